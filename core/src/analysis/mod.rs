@@ -1,0 +1,1 @@
+//! What follows from a descriptor: resources, occupancy, starting registers, checks and diffs.

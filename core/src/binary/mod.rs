@@ -1,0 +1,1 @@
+//! Files to descriptors, and edits back into files.

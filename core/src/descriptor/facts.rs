@@ -1,0 +1,133 @@
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::ops::Range;
+
+/// What is known about a descriptor besides its bytes. Links carry all of it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Facts {
+    /// The symbol without `.kd`, not demangled; may be empty.
+    pub name: String,
+    /// 2 to 6.
+    pub code_object_version: Option<u8>,
+    /// How sure the descriptor's target is.
+    pub processor: ProcessorSource,
+    /// The wave size, for bytes that do not hold it: from elsewhere in the input, or the user's choice.
+    pub wave_size: Option<u32>,
+    /// What the compiler recorded about the kernel.
+    pub metadata: Option<Metadata>,
+    /// The compiler, from the `.comment` section.
+    pub producer: Option<String>,
+    /// Where the descriptor sits in relation to its code.
+    pub placement: Option<Placement>,
+    /// The launch to judge the kernel by.
+    pub launch: Launch,
+    /// A set bit for each bit that holds the assembler's default because the text left its directive out; may be empty.
+    pub defaults: Vec<u8>,
+}
+
+/// How a descriptor's processor was learnt.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum ProcessorSource {
+    /// The input or the user named it.
+    #[default]
+    Stated,
+    /// The input named none, so this is a guess.
+    Assumed,
+    /// The file is for this mach value, which is not in the table. The target is only a placeholder.
+    Unknown(u8),
+}
+
+/// A kernel's entry in the metadata note. A key that is absent is `None`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Metadata {
+    /// VGPRs in use, unified AGPRs included.
+    pub vgprs: Option<u32>,
+    /// AGPRs in use.
+    pub agprs: Option<u32>,
+    /// SGPRs in use, reserved ones included.
+    pub sgprs: Option<u32>,
+    /// Fixed LDS per work-group.
+    pub lds_bytes: Option<u32>,
+    /// Fixed scratch per lane.
+    pub scratch_bytes: Option<u32>,
+    /// The size of the arguments.
+    pub kernarg_bytes: Option<u32>,
+    /// Lanes in a wave.
+    pub wave_size: Option<u32>,
+    /// The largest work-group that the code allows.
+    pub max_workgroup_size: Option<u32>,
+    /// The only work-group size that the code allows, as X × Y × Z.
+    pub required_workgroup_size: Option<u32>,
+    /// VGPRs spilled to scratch.
+    pub vgpr_spills: Option<u32>,
+    /// SGPRs spilled.
+    pub sgpr_spills: Option<u32>,
+    /// Whether the stack has no known bound.
+    pub dynamic_stack: Option<bool>,
+    /// Whether the code was built for WGP mode.
+    pub wgp_mode: Option<bool>,
+    /// The arguments, hidden ones included.
+    pub arguments: Vec<Argument>,
+    /// A shader's named values, as key and text.
+    pub named: Vec<(String, String)>,
+}
+
+/// One kernel argument.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Argument {
+    /// The name in the source; often empty.
+    pub name: String,
+    /// The type in the source; often empty.
+    pub type_name: String,
+    /// The metadata's value kind, spelt as in v3: `global_buffer`, `hidden_block_count_x`.
+    pub kind: String,
+    /// Where it starts in the kernarg segment.
+    pub offset: u32,
+    /// Its size in bytes.
+    pub size: u32,
+}
+
+impl Argument {
+    /// Whether the runtime supplies it rather than the caller.
+    pub fn is_hidden(&self) -> bool {
+        self.kind.starts_with("hidden_")
+    }
+}
+
+/// Where a descriptor sits in relation to its code.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Placement {
+    /// The linker will overwrite the entry offset.
+    Relocated,
+    /// The file is linked.
+    #[non_exhaustive]
+    Linked {
+        /// The descriptor's address.
+        address: u64,
+        /// The addresses of the executable sections.
+        code: Vec<Range<u64>>,
+        /// The addresses that the loader maps, as one span.
+        loaded: Range<u64>,
+    },
+}
+
+/// The sizes of a launch, from a runtime log or the user.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Launch {
+    /// Work-items in a work-group. Without it the metadata's size applies.
+    pub workgroup_size: Option<u32>,
+    /// LDS bytes on top of the kernel's fixed size.
+    pub dynamic_lds: u32,
+}

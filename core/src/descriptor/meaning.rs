@@ -1,0 +1,205 @@
+//! Raw values in words and real units.
+
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+
+use super::{Descriptor, Placement};
+use crate::layout::{Layout, Reading, Role, Slot};
+
+/// `(raw + bias) × step` of a plural unit.
+#[derive(Clone, Copy)]
+pub(crate) struct Scale {
+    pub bias: u64,
+    pub step: u64,
+    pub unit: &'static str,
+}
+
+impl Scale {
+    pub fn amount(self, raw: u64) -> u64 {
+        (raw + self.bias) * self.step
+    }
+}
+
+/// `1 byte`, `2 bytes`.
+pub(crate) fn counted(amount: impl Into<i128>, unit: &str) -> String {
+    let amount = amount.into();
+    let unit = if amount == 1 {
+        unit.trim_end_matches('s')
+    } else {
+        unit
+    };
+    format!("{amount} {unit}").trim_end().to_string()
+}
+
+fn signed(raw: u64, width: usize) -> i64 {
+    (raw << (64 - width)) as i64 >> (64 - width)
+}
+
+impl Descriptor {
+    pub(crate) fn scale(&self, slot: &Slot) -> Option<Scale> {
+        let processor = self.target.processor;
+        let (bias, step, unit) = match slot.field.reading {
+            Reading::Count { bias, step, unit } => (bias, step, unit),
+            Reading::Vgprs => (
+                1,
+                processor.vgpr_encoding_granule(self.wave_size()),
+                "VGPRs",
+            ),
+            Reading::ComputeLds => (0, processor.lds_granule(), "bytes"),
+            _ => return None,
+        };
+        Some(Scale {
+            bias: bias.into(),
+            step: step.into(),
+            unit,
+        })
+    }
+
+    /// A count in its real unit, such as registers or bytes.
+    pub(crate) fn amount(&self, id: &str) -> Option<u64> {
+        let slot = self.slot(id)?;
+        Some(self.scale(&slot)?.amount(self.value(&slot)?))
+    }
+
+    /// Who gives the field its value here. A shader's registers go to the hardware as they are.
+    pub fn role(&self, slot: &Slot) -> Role {
+        match (slot.field.role, self.layout) {
+            (Role::Dispatch, Layout::Registers) => Role::Compiler,
+            (role, _) => role,
+        }
+    }
+
+    /// The raw value as one would type it.
+    pub fn raw_text(&self, slot: &Slot) -> Option<String> {
+        if slot.max().is_none() {
+            let bytes = slot.word.bytes();
+            return Some(self.hex()[bytes.start * 2..bytes.end * 2].to_string())
+                .filter(|hex| !hex.contains('?'));
+        }
+        let raw = self.value(slot)?;
+        Some(match slot.field.reading {
+            Reading::Signed(_) => signed(raw, slot.width).to_string(),
+            Reading::Hex if raw > 9 => format!("{raw:#x}"),
+            _ => raw.to_string(),
+        })
+    }
+
+    /// What the field's value means, in real units.
+    pub fn meaning(&self, slot: &Slot) -> String {
+        let is_set = self.any_set(slot.bits());
+        let role = self.role(slot);
+        let raw = match (self.value(slot), self.raw_text(slot)) {
+            (_, None) => return "unknown".into(),
+            _ if role == Role::Unused => return "not used".into(),
+            _ if role == Role::Reserved => {
+                return if is_set {
+                    "reserved, but not zero"
+                } else {
+                    "reserved"
+                }
+                .into();
+            }
+            _ if role == Role::Dispatch && !is_set => return "filled in at dispatch".into(),
+            (None, _) => return if is_set { "not all zero" } else { "all zero" }.into(),
+            (Some(raw), _) => raw,
+        };
+        if self.is_relocated(slot) {
+            return "filled in by the linker".into();
+        }
+        match (self.scale(slot), slot.field.reading) {
+            (Some(scale), _) => counted(scale.amount(raw), scale.unit),
+            (_, Reading::Flag(clear, set)) => if is_set { set } else { clear }.into(),
+            (_, Reading::Choice(names)) => {
+                let name = usize::try_from(raw).ok().and_then(|index| names.get(index));
+                name.filter(|name| !name.is_empty())
+                    .unwrap_or(&"undefined")
+                    .to_string()
+            }
+            (_, Reading::Signed(unit)) => counted(signed(raw, slot.width), unit),
+            (_, Reading::Log2(unit)) if raw < 64 => counted(1u64 << raw, unit),
+            (_, Reading::Log2(unit)) => format!("2^{raw} {unit}"),
+            (_, Reading::Hex) => format!("{raw:#x}"),
+            _ => raw.to_string(),
+        }
+    }
+
+    /// Whether the linker will overwrite this field, so that editing it achieves nothing.
+    pub fn is_relocated(&self, slot: &Slot) -> bool {
+        self.facts.placement == Some(Placement::Relocated)
+            && slot.field.name == "kernel_code_entry_byte_offset"
+    }
+
+    /// Whether the field holds the assembler's default because the text left its directive out.
+    pub fn is_default(&self, slot: &Slot) -> bool {
+        slot.bits().all(|bit| {
+            self.facts
+                .defaults
+                .get(bit / 8)
+                .is_some_and(|byte| byte >> (bit % 8) & 1 == 1)
+        })
+    }
+
+    /// The steps from the raw value to its meaning, a line each; empty where there are none.
+    pub fn arithmetic(&self, slot: &Slot) -> Vec<String> {
+        let mut lines = Vec::new();
+        let Some(raw) = self.value(slot) else {
+            return lines;
+        };
+        let processor = self.target.processor;
+        if let Some(scale) = self.scale(slot).filter(|scale| scale.step > 1) {
+            let blocks = if scale.bias == 0 {
+                raw.to_string()
+            } else {
+                format!("({raw} + {})", scale.bias)
+            };
+            let amount = scale.amount(raw);
+            lines.push(format!(
+                "{blocks} × {} = {}",
+                scale.step,
+                counted(amount, scale.unit)
+            ));
+            let allocation = match scale.unit {
+                "VGPRs" => processor.vgpr_allocation_granule(self.wave_size()).into(),
+                "SGPRs" => processor.sgpr_allocation_granule().into(),
+                _ => scale.step,
+            };
+            if slot.field.reading == Reading::Vgprs {
+                let assumed = if self.stated_wave_size().is_none() {
+                    " (assumed)"
+                } else {
+                    ""
+                };
+                lines.push(format!(
+                    "{} a block on {} in wave{}{assumed}",
+                    scale.step,
+                    processor.name,
+                    self.wave_size()
+                ));
+            }
+            if allocation != scale.step {
+                lines.push(format!(
+                    "rounded up to {allocation}s = {} allocated",
+                    amount.next_multiple_of(allocation)
+                ));
+            }
+        }
+        match (slot.field.reading, &self.facts.placement) {
+            (Reading::Log2(_), _) => lines.push(format!("2^{raw} = {}", self.meaning(slot))),
+            (_, Some(Placement::Linked { address, .. }))
+                if slot.field.name == "kernel_code_entry_byte_offset" =>
+            {
+                let (sign, distance) = (
+                    if (raw as i64) < 0 { '−' } else { '+' },
+                    (raw as i64).unsigned_abs(),
+                );
+                lines.push(format!(
+                    "{address:#x} {sign} {distance:#x} = entry at {:#x}",
+                    address.wrapping_add(raw)
+                ));
+            }
+            _ => {}
+        }
+        lines
+    }
+}

@@ -1,0 +1,14 @@
+//! Decode, edit and check AMDGPU kernel descriptors.
+#![no_std]
+#![deny(missing_docs)]
+
+extern crate alloc;
+
+pub mod analysis;
+pub mod binary;
+pub mod descriptor;
+pub mod layout;
+pub mod limits;
+pub mod link;
+pub mod target;
+pub mod text;

@@ -1,0 +1,113 @@
+use core::fmt;
+
+/// Processors that share every field layout.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Family {
+    Gfx6,
+    Gfx7,
+    Gfx8,
+    Gfx9,
+    Gfx90a,
+    Gfx94,
+    Gfx10,
+    Gfx103,
+    Gfx11,
+    Gfx115,
+    Gfx12,
+    Gfx125,
+}
+
+impl Family {
+    /// Every family, oldest first.
+    pub const ALL: &'static [Family] = {
+        use Family::*;
+        &[
+            Gfx6, Gfx7, Gfx8, Gfx9, Gfx90a, Gfx94, Gfx10, Gfx103, Gfx11, Gfx115, Gfx12, Gfx125,
+        ]
+    };
+
+    /// The name people write, such as `gfx10.3`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Gfx6 => "gfx6",
+            Self::Gfx7 => "gfx7",
+            Self::Gfx8 => "gfx8",
+            Self::Gfx9 => "gfx9",
+            Self::Gfx90a => "gfx90a",
+            Self::Gfx94 => "gfx9.4",
+            Self::Gfx10 => "gfx10.1",
+            Self::Gfx103 => "gfx10.3",
+            Self::Gfx11 => "gfx11",
+            Self::Gfx115 => "gfx11.5",
+            Self::Gfx12 => "gfx12",
+            Self::Gfx125 => "gfx12.5",
+        }
+    }
+}
+
+/// A set of families. It displays as runs: `gfx6 – gfx9, gfx11`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Families(u32);
+
+impl Families {
+    pub(crate) const ALL: Self = Self::since(Family::Gfx6);
+
+    pub(crate) const fn only(family: Family) -> Self {
+        Self::span(family, family)
+    }
+
+    /// `first`, `last` and everything between them in [`Family::ALL`].
+    pub(crate) const fn span(first: Family, last: Family) -> Self {
+        Self((2 << last as u32) - (1 << first as u32))
+    }
+
+    pub(crate) const fn since(first: Family) -> Self {
+        Self::span(first, Family::ALL[Family::ALL.len() - 1])
+    }
+
+    pub(crate) const fn until(last: Family) -> Self {
+        Self::span(Family::Gfx6, last)
+    }
+
+    pub(crate) const fn and(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub(crate) const fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
+    /// Whether `family` is in the set.
+    pub const fn contains(self, family: Family) -> bool {
+        self.0 & (1 << family as u32) != 0
+    }
+
+    /// The members, oldest first.
+    pub fn iter(self) -> impl Iterator<Item = Family> {
+        Family::ALL
+            .iter()
+            .copied()
+            .filter(move |&family| self.contains(family))
+    }
+}
+
+impl fmt::Display for Families {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if *self == Self::ALL {
+            return f.write_str("all processors");
+        }
+        let runs = Family::ALL.split(|&family| !self.contains(family));
+        for (index, run) in runs.filter(|run| !run.is_empty()).enumerate() {
+            let (first, last) = (run[0].name(), run[run.len() - 1].name());
+            let comma = if index == 0 { "" } else { ", " };
+            match run.len() {
+                1 => write!(f, "{comma}{first}")?,
+                2 => write!(f, "{comma}{first}, {last}")?,
+                _ => write!(f, "{comma}{first} – {last}")?,
+            }
+        }
+        Ok(())
+    }
+}

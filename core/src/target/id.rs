@@ -1,0 +1,188 @@
+use alloc::string::{String, ToString};
+use core::fmt;
+use core::str::FromStr;
+
+use super::Processor;
+
+/// What a code object asks of XNACK or SRAM ECC.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Feature {
+    /// The processor has no such setting.
+    Unsupported,
+    /// The code runs either way.
+    Any,
+    /// The code needs it off.
+    Off,
+    /// The code needs it on.
+    On,
+}
+
+impl Feature {
+    /// Decodes the two bits that `e_flags` and links use.
+    pub(crate) fn from_bits(bits: u32) -> Self {
+        [Self::Unsupported, Self::Any, Self::Off, Self::On][(bits & 3) as usize]
+    }
+
+    /// Whether the code must cope with the feature being on.
+    pub fn may_be_on(self) -> bool {
+        matches!(self, Self::Any | Self::On)
+    }
+
+    /// `unsupported`, `any`, `off` or `on`.
+    pub fn name(self) -> &'static str {
+        ["unsupported", "any", "off", "on"][self as usize]
+    }
+
+    fn on_processor(self, supported: bool) -> Self {
+        if supported {
+            self.max(Self::Any)
+        } else {
+            Self::Unsupported
+        }
+    }
+}
+
+/// A processor and its feature settings. It parses from and displays as a target id: `gfx90a:xnack-`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Target {
+    /// The processor.
+    pub processor: &'static Processor,
+    /// Whether memory instructions may be replayed after a page fault.
+    pub xnack: Feature,
+    /// Whether on-chip memory corrects errors.
+    pub sramecc: Feature,
+}
+
+impl Target {
+    /// The processor with each feature it has at "any".
+    pub fn new(processor: &'static Processor) -> Self {
+        Self::with_features(processor, Feature::Any, Feature::Any)
+    }
+
+    /// The processor with these settings, as far as it has them.
+    pub fn with_features(processor: &'static Processor, xnack: Feature, sramecc: Feature) -> Self {
+        Self {
+            processor,
+            xnack: xnack.on_processor(processor.has_xnack()),
+            sramecc: sramecc.on_processor(processor.has_sramecc()),
+        }
+    }
+
+    /// Whether `other` is this processor with every setting that this target spells out.
+    pub fn selects(&self, other: &Target) -> bool {
+        let agrees = |wanted, found| wanted == Feature::Any || wanted == found;
+        self.processor == other.processor
+            && agrees(self.xnack, other.xnack)
+            && agrees(self.sramecc, other.sramecc)
+    }
+}
+
+/// The target assumed for input that names none.
+impl Default for Target {
+    fn default() -> Self {
+        Self::new(Processor::typical(super::Family::Gfx90a))
+    }
+}
+
+/// Why a target id was refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum TargetError {
+    /// No processor has this name.
+    #[error("unknown processor {0:?}; names look like gfx90a, gfx1100 or kaveri")]
+    Processor(String),
+    /// A feature is misspelt.
+    #[error("unknown target feature {0:?}; write xnack+, xnack-, sramecc+ or sramecc-")]
+    Feature(String),
+    /// The processor cannot switch the feature on.
+    #[error("{0} has no {1} setting")]
+    Unsupported(&'static str, &'static str),
+}
+
+impl FromStr for Target {
+    type Err = TargetError;
+
+    /// Also takes a leading triple, and code object v3's `gfx906+xnack+sram-ecc`.
+    fn from_str(id: &str) -> Result<Self, TargetError> {
+        let id = id.trim().to_ascii_lowercase();
+        let id = id.find("-gfx").map_or(&*id, |dash| &id[dash + 1..]);
+        let (name, features) = id.split_at(id.find([':', '+']).unwrap_or(id.len()));
+        let processor =
+            Processor::named(name).ok_or_else(|| TargetError::Processor(name.to_string()))?;
+        let mut target = Self::new(processor);
+        let separator = if features.starts_with('+') { '+' } else { ':' };
+        for feature in features.split(separator).skip(1) {
+            let (name, setting) = match (
+                separator,
+                feature.strip_suffix('+'),
+                feature.strip_suffix('-'),
+            ) {
+                ('+', ..) => (feature, Feature::On),
+                (_, Some(name), _) => (name, Feature::On),
+                (.., Some(name)) => (name, Feature::Off),
+                _ => return Err(TargetError::Feature(feature.to_string())),
+            };
+            let (name, slot) = match name {
+                "xnack" => ("xnack", &mut target.xnack),
+                "sramecc" | "sram-ecc" => ("sramecc", &mut target.sramecc),
+                _ => return Err(TargetError::Feature(feature.to_string())),
+            };
+            if *slot != Feature::Unsupported {
+                *slot = setting;
+            } else if setting == Feature::On {
+                return Err(TargetError::Unsupported(processor.name, name));
+            }
+        }
+        Ok(target)
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.processor.name)?;
+        for (name, feature) in [("sramecc", self.sramecc), ("xnack", self.xnack)] {
+            match feature {
+                Feature::On => write!(f, ":{name}+")?,
+                Feature::Off => write!(f, ":{name}-")?,
+                Feature::Any | Feature::Unsupported => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Target {
+    /// The processor's mach value, then both features as in `e_flags` bits 11:8.
+    pub(crate) fn to_bytes(self) -> [u8; 2] {
+        [
+            self.processor.mach,
+            self.xnack as u8 | (self.sramecc as u8) << 2,
+        ]
+    }
+
+    pub(crate) fn from_bytes([mach, features]: [u8; 2]) -> Option<Self> {
+        let feature = |shift: u32| Feature::from_bits(u32::from(features) >> shift);
+        Some(Self::with_features(
+            Processor::with_mach(mach)?,
+            feature(0),
+            feature(2),
+        ))
+    }
+}
+
+#[cfg(feature = "serde")]
+impl serde::Serialize for Target {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.to_bytes().serialize(serializer)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for Target {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::from_bytes(serde::Deserialize::deserialize(deserializer)?)
+            .ok_or_else(|| serde::de::Error::custom("unknown processor"))
+    }
+}

@@ -1,0 +1,12 @@
+//! Processors and their capabilities, target ids and `e_flags`.
+
+mod e_flags;
+mod family;
+mod id;
+mod processor;
+mod table;
+
+pub use e_flags::ElfFlags;
+pub use family::{Families, Family};
+pub use id::{Feature, Target, TargetError};
+pub use processor::{Agprs, Processor};

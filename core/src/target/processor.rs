@@ -1,0 +1,253 @@
+use super::Family::{self, *};
+use super::table::PROCESSORS;
+
+// What varies between the processors of one family.
+pub(super) const XNACK: u8 = 1;
+pub(super) const SRAMECC: u8 = 1 << 1;
+pub(super) const SEPARATE_AGPRS: u8 = 1 << 2;
+pub(super) const LARGE_VGPR_FILE: u8 = 1 << 3;
+pub(super) const LARGE_LDS: u8 = 1 << 4;
+pub(super) const SGPR_INIT_BUG: u8 = 1 << 5;
+pub(super) const PADS_USER_SGPRS: u8 = 1 << 6;
+
+/// Where a processor keeps the accumulation registers of its matrix instructions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Agprs {
+    /// It has none.
+    None,
+    /// In a file of their own, allocated as many as the VGPRs.
+    Separate,
+    /// In the VGPR file, from `accum_offset` on.
+    Unified,
+}
+
+/// One GPU, or one generic target that stands for several.
+#[derive(Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Processor {
+    /// LLVM's name, such as `gfx90a`.
+    pub name: &'static str,
+    /// Older names, such as `kaveri`.
+    pub aliases: &'static [&'static str],
+    /// The low byte of `e_flags`.
+    pub mach: u8,
+    /// Which field layouts apply.
+    pub family: Family,
+    /// Major, minor and stepping.
+    pub isa_version: [u8; 3],
+    pub(super) traits: u8,
+}
+
+impl Processor {
+    /// Every known processor.
+    pub fn all() -> &'static [Processor] {
+        PROCESSORS
+    }
+
+    /// Finds a processor by name or alias, in any case.
+    pub fn named(name: &str) -> Option<&'static Processor> {
+        let matches = |candidate: &&str| candidate.eq_ignore_ascii_case(name);
+        PROCESSORS
+            .iter()
+            .find(|p| matches(&p.name) || p.aliases.iter().any(matches))
+    }
+
+    pub(crate) fn with_mach(mach: u8) -> Option<&'static Processor> {
+        PROCESSORS.iter().find(|processor| processor.mach == mach)
+    }
+
+    /// The best-known processor of a family, for showing how the family reads some bits.
+    pub fn typical(family: Family) -> &'static Processor {
+        let name = match family {
+            Gfx6 => "gfx600",
+            Gfx7 => "gfx700",
+            Gfx8 => "gfx803",
+            Gfx9 => "gfx900",
+            Gfx90a => "gfx90a",
+            Gfx94 => "gfx942",
+            Gfx10 => "gfx1010",
+            Gfx103 => "gfx1030",
+            Gfx11 => "gfx1100",
+            Gfx115 => "gfx1150",
+            Gfx12 => "gfx1200",
+            Gfx125 => "gfx1250",
+        };
+        Self::named(name).expect("the table has a processor of each family")
+    }
+
+    fn has(&self, flag: u8) -> bool {
+        self.traits & flag != 0
+    }
+
+    /// Whether this stands for several processors.
+    pub fn is_generic(&self) -> bool {
+        self.name.ends_with("-generic")
+    }
+
+    /// Whether `e_flags` records an XNACK setting.
+    pub fn has_xnack(&self) -> bool {
+        self.has(XNACK)
+    }
+
+    /// Whether `e_flags` records an SRAM ECC setting.
+    pub fn has_sramecc(&self) -> bool {
+        self.has(SRAMECC)
+    }
+
+    /// The wave sizes it runs, the compiler's default first.
+    pub fn wave_sizes(&self) -> &'static [u32] {
+        match self.family {
+            Gfx125 => &[32],
+            family if family >= Gfx10 => &[32, 64],
+            _ => &[64],
+        }
+    }
+
+    /// VGPRs per step of the descriptor's field.
+    pub fn vgpr_encoding_granule(&self, wave_size: u32) -> u32 {
+        let in_wave64 = if self.agprs() == Agprs::Unified || self.family == Gfx125 {
+            8
+        } else {
+            4
+        };
+        self.per_lane(in_wave64, wave_size)
+    }
+
+    /// VGPRs per block that the hardware hands out.
+    pub fn vgpr_allocation_granule(&self, wave_size: u32) -> u32 {
+        let in_wave64 = match self.family {
+            _ if self.has(LARGE_VGPR_FILE) => 12,
+            Gfx6 | Gfx7 | Gfx8 | Gfx9 | Gfx10 => 4,
+            _ => 8,
+        };
+        self.per_lane(in_wave64, wave_size)
+    }
+
+    /// VGPRs in one SIMD, counted in registers of that wave size.
+    pub fn total_vgprs(&self, wave_size: u32) -> u32 {
+        let in_wave64 = match self.family {
+            _ if self.has(LARGE_VGPR_FILE) => 768,
+            Gfx6 | Gfx7 | Gfx8 | Gfx9 => 256,
+            _ => 512,
+        };
+        self.per_lane(in_wave64, wave_size)
+    }
+
+    /// The same storage makes twice the registers for half the lanes.
+    fn per_lane(&self, in_wave64: u32, wave_size: u32) -> u32 {
+        if wave_size == 32 && self.wave_sizes().contains(&32) {
+            in_wave64 * 2
+        } else {
+            in_wave64
+        }
+    }
+
+    /// The most VGPRs one wave can have, unified AGPRs included.
+    pub fn max_vgprs(&self) -> u32 {
+        match self.family {
+            Gfx90a | Gfx94 => 512,
+            Gfx125 => 1024,
+            _ => 256,
+        }
+    }
+
+    /// How it keeps accumulation registers.
+    pub fn agprs(&self) -> Agprs {
+        match self.family {
+            Gfx90a | Gfx94 => Agprs::Unified,
+            _ if self.has(SEPARATE_AGPRS) => Agprs::Separate,
+            _ => Agprs::None,
+        }
+    }
+
+    /// Whether the descriptor sizes the SGPR allocation. Later processors give every wave a full set.
+    pub fn allocates_sgprs(&self) -> bool {
+        self.family < Gfx10
+    }
+
+    /// SGPRs per block that the hardware hands out, where the descriptor sizes them.
+    pub fn sgpr_allocation_granule(&self) -> u32 {
+        if self.family >= Gfx8 { 16 } else { 8 }
+    }
+
+    /// The SGPRs that instructions can name.
+    pub fn addressable_sgprs(&self) -> u32 {
+        match self.family {
+            _ if self.has_sgpr_init_bug() => 96,
+            Gfx6 | Gfx7 => 104,
+            Gfx8 | Gfx9 | Gfx90a | Gfx94 => 102,
+            _ => 106,
+        }
+    }
+
+    /// Wave slots in one SIMD.
+    pub fn max_waves_per_simd(&self) -> u32 {
+        match self.family {
+            Gfx6 | Gfx7 | Gfx8 | Gfx9 => 10,
+            Gfx90a | Gfx94 => 8,
+            Gfx10 => 20,
+            _ => 16,
+        }
+    }
+
+    /// The most LDS one work-group can have, in bytes.
+    pub fn max_lds(&self) -> u32 {
+        match self.family {
+            _ if self.has(LARGE_LDS) => 160 << 10,
+            Gfx6 => 32 << 10,
+            Gfx125 => 320 << 10,
+            _ => 64 << 10,
+        }
+    }
+
+    /// Bytes per step of a compute shader's LDS size field, as LLVM documents it.
+    pub fn lds_granule(&self) -> u32 {
+        match self.family {
+            _ if self.has(LARGE_LDS) => 1280,
+            Gfx6 => 256,
+            Gfx125 => 2048,
+            _ => 512,
+        }
+    }
+
+    /// Whether a work-group can spread over the two compute units of a work-group processor.
+    pub fn has_wgp_mode(&self) -> bool {
+        (Gfx10..=Gfx12).contains(&self.family)
+    }
+
+    /// Whether the hardware sets up scratch itself, with no SGPR inputs.
+    pub fn has_architected_flat_scratch(&self) -> bool {
+        self.family == Gfx94 || self.family >= Gfx11
+    }
+
+    /// Whether work-group ids arrive in trap temporaries.
+    pub fn has_architected_sgprs(&self) -> bool {
+        self.family >= Gfx12
+    }
+
+    /// Whether all three work-item ids share `v0`.
+    pub fn packs_workitem_ids(&self) -> bool {
+        self.agprs() == Agprs::Unified || self.family >= Gfx11
+    }
+
+    /// Whether kernel arguments can arrive in user SGPRs.
+    pub fn has_kernarg_preload(&self) -> bool {
+        matches!(self.family, Gfx90a | Gfx94 | Gfx125)
+    }
+
+    /// The most user SGPRs a kernel can ask for.
+    pub fn max_user_sgprs(&self) -> u32 {
+        if self.family == Gfx125 { 32 } else { 16 }
+    }
+
+    /// Whether a hardware fault forces every kernel to 96 SGPRs.
+    pub fn has_sgpr_init_bug(&self) -> bool {
+        self.has(SGPR_INIT_BUG)
+    }
+
+    /// Whether compilers pad a wave32 kernel's user and system SGPRs to 16 to avoid a hardware fault.
+    pub fn pads_user_sgprs(&self) -> bool {
+        self.has(PADS_USER_SGPRS)
+    }
+}

@@ -1,0 +1,1 @@
+//! Pasted text to descriptors, and descriptors to directives and dumps.
