@@ -10,6 +10,9 @@ pub const DEMANGLED_BYTES: usize = 16 << 10;
 /// Characters in a link's fragment.
 pub const LINK_LENGTH: usize = 64 << 10;
 
+/// Bytes that a link may unpack to.
+pub const LINK_BYTES: usize = 1 << 20;
+
 // Binaries
 
 /// Containers inside one another.

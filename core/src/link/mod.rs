@@ -1,1 +1,127 @@
-//! A view to a URL fragment and back.
+//! A view to a URL fragment and back. `docs/links.md` specifies the format, which never changes.
+
+mod armour;
+mod payload;
+mod records;
+
+use alloc::format;
+use alloc::string::String;
+
+use crate::descriptor::Descriptor;
+use crate::limits;
+
+/// What a link shows.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct View {
+    /// The descriptor as edited.
+    pub descriptor: Descriptor,
+    /// The same before its edits, if it has any. A link keeps only its bits.
+    pub original: Option<Descriptor>,
+    /// A bit of the selected field.
+    pub selected_bit: Option<usize>,
+    /// The descriptor that this one is compared with.
+    pub compared: Option<Descriptor>,
+    /// Set to show the descriptor alone, for an iframe.
+    pub embed: Option<Embed>,
+}
+
+/// What an embedded view shows.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Embed {
+    /// Every word.
+    Descriptor,
+    /// The word with this id.
+    Word(String),
+}
+
+impl View {
+    /// The descriptor with no edits and nothing selected.
+    pub fn new(descriptor: Descriptor) -> Self {
+        Self {
+            descriptor,
+            original: None,
+            selected_bit: None,
+            compared: None,
+            embed: None,
+        }
+    }
+}
+
+/// Why a link could not be made or read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The text has no kdscope fragment.
+    #[error("this is not a kdscope link: those end in #v1/ and a run of letters and digits")]
+    NotALink,
+    /// The checksum or the structure is wrong.
+    #[error("this link is cut off or damaged; copy it again, up to its last letter or digit")]
+    Damaged,
+    /// The version, processor or layout is not known here.
+    #[error("this link was made by a newer kdscope than this one")]
+    Newer,
+    /// A limit was passed.
+    #[error(
+        "a link holds at most {} characters, and {} bytes when unpacked",
+        limits::LINK_LENGTH,
+        limits::LINK_BYTES
+    )]
+    TooLong,
+}
+
+/// The fragment for a view, without its `#`.
+pub fn encode(view: &View) -> Result<String, Error> {
+    let payload = armour::wrap(&payload::write(view))?;
+    Ok(match &view.embed {
+        None => format!("v1/{payload}"),
+        Some(Embed::Descriptor) => format!("v1/{payload}&embed"),
+        Some(Embed::Word(id)) => format!("v1/{payload}&embed={id}"),
+    })
+}
+
+/// Reads a whole URL or its fragment. Punctuation that follows the link is ignored.
+pub fn decode(link: &str) -> Result<View, Error> {
+    let (version, rest) = split_version(link).ok_or(Error::NotALink)?;
+    let (payload, flags) = split_run(rest, |c| c.is_ascii_alphanumeric());
+    match version {
+        "1" => {}
+        "" => return Err(Error::Damaged),
+        _ => return Err(Error::Newer),
+    }
+    let mut view = payload::read(&armour::unwrap(payload)?)?;
+    view.embed = flags
+        .strip_prefix("&embed")
+        .map(|flag| match flag.strip_prefix('=') {
+            Some(word) => Embed::Word(
+                split_run(word, |c| c.is_ascii_alphanumeric() || c == '_')
+                    .0
+                    .into(),
+            ),
+            None => Embed::Descriptor,
+        });
+    Ok(view)
+}
+
+/// Whether the text is meant as a link, whole or not.
+pub fn is_link(text: &str) -> bool {
+    split_version(text).is_some()
+}
+
+fn split_run(text: &str, belongs: fn(char) -> bool) -> (&str, &str) {
+    text.split_at(text.find(|c| !belongs(c)).unwrap_or(text.len()))
+}
+
+fn split_version(link: &str) -> Option<(&str, &str)> {
+    let link = Some(link.trim()).filter(|link| !link.contains('\n'))?;
+    let (fragment, is_marked) = link
+        .rsplit_once('#')
+        .map_or((link, false), |(_, fragment)| (fragment, true));
+    let (version, rest) = split_run(fragment.strip_prefix('v')?, |c| c.is_ascii_digit());
+    match rest.strip_prefix('/') {
+        Some(payload) if !version.is_empty() => Some((version, payload)),
+        // Cut off before its slash.
+        _ => (is_marked && rest.is_empty()).then_some((version, rest)),
+    }
+}
