@@ -134,6 +134,24 @@ impl Descriptor {
         self.write(slot.bits(), raw)
     }
 
+    /// Writes up to 64 bits typed as a hex number, with or without `0x`.
+    pub fn write_hex(
+        &mut self,
+        bits: core::ops::Range<usize>,
+        text: &str,
+    ) -> Result<(), EditError> {
+        let text = text.trim().to_ascii_lowercase();
+        let digits = text.strip_prefix("0x").unwrap_or(&text);
+        let max = u64::MAX >> 64usize.saturating_sub(bits.len()).min(63);
+        match leading_integer(&format!("0x{digits}")) {
+            Some((value, rest)) if rest.is_empty() && value <= max.into() => {
+                self.write(bits, value as u64)
+            }
+            Some((_, rest)) if rest.is_empty() => Err(EditError::Range(format!("0 to {max:#x}"))),
+            _ => Err(EditError::Form(format!("hex digits, 0 to {max:x}"))),
+        }
+    }
+
     fn write_wide(&mut self, slot: &Slot, text: &str) -> Result<(), EditError> {
         let range = slot.word.bytes();
         let digits: String = text.split_whitespace().collect();
