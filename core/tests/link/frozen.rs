@@ -1,0 +1,165 @@
+//! Links that must open in every release. Never edit one: add another.
+//!
+//! They were written from `docs/links.md` with zlib, not by our encoder.
+
+use kdscope_core::descriptor::{Placement, ProcessorSource};
+use kdscope_core::layout::Layout;
+use kdscope_core::link::{self, Embed, Error};
+
+const PLAIN: &str = "v1/Y2RgYrJnZ0XZ0gIBE4MKxn6ADSjFAZ1ADXcib0";
+pub const EDITED: &str =
+    "v1/Y2RgYrLnY3Z0gIBmsZ0Z1gAkoxQHitHfJRJakp6ahkbI4uCEZ1kGOqAZ0qMjUxggA7j6OlA";
+const EVERY_FACT: &str = "v1/5Y49bsJAGESZ2mV2bNTaGSDGUZ2FSIwiISQnTsTSwLO4klx5YwIEGBKNPlKDli4iI5ADWvGc008yDk1lFW7sTKt3y2ib9uYL0bgCkRKfQ1Z0eBg4NKgA2so2qOgCZ2pQAdCTMIIQRgGOqo8H130t6Z2SwCMeAIbQevRdZ0lldJdq7Sj2KXlFmTNMUlDz0gIKgQ9Z0Z2gxf879Wq93HSfd2VavU1OZ1b4p6mrysoqX8dofgtZ0pVShDUkbKbb8p84DCHsWEZ1Jl9sZ0UnZ06JulAeng6svvZ1BgDX0";
+const FRAGMENT: &str = "v1/Y2RkZ0mIyZ0mQWYEAGDoyGLALZ2kQBIkJ0BABXYRmo";
+const REGISTERS_WITH_A_LATER_TAG: &str = "v1/Y2RkYmJyZ0GDm4NZ0hYGBgYWA4wZ0qTWJJaBACSxhSm";
+const LATER_PROCESSOR: &str = "v1/Y2RgYvrHwOzAQCJwYFjP0AGkGaF8AOIT4EY";
+
+fn ending_in(row: &str) -> String {
+    "00".repeat(48) + &row.replace(' ', "")
+}
+
+#[test]
+fn a_plain_link() {
+    let view = link::decode(PLAIN).unwrap();
+    assert_eq!(view.descriptor.layout(), Layout::KernelDescriptor);
+    assert_eq!(view.descriptor.target.to_string(), "gfx90a");
+    assert_eq!(
+        view.descriptor.hex(),
+        ending_in("4000af00 88000000 01000000 00000000")
+    );
+    assert_eq!(view, link::View::new(view.descriptor.clone()));
+}
+
+#[test]
+fn an_edited_link() {
+    let view = link::decode(EDITED).unwrap();
+    assert_eq!(view.descriptor.target.to_string(), "gfx90a:sramecc+:xnack-");
+    assert_eq!(
+        view.descriptor.hex(),
+        ending_in("0000af00 88000000 01000000 00000000")
+    );
+    assert_eq!(
+        view.original.unwrap().hex(),
+        ending_in("4000af00 88000000 01000000 00000000")
+    );
+    assert_eq!(view.descriptor.facts.name, "_Z4edgev");
+    assert_eq!(view.descriptor.facts.code_object_version, Some(4));
+    assert_eq!(view.selected_bit, Some(48 * 8 + 6));
+}
+
+#[test]
+fn a_link_with_every_fact() {
+    let view = link::decode(EVERY_FACT).unwrap();
+    let facts = &view.descriptor.facts;
+    let m = facts.metadata.as_ref().unwrap();
+    assert_eq!(
+        [
+            m.vgprs,
+            m.agprs,
+            m.sgprs,
+            m.lds_bytes,
+            m.scratch_bytes,
+            m.kernarg_bytes
+        ],
+        [33, 21, 15, 4096, 16, 264].map(Some)
+    );
+    assert_eq!(
+        [
+            m.wave_size,
+            m.max_workgroup_size,
+            m.required_workgroup_size,
+            m.vgpr_spills,
+            m.sgpr_spills
+        ],
+        [64, 1024, 256, 2, 3].map(Some)
+    );
+    assert_eq!((m.dynamic_stack, m.wgp_mode), (Some(true), Some(false)));
+    let arguments: Vec<_> = m
+        .arguments
+        .iter()
+        .map(|a| (a.offset, a.size, &*a.kind, &*a.name, &*a.type_name))
+        .collect();
+    assert_eq!(
+        arguments,
+        [
+            (0, 8, "global_buffer", "out", "float*"),
+            (8, 4, "hidden_dynamic_lds_size", "", ""),
+            (12, 2, "hidden_completion_action", "", "")
+        ]
+    );
+    assert_eq!(m.named, [(".lds_size".into(), "4608".into())]);
+    assert_eq!(
+        (facts.wave_size, facts.producer.as_deref()),
+        (Some(64), Some("clang version 14.0.6"))
+    );
+    assert_eq!(
+        (
+            facts.launch.workgroup_size,
+            facts.launch.dynamic_lds,
+            &*facts.defaults
+        ),
+        (Some(512), 2048, &[0xff][..])
+    );
+    let Some(Placement::Linked {
+        address,
+        code,
+        loaded,
+        ..
+    }) = &facts.placement
+    else {
+        panic!("not linked")
+    };
+    assert_eq!(
+        (*address, code.len(), &code[0], loaded),
+        (0x540, 1, &(0x1600..0x1700), &(0..0x2800))
+    );
+
+    let compared = view.compared.as_ref().unwrap();
+    assert_eq!(
+        (compared.layout(), compared.target.processor.name),
+        (Layout::AmdKernelCode, "gfx700")
+    );
+    assert_eq!(compared.facts.processor, ProcessorSource::Unknown(0x7e));
+    assert_eq!(compared.facts.placement, Some(Placement::Relocated));
+    assert_eq!(link::decode(&link::encode(&view).unwrap()).unwrap(), view);
+}
+
+#[test]
+fn a_fragment_keeps_its_unknown_bits() {
+    let descriptor = link::decode(FRAGMENT).unwrap().descriptor;
+    assert_eq!(
+        (descriptor.layout(), descriptor.target.processor.name),
+        (Layout::BufferResource, "gfx1010")
+    );
+    assert_eq!(descriptor.hex(), "?".repeat(24) + "00400131");
+    assert_eq!(descriptor.facts.processor, ProcessorSource::Assumed);
+}
+
+#[test]
+fn a_tag_from_a_later_release_is_skipped() {
+    let descriptor = link::decode(REGISTERS_WITH_A_LATER_TAG).unwrap().descriptor;
+    assert_eq!(
+        (descriptor.layout(), descriptor.target.processor.name),
+        (Layout::Registers, "gfx1100")
+    );
+    assert_eq!(descriptor.hex(), "0b2c000000040000");
+}
+
+#[test]
+fn what_only_a_later_release_can_read_is_refused() {
+    assert_eq!(link::decode(LATER_PROCESSOR), Err(Error::Newer));
+    assert_eq!(
+        link::decode("https://example.org/#v2/abc"),
+        Err(Error::Newer)
+    );
+}
+
+#[test]
+fn the_embed_flag() {
+    let embed = |flag| link::decode(&format!("{PLAIN}{flag}")).unwrap().embed;
+    assert_eq!(embed("&embed"), Some(Embed::Descriptor));
+    assert_eq!(
+        embed("&embed=compute_pgm_rsrc1)."),
+        Some(Embed::Word("compute_pgm_rsrc1".into()))
+    );
+}

@@ -1,0 +1,5 @@
+//! Permalinks.
+
+mod damage;
+mod frozen;
+mod round_trip;
