@@ -18,6 +18,48 @@ pub const LINK_BYTES: usize = 1 << 20;
 /// Containers inside one another.
 pub const NESTING: usize = 8;
 
+/// Entries of one container, sections or kernels of one code object, and code objects of one file.
+pub const ENTRIES: u64 = 1 << 20;
+
+/// Bytes of one bundle after decompression, and of one extracted code object.
+pub const UNPACKED_BYTES: u64 = 1 << 30;
+
+/// How many times its own size a file may decompress to in all, on top of [`UNPACKED_BYTES`].
+pub const EXPANSION: u64 = 1024;
+
+/// Bytes of a zstd window. Clang uses at most half of this.
+pub const WINDOW_BYTES: u64 = 256 << 20;
+
+/// Bytes of one symbol table, string table, note section or index.
+pub const TABLE_BYTES: u64 = 256 << 20;
+
+/// Bytes of a file of raw descriptors.
+pub const RAW_BYTES: u64 = 1 << 20;
+
+/// Notices about one file; the last says that there may be more.
+pub const NOTICES: usize = 1000;
+
+/// Bytes kept of the name of a section, member, entry or producer.
+pub const LABEL_BYTES: usize = 256;
+
+/// Note sections read in one code object.
+pub const NOTE_SECTIONS: usize = 8;
+
+/// Notes read in one code object.
+pub const NOTES: usize = 1 << 16;
+
+/// Arguments read for one kernel.
+pub const ARGUMENTS: usize = 1 << 14;
+
+/// Pipelines read in one PAL note.
+pub const PIPELINES: usize = 16;
+
+/// Registers in one PAL pipeline or Mesa section.
+pub const REGISTERS: usize = 1 << 16;
+
+/// Named values kept for one PAL stage.
+pub const NAMED_VALUES: usize = 512;
+
 // Text
 
 /// Bytes of pasted or piped text.

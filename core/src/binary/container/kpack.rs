@@ -1,0 +1,166 @@
+//! ROCm's kpack archives, and the references that host libraries keep to them.
+
+use alloc::collections::BTreeMap;
+use alloc::format;
+use alloc::rc::Rc;
+use alloc::string::String;
+use alloc::vec;
+use alloc::vec::Vec;
+
+use super::{Entries, labelled};
+use crate::binary::metadata::msgpack::Value;
+use crate::binary::region::{Parsed, Region};
+use crate::binary::task::{Job, Node};
+use crate::binary::unpack::{Layer, Method};
+use crate::limits;
+
+/// The name and decompressed size of each code object, by ordinal.
+type Index = BTreeMap<u64, (String, u64)>;
+
+/// How far the walk over an archive's zstd frames has got.
+pub(in crate::binary) struct Frames {
+    index: Rc<Index>,
+    ordinal: u64,
+    count: u64,
+}
+
+pub(in crate::binary) fn open(region: &Region) -> Parsed<Vec<Node>> {
+    let version = region.integer(4, 4, "the kpack header")?;
+    if version != 1 {
+        return Err(region.fail(
+            4,
+            format!("kpack version {version} is unknown; 1 can be read"),
+        ));
+    }
+    let at = region.integer(8, 8, "the kpack header")?;
+    let bytes = region.bytes(
+        at,
+        region.len().saturating_sub(at).max(1),
+        "the kpack index",
+    )?;
+    let damaged = |cause: &str| region.fail(at, format!("the kpack index is damaged: {cause}"));
+    let root = Value::parse(bytes).ok_or_else(|| damaged("it is not MessagePack"))?;
+    let index = index(root).ok_or_else(|| damaged("it has no table of contents"))?;
+    region.check_count(index.len() as u64, "code objects")?;
+    if index.is_empty() {
+        return Ok(vec![Node::barren(
+            region,
+            "this kpack archive lists no code objects",
+        )]);
+    }
+    match root
+        .get("compression_scheme")
+        .and_then(Value::text)
+        .unwrap_or("none")
+    {
+        "none" => {
+            let mut entries = Entries::of(region);
+            let mut listed = 0;
+            for (ordinal, blob) in (0..).zip(root.get("blobs").into_iter().flat_map(Value::items)) {
+                let field = |key, position| {
+                    blob.get(key)
+                        .or_else(|| blob.items().nth(position))?
+                        .integer()
+                };
+                if let (Some((name, _)), Some(offset), Some(size)) =
+                    (index.get(&ordinal), field("offset", 0), field("size", 1))
+                {
+                    entries.add(name, offset, size, |entry| labelled("", entry))?;
+                    listed += 1;
+                }
+            }
+            entries.nodes.extend(unstored(region, index.len() - listed));
+            Ok(entries.nodes)
+        }
+        "zstd-per-kernel" => {
+            let start = root
+                .get("zstd_offset")
+                .and_then(Value::integer)
+                .ok_or_else(|| damaged("it has no zstd_offset"))?;
+            let count = region.integer(start, 4, "the number of frames")?;
+            region.check_count(count, "frames")?;
+            let missing = unstored(region, index.range(count..).count());
+            let frames = Frames {
+                index: Rc::new(index),
+                ordinal: 0,
+                count,
+            };
+            Ok(missing
+                .into_iter()
+                .chain([Node::Todo(Job::Frames(frames), region.rest(start + 4))])
+                .collect())
+        }
+        _ => Err(damaged(
+            "its compression scheme is neither none nor zstd-per-kernel",
+        )),
+    }
+}
+
+fn unstored(region: &Region, count: usize) -> Option<Node> {
+    let message = format!("damaged: the index lists code objects that are not stored ({count})");
+    (count > 0).then(|| {
+        region
+            .notice(crate::binary::NoticeKind::Unreadable, 0, message)
+            .into()
+    })
+}
+
+fn index(root: Value) -> Option<Index> {
+    let mut index = Index::new();
+    for (library, processors) in root.get("toc")?.entries() {
+        for (processor, entry) in processors.entries() {
+            if index.len() as u64 > limits::ENTRIES {
+                break;
+            }
+            let number = |key| entry.get(key).and_then(Value::integer);
+            let name = format!("{} {}", library.label(), processor.label());
+            index.extend(
+                number("ordinal")
+                    .map(|ordinal| (ordinal, (name, number("original_size").unwrap_or(0)))),
+            );
+        }
+    }
+    Some(index)
+}
+
+/// Reads the frame at the start of `region`.
+pub(in crate::binary) fn frame(region: &Region, frames: &Frames) -> Parsed<Vec<Node>> {
+    if frames.ordinal == frames.count {
+        return Ok(Vec::new());
+    }
+    let size = region.integer(0, 4, "a frame's length")?;
+    let stored = region.part(4, size, "a frame")?;
+    let listed = frames.index.get(&frames.ordinal);
+    let step = listed.map(|(name, raw_size)| {
+        Layer::step(Method::Zstd, stored.named(name), *raw_size, None, None)
+    });
+    let rest = Frames {
+        index: frames.index.clone(),
+        ordinal: frames.ordinal + 1,
+        count: frames.count,
+    };
+    Ok(step
+        .into_iter()
+        .chain([Node::Todo(Job::Frames(rest), region.rest(4 + size))])
+        .collect())
+}
+
+/// Says which archive holds the device code that was moved out of a library.
+pub(super) fn describe_reference(section: &[u8]) -> String {
+    let root = Value::parse(section);
+    let paths = root
+        .and_then(|root| root.get("kpack_search_paths"))
+        .into_iter()
+        .flat_map(Value::items);
+    let paths: Vec<String> = paths.take(16).map(Value::label).collect();
+    let mut message = String::from("its device code was moved to a kpack archive; open ");
+    message += &if paths.is_empty() {
+        "the .kpack file installed with it".into()
+    } else {
+        paths.join(" or ")
+    };
+    if let Some(name) = root.and_then(|root| root.get("kernel_name")) {
+        message += &format!(" and look for {}", name.label());
+    }
+    message
+}

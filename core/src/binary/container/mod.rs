@@ -1,0 +1,68 @@
+//! The formats around code objects, one a file.
+
+pub(super) mod archive;
+mod bundle;
+mod coff;
+pub(super) mod host;
+pub(super) mod kpack;
+mod offload;
+pub(super) mod raw;
+pub(super) mod sequence;
+
+use alloc::vec::Vec;
+
+use super::region::{Parsed, Region, survive};
+use super::task::{Job, Node};
+
+/// Collects the entries of a table, each of which may be damaged on its own.
+struct Entries<'a> {
+    container: &'a Region,
+    nodes: Vec<Node>,
+    /// Entries that cover the same bytes many times over would multiply the work at each level of nesting.
+    allowance: u64,
+}
+
+impl<'a> Entries<'a> {
+    fn of(container: &'a Region) -> Self {
+        Self {
+            container,
+            nodes: Vec::new(),
+            allowance: container.len().saturating_mul(2),
+        }
+    }
+
+    /// Adds the step that `read` makes of an entry, or a notice. Returns whether the entry was in bounds.
+    fn add(
+        &mut self,
+        name: &str,
+        offset: u64,
+        size: u64,
+        read: impl FnOnce(Region) -> Node,
+    ) -> Parsed<bool> {
+        let named = self.container.clone().named(name);
+        match survive(named.part(offset, size, "this entry"))? {
+            Ok(_) if size > self.allowance => {
+                Err(self.container.fail(0, "damaged: its entries overlap"))
+            }
+            Ok(entry) => {
+                self.allowance -= size;
+                self.nodes.push(read(entry));
+                Ok(true)
+            }
+            Err(notice) => {
+                self.nodes.push(notice.into());
+                Ok(false)
+            }
+        }
+    }
+}
+
+/// The step for an entry whose label names its triple.
+fn labelled(label: &str, mut region: Region) -> Node {
+    if label.starts_with("host") {
+        return Node::entry(region);
+    }
+    region.depth += 1;
+    let for_amd = label.is_empty() || label.contains("amd");
+    Node::Todo(Job::Image { for_amd }, region)
+}

@@ -1,0 +1,66 @@
+//! LLVM's offload binaries, as in `.llvm.offloading`.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::{Entries, labelled};
+use crate::binary::region::{Parsed, Region, label_at, text};
+use crate::binary::task::Node;
+use crate::limits;
+
+const HEADER: u64 = 32;
+const ENTRY: u64 = 40;
+/// Real entries have two to four.
+const STRINGS_READ: u64 = 16;
+
+/// The images of one offload binary, and its size.
+pub(super) fn read(region: &Region) -> Parsed<(Vec<Node>, u64)> {
+    let number = |at, size| region.integer(at, size, "the offload binary's header");
+    let (version, size, table) = (number(4, 4)?, number(8, 8)?, number(16, 8)?);
+    let (count, string_size) = match version {
+        1 => (1, 16),
+        2 => (number(24, 8)?, 24),
+        _ => {
+            return Err(region.fail(
+                4,
+                format!("offload binary version {version} is unknown; 1 and 2 can be read"),
+            ));
+        }
+    };
+    region.check_count(count, "entries")?;
+    let binary = region.part(0, size.max(HEADER), "the offload binary")?;
+    binary.bytes(table, count * ENTRY, "the table of entries")?;
+    let mut entries = Entries::of(&binary);
+    for at in (0..count).map(|index| table + index * ENTRY) {
+        let field = |offset| binary.integer(at + offset, 8, "an entry");
+        let label = label(&binary, field(8)?, field(16)?, string_size)?;
+        entries.add(&label, field(24)?, field(32)?, |image| {
+            labelled(&label, image)
+        })?;
+    }
+    Ok((entries.nodes, binary.len()))
+}
+
+/// The triple and processor among an entry's strings, as far as they can be read.
+fn label(binary: &Region, table: u64, count: u64, string_size: u64) -> Parsed<String> {
+    let string = |pointer: u64| -> Parsed<&[u8]> {
+        if pointer.saturating_add(8) > binary.len() {
+            return Ok(&[]);
+        }
+        let at = binary.integer(pointer, 8, "a string")?.min(binary.len());
+        let size = (binary.len() - at).min(limits::LABEL_BYTES as u64);
+        Ok(label_at(binary.bytes(at, size, "a string")?, 0))
+    };
+    let (mut triple, mut processor): (&[u8], &[u8]) = (&[], &[]);
+    for at in (0..count.min(STRINGS_READ)).map(|index| table.saturating_add(index * string_size)) {
+        match string(at)? {
+            b"triple" => triple = string(at + 8)?,
+            b"arch" => processor = string(at + 8)?,
+            _ => {}
+        }
+    }
+    Ok(format!("{} {}", text(triple), text(processor))
+        .trim()
+        .into())
+}

@@ -1,0 +1,176 @@
+//! What a scan finds.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt;
+use core::ops::Range;
+
+use super::unpack::Layer;
+use super::write::Storage;
+use crate::descriptor::{Descriptor, ProcessorSource, printable};
+use crate::target::{ElfFlags, Target};
+
+/// One result of a scan.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[allow(clippy::large_enum_variant)]
+pub enum Item {
+    /// A code object, which may have no kernels.
+    Object(CodeObject),
+    /// Something that gave no descriptors, and why.
+    Notice(Notice),
+}
+
+/// Where a code object is: enough to read it again without the containers around it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Location {
+    /// The containers around it, outermost first: `.hip_fatbin › bundle 2 › hipv4-…-gfx90a`. Empty for a bare one.
+    pub place: String,
+    /// Its bytes in the file or, if it is compressed, in the decompressed data.
+    pub range: Range<u64>,
+    pub(super) layers: Vec<Layer>,
+}
+
+impl Location {
+    /// Whether it lies in compressed data, so that edits cannot go back into the file.
+    pub fn is_compressed(&self) -> bool {
+        !self.layers.is_empty()
+    }
+}
+
+/// One AMDGPU ELF file, or a file of raw descriptors.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct CodeObject {
+    /// Where it came from.
+    pub location: Location,
+    /// What it was built for.
+    pub target: Target,
+    /// How sure the target is.
+    pub processor: ProcessorSource,
+    /// Its header and notes; `None` for raw descriptors.
+    pub elf: Option<Elf>,
+    /// Kernels in the order of their bytes, then shaders.
+    pub kernels: Vec<Kernel>,
+    /// Kernels that the metadata lists but the symbols lack, without `.kd`. Needs [`Detail::Full`](super::Detail::Full).
+    pub missing: Vec<String>,
+    /// Its own bytes, with [`Detail::Bytes`](super::Detail::Bytes) only.
+    pub bytes: Vec<u8>,
+}
+
+/// What a code object says about itself.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Elf {
+    /// `e_flags`, with the code object version.
+    pub flags: ElfFlags,
+    /// `EI_OSABI`.
+    pub os_abi: u8,
+    /// `EI_ABIVERSION`.
+    pub abi_version: u8,
+    /// Whether it has yet to be linked.
+    pub relocatable: bool,
+    /// The compiler, from `.comment`. Needs [`Detail::Full`](super::Detail::Full).
+    pub producer: Option<String>,
+    /// Its notes. Needs [`Detail::Full`](super::Detail::Full).
+    pub notes: Vec<Note>,
+}
+
+impl Elf {
+    pub(super) const HSA: u8 = 64;
+
+    /// The runtime that the OS ABI stands for.
+    pub fn os_name(&self) -> &'static str {
+        match self.os_abi {
+            0 => "none",
+            Self::HSA => "HSA",
+            65 => "PAL",
+            66 => "Mesa",
+            _ => "unknown",
+        }
+    }
+}
+
+/// One ELF note.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Note {
+    /// `AMD`, `AMDGPU` or another vendor's name.
+    pub owner: String,
+    /// The type number.
+    pub kind: u32,
+    /// The size of its contents in bytes.
+    pub size: u32,
+    /// What kind of note it is, in words.
+    pub title: String,
+    /// What it says, in a line; may be empty.
+    pub summary: String,
+}
+
+/// A kernel or shader of a code object.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Kernel {
+    /// Its bytes and what is known about them.
+    pub descriptor: Descriptor,
+    pub(super) storage: Storage,
+}
+
+impl Kernel {
+    /// Where its bytes start within the code object, if they are stored in one piece.
+    pub fn offset(&self) -> Option<u64> {
+        match self.storage {
+            Storage::Whole(offset) => Some(offset),
+            Storage::Scattered(_) => None,
+        }
+    }
+}
+
+/// Why part of a file gave no descriptors.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum NoticeKind {
+    /// It is sound but holds none, as with bitcode.
+    NoDescriptors,
+    /// It is damaged or past a limit, so descriptors may have been lost.
+    Unreadable,
+    /// Its descriptors were read, but their metadata was not.
+    Metadata,
+}
+
+/// Part of a file that gave no descriptors. It displays as one printable line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Notice {
+    /// Whether anything is wrong.
+    pub kind: NoticeKind,
+    /// The containers around it, as in [`Location::place`].
+    pub place: String,
+    /// Where in the file, or in the decompressed data.
+    pub offset: u64,
+    /// Whether `offset` counts in decompressed data.
+    pub compressed: bool,
+    /// The cause, and what to do about it.
+    pub message: String,
+}
+
+impl fmt::Display for Notice {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if !self.place.is_empty() {
+            write!(f, "{}: ", printable(&self.place))?;
+        }
+        f.write_str(&printable(&self.message))?;
+        match (self.kind, self.compressed) {
+            (NoticeKind::NoDescriptors, _) => Ok(()),
+            (_, false) => write!(f, " (at offset {:#x})", self.offset),
+            (_, true) => write!(f, " (at offset {:#x} after decompression)", self.offset),
+        }
+    }
+}

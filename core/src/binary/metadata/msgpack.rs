@@ -1,0 +1,219 @@
+//! MessagePack read in place: no tree, no recursion, and each integer knows where it is stored.
+
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+
+use rmp::Marker;
+
+use crate::binary::region::text;
+use crate::binary::write::Cell;
+use crate::limits;
+
+/// A value within a document that is known to be whole.
+#[derive(Clone, Copy)]
+pub(in crate::binary) struct Value<'a> {
+    document: &'a [u8],
+    at: usize,
+}
+
+fn big_endian(bytes: &[u8]) -> u64 {
+    bytes
+        .iter()
+        .fold(0, |value, &byte| value << 8 | u64::from(byte))
+}
+
+/// A value's marker and length fields.
+struct Head {
+    marker: Marker,
+    /// Where its own bytes start and end. Its children follow.
+    body: usize,
+    end: usize,
+    children: u64,
+}
+
+impl<'a> Value<'a> {
+    /// The first value in `document`, if all of it is there.
+    pub fn parse(document: &'a [u8]) -> Option<Self> {
+        let root = Self { document, at: 0 };
+        root.next().map(|_| root)
+    }
+
+    #[inline]
+    fn head(self) -> Option<Head> {
+        use Marker::*;
+        let marker = Marker::from_u8(*self.document.get(self.at)?);
+        let start = self.at + 1;
+        let length = |size: usize| self.document.get(start..start + size).map(big_endian);
+        let (prefix, size, children) = match marker {
+            FixStr(size) => (0, size.into(), 0),
+            FixPos(_) | FixNeg(_) | Null | True | False => (0, 0, 0),
+            FixMap(count) => (0, 0, 2 * u64::from(count)),
+            FixArray(count) => (0, 0, count.into()),
+            U8 | I8 => (0, 1, 0),
+            U16 | I16 | FixExt1 => (0, 2, 0),
+            U32 | I32 | F32 => (0, 4, 0),
+            U64 | I64 | F64 => (0, 8, 0),
+            FixExt2 => (1, 2, 0),
+            FixExt4 => (1, 4, 0),
+            FixExt8 => (1, 8, 0),
+            FixExt16 => (1, 16, 0),
+            Str8 | Bin8 => (1, length(1)?, 0),
+            Str16 | Bin16 => (2, length(2)?, 0),
+            Str32 | Bin32 => (4, length(4)?, 0),
+            Ext8 => (2, length(1)?, 0),
+            Ext16 => (3, length(2)?, 0),
+            Ext32 => (5, length(4)?, 0),
+            Array16 => (2, 0, length(2)?),
+            Array32 => (4, 0, length(4)?),
+            Map16 => (2, 0, 2 * length(2)?),
+            Map32 => (4, 0, 2 * length(4)?),
+            Reserved => return None,
+        };
+        let body = start + prefix;
+        let end = body.checked_add(size.try_into().ok()?)?;
+        (end <= self.document.len()).then_some(Head {
+            marker,
+            body,
+            end,
+            children,
+        })
+    }
+
+    /// What follows this value and its children.
+    fn next(mut self) -> Option<Self> {
+        let mut left = 1u64;
+        while left > 0 {
+            let head = self.head()?;
+            left = (left - 1).checked_add(head.children)?;
+            self.at = head.end;
+        }
+        Some(self)
+    }
+
+    fn children(self, wanted: fn(Marker) -> bool) -> impl Iterator<Item = Self> {
+        let head = self.head().filter(|head| wanted(head.marker));
+        let (at, count) = head.map_or((0, 0), |head| (head.end, head.children));
+        let mut child = Self { at, ..self };
+        (0..count).map_while(move |index| {
+            if index > 0 {
+                child = child.next()?;
+            }
+            Some(child)
+        })
+    }
+
+    /// The items of an array; none for any other value.
+    pub fn items(self) -> impl Iterator<Item = Self> {
+        self.children(is_array)
+    }
+
+    /// The keys and values of a map; none for any other value.
+    pub fn entries(self) -> impl Iterator<Item = (Self, Self)> {
+        let mut children = self.children(is_map);
+        core::iter::from_fn(move || Some((children.next()?, children.next()?)))
+    }
+
+    pub fn is_map(self) -> bool {
+        self.head().is_some_and(|head| is_map(head.marker))
+    }
+
+    /// The number of items, if this is an array.
+    pub fn length(self) -> Option<u64> {
+        self.head()
+            .filter(|head| is_array(head.marker))
+            .map(|head| head.children)
+    }
+
+    pub fn get(self, key: &str) -> Option<Self> {
+        self.entries()
+            .find(|(name, _)| name.bytes() == key.as_bytes())
+            .map(|(_, value)| value)
+    }
+
+    /// A string's bytes; empty for any other value.
+    pub fn bytes(self) -> &'a [u8] {
+        match self.head() {
+            Some(Head {
+                marker: Marker::FixStr(_) | Marker::Str8 | Marker::Str16 | Marker::Str32,
+                body,
+                end,
+                ..
+            }) => &self.document[body..end],
+            _ => &[],
+        }
+    }
+
+    pub fn text(self) -> Option<&'a str> {
+        str::from_utf8(self.bytes())
+            .ok()
+            .filter(|text| !text.is_empty())
+    }
+
+    /// An integer that is not negative.
+    pub fn integer(self) -> Option<u64> {
+        let cell = self.cell(0)?;
+        let value = big_endian(&self.document[cell.offset as usize..][..cell.size.into()]);
+        (value.checked_shr(cell.bits.into()).unwrap_or(0) == 0).then_some(value)
+    }
+
+    pub fn count(self) -> Option<u32> {
+        self.integer()?.try_into().ok()
+    }
+
+    /// LLVM writes some booleans as integers.
+    pub fn flag(self) -> Option<bool> {
+        match self.head()?.marker {
+            Marker::True => Some(true),
+            Marker::False => Some(false),
+            _ => Some(self.integer()? != 0),
+        }
+    }
+
+    /// Where an integer is stored, given the offset of the document.
+    pub fn cell(self, offset: u64) -> Option<Cell> {
+        use Marker::*;
+        let head = self.head()?;
+        let size = (head.end - head.body) as u8;
+        let (at, size, bits) = match head.marker {
+            FixPos(_) => (self.at, 1, 7),
+            U8 | U16 | U32 | U64 => (head.body, size, size * 8),
+            I8 | I16 | I32 | I64 => (head.body, size, size * 8 - 1),
+            _ => return None,
+        };
+        Some(Cell {
+            offset: offset + at as u64,
+            size,
+            bits,
+            big_endian: true,
+        })
+    }
+
+    /// A scalar, or a short list of them, as short text.
+    pub fn label(self) -> String {
+        let scalar = |value: Self| match (value.integer(), value.flag(), value.bytes()) {
+            (Some(number), ..) => number.to_string(),
+            (_, Some(flag), _) => flag.to_string(),
+            (.., bytes) => text(&bytes[..bytes.len().min(limits::LABEL_BYTES)]),
+        };
+        match self.length() {
+            Some(_) => self
+                .items()
+                .take(8)
+                .map(scalar)
+                .collect::<Vec<_>>()
+                .join(", "),
+            None => scalar(self),
+        }
+    }
+}
+
+fn is_array(marker: Marker) -> bool {
+    matches!(
+        marker,
+        Marker::FixArray(_) | Marker::Array16 | Marker::Array32
+    )
+}
+
+fn is_map(marker: Marker) -> bool {
+    matches!(marker, Marker::FixMap(_) | Marker::Map16 | Marker::Map32)
+}

@@ -1,0 +1,177 @@
+//! ELF notes: what kinds there are, and the processor that v2 keeps in one.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use object::elf;
+
+use super::elf::{ElfFile, extent};
+use crate::binary::metadata::msgpack::Value;
+use crate::binary::region::{Parsed, label_at, little_endian, survive, text};
+use crate::binary::{Note, Notice, NoticeKind};
+use crate::limits;
+use crate::target::Target;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Version,
+    Hsail,
+    IsaVersion,
+    Yaml,
+    IsaName,
+    PalRegisters,
+    MessagePack,
+    BuildId,
+    Other,
+}
+
+pub(super) struct RawNote<'a> {
+    owner: &'a [u8],
+    number: u32,
+    /// Where `contents` is within the code object.
+    pub offset: u64,
+    pub contents: &'a [u8],
+}
+
+pub(super) fn read<'a>(file: &ElfFile<'a>, notices: &mut Vec<Notice>) -> Parsed<Vec<RawNote<'a>>> {
+    let mut notes = Vec::new();
+    for section in file.of_type(elf::SHT_NOTE).take(limits::NOTE_SECTIONS) {
+        let start = extent(section).0;
+        let bytes = survive(file.contents(section, "a note section"))?.unwrap_or_else(|notice| {
+            notices.push(Notice {
+                kind: NoticeKind::Metadata,
+                ..notice
+            });
+            &[]
+        });
+        let mut at = 0;
+        while bytes.len().saturating_sub(at) >= 12 && notes.len() < limits::NOTES {
+            let Some((note, next)) = note_at(bytes, at, start) else {
+                let message = "damaged: a note runs past the end of its section";
+                notices.push(
+                    file.region
+                        .notice(NoticeKind::Metadata, start + at as u64, message),
+                );
+                break;
+            };
+            if next > at + 12 {
+                notes.push(note);
+            }
+            at = next;
+        }
+    }
+    Ok(notes)
+}
+
+fn note_at(bytes: &[u8], at: usize, start: u64) -> Option<(RawNote<'_>, usize)> {
+    let word = |index: usize| little_endian(&bytes[at + 4 * index..][..4]) as usize;
+    let owner = bytes.get(at + 12..)?.get(..word(0))?;
+    let contents_at = at + 12 + owner.len().next_multiple_of(4);
+    let contents = bytes.get(contents_at..)?.get(..word(1))?;
+    let note = RawNote {
+        owner: label_at(owner, 0),
+        number: word(2) as u32,
+        offset: start + contents_at as u64,
+        contents,
+    };
+    Some((note, contents_at + contents.len().next_multiple_of(4)))
+}
+
+impl RawNote<'_> {
+    pub fn kind(&self) -> Kind {
+        match (self.owner, self.number) {
+            (b"AMD", 1) => Kind::Version,
+            (b"AMD", 2) => Kind::Hsail,
+            (b"AMD", 3) => Kind::IsaVersion,
+            (b"AMD", 10) => Kind::Yaml,
+            (b"AMD", 11) => Kind::IsaName,
+            (b"AMD", 12) => Kind::PalRegisters,
+            (b"AMDGPU", 32) => Kind::MessagePack,
+            (b"GNU", 3) => Kind::BuildId,
+            _ => Kind::Other,
+        }
+    }
+
+    fn word(&self, index: usize) -> u64 {
+        self.contents
+            .get(4 * index..4 * index + 4)
+            .map_or(0, little_endian)
+    }
+
+    /// The target that an ISA note names.
+    pub fn target(&self) -> Option<Target> {
+        let id = match (self.kind(), [self.word(1), self.word(2), self.word(3)]) {
+            (Kind::IsaName, _) => text(label_at(self.contents, 0)),
+            (Kind::IsaVersion, [8, 0, 0]) => "gfx802".into(),
+            (Kind::IsaVersion, [8, 0, 1]) => "gfx801:xnack+".into(),
+            (Kind::IsaVersion, [8, 0, 4]) => "gfx803".into(),
+            (Kind::IsaVersion, [8, 1, 0]) => "gfx810:xnack+".into(),
+            // An odd stepping stands for the even one below it with XNACK on.
+            (Kind::IsaVersion, [9, 0, stepping @ (0..=7 | 12 | 13)]) => {
+                format!(
+                    "gfx90{:x}:sramecc-:xnack{}",
+                    stepping & !1,
+                    if stepping & 1 == 1 { '+' } else { '-' }
+                )
+            }
+            (Kind::IsaVersion, [major, minor, stepping]) => {
+                format!("gfx{major}{minor:x}{stepping:x}")
+            }
+            _ => return None,
+        };
+        id.parse().ok()
+    }
+
+    pub fn describe(&self) -> Note {
+        let version = || format!("{}.{}", self.word(0), self.word(1));
+        let (title, summary) = match self.kind() {
+            Kind::Version => ("code object version", version()),
+            Kind::Hsail => ("HSAIL version", version()),
+            Kind::IsaVersion => {
+                let target = self
+                    .target()
+                    .map_or_else(String::new, |target| format!(" ({target})"));
+                (
+                    "ISA version",
+                    format!("{}.{}.{}{target}", self.word(1), self.word(2), self.word(3)),
+                )
+            }
+            Kind::Yaml => ("metadata (YAML)", String::new()),
+            Kind::IsaName => ("ISA name", text(label_at(self.contents, 0))),
+            Kind::PalRegisters => (
+                "PAL registers",
+                format!("{} pairs", self.contents.len() / 8),
+            ),
+            Kind::MessagePack => (
+                "metadata (MessagePack)",
+                Value::parse(self.contents).map_or_else(|| "damaged".into(), summarize),
+            ),
+            Kind::BuildId => (
+                "build id",
+                hex::encode(&self.contents[..self.contents.len().min(64)]),
+            ),
+            Kind::Other => ("unknown note", String::new()),
+        };
+        Note {
+            owner: text(self.owner),
+            kind: self.number,
+            size: self.contents.len() as u32,
+            title: title.into(),
+            summary,
+        }
+    }
+}
+
+/// The top-level keys, with short values spelt out and lists counted.
+fn summarize(root: Value) -> String {
+    let part = |(key, value): (Value, Value)| match value.length() {
+        Some(count) if !key.label().ends_with("version") => format!("{}: {count}", key.label()),
+        _ => format!("{}: {}", key.label(), value.label()),
+    };
+    root.entries()
+        .take(16)
+        .map(part)
+        .collect::<Vec<_>>()
+        .join("; ")
+}

@@ -1,0 +1,225 @@
+//! Finding kernels by their symbols.
+
+use alloc::collections::BTreeSet;
+use alloc::format;
+use alloc::vec::Vec;
+
+use object::LittleEndian as LE;
+use object::elf::{self, Sym64};
+
+use super::elf::{ElfFile, Section, extent};
+use crate::binary::region::{Parsed, survive, text};
+use crate::binary::{Notice, NoticeKind};
+use crate::layout::Layout;
+use crate::limits;
+
+type Entry = Sym64<LE>;
+
+const STT_AMDGPU_HSA_KERNEL: u8 = 10;
+
+/// A descriptor that lies wholly within its section.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct KernelSymbol<'a> {
+    /// Within the code object.
+    pub offset: u64,
+    /// Without `.kd`.
+    pub name: &'a [u8],
+    pub layout: Layout,
+    pub section: u32,
+    pub address: u64,
+}
+
+impl KernelSymbol<'_> {
+    pub fn extent(&self) -> (u64, u64) {
+        (self.offset, self.layout.size().unwrap_or(0) as u64)
+    }
+}
+
+fn kind(entry: &Entry) -> u8 {
+    entry.st_info.0 & 0xf
+}
+
+fn place(entry: &Entry) -> (u32, u64) {
+    (entry.st_shndx.get(LE).0.into(), entry.st_value.get(LE))
+}
+
+/// The dynamic symbols first: they lie beside the descriptors.
+fn tables<'a>(file: &ElfFile<'a>) -> impl Iterator<Item = &'a Section> + use<'a> {
+    file.of_type(elf::SHT_DYNSYM)
+        .take(1)
+        .chain(file.of_type(elf::SHT_SYMTAB).take(1))
+}
+
+/// What [`kernels`] will most likely read, so that it can be fetched in one round.
+pub(super) fn likely_reads(file: &ElfFile) -> Vec<(u64, u64)> {
+    let mut reads: Vec<_> = tables(file).map(extent).collect();
+    if let Some(first) = tables(file).next() {
+        reads.extend(file.section(first.sh_link.get(LE)).map(extent));
+        // Constant data no larger than this is mostly descriptors.
+        let most = extent(first).1.saturating_mul(8);
+        let data = file
+            .of_type(elf::SHT_PROGBITS)
+            .find(|section| ElfFile::is_loaded(section) && !ElfFile::is_code(section));
+        reads.extend(data.map(extent).filter(|&(_, size)| size <= most));
+    }
+    reads
+}
+
+fn entries<'a>(file: &ElfFile<'a>, table: &Section) -> Parsed<&'a [Entry]> {
+    let (offset, size) = extent(table);
+    file.region
+        .array(offset, size / size_of::<Entry>() as u64, "a symbol table")
+}
+
+/// Hands out names, up to a total: many symbols can share one long string.
+struct Names<'a> {
+    strings: &'a [u8],
+    allowance: usize,
+}
+
+impl<'a> Names<'a> {
+    fn of(file: &ElfFile<'a>, table: &Section) -> Parsed<Self> {
+        let strings = file.section(table.sh_link.get(LE));
+        let strings = strings.ok_or_else(|| {
+            file.region.fail(
+                extent(table).0,
+                "damaged: a symbol table has no string table",
+            )
+        })?;
+        let strings = file.contents(strings, "the table of symbol names")?;
+        Ok(Self {
+            strings,
+            allowance: strings.len().saturating_mul(4).saturating_add(1 << 20),
+        })
+    }
+
+    fn get(&mut self, entry: &Entry) -> Option<&'a [u8]> {
+        let rest = self.strings.get(entry.st_name.get(LE) as usize..)?;
+        let rest = &rest[..rest.len().min(self.allowance)];
+        let length = memchr::memchr(0, rest);
+        self.allowance -= length.unwrap_or(rest.len());
+        Some(&rest[..length?])
+    }
+}
+
+/// The kernels of both symbol tables, in the order of their bytes.
+pub(super) fn kernels<'a>(
+    file: &ElfFile<'a>,
+    notices: &mut Vec<Notice>,
+) -> Parsed<Vec<KernelSymbol<'a>>> {
+    let mut found = Vec::new();
+    if tables(file).next().is_none() {
+        let message = "this code object has no symbol table, so its kernels cannot be found; open an unstripped copy";
+        notices.push(file.region.notice(NoticeKind::Unreadable, 0, message));
+    }
+    for table in tables(file) {
+        if let Err(notice) = survive(add_kernels(file, table, &mut found, notices))? {
+            notices.push(notice);
+        }
+    }
+    found.sort_unstable();
+    found.dedup();
+    Ok(found)
+}
+
+fn add_kernels<'a>(
+    file: &ElfFile<'a>,
+    table: &Section,
+    found: &mut Vec<KernelSymbol<'a>>,
+    notices: &mut Vec<Notice>,
+) -> Parsed<()> {
+    let entries = entries(file, table)?;
+    let looks_like_kernel = |entry: &Entry| {
+        kind(entry) == STT_AMDGPU_HSA_KERNEL
+            || kind(entry) == elf::STT_OBJECT.0 && entry.st_size.get(LE) == 64
+    };
+    // The second table nearly always repeats the first, and then its names need not be read.
+    let known: BTreeSet<_> = found
+        .iter()
+        .map(|kernel| (kernel.section, kernel.address))
+        .collect();
+    if !known.is_empty()
+        && entries
+            .iter()
+            .all(|entry| !looks_like_kernel(entry) || known.contains(&place(entry)))
+    {
+        return Ok(());
+    }
+    let mut names = Names::of(file, table)?;
+    for (index, entry) in entries.iter().enumerate() {
+        let (section, address) = place(entry);
+        if section == 0
+            || ![elf::STT_NOTYPE.0, elf::STT_OBJECT.0, STT_AMDGPU_HSA_KERNEL].contains(&kind(entry))
+        {
+            continue;
+        }
+        let mut damaged = |cause: &str| {
+            let at = extent(table).0 + (index * size_of::<Entry>()) as u64;
+            let notice =
+                file.region
+                    .notice(NoticeKind::Unreadable, at, format!("damaged: {cause}"));
+            if notices.len() < 16
+                && notices
+                    .iter()
+                    .all(|earlier| earlier.message != notice.message)
+            {
+                notices.push(notice);
+            }
+        };
+        let (name, layout) = match names.get(entry) {
+            Some(name) if kind(entry) == STT_AMDGPU_HSA_KERNEL => (name, Layout::AmdKernelCode),
+            Some([name @ .., b'.', b'k', b'd']) => (name, Layout::KernelDescriptor),
+            None if looks_like_kernel(entry) => {
+                damaged("a symbol's name lies outside its string table");
+                continue;
+            }
+            _ => continue,
+        };
+        match offset_of(file, section, address, layout) {
+            Some(offset) => found.push(KernelSymbol {
+                offset,
+                name,
+                layout,
+                section,
+                address,
+            }),
+            None => damaged(&format!(
+                "the descriptor of {} lies outside its section",
+                text(&name[..name.len().min(limits::LABEL_BYTES)])
+            )),
+        }
+        file.region
+            .check_count(found.len() as u64, "kernels or more")?;
+    }
+    Ok(())
+}
+
+fn offset_of(file: &ElfFile, section: u32, address: u64, layout: Layout) -> Option<u64> {
+    let section = file.section(section)?;
+    let (start, size) = extent(section);
+    let within = if file.is_relocatable() {
+        address
+    } else {
+        address.checked_sub(section.sh_addr.get(LE))?
+    };
+    let end = within.checked_add(layout.size()? as u64)?;
+    (end <= size && start.checked_add(end)? <= file.region.len()).then(|| start + within)
+}
+
+/// The names of the functions, in the order of their code.
+pub(super) fn functions<'a>(file: &ElfFile<'a>) -> Parsed<Vec<&'a [u8]>> {
+    let Some(table) = tables(file).last() else {
+        return Ok(Vec::new());
+    };
+    let mut names = Names::of(file, table)?;
+    let is_function = |entry: &&Entry| {
+        place(entry).0 != 0 && [elf::STT_FUNC.0, STT_AMDGPU_HSA_KERNEL].contains(&kind(entry))
+    };
+    let mut functions: Vec<_> = entries(file, table)?.iter().filter(is_function).collect();
+    functions.sort_by_key(|entry| place(entry));
+    functions.dedup_by_key(|entry| place(entry));
+    Ok(functions
+        .into_iter()
+        .map(|entry| names.get(entry).unwrap_or_default())
+        .collect())
+}

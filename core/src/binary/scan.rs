@@ -1,0 +1,291 @@
+//! Runs the steps of a scan, and turns what they lack into few, large reads.
+
+use alloc::collections::{BTreeSet, VecDeque};
+use alloc::format;
+use alloc::rc::Rc;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use super::region::{Chunk, Region, Stop};
+use super::task::{self, Context, Job, Node};
+use super::{Item, Location, Notice, NoticeKind};
+use crate::layout::Layout;
+use crate::limits;
+
+/// How much a scan reads of each code object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Detail {
+    /// Names, targets and descriptor bytes: a few percent of a library.
+    Names,
+    /// Also metadata, notes, producer and placement.
+    Full,
+    /// Also the code object's own bytes.
+    Bytes,
+}
+
+/// What a scan has for its caller.
+#[derive(Debug)]
+#[allow(clippy::large_enum_variant)]
+pub enum Step {
+    /// Read these ranges of the file, all at once if that is faster, and [`Scan::supply`] each.
+    Read(Vec<Range<u64>>),
+    /// The next result. The order does not depend on the detail or the cost of requests.
+    Found(Item),
+    /// There is no more.
+    Done,
+}
+
+/// The least that is read at a time, and what a request to a local file is taken to cost.
+const PAGE: u64 = 8 << 10;
+/// The most steps, and about the most bytes, that one round of reads serves.
+const ROUND_STEPS: usize = 64;
+const ROUND_BYTES: u64 = 16 << 20;
+
+/// A walk through a file of any size that keeps little of it in memory.
+///
+/// ```
+/// use kdscope_core::binary::{Detail, Item, Scan, Step};
+///
+/// let file = [0u8; 64];
+/// let mut scan = Scan::new(file.len() as u64, Detail::Names);
+/// loop {
+///     match scan.step() {
+///         Step::Read(ranges) => ranges.into_iter().for_each(|range| {
+///             scan.supply(range.start, file[range.start as usize..range.end as usize].to_vec())
+///         }),
+///         Step::Found(Item::Object(object)) => assert_eq!(object.kernels.len(), 1),
+///         Step::Found(Item::Notice(notice)) => panic!("{notice}"),
+///         Step::Done => break,
+///     }
+/// }
+/// ```
+pub struct Scan {
+    size: u64,
+    context: Context,
+    queue: VecDeque<Node>,
+    /// How many steps at the front of the queue the current round of reads serves.
+    waiting: usize,
+    /// Where each code object starts, layer by layer: a damaged entry can cover its neighbours.
+    seen: BTreeSet<Vec<u64>>,
+    notices: usize,
+    /// Whether the caller has had a descriptor, or a reason why there is none.
+    answered: bool,
+}
+
+impl Scan {
+    /// Starts on a file of `size` bytes.
+    pub fn new(size: u64, detail: Detail) -> Self {
+        Self {
+            size,
+            context: Context {
+                detail,
+                request_cost: PAGE,
+                raw_layout: None,
+                unpack_allowance: size
+                    .saturating_mul(limits::EXPANSION)
+                    .saturating_add(limits::UNPACKED_BYTES),
+                if_empty: String::new(),
+            },
+            queue: VecDeque::from([Node::Todo(Job::File, Region::of_file(size))]),
+            waiting: 0,
+            seen: BTreeSet::new(),
+            notices: 0,
+            answered: false,
+        }
+    }
+
+    /// Reads only these code objects, which an earlier scan of the same file found.
+    pub fn revisit(size: u64, detail: Detail, objects: &[Location]) -> Self {
+        Self {
+            queue: task::revisit(&Region::of_file(size), objects).into(),
+            answered: true,
+            ..Self::new(size, detail)
+        }
+    }
+
+    /// Says that a request takes as long as reading this many bytes.
+    ///
+    /// The scan then reads across gaps up to that size, and asks for the ranges of many entries at once.
+    pub fn with_request_cost(mut self, bytes: u64) -> Self {
+        self.context.request_cost = bytes.clamp(PAGE, ROUND_BYTES);
+        self
+    }
+
+    /// Reads a file that has no known magic as descriptors of this layout, back to back.
+    pub fn with_raw_layout(mut self, layout: Option<Layout>) -> Self {
+        self.context.raw_layout = layout;
+        self
+    }
+
+    /// Roughly how many of the file's bytes are dealt with.
+    pub fn progress(&self) -> u64 {
+        let left = |node: &Node| match node {
+            Node::Todo(_, region) if !region.location.is_compressed() => region.len(),
+            _ => 0,
+        };
+        self.queue
+            .iter()
+            .map(left)
+            .fold(self.size, u64::saturating_sub)
+    }
+
+    /// Hands over the bytes of one range that [`Step::Read`] named.
+    pub fn supply(&mut self, start: u64, bytes: Vec<u8>) {
+        let chunk = Rc::new(Chunk { start, bytes });
+        for node in self.queue.iter_mut().take(self.waiting) {
+            if let Node::Todo(_, region) = node {
+                region.offer(&chunk);
+            }
+        }
+    }
+
+    /// Works until there is a result or more bytes are needed.
+    pub fn step(&mut self) -> Step {
+        loop {
+            if let Some(needs) = self.advance(0) {
+                return Step::Read(self.plan_round(needs));
+            }
+            match self.queue.pop_front() {
+                Some(Node::Done(item)) => {
+                    if let Some(item) = self.admit(item) {
+                        return Step::Found(item);
+                    }
+                }
+                _ if self.answered => return Step::Done,
+                _ => {
+                    self.answered = true;
+                    return Step::Found(Item::Notice(self.why_empty()));
+                }
+            }
+        }
+    }
+
+    /// Runs to the end over a file that is in memory. It ends early if `file` is shorter than was said.
+    pub fn over(mut self, file: &[u8]) -> impl Iterator<Item = Item> {
+        core::iter::from_fn(move || {
+            loop {
+                match self.step() {
+                    Step::Found(item) => return Some(item),
+                    Step::Done => return None,
+                    Step::Read(ranges) => {
+                        for Range { start, end } in ranges {
+                            let bytes = file.get(start.try_into().ok()?..end.try_into().ok()?)?;
+                            self.supply(start, bytes.to_vec());
+                        }
+                    }
+                }
+            }
+        })
+    }
+
+    /// Runs the step at `index` until a result stands there, or returns what it lacks.
+    fn advance(&mut self, index: usize) -> Option<Vec<Range<u64>>> {
+        while let Node::Todo(job, region) = self.queue.get(index)? {
+            // Only the step in front may decompress, so that one bundle is in memory at a time.
+            if index > 0 && matches!(job, Job::Unpack(..)) {
+                return None;
+            }
+            let nodes = match job.run(region, &mut self.context) {
+                Ok(nodes) => nodes,
+                Err(Stop::Fail(notice)) => Vec::from([notice.into()]),
+                Err(Stop::Need(mut needs)) => {
+                    let ahead = (self.context.request_cost / 8).max(PAGE);
+                    for need in &mut needs {
+                        need.end = need.end.max(
+                            need.start
+                                .saturating_add(ahead)
+                                .min(region.location.range.end),
+                        );
+                    }
+                    return Some(needs);
+                }
+            };
+            self.queue.remove(index);
+            for node in nodes.into_iter().rev() {
+                self.queue.insert(index, node);
+            }
+        }
+        None
+    }
+
+    /// Adds what the next steps lack to `needs`, and joins ranges that lie close together.
+    fn plan_round(&mut self, mut needs: Vec<Range<u64>>) -> Vec<Range<u64>> {
+        let total = |ranges: &[Range<u64>]| {
+            ranges
+                .iter()
+                .map(|range| range.end - range.start)
+                .sum::<u64>()
+        };
+        let cost = self.context.request_cost;
+        let steps = if cost > PAGE { ROUND_STEPS } else { 1 };
+        self.waiting = 1;
+        while self.waiting < steps.min(self.queue.len()) && total(&needs) < ROUND_BYTES {
+            needs.extend(self.advance(self.waiting).into_iter().flatten());
+            self.waiting += 1;
+        }
+        needs.sort_unstable_by_key(|range| range.start);
+        let mut spare = ROUND_BYTES;
+        needs.dedup_by(|next, joined| {
+            let gap = next.start.saturating_sub(joined.end);
+            let joins = gap <= cost.min(spare);
+            if joins {
+                spare -= gap;
+                joined.end = joined.end.max(next.end);
+            }
+            joins
+        });
+        needs
+    }
+
+    /// Counts a result, and drops it if it repeats another or is one notice too many.
+    fn admit(&mut self, mut item: Item) -> Option<Item> {
+        match &mut item {
+            Item::Object(object) => {
+                let Location { layers, range, .. } = &object.location;
+                let starts = layers
+                    .iter()
+                    .map(|layer| layer.stored.start)
+                    .chain([range.start]);
+                self.seen.insert(starts.collect()).then_some(())?;
+                self.answered |= !object.kernels.is_empty();
+                if self.seen.len() as u64 > limits::ENTRIES {
+                    self.queue.clear();
+                    self.answered = true;
+                    let message = format!(
+                        "the file has more than {} code objects, which is the limit",
+                        limits::ENTRIES
+                    );
+                    return Some(Item::Notice(self.notice(NoticeKind::Unreadable, message)));
+                }
+            }
+            Item::Notice(notice) => {
+                self.answered |= notice.kind != NoticeKind::Metadata;
+                self.notices += 1;
+                if self.notices == limits::NOTICES {
+                    notice.kind = NoticeKind::Unreadable;
+                    notice.message += &format!(
+                        "; that makes {} notices, and no more are shown",
+                        limits::NOTICES
+                    );
+                }
+                (self.notices <= limits::NOTICES).then_some(())?;
+            }
+        }
+        Some(item)
+    }
+
+    fn why_empty(&self) -> Notice {
+        let message = match self.seen.len() {
+            0 => self.context.if_empty.clone(),
+            1 => "the code object has no kernels or shaders".into(),
+            count => format!("none of the {count} code objects has a kernel or shader"),
+        };
+        self.notice(NoticeKind::NoDescriptors, message)
+    }
+
+    fn notice(&self, kind: NoticeKind, message: String) -> Notice {
+        Region::of_file(self.size).notice(kind, 0, message)
+    }
+}

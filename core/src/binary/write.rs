@@ -1,0 +1,182 @@
+//! Edits as replacements of ranges, so that a file is never copied through memory.
+
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use super::region::little_endian;
+use super::{CodeObject, Location};
+
+/// Where a descriptor's bytes are within its code object.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) enum Storage {
+    Whole(u64),
+    /// A cell for each 32-bit word.
+    Scattered(Vec<Cell>),
+}
+
+/// One stored integer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Cell {
+    pub offset: u64,
+    pub size: u8,
+    /// The bits that a value may use.
+    pub bits: u8,
+    pub big_endian: bool,
+}
+
+impl Cell {
+    pub fn little_endian(offset: u64, size: u8) -> Self {
+        Self {
+            offset,
+            size,
+            bits: size * 8,
+            big_endian: false,
+        }
+    }
+
+    fn patch(self, value: u64) -> Result<Patch, WriteError> {
+        if value
+            .checked_shr(self.bits.into())
+            .is_some_and(|excess| excess != 0)
+        {
+            return Err(WriteError::WouldGrow {
+                value,
+                most: (1 << self.bits) - 1,
+            });
+        }
+        let mut bytes: Vec<u8> = value
+            .to_le_bytes()
+            .into_iter()
+            .take(self.size.into())
+            .collect();
+        if self.big_endian {
+            bytes.reverse();
+        }
+        Ok(Patch {
+            offset: self.offset,
+            bytes,
+        })
+    }
+}
+
+/// Bytes that replace as many others.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Patch {
+    /// Where they go.
+    pub offset: u64,
+    /// The new bytes.
+    pub bytes: Vec<u8>,
+}
+
+/// Why edits cannot be written back.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum WriteError {
+    /// The code object is compressed.
+    #[error(
+        "this code object is stored compressed, so patching the file would mean recompressing it and moving what follows; save the patched code object instead"
+    )]
+    Compressed,
+    /// A register's value needs a longer MessagePack integer than the note has there.
+    #[error(
+        "{value:#x} does not fit: the PAL note stores this register as a MessagePack integer of at most {most:#x}, and a longer one would move the rest of the file; export the registers as PAL metadata and reassemble"
+    )]
+    #[non_exhaustive]
+    WouldGrow {
+        /// The new value.
+        value: u64,
+        /// The largest that fits.
+        most: u64,
+    },
+    /// The edit is for a kernel that is not there, or has another size.
+    #[error("the edited bytes do not match a kernel of this code object")]
+    Mismatch,
+}
+
+impl CodeObject {
+    /// The changes to this code object, given the index and new bytes of each edited kernel.
+    ///
+    /// Offsets count from the code object's start. Where shaders share a register, the bits that each changed are merged.
+    pub fn patches<'a>(
+        &self,
+        edits: impl IntoIterator<Item = (usize, &'a [u8])>,
+    ) -> Result<Vec<Patch>, WriteError> {
+        let mut changes = BTreeMap::<Cell, (u64, u64)>::new();
+        for (index, new) in edits {
+            let kernel = self.kernels.get(index).ok_or(WriteError::Mismatch)?;
+            let old = kernel.descriptor.bytes();
+            if old.len() != new.len() {
+                return Err(WriteError::Mismatch);
+            }
+            let (cells, unit) = match &kernel.storage {
+                Storage::Whole(start) => (
+                    (*start..)
+                        .take(old.len())
+                        .map(|at| Cell::little_endian(at, 1))
+                        .collect(),
+                    1,
+                ),
+                Storage::Scattered(cells) => (cells.clone(), 4),
+            };
+            for (cell, (old, new)) in cells
+                .into_iter()
+                .zip(old.chunks(unit).zip(new.chunks(unit)))
+            {
+                let (old, new) = (little_endian(old), little_endian(new));
+                if old != new {
+                    changes.entry(cell).or_insert((old, 0)).1 |= old ^ new;
+                }
+            }
+        }
+        changes
+            .into_iter()
+            .map(|(cell, (old, flipped))| cell.patch(old ^ flipped))
+            .collect()
+    }
+}
+
+impl Location {
+    /// Turns changes to the code object into changes to the file.
+    pub fn in_file(&self, mut patches: Vec<Patch>) -> Result<Vec<Patch>, WriteError> {
+        if self.is_compressed() && !patches.is_empty() {
+            return Err(WriteError::Compressed);
+        }
+        patches
+            .iter_mut()
+            .for_each(|patch| patch.offset += self.range.start);
+        Ok(patches)
+    }
+}
+
+/// Part of a patched copy.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Piece {
+    /// This range of the original.
+    Keep(Range<u64>),
+    /// These bytes.
+    New(Vec<u8>),
+}
+
+/// The pieces that make up `range` of the original with the patches applied. Patches outside it are left out.
+pub fn pieces(range: Range<u64>, mut patches: Vec<Patch>) -> Vec<Piece> {
+    patches.sort_by_key(|patch| patch.offset);
+    let mut pieces = Vec::new();
+    let mut at = range.start;
+    for Patch { offset, bytes } in patches {
+        let end = offset + bytes.len() as u64;
+        if offset < at || end > range.end {
+            continue;
+        }
+        match pieces.last_mut() {
+            Some(Piece::New(last)) if offset == at => last.extend(bytes),
+            _ => pieces.extend([Piece::Keep(at..offset), Piece::New(bytes)]),
+        }
+        at = end;
+    }
+    pieces.push(Piece::Keep(at..range.end));
+    pieces
+}
