@@ -5,7 +5,8 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use super::{Descriptor, Placement};
-use crate::layout::{Layout, Reading, Role, Slot};
+use crate::layout::{DENORMALS, Layout, ROUNDING, Reading, Role, Slot};
+use crate::target::Family;
 
 /// `(raw + bias) × step` of a plural unit.
 #[derive(Clone, Copy)]
@@ -17,7 +18,7 @@ pub(crate) struct Scale {
 
 impl Scale {
     pub fn amount(self, raw: u64) -> u64 {
-        (raw + self.bias) * self.step
+        raw.saturating_add(self.bias).saturating_mul(self.step)
     }
 }
 
@@ -36,7 +37,31 @@ fn signed(raw: u64, width: usize) -> i64 {
     (raw << (64 - width)) as i64 >> (64 - width)
 }
 
+fn float_mode(raw: u64) -> String {
+    let of_size = |shift: u64| {
+        let pair = |low: u64| (raw >> (low + shift) & 3) as usize;
+        format!("{}, {}", ROUNDING[pair(0)], DENORMALS[pair(4)])
+    };
+    match (of_size(0), of_size(2)) {
+        (single, others) if single == others => single,
+        (single, others) => format!("f32: {single}; f16 and f64: {others}"),
+    }
+}
+
 impl Descriptor {
+    /// llc's block for a non-zero field whose block LLVM documents otherwise.
+    pub(crate) fn disputed_step(&self, slot: &Slot) -> Option<u64> {
+        let step = self.target.processor.lds_granule_in_llc()?;
+        (slot.field.reading == Reading::ComputeLds && self.any_set(slot.bits()))
+            .then_some(step.into())
+    }
+
+    /// Whether a buffer's data format bits hold the top of its stride instead.
+    pub(crate) fn format_extends_stride(&self) -> bool {
+        (Family::Gfx8..=Family::Gfx94).contains(&self.target.processor.family)
+            && self.get("sq_buf_rsrc_word3.add_tid_enable") == Some(1)
+    }
+
     pub(crate) fn scale(&self, slot: &Slot) -> Option<Scale> {
         let processor = self.target.processor;
         let (bias, step, unit) = match slot.field.reading {
@@ -47,6 +72,8 @@ impl Descriptor {
                 "VGPRs",
             ),
             Reading::ComputeLds => (0, processor.lds_granule(), "bytes"),
+            Reading::PixelLds => (0, processor.pixel_lds_granule(), "bytes"),
+            Reading::WaveScratch => (0, processor.scratch_granule(), "bytes"),
             _ => return None,
         };
         Some(Scale {
@@ -80,7 +107,7 @@ impl Descriptor {
         let raw = self.value(slot)?;
         Some(match slot.field.reading {
             Reading::Signed(_) => signed(raw, slot.width).to_string(),
-            Reading::Hex if raw > 9 => format!("{raw:#x}"),
+            Reading::Hex | Reading::Mask(_) | Reading::FloatMode if raw > 9 => format!("{raw:#x}"),
             _ => raw.to_string(),
         })
     }
@@ -92,6 +119,7 @@ impl Descriptor {
         let raw = match (self.value(slot), self.raw_text(slot)) {
             (_, None) => return "unknown".into(),
             _ if role == Role::Unused => return "not used".into(),
+            _ if role == Role::Unknown => return "layout not known".into(),
             _ if role == Role::Reserved => {
                 return if is_set {
                     "reserved, but not zero"
@@ -107,7 +135,18 @@ impl Descriptor {
         if self.is_relocated(slot) {
             return "filled in by the linker".into();
         }
+        if slot.field.name == "data_format" && self.format_extends_stride() {
+            return format!("stride bits 17:14 = {raw}");
+        }
         match (self.scale(slot), slot.field.reading) {
+            (Some(scale), _) if let Some(step) = self.disputed_step(slot) => {
+                format!(
+                    "{} bytes, or {} as llc counts",
+                    scale.amount(raw),
+                    raw * step
+                )
+            }
+            (Some(scale), Reading::WaveScratch) => format!("{} bytes a wave", scale.amount(raw)),
             (Some(scale), _) => counted(scale.amount(raw), scale.unit),
             (_, Reading::Flag(clear, set)) => if is_set { set } else { clear }.into(),
             (_, Reading::Choice(names)) => {
@@ -116,6 +155,12 @@ impl Descriptor {
                     .unwrap_or(&"undefined")
                     .to_string()
             }
+            (_, Reading::Mask(_)) if raw == 0 => "none".into(),
+            (_, Reading::Mask(names)) => {
+                let set = (0..).zip(names).filter(|(bit, _)| raw >> bit & 1 == 1);
+                set.map(|(_, name)| *name).collect::<Vec<_>>().join(", ")
+            }
+            (_, Reading::FloatMode) => float_mode(raw),
             (_, Reading::Signed(unit)) => counted(signed(raw, slot.width), unit),
             (_, Reading::Log2(unit)) if raw < 64 => counted(1u64 << raw, unit),
             (_, Reading::Log2(unit)) => format!("2^{raw} {unit}"),
@@ -162,6 +207,9 @@ impl Descriptor {
             let allocation = match scale.unit {
                 "VGPRs" => processor.vgpr_allocation_granule(self.wave_size()).into(),
                 "SGPRs" => processor.sgpr_allocation_granule().into(),
+                _ if slot.field.reading == Reading::ComputeLds => {
+                    processor.lds_allocation_granule().into()
+                }
                 _ => scale.step,
             };
             if slot.field.reading == Reading::Vgprs {
@@ -175,6 +223,19 @@ impl Descriptor {
                     scale.step,
                     processor.name,
                     self.wave_size()
+                ));
+            }
+            if let Some(step) = self.disputed_step(slot) {
+                lines.push(format!(
+                    "LLVM documents {} a block on {}, but llc divides by {step}: {raw} × {step} = {} bytes",
+                    scale.step, processor.name, raw * step
+                ));
+            }
+            if slot.field.reading == Reading::WaveScratch {
+                let lanes = u64::from(self.wave_size());
+                lines.push(format!(
+                    "{amount} ÷ {lanes} lanes = {} bytes a lane",
+                    amount / lanes
                 ));
             }
             if allocation != scale.step {
@@ -199,6 +260,12 @@ impl Descriptor {
                 ));
             }
             _ => {}
+        }
+        if slot.field.measured.contains(processor.family) {
+            lines.push(format!(
+                "measured from llc: no published table has this field for {}",
+                processor.family.name()
+            ));
         }
         lines
     }

@@ -13,7 +13,7 @@ pub use facts::{Argument, Facts, Launch, Metadata, Placement, ProcessorSource};
 pub use name::{demangle, printable};
 pub use typed::EditError;
 
-use crate::layout::{Layout, PlacedWord, Slot};
+use crate::layout::{Layout, PlacedWord, Slot, Stage};
 use crate::target::Target;
 
 /// The bytes do not have their layout's size.
@@ -138,10 +138,12 @@ impl Descriptor {
             None => (self
                 .words()
                 .into_iter()
-                .filter(|word| word.is_packed() && word.word.name == word_name))
+                .filter(|word| !name.is_empty() && word.word.name == word_name))
             .find_map(in_word),
         };
-        let generated = name.starts_with("reserved_") || name.starts_with("register_");
+        let generated = ["reserved_", "unknown_", "register_"]
+            .iter()
+            .any(|prefix| name.starts_with(prefix));
         named
             .or_else(|| generated.then(|| self.slots().into_iter().find(|slot| slot.id() == id))?)
     }
@@ -222,12 +224,20 @@ impl Descriptor {
         self.unknown.clone_from(&other.unknown);
     }
 
+    /// The shader stage that a list of registers is for: that of its first register with a stage.
+    pub(crate) fn stage(&self) -> Option<Stage> {
+        self.words().iter().find_map(|word| word.word.stage)
+    }
+
     /// The lanes in a wave, where the bytes, the processor or the input say.
     pub fn stated_wave_size(&self) -> Option<u32> {
         let wave32 = match self.layout {
             Layout::KernelDescriptor => self.get("kernel_code_properties.enable_wavefront_size32"),
             Layout::AmdKernelCode => self.get("code_properties.enable_wavefront_size32"),
-            Layout::Registers | Layout::BufferResource => None,
+            Layout::Registers => {
+                (self.stage().and_then(Stage::wave32_flag)).and_then(|flag| self.get(flag))
+            }
+            Layout::BufferResource => None,
         };
         match (wave32, self.target.processor.wave_sizes()) {
             (Some(bit), _) => Some(if bit == 1 { 32 } else { 64 }),

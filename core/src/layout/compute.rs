@@ -4,14 +4,13 @@ use super::field::{Field, Reading, Role, bits, flag};
 use crate::target::Families as F;
 use crate::target::Family::*;
 
-const ROUNDING: Reading =
-    Reading::Choice(&["nearest even", "toward +∞", "toward −∞", "toward zero"]);
-const DENORMALS: Reading = Reading::Choice(&[
+pub(crate) const ROUNDING: &[&str] = &["nearest even", "toward +∞", "toward −∞", "toward zero"];
+pub(crate) const DENORMALS: &[&str] = &[
     "flush inputs and results",
     "flush results",
     "flush inputs",
     "keep denormals",
-]);
+];
 const UNIFIED_VGPRS: F = F::span(Gfx90a, Gfx94);
 const DYNAMIC_VGPRS: &str = "Starts each wave with one block of VGPRs and lets it ask for more, or give some back, while it runs. \
     The VGPR count then no longer says how much the wave will hold, so occupancy cannot be read from the descriptor.";
@@ -20,6 +19,18 @@ const USER_SGPRS: &str = "How many SGPRs, from s0, the dispatch fills before the
     The work-group ids come right after it, so a wrong count makes the code read them from the wrong registers.";
 const PREFETCH: &str = "How much code, from the entry point on, is fetched into the instruction cache before the wave starts. \
     Compilers set it from the kernel's length. A value that reaches past the loaded code can fault.";
+
+pub(super) const UNUSED_SGPRS: &str = "From gfx10 on every wave gets a full set of scalar registers, and the hardware ignores these bits. \
+    Older compilers still write a count here, which does no harm.";
+
+/// `row` with the reading and explanation of the first row of `table` that has this name.
+pub(super) const fn explained_as(row: Field, table: &[Field], name: &str) -> Field {
+    let mut index = 0;
+    while !table[index].name.eq_ignore_ascii_case(name) {
+        index += 1;
+    }
+    row.reads(table[index].reading).about(table[index].about)
+}
 
 const fn exception(bit: usize, name: &'static str, label: &'static str) -> Field {
     flag(bit, name, label).means("ignored", "traps")
@@ -40,22 +51,21 @@ pub(super) const RSRC1: &[Field] = &[
             If it is too small they overlap registers that the code uses."),
     bits(9, 6, "granulated_wavefront_sgpr_count", "SGPRs").on(F::since(Gfx10)).role(Role::Unused)
         .also(&["SGPRS", "SGPRBlocks"])
-        .about("From gfx10 on every wave gets a full set of scalar registers, and the hardware ignores these bits. \
-            Older compilers still write a count here, which does no harm."),
+        .about(UNUSED_SGPRS),
     bits(11, 10, "priority", "prio").role(Role::Dispatch)
         .about("The wave's starting priority when it competes for instruction issue. \
             The command processor takes it from the queue, so a descriptor leaves it zero."),
-    bits(13, 12, "float_round_mode_32", "rnd32").reads(ROUNDING).set_by(&[".amdhsa_float_round_mode_32"])
+    bits(13, 12, "float_round_mode_32", "rnd32").reads(Reading::Choice(ROUNDING)).set_by(&[".amdhsa_float_round_mode_32"])
         .about("How 32-bit floating-point results are rounded when the wave starts. \
             Compilers fold constants on the assumption of nearest even. These are bits 1:0 of the hardware's FLOAT_MODE."),
-    bits(15, 14, "float_round_mode_16_64", "rnd16/64").reads(ROUNDING).set_by(&[".amdhsa_float_round_mode_16_64"])
+    bits(15, 14, "float_round_mode_16_64", "rnd16/64").reads(Reading::Choice(ROUNDING)).set_by(&[".amdhsa_float_round_mode_16_64"])
         .about("How 16-bit and 64-bit floating-point results are rounded when the wave starts. \
             The two sizes cannot be set apart. These are bits 3:2 of the hardware's FLOAT_MODE."),
-    bits(17, 16, "float_denorm_mode_32", "den32").reads(DENORMALS).set_by(&[".amdhsa_float_denorm_mode_32"])
+    bits(17, 16, "float_denorm_mode_32", "den32").reads(Reading::Choice(DENORMALS)).set_by(&[".amdhsa_float_denorm_mode_32"])
         .about("Whether 32-bit values too small to be normal are kept or treated as zero. \
             The compiler keeps them by default but the assembler flushes them, so hand-written kernels can give different results. \
             These are bits 5:4 of the hardware's FLOAT_MODE."),
-    bits(19, 18, "float_denorm_mode_16_64", "den16/64").reads(DENORMALS).set_by(&[".amdhsa_float_denorm_mode_16_64"])
+    bits(19, 18, "float_denorm_mode_16_64", "den16/64").reads(Reading::Choice(DENORMALS)).set_by(&[".amdhsa_float_denorm_mode_16_64"])
         .about("Whether 16-bit and 64-bit values too small to be normal are kept or treated as zero. \
             Half precision has little range, so flushing loses real data there. These are bits 7:6 of the hardware's FLOAT_MODE."),
     flag(20, "priv", "prv").role(Role::Dispatch)

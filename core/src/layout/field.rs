@@ -1,3 +1,4 @@
+use super::Stage;
 use crate::target::Families;
 
 /// How a raw value turns into a meaning.
@@ -25,6 +26,14 @@ pub(crate) enum Reading {
     Vgprs,
     /// Blocks of a compute shader's LDS; the block follows the processor.
     ComputeLds,
+    /// Blocks of a pixel shader's LDS; the block follows the processor.
+    PixelLds,
+    /// Blocks of one wave's scratch; the block follows the processor.
+    WaveScratch,
+    /// A name for each bit from the lowest.
+    Mask(&'static [&'static str]),
+    /// Two rounding modes and two denormal modes.
+    FloatMode,
 }
 
 /// Who gives a field its value.
@@ -39,6 +48,8 @@ pub enum Role {
     Unused,
     /// Nobody: it must be zero.
     Reserved,
+    /// Not known: no layout of these bits is published for this processor.
+    Unknown,
 }
 
 /// One row of a table: a range of bits and what it means on some processors.
@@ -55,6 +66,8 @@ pub struct Field {
     pub width: usize,
     /// Where the row applies.
     pub families: Families,
+    /// Those of `families` where no published table has the row, and it rests on what llc writes.
+    pub measured: Families,
     /// Who gives the value.
     pub role: Role,
     /// What hardware headers, LLVM's comments and older formats call it.
@@ -64,6 +77,8 @@ pub struct Field {
     /// What it does.
     pub about: &'static str,
     pub(crate) reading: Reading,
+    /// Whether llc writes the field even for families whose table is not published.
+    pub(super) llc_writes: bool,
 }
 
 /// Starts a row for bits `high:low`, on every processor.
@@ -79,6 +94,8 @@ pub(super) const fn bits(
         low,
         width: high - low + 1,
         families: Families::ALL,
+        measured: Families::NONE,
+        llc_writes: false,
         role: Role::Compiler,
         aliases: &[],
         directives: &[],
@@ -100,6 +117,17 @@ pub(super) const fn scalar(size: usize, name: &'static str, label: &'static str)
 impl Field {
     pub(super) const fn on(self, families: Families) -> Self {
         Self { families, ..self }
+    }
+
+    pub(super) const fn seen_in_llc(mut self) -> Self {
+        self.llc_writes = true;
+        self
+    }
+
+    /// A row that no published table has.
+    pub(super) const fn only_in_llc(mut self, families: Families) -> Self {
+        self.measured = families;
+        self.on(families).seen_in_llc()
     }
 
     pub(super) const fn role(self, role: Role) -> Self {
@@ -154,6 +182,15 @@ pub(super) static RESERVED: Field = bits(0, 0, "reserved", "").reads(Reading::He
      Where they are set, the bytes were most likely made for another processor or read at the wrong offset.",
 );
 
+/// The same, where the word's layout is not published.
+pub(super) static UNKNOWN: Field = bits(0, 0, "unknown", "")
+    .reads(Reading::Hex)
+    .role(Role::Unknown)
+    .about(
+        "No layout of these bits is published for this processor. \
+     Other generations' layouts differ too much to stand in, so the bits are shown raw.",
+    );
+
 /// A register, or a member of a structure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -166,8 +203,23 @@ pub struct Word {
     pub size: usize,
     /// The rows for every processor. Bits that none claims are reserved.
     pub fields: &'static [Field],
+    /// The families whose layout of the word is published. Elsewhere unclaimed bits are unknown.
+    pub known: Families,
     /// The byte offset in a structure; a register's byte address.
     pub(crate) at: usize,
+    /// The one shader stage that a register belongs to.
+    pub(crate) stage: Option<Stage>,
+}
+
+impl Word {
+    pub(super) const fn known_on(self, known: Families) -> Self {
+        Self { known, ..self }
+    }
+
+    pub(super) const fn of(mut self, stage: Stage) -> Self {
+        self.stage = Some(stage);
+        self
+    }
 }
 
 /// A word of several fields.
@@ -183,7 +235,9 @@ pub(super) const fn packed(
         label,
         size,
         fields,
+        known: Families::ALL,
         at,
+        stage: None,
     }
 }
 

@@ -3,7 +3,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::field::RESERVED;
+use super::field::{RESERVED, UNKNOWN};
 use super::{Field, Word};
 use crate::target::Family;
 
@@ -18,6 +18,8 @@ pub struct PlacedWord {
     /// The key in front of a shader register.
     pub key: Option<u32>,
     pub(crate) family: Family,
+    /// Whether an earlier register of the list has the same key.
+    pub(crate) repeats: bool,
 }
 
 // Rows are compared by place and name: comparing their explanations would be slow and say no more.
@@ -44,15 +46,31 @@ impl PlacedWord {
             offset: word.at,
             key: None,
             family,
+            repeats: false,
         }
+    }
+
+    /// Says so where the word's layout is not known on this processor.
+    pub fn caveat(&self) -> Option<String> {
+        (!self.word.known.contains(self.family)).then(|| {
+            let named = match self.named_slots().next() {
+                Some(_) => "Only the bits that llc was seen to write are named",
+                None => "Its bits are shown raw",
+            };
+            format!(
+                "The layout of this word is not known for {}. {named}.",
+                self.family.name()
+            )
+        })
     }
 
     /// The word's name; for a plain number, its field's.
     pub fn id(&self) -> String {
         match (self.word.name, self.key, self.word.fields.first()) {
+            ("", _, Some(field)) if !field.name.is_empty() => field.name.to_string(),
+            ("", Some(key), _) if self.repeats => format!("register_{key:#x}_{}", self.offset / 8),
             ("", Some(key), _) => format!("register_{key:#x}"),
-            ("", None, Some(field)) => field.name.to_string(),
-            ("", None, None) => format!("reserved_{:#x}", self.offset),
+            ("", None, _) => format!("reserved_{:#x}", self.offset),
             (name, ..) => name.to_string(),
         }
     }
@@ -86,6 +104,8 @@ impl PlacedWord {
     pub fn slots(self) -> Vec<Slot> {
         let mut slots: Vec<Slot> = self.named_slots().collect();
         slots.sort_unstable_by_key(|slot| slot.low);
+        let is_known = self.word.known.contains(self.family);
+        let filler = if is_known { &RESERVED } else { &UNKNOWN };
         let mut index = 0;
         let mut low = 0;
         while low < self.word.size * 8 {
@@ -95,7 +115,7 @@ impl PlacedWord {
                     index,
                     Slot {
                         word: self,
-                        field: &RESERVED,
+                        field: filler,
                         low,
                         width: next - low,
                     },
@@ -142,11 +162,16 @@ impl Slot {
     pub fn name(&self) -> String {
         if !self.word.is_packed() {
             self.word.id()
-        } else if core::ptr::eq(self.field, &RESERVED) {
-            format!("reserved_{}", self.range().replace(':', "_"))
+        } else if self.is_filler() {
+            format!("{}_{}", self.field.name, self.range().replace(':', "_"))
         } else {
             self.field.name.to_string()
         }
+    }
+
+    /// Whether it stands for bits that no row claims.
+    pub(crate) fn is_filler(&self) -> bool {
+        core::ptr::eq(self.field, &RESERVED) || core::ptr::eq(self.field, &UNKNOWN)
     }
 
     /// The bits within the word, as a datasheet writes them: `9:6`.

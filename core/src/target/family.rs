@@ -52,6 +52,7 @@ impl Family {
 pub struct Families(u32);
 
 impl Families {
+    pub(crate) const NONE: Self = Self(0);
     pub(crate) const ALL: Self = Self::since(Family::Gfx6);
 
     pub(crate) const fn only(family: Family) -> Self {

@@ -211,6 +211,42 @@ impl Processor {
         }
     }
 
+    /// Bytes per block of LDS that the hardware hands out.
+    pub fn lds_allocation_granule(&self) -> u32 {
+        let least = if self.family >= Gfx103 { 1024 } else { 0 };
+        self.lds_granule().max(least)
+    }
+
+    /// The size field's step as llc counts it, where that is not what LLVM documents.
+    pub fn lds_granule_in_llc(&self) -> Option<u32> {
+        self.has(LARGE_LDS).then_some(2048)
+    }
+
+    /// Bytes per step of a pixel shader's extra LDS size.
+    pub fn pixel_lds_granule(&self) -> u32 {
+        let compute = self.lds_granule_in_llc().unwrap_or(self.lds_granule());
+        if self.family >= Gfx11 {
+            compute * 2
+        } else {
+            compute
+        }
+    }
+
+    /// Bytes per step of a wave's scratch size.
+    pub fn scratch_granule(&self) -> u32 {
+        if self.family >= Gfx11 { 256 } else { 1024 }
+    }
+
+    /// The most scratch one wave can have, in bytes: what the scratch ring's size field can hold.
+    pub fn max_scratch_per_wave(&self) -> u32 {
+        let bits = match self.family {
+            Gfx11 | Gfx115 => 15,
+            Gfx12 | Gfx125 => 18,
+            _ => 13,
+        };
+        ((1 << bits) - 1) * self.scratch_granule()
+    }
+
     /// Whether a work-group can spread over the two compute units of a work-group processor.
     pub fn has_wgp_mode(&self) -> bool {
         (Gfx10..=Gfx12).contains(&self.family)

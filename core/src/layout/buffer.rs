@@ -1,3 +1,0 @@
-use super::Word;
-
-pub(super) const WORDS: &[Word] = &[];
