@@ -137,6 +137,16 @@ impl CodeObject {
             .map(|(cell, (old, flipped))| cell.patch(old ^ flipped))
             .collect()
     }
+
+    /// A copy of [`Self::bytes`] with the changes made.
+    pub fn patched(&self, patches: &[Patch]) -> Vec<u8> {
+        let mut bytes = self.bytes.clone();
+        for patch in patches {
+            let old = bytes.iter_mut().skip(patch.offset as usize);
+            old.zip(&patch.bytes).for_each(|(old, new)| *old = *new);
+        }
+        bytes
+    }
 }
 
 impl Location {
