@@ -1,0 +1,92 @@
+//! What `scripts/bench-cli` cannot do in shell.
+//!
+//! `measure COMMAND...` reads and discards the command's output, then prints its seconds and peak MiB.
+//! `repeat TIMES LIBRARY OUT` writes the library's code objects that many times over, as plain bundles.
+
+use std::error::Error;
+use std::fs::{self, File};
+use std::io;
+use std::os::unix::fs::FileExt;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use kdscope_core::binary::{CodeObject, Detail, Item, Scan};
+use nix::sys::resource::{UsageWho, getrusage};
+use object::{Object, ObjectSection};
+
+type Outcome = Result<(), Box<dyn Error>>;
+
+const PAGE: u64 = 4096;
+
+fn main() -> Outcome {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    match &arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["measure", program, arguments @ ..] => measure(program, arguments),
+        ["repeat", times, library, out] => {
+            repeat(times.parse()?, &fs::read(library)?, &File::create(out)?)
+        }
+        _ => Err("usage: bench-tools measure COMMAND... | repeat TIMES LIBRARY OUT".into()),
+    }
+}
+
+fn measure(program: &str, arguments: &[&str]) -> Outcome {
+    let start = Instant::now();
+    let mut child = Command::new(program)
+        .args(arguments)
+        .stdout(Stdio::piped())
+        .spawn()?;
+    io::copy(
+        &mut child.stdout.take().ok_or("no output")?,
+        &mut io::sink(),
+    )?;
+    if !child.wait()?.success() {
+        return Err(format!("{program} failed").into());
+    }
+    let seconds = start.elapsed().as_secs_f64();
+    let kibibytes = getrusage(UsageWho::RUSAGE_CHILDREN)?.max_rss();
+    println!("{seconds:.3} {:.1}", kibibytes as f64 / 1024.0);
+    Ok(())
+}
+
+/// Every offset keeps its distance, but code and debug data become holes, so the copy takes little disk.
+fn repeat(times: u64, library: &[u8], out: &File) -> Outcome {
+    let objects: Vec<CodeObject> = (Scan::new(library.len() as u64, Detail::Names).over(library))
+        .filter_map(|item| match item {
+            Item::Object(object) => Some(object),
+            Item::Notice(_) => None,
+        })
+        .collect();
+    let host = object::File::parse(library)?;
+    let (start, size) = host
+        .section_by_name(".hip_fatbin")
+        .and_then(|section| section.file_range())
+        .ok_or("no .hip_fatbin")?;
+    let mut holes = Vec::new();
+    for range in objects.iter().map(|object| &object.location.range) {
+        for section in
+            object::File::parse(&library[range.start as usize..range.end as usize])?.sections()
+        {
+            if section.name()? == ".text" || section.name()?.starts_with(".debug") {
+                holes.extend(
+                    section
+                        .file_range()
+                        .map(|(offset, size)| (range.start + offset, size)),
+                );
+            }
+        }
+    }
+    holes.push((start + size, 0));
+    holes.sort_unstable();
+    let stride = size.next_multiple_of(PAGE);
+    for copy in 0..times {
+        let mut at = start;
+        for &(hole, size) in &holes {
+            out.write_all_at(
+                &library[at as usize..hole as usize],
+                copy * stride + at - start,
+            )?;
+            at = hole + size;
+        }
+    }
+    Ok(out.set_len(times * stride)?)
+}
