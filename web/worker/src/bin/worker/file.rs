@@ -1,0 +1,109 @@
+//! Reading ranges of the user's file, and composing copies of it.
+
+use std::ops::Range;
+
+use js_sys::{Array, Uint8Array};
+use kdscope_core::binary::{Item, Piece, Scan, Step};
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Blob, DomException};
+
+use crate::Outcome;
+
+/// In Chromium a read costs about 1 ms however small, and this much more takes as long again.
+const REQUEST_COST: u64 = 256 << 10;
+
+pub const CHANGED: &str =
+    "the file changed on disk, or was moved, after it was opened; open it again";
+
+pub struct File(Blob);
+
+fn explain(error: JsValue) -> String {
+    match error
+        .dyn_ref::<DomException>()
+        .map(DomException::name)
+        .as_deref()
+    {
+        Some("NotReadableError" | "NotFoundError") => CHANGED.into(),
+        _ => format!(
+            "the file cannot be read: {}",
+            String::from(error.unchecked_into::<js_sys::Object>().to_string())
+        ),
+    }
+}
+
+impl File {
+    pub fn new(blob: Blob) -> Self {
+        Self(blob)
+    }
+
+    pub fn size(&self) -> u64 {
+        self.0.size() as u64
+    }
+
+    /// Offsets go as doubles, which reach far past 4 GiB.
+    fn slice(&self, range: &Range<u64>) -> Outcome<Blob> {
+        self.0
+            .slice_with_f64_and_f64(range.start as f64, range.end as f64)
+            .map_err(explain)
+    }
+
+    /// The read starts at once, not when the future is first polled.
+    pub fn read(&self, range: Range<u64>) -> impl Future<Output = Outcome<Vec<u8>>> + use<> {
+        let reading = self
+            .slice(&range)
+            .map(|slice| JsFuture::from(slice.array_buffer()));
+        async move {
+            let bytes = Uint8Array::new(&reading?.await.map_err(explain)?);
+            if u64::from(bytes.length()) != range.end - range.start {
+                return Err(CHANGED.into());
+            }
+            Ok(bytes.to_vec())
+        }
+    }
+
+    /// Runs a scan. `take` gets what was found, with the progress, while the next reads are under way.
+    pub async fn scan(&self, scan: Scan, mut take: impl FnMut(Vec<Item>, u64)) -> Outcome {
+        let mut scan = scan.with_request_cost(REQUEST_COST);
+        let mut found = Vec::new();
+        loop {
+            match scan.step() {
+                Step::Found(item) => {
+                    // Nothing is read while decompressed data is gone through, so there is nothing to wait for.
+                    let is_compressed =
+                        matches!(&item, Item::Object(object) if object.location.is_compressed());
+                    found.push(item);
+                    if is_compressed {
+                        take(std::mem::take(&mut found), scan.progress());
+                    }
+                }
+                Step::Read(ranges) => {
+                    let reads: Vec<_> = ranges
+                        .into_iter()
+                        .map(|range| (range.start, self.read(range)))
+                        .collect();
+                    take(std::mem::take(&mut found), scan.progress());
+                    for (start, read) in reads {
+                        scan.supply(start, read.await?);
+                    }
+                }
+                Step::Done => {
+                    take(found, self.size());
+                    return Ok(());
+                }
+            }
+        }
+    }
+
+    /// A blob of slices of this file and new bytes. Nothing is read.
+    pub fn compose(&self, pieces: Vec<Piece>) -> Outcome<Blob> {
+        let parts = Array::new();
+        for piece in pieces {
+            match piece {
+                Piece::Keep(range) => parts.push(&self.slice(&range)?.into()),
+                Piece::New(bytes) => parts.push(&Uint8Array::from(&bytes[..])),
+            };
+        }
+        Blob::new_with_blob_sequence(&parts).map_err(explain)
+    }
+}

@@ -1,0 +1,174 @@
+//! Listing a file: rows first, then demangled names, then what needs the metadata.
+
+use std::collections::HashMap;
+use std::mem::take;
+
+use js_sys::Date;
+use kdscope_core::binary::{self, CodeObject, Detail, Item, Location, NoticeKind, Scan};
+use kdscope_core::descriptor::demangle;
+use kdscope_core::limits;
+use kdscope_worker::{Batch, Checked, Object, Reply, Row, Usage, Verdict};
+
+use crate::file::{CHANGED, File};
+use crate::{Outcome, reply};
+
+/// Each message costs the page a render.
+const MILLISECONDS_BETWEEN_BATCHES: f64 = 100.0;
+const NAMES_IN_A_BATCH: usize = 2048;
+
+/// Lets the first batch through at once, and the rest at a steady pace.
+#[derive(Default)]
+struct Pace {
+    last: f64,
+}
+
+impl Pace {
+    fn is_due(&mut self) -> bool {
+        let now = Date::now();
+        let is_due = (now - self.last).abs() >= MILLISECONDS_BETWEEN_BATCHES;
+        if is_due {
+            self.last = now;
+        }
+        is_due
+    }
+}
+
+pub async fn run(file: &File) -> Outcome {
+    let head = file
+        .read(0..file.size().min(binary::SNIFF_BYTES as u64))
+        .await?;
+    if !head.is_empty() && !binary::is_binary(&head) && file.size() <= limits::TEXT_BYTES as u64 {
+        reply(Reply::IsText);
+        return Ok(());
+    }
+    let listing = list(file).await?;
+    reply(Reply::Listed);
+    send_demangled(listing.names);
+    check(file, &listing.objects).await
+}
+
+#[derive(Default)]
+struct Listing {
+    names: HashMap<String, u32>,
+    /// Where each code object is, and how many rows it has.
+    objects: Vec<(Location, usize)>,
+    batch: Batch,
+}
+
+impl Listing {
+    fn add(&mut self, mut facts: CodeObject) {
+        let mut rows = Vec::with_capacity(facts.kernels.len());
+        for kernel in take(&mut facts.kernels) {
+            let mut descriptor = kernel.descriptor;
+            let next = self.names.len() as u32;
+            let name = *self
+                .names
+                .entry(take(&mut descriptor.facts.name))
+                .or_insert_with_key(|name| {
+                    self.batch.names.push(name.clone());
+                    next
+                });
+            rows.push(Row {
+                name,
+                layout: descriptor.layout(),
+                usage: Usage::of(&descriptor),
+                bytes: descriptor.bytes().into(),
+            });
+        }
+        self.objects.push((facts.location.clone(), rows.len()));
+        self.batch.objects.push(Object { facts, rows });
+    }
+}
+
+async fn list(file: &File) -> Outcome<Listing> {
+    let mut listing = Listing::default();
+    let mut pace = Pace::default();
+    // The first rows go at once; until they come, only progress does.
+    let mut idle_pace = Pace { last: Date::now() };
+    let scanned = file.scan(Scan::new(file.size(), Detail::Names), |items, progress| {
+        for item in items {
+            match item {
+                Item::Object(object) => listing.add(object),
+                // The second pass reports these.
+                Item::Notice(notice) if notice.kind == NoticeKind::Metadata => {}
+                Item::Notice(notice) => listing.batch.notices.push(notice),
+            }
+        }
+        listing.batch.progress = progress;
+        if if listing.names.is_empty() {
+            idle_pace.is_due()
+        } else {
+            pace.is_due()
+        } {
+            reply(Reply::Rows(take(&mut listing.batch)));
+        }
+    });
+    let scanned = scanned.await;
+    reply(Reply::Rows(take(&mut listing.batch)));
+    scanned.map(|()| listing)
+}
+
+fn send_demangled(names: HashMap<String, u32>) {
+    let mut names: Vec<_> = names.into_iter().collect();
+    names.sort_unstable_by_key(|&(_, number)| number);
+    let readable = |(name, _): &(String, u32)| match demangle(name) {
+        std::borrow::Cow::Owned(text) => text,
+        std::borrow::Cow::Borrowed(_) => String::new(),
+    };
+    for batch in names.chunks(NAMES_IN_A_BATCH) {
+        reply(Reply::Demangled(batch.iter().map(readable).collect()));
+    }
+}
+
+async fn check(file: &File, objects: &[(Location, usize)]) -> Outcome {
+    let locations: Vec<_> = objects
+        .iter()
+        .map(|(location, _)| location.clone())
+        .collect();
+    let (mut checked, mut notices) = (Vec::new(), Vec::new());
+    let mut listed = objects.iter().enumerate();
+    let mut pace = Pace::default();
+    let mut is_same = true;
+    file.scan(
+        Scan::revisit(file.size(), Detail::Full, &locations),
+        |items, _| {
+            for item in items {
+                match item {
+                    Item::Object(mut facts) => match listed.next() {
+                        Some((object, (location, rows)))
+                            if is_same
+                                && location.range == facts.location.range
+                                && *rows == facts.kernels.len() =>
+                        {
+                            let rows = take(&mut facts.kernels)
+                                .iter()
+                                .map(|kernel| Verdict::of(&kernel.descriptor))
+                                .collect();
+                            facts.location = location.clone();
+                            checked.push(Checked {
+                                object,
+                                facts,
+                                rows,
+                            });
+                        }
+                        _ => is_same = false,
+                    },
+                    Item::Notice(notice) if notice.kind == NoticeKind::Metadata => {
+                        notices.push(notice)
+                    }
+                    Item::Notice(_) => {}
+                }
+            }
+            if !checked.is_empty() && pace.is_due() {
+                reply(Reply::Checked(take(&mut checked), take(&mut notices)));
+            }
+        },
+    )
+    .await?;
+    reply(Reply::Checked(checked, notices));
+    if is_same && listed.next().is_none() {
+        Ok(())
+    } else {
+        Err(CHANGED.into())
+    }
+}

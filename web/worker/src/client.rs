@@ -1,0 +1,225 @@
+//! Starts jobs, each on a worker of its own, and keeps finished workers for the next.
+
+use std::cell::{Cell, RefCell};
+use std::rc::{Rc, Weak};
+
+use gloo::events::EventListener;
+use gloo::timers::callback::{Interval, Timeout};
+use wasm_bindgen::closure::Closure;
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{Blob, MessageEvent};
+
+use crate::{Job, Message, Reply, wire};
+
+/// Seconds of silence before a worker counts as dead. One bundle or paste at its limit can keep it from answering that long.
+const PATIENCE: u32 = 90;
+/// The same while it loads: a failed download of its wasm raises no event.
+const PATIENCE_TO_START: u32 = 20;
+const IDLE_WORKERS: usize = 2;
+/// Wasm memory never shrinks, so a worker that has grown past this is not kept.
+const IDLE_MEMORY: u64 = 128 << 20;
+
+const NO_START: &str = "the worker that reads files did not start; reload the page";
+const DIED: &str =
+    "the worker that reads files stopped, perhaps for lack of memory; open the file again";
+
+thread_local! {
+    static IDLE: RefCell<Vec<Rc<Worker>>> = const { RefCell::new(Vec::new()) };
+}
+
+#[derive(Default)]
+struct Worker {
+    thread: RefCell<Option<(web_sys::Worker, [EventListener; 2], Interval)>>,
+    is_ready: Cell<bool>,
+    silence: Cell<u32>,
+    /// The request, until the worker is ready for it.
+    unsent: Cell<Option<JsValue>>,
+    /// What the worker may have cached results for.
+    last_file: Cell<Option<Blob>>,
+    on_message: RefCell<Option<Callback>>,
+}
+
+type Callback = Rc<dyn Fn(Message)>;
+
+/// A job under way. Dropping it cancels the job, and no reply follows.
+pub struct Running {
+    worker: Rc<Worker>,
+    callback: Callback,
+    _failure: Option<Timeout>,
+}
+
+/// Loads a worker ahead of the first job. `url` is that of Trunk's `worker_loader.js`.
+pub fn warm_up(url: &str) {
+    IDLE.with_borrow_mut(|idle| {
+        if !idle.iter().any(|worker| worker.is_alive()) {
+            idle.push(Worker::spawn(url));
+        }
+    });
+}
+
+/// Starts a job. `on_message` is never called before this returns, and may start or drop jobs.
+pub fn start(
+    url: &str,
+    job: &Job,
+    file: Option<&Blob>,
+    on_message: impl Fn(Message) + 'static,
+) -> Running {
+    let idle = IDLE.with_borrow_mut(|idle| {
+        idle.retain(|worker| worker.is_alive());
+        idle.pop()
+    });
+    let worker = idle.unwrap_or_else(|| Worker::spawn(url));
+    let callback: Callback = Rc::new(on_message);
+    worker.on_message.replace(Some(callback.clone()));
+    let is_same_file = worker.last_file.replace(file.cloned()).as_ref() == file;
+    let attachment = file.map_or(JsValue::NULL, JsValue::from);
+    worker
+        .unsent
+        .set(Some(wire::pack(&(job, is_same_file), &attachment).into()));
+    worker.send();
+    let failure = (!worker.is_alive()).then(|| {
+        let worker = worker.clone();
+        Timeout::new(0, move || worker.fail(NO_START))
+    });
+    Running {
+        worker,
+        callback,
+        _failure: failure,
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        // A worker that finished this job may be on another by now.
+        let is_this_job = |callback: &mut Callback| Rc::ptr_eq(callback, &self.callback);
+        if self
+            .worker
+            .on_message
+            .borrow_mut()
+            .take_if(is_this_job)
+            .is_some()
+        {
+            self.worker.stop();
+        }
+    }
+}
+
+impl Worker {
+    fn spawn(url: &str) -> Rc<Self> {
+        Rc::new_cyclic(|this: &Weak<Self>| {
+            let thread = web_sys::Worker::new(url).ok().map(|thread| {
+                let listen = |name, handle: fn(Rc<Self>, JsValue)| {
+                    let this = this.clone();
+                    EventListener::new(&thread, name, move |event| {
+                        let data = event.dyn_ref().map_or(JsValue::NULL, MessageEvent::data);
+                        this.upgrade()
+                            .into_iter()
+                            .for_each(|this| handle(this, data.clone()));
+                    })
+                };
+                let listeners = [
+                    listen("message", Self::receive),
+                    listen("error", |this, _| this.lose()),
+                ];
+                let this = this.clone();
+                let watchdog = Interval::new(1000, move || {
+                    this.upgrade().into_iter().for_each(Self::tick)
+                });
+                (thread, listeners, watchdog)
+            });
+            Self {
+                thread: RefCell::new(thread),
+                ..Self::default()
+            }
+        })
+    }
+
+    fn is_alive(&self) -> bool {
+        self.thread.borrow().is_some()
+    }
+
+    fn send(&self) {
+        if let (true, Some((thread, ..))) = (self.is_ready.get(), &*self.thread.borrow())
+            && let Some(request) = self.unsent.take()
+        {
+            thread
+                .post_message(&request)
+                .expect("bytes and blobs can be posted");
+        }
+    }
+
+    /// Ticks are counted, not clock time, so that a laptop's sleep is no silence.
+    fn tick(self: Rc<Self>) {
+        self.silence.set(self.silence.get() + 1);
+        if self.silence.get()
+            > if self.is_ready.get() {
+                PATIENCE
+            } else {
+                PATIENCE_TO_START
+            }
+        {
+            self.lose();
+        }
+    }
+
+    fn receive(self: Rc<Self>, data: JsValue) {
+        self.silence.set(0);
+        if let Some(lock) = data.as_string() {
+            if !lock.is_empty() {
+                // A worker that the browser ends raises no event, but it does let go of its lock.
+                let this = Rc::downgrade(&self);
+                wire::request_lock(
+                    &lock,
+                    &Closure::once_into_js(move || {
+                        this.upgrade().into_iter().for_each(|this| this.lose())
+                    }),
+                );
+            }
+            self.is_ready.set(true);
+            return self.send();
+        }
+        let Some(((reply, memory), attachment)) = wire::unpack(&data) else {
+            return self.fail("the page and its worker are of different versions; reload the page");
+        };
+        let callback = match reply {
+            Reply::Done | Reply::Failed(_) => self.on_message.take(),
+            _ => self.on_message.borrow().clone(),
+        };
+        match reply {
+            Reply::Done if memory <= IDLE_MEMORY && IDLE.with_borrow(Vec::len) < IDLE_WORKERS => {
+                IDLE.with_borrow_mut(|idle| idle.push(self.clone()));
+            }
+            // A blob outlives the worker that made it.
+            Reply::Done | Reply::Failed(_) => self.stop(),
+            _ => {}
+        }
+        if let Some(callback) = callback {
+            callback(Message {
+                reply,
+                memory,
+                blob: attachment.dyn_into().ok(),
+            });
+        }
+    }
+
+    fn stop(&self) {
+        if let Some((thread, ..)) = self.thread.take() {
+            thread.terminate();
+        }
+    }
+
+    fn lose(&self) {
+        self.fail(if self.is_ready.get() { DIED } else { NO_START });
+    }
+
+    fn fail(&self, cause: &str) {
+        self.stop();
+        if let Some(callback) = self.on_message.take() {
+            callback(Message {
+                reply: Reply::Failed(cause.into()),
+                memory: 0,
+                blob: None,
+            });
+        }
+    }
+}
