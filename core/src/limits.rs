@@ -64,3 +64,21 @@ pub const NAMED_VALUES: usize = 512;
 
 /// Bytes of pasted or piped text.
 pub const TEXT_BYTES: usize = 256 << 20;
+
+/// Lines of text that are not blank.
+pub const TEXT_LINES: usize = 8 << 20;
+
+/// Descriptors in one text.
+pub const TEXT_DESCRIPTORS: usize = 256 << 10;
+
+/// Bytes that a dump or data directives stand for, folded rows included.
+pub const DUMP_BYTES: usize = 4 << 20;
+
+/// Registers in one pasted list.
+pub const TEXT_REGISTERS: usize = 4096;
+
+/// FileCheck prefixes in one text, and the ways to combine them.
+pub const CHECK_PREFIXES: usize = 31;
+
+/// Brackets, operators and forward references inside one another in an expression.
+pub const EXPRESSION_DEPTH: usize = 256;

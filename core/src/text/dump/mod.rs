@@ -1,0 +1,309 @@
+//! Bytes written as digits. `rows` and `bare` collect them; this cuts them into descriptors.
+
+mod bare;
+mod rows;
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+pub(super) use bare::read as read_bare;
+pub(super) use rows::read as read_rows;
+
+use super::reader::{Found, Input};
+use super::{ByteOrder, Error, fields, naming, registers, scan};
+use crate::descriptor::Descriptor;
+use crate::layout::Layout;
+use crate::limits;
+
+/// Bytes that lie one after another.
+#[derive(Default)]
+pub(super) struct Run {
+    /// Where the first one is, if the text says.
+    pub address: Option<u64>,
+    /// Two digits a byte, `?` where unknown: as written, and with each group reversed.
+    digits: [String; 2],
+    /// Symbols and their addresses.
+    pub names: Vec<(u64, String)>,
+}
+
+impl Run {
+    pub fn len(&self) -> usize {
+        self.digits[0].len() / 2
+    }
+
+    /// Appends an even number of digits, which are a number in the other order if there are at most 16.
+    pub fn push(&mut self, group: &str) {
+        self.digits[0].push_str(group);
+        if matches!(group.len(), 4 | 8 | 16) {
+            let pairs = (0..group.len() / 2)
+                .rev()
+                .map(|byte| &group[byte * 2..][..2]);
+            self.digits[1].extend(pairs);
+        } else {
+            self.digits[1].push_str(group);
+        }
+    }
+
+    /// Appends `size` bytes, at most 8, that are the same in either order.
+    pub fn push_value(&mut self, value: Option<u64>, size: usize) {
+        for byte in 0..size {
+            match value {
+                Some(value) => self.push(&format!("{:02x}", (value >> (byte * 8)) as u8)),
+                None => self.push("??"),
+            }
+        }
+    }
+
+    pub fn check_size(&self, others: usize) -> Result<(), Error> {
+        Error::check(
+            self.len().saturating_add(others),
+            limits::DUMP_BYTES,
+            "dumped bytes",
+        )
+    }
+
+    pub fn digits(&self, order: ByteOrder) -> &str {
+        &self.digits[order as usize]
+    }
+}
+
+/// What a dump looks like.
+#[derive(Clone, Copy)]
+pub(super) struct Style {
+    pub name: &'static str,
+    pub order: ByteOrder,
+    /// Whether no other tool prints this shape in the other order.
+    pub is_certain: bool,
+}
+
+impl Style {
+    pub const fn certain(name: &'static str, order: ByteOrder) -> Self {
+        Self {
+            name,
+            order,
+            is_certain: true,
+        }
+    }
+
+    const fn likely(name: &'static str, order: ByteOrder) -> Self {
+        Self {
+            name,
+            order,
+            is_certain: false,
+        }
+    }
+}
+
+/// Adds the descriptors in `runs`. An open byte order goes to the reading that makes more sense.
+pub(super) fn decode(
+    input: &Input,
+    runs: &[Run],
+    style: Style,
+    found: &mut Found,
+) -> Result<(), Error> {
+    let differs = runs.iter().any(|run| run.digits[0] != run.digits[1]);
+    let chosen = input.options.byte_order.filter(|_| differs);
+    let is_open = differs && !style.is_certain && chosen.is_none();
+    let mut order = chosen.unwrap_or(style.order);
+    if let (true, Some(run)) = (
+        is_open,
+        runs.iter().find(|run| run.digits[0] != run.digits[1]),
+    ) {
+        let score = |order| {
+            let mut trial = Found::default();
+            match cut(input, run, order, "", &mut trial) {
+                Ok(()) => naming::oddness(&trial.paste.descriptors),
+                Err(_) => usize::MAX,
+            }
+        };
+        if score(order.other()) < score(order) {
+            order = order.other();
+        }
+    }
+    for run in runs {
+        cut(input, run, order, style.name, found)?;
+    }
+    found.paste.byte_order = Some(order);
+    found.paste.byte_order_guessed |= is_open;
+    Ok(())
+}
+
+fn is_zero(digits: &str) -> bool {
+    scan::skip(digits, "0?").is_empty()
+}
+
+/// The bytes, and a mask of the unknown bits.
+fn bytes(digits: &str) -> (Vec<u8>, Vec<u8>) {
+    let byte = |pair: &[u8]| {
+        pair.iter().fold((0, 0), |(value, mask), &digit| {
+            match char::from(digit).to_digit(16) {
+                Some(digit) => (value << 4 | digit as u8, mask << 4),
+                None => (value << 4, mask << 4 | 0xf),
+            }
+        })
+    };
+    digits.as_bytes().chunks(2).map(byte).unzip()
+}
+
+pub(super) fn build(input: &Input, layout: Layout, digits: &str) -> Result<Descriptor, Error> {
+    let (bytes, mask) = bytes(digits);
+    let descriptor = Descriptor::new(layout, input.target, bytes);
+    let mut descriptor = descriptor.map_err(|error| Error::mistake(&format!("{error}")))?;
+    descriptor.forget(&mask);
+    Ok(descriptor)
+}
+
+fn guess_layout(input: &Input, run: &Run, digits: &str) -> Layout {
+    let is_last_row = run.address.is_some_and(|address| address % 64 == 48);
+    let sample = build(
+        input,
+        Layout::Registers,
+        &digits[..digits.len().min(256) / 16 * 16],
+    );
+    match digits.len() / 2 {
+        // Version 1, any minor version, for an AMD GPU.
+        64.. if digits.starts_with("01000000") && &digits[10..20] == "0000000100" => {
+            Layout::AmdKernelCode
+        }
+        size if size % 8 == 0 && sample.is_ok_and(|list| registers::is_plausible(&list)) => {
+            Layout::Registers
+        }
+        // Every row of a kernel descriptor but the one with rsrc3 ends in four zero bytes.
+        16 if !is_last_row
+            && !is_zero(&digits[24..])
+            && (run.address.is_none() || !is_zero(&digits[..24])) =>
+        {
+            Layout::BufferResource
+        }
+        _ => Layout::KernelDescriptor,
+    }
+}
+
+fn cut(
+    input: &Input,
+    run: &Run,
+    order: ByteOrder,
+    what: &str,
+    found: &mut Found,
+) -> Result<(), Error> {
+    let digits = run.digits(order);
+    if run.len() == 4 && run.address.is_none() {
+        let value = bytes(digits).0.try_into().ok().map(u32::from_le_bytes);
+        return fields::read_number(
+            input,
+            value.filter(|_| !scan::has(digits, "?")).map(u64::from),
+            found,
+        );
+    }
+    let layout = (input.layout).unwrap_or_else(|| guess_layout(input, run, digits));
+    let Some(size) = layout.size() else {
+        let name = run.names.first().map_or("", |name| &name.1);
+        return registers::add(input, &build(input, layout, digits)?, name, what, found);
+    };
+    let is_kernel = layout == Layout::KernelDescriptor;
+    let Some(address) = run.address else {
+        let lead = if is_kernel && (run.len() == 16 || run.len() == 12 && !is_zero(&digits[4..6])) {
+            found.note("So few bytes were taken as the descriptor's last row, from offset 0x30.");
+            48
+        } else if run.len().is_multiple_of(size) {
+            0
+        } else {
+            return Err(wrong_size(run.len(), input.layout));
+        };
+        return add_all(blocks(input, run, digits, layout, lead)?, what, found);
+    };
+    // A descriptor is aligned in memory, but need not be in a file.
+    let lead = match run.names.first() {
+        Some(name) => address.wrapping_sub(name.0),
+        None if layout == Layout::BufferResource
+            || !is_kernel && digits.starts_with("01000000") =>
+        {
+            0
+        }
+        None => address,
+    };
+    let mut all = blocks(input, run, digits, layout, (lead % size as u64) as usize)?;
+    if run.len().is_multiple_of(size) && lead % size as u64 != 0 {
+        let whole = blocks(input, run, digits, layout, 0)?;
+        if naming::oddness(&whole) <= naming::oddness(&all) {
+            all = whole;
+        }
+    }
+    // A section holds constants or code too.
+    let is_descriptor = |block: &Descriptor| match layout {
+        Layout::KernelDescriptor => {
+            let reserved = [96..128, 192..352, 480..512];
+            block.any_set(384..448) && !reserved.into_iter().any(|bits| block.any_set(bits))
+        }
+        Layout::AmdKernelCode => block.read(0..32) == Some(1) && block.read(64..80) == Some(1),
+        _ => true,
+    };
+    if all.iter().any(is_descriptor) && !all.iter().all(is_descriptor) {
+        all.retain(is_descriptor);
+        found.note("Parts of the dump that do not look like a descriptor were skipped.");
+    }
+    if all.iter().any(|block| block.unknown_mask().is_some()) {
+        found.note("The rows cover only part of a descriptor; the rest is unknown.");
+    }
+    add_all(all, what, found)
+}
+
+fn add_all(descriptors: Vec<Descriptor>, what: &str, found: &mut Found) -> Result<(), Error> {
+    descriptors
+        .into_iter()
+        .try_for_each(|descriptor| found.add(descriptor, what))
+}
+
+/// Cuts the digits into descriptors, the first of which began `lead` bytes earlier.
+fn blocks(
+    input: &Input,
+    run: &Run,
+    digits: &str,
+    layout: Layout,
+    lead: usize,
+) -> Result<Vec<Descriptor>, Error> {
+    let size = layout.size().unwrap_or(8);
+    let mut padded = "??".repeat(lead) + digits;
+    padded += &"?".repeat(padded.len().next_multiple_of(size * 2) - padded.len());
+    let mut names = run.names.iter().peekable();
+    let mut all = Vec::new();
+    for start in (0..padded.len() / 2).step_by(size) {
+        let mut descriptor = build(input, layout, &padded[start * 2..][..size * 2])?;
+        let address = (run.address.unwrap_or(0))
+            .wrapping_add(start as u64)
+            .wrapping_sub(lead as u64);
+        while let Some((at, name)) = names.next_if(|name| name.0 <= address) {
+            if *at == address {
+                descriptor.facts.name.clone_from(name);
+            }
+        }
+        all.push(descriptor);
+    }
+    Ok(all)
+}
+
+fn wrong_size(size: usize, layout: Option<Layout>) -> Error {
+    let expected = match layout.and_then(|layout| Some((layout.title(), layout.size()?))) {
+        Some((title, size)) => format!("the {title} layout has {size}"),
+        None => "a kernel descriptor has 64, amd_kernel_code_t 256 and a buffer resource 16".into(),
+    };
+    let unit = if size == 1 { "byte" } else { "bytes" };
+    Error::mistake(&format!("found {size} {unit}, but {expected}"))
+}
+
+/// Refuses a word that sits among hex digits and is nearly hex itself.
+fn check_typo(line: usize, word: &str) -> Result<(), Error> {
+    let digits = word.bytes().filter(u8::is_ascii_hexdigit).count();
+    match scan::span(word, |c| c.is_ascii_hexdigit() || c == '?')
+        .1
+        .chars()
+        .next()
+    {
+        Some(wrong) if digits * 2 >= word.len() && wrong != '.' => Err(Error::at(
+            line,
+            &format!("'{wrong}' in {} is not a hex digit", scan::excerpt(word)),
+        )),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,136 @@
+//! Finds the processor that a text names, and judges how well one fits where it names none.
+
+use alloc::format;
+use alloc::vec::Vec;
+
+use super::Error;
+use super::scan::{self, after, find, has, span};
+use super::wrapping::Line;
+use crate::descriptor::Descriptor;
+use crate::layout::{Layout, Role};
+use crate::target::{Family, Feature, Processor, Target};
+
+/// A place where the text names a target.
+pub(super) struct Mention<'a> {
+    /// The index of its line.
+    pub index: usize,
+    pub target: Target,
+    /// The line, which may hold an `-mattr`.
+    pub line: &'a str,
+    pub strength: Strength,
+}
+
+/// Only the strongest mentions of a text count.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Strength {
+    Prose,
+    /// At the start of a line, as a label or umr's prefix.
+    Heading,
+    Command,
+    /// After a triple, or in the header of our exports.
+    Declared,
+}
+
+/// The strongest mentions, without those that repeat the one before.
+pub(super) fn mentions<'a>(lines: &[Line<'a>]) -> Result<Vec<Mention<'a>>, Error> {
+    let mut found: Vec<Mention> = Vec::new();
+    for (index, line) in lines.iter().enumerate() {
+        let Some((target, strength)) = mention(line)? else {
+            continue;
+        };
+        match found.last() {
+            Some(last) if last.strength < strength => found.clear(),
+            Some(last) if last.strength > strength || last.target == target => continue,
+            _ => {}
+        }
+        found.push(Mention {
+            index,
+            target,
+            line: line.text,
+            strength,
+        });
+    }
+    Ok(found)
+}
+
+fn mention(line: &Line) -> Result<Option<(Target, Strength)>, Error> {
+    let text = line.uncommented();
+    let (start, strength) = if let Some(rest) = after(text, "-mcpu") {
+        (scan::skip(rest, "=\"'"), Strength::Command)
+    } else if let Some(at) = find(text, "gfx") {
+        let lead = &text[..at];
+        let strength = match () {
+            _ if lead.ends_with(scan::in_word) => return Ok(None),
+            _ if lead.ends_with("--") || lead.ends_with("-unknown-") => Strength::Declared,
+            _ if lead.starts_with("kdscope:") => Strength::Declared,
+            _ if lead.ends_with("arch=") => Strength::Command,
+            _ if lead.is_empty() => Strength::Heading,
+            _ => Strength::Prose,
+        };
+        (&text[at..], strength)
+    } else {
+        return Ok(None);
+    };
+    let id = span(start, |c| scan::in_word(c) || ":+-".contains(c)).0;
+    let mut target = match id.trim_end_matches(':').parse::<Target>() {
+        Ok(target) => target,
+        Err(error) if text.starts_with(".amdgcn_target") => {
+            return Err(Error::at(line.number, scan::excerpt(&format!("{error}"))));
+        }
+        Err(_) => match Processor::named(span(id, scan::in_word).0) {
+            Some(processor) => Target::new(processor),
+            None => return Ok(None),
+        },
+    };
+    let attributes = scan::first_word(after(text, "-mattr").unwrap_or("")).0;
+    for (name, feature) in [
+        ("xnack", &mut target.xnack),
+        ("sramecc", &mut target.sramecc),
+    ] {
+        if let Some(at) = find(attributes, name).filter(|_| *feature != Feature::Unsupported) {
+            let is_off = attributes[..at].ends_with('-');
+            *feature = if is_off { Feature::Off } else { Feature::On };
+        }
+    }
+    Ok(Some((target, strength)))
+}
+
+/// The targets to try on a text that names none, the likeliest first.
+pub(super) fn candidates(lines: &[Line]) -> Vec<Target> {
+    use Family::*;
+    let no_mask = |line: &Line| has(line.text, "reserve_xnack_mask") && line.text.ends_with(" 0");
+    let xnack = if lines.iter().any(no_mask) {
+        Feature::Off
+    } else {
+        Feature::Any
+    };
+    let families = [
+        Gfx90a, Gfx94, Gfx9, Gfx103, Gfx11, Gfx12, Gfx125, Gfx10, Gfx8, Gfx7,
+    ];
+    let typical = |&family| Target::with_features(Processor::typical(family), xnack, Feature::Any);
+    families.iter().map(typical).collect()
+}
+
+/// The processor that an `amd_kernel_code_t` gives as its machine version.
+pub(super) fn own_processor(descriptor: &Descriptor) -> Option<&'static Processor> {
+    let part = |at: usize| u8::try_from(descriptor.read(at * 8..at * 8 + 16)?).ok();
+    let version = [part(10)?, part(12)?, part(14)?];
+    let is_header = descriptor.layout() == Layout::AmdKernelCode;
+    (Processor::all().iter()).find(|processor| is_header && processor.isa_version == version)
+}
+
+/// How many fields of the first few descriptors hold what no compiler would write.
+pub(super) fn oddness(descriptors: &[Descriptor]) -> usize {
+    let mut count = 0;
+    for descriptor in descriptors.iter().take(4) {
+        for slot in descriptor.slots() {
+            let bits = slot.bits();
+            let is_size = !slot.word.is_packed() && slot.field.name.ends_with("_size");
+            count += usize::from(match descriptor.role(&slot) {
+                Role::Reserved | Role::Dispatch => descriptor.any_set(bits),
+                _ => is_size && descriptor.any_set(bits.start + 20..bits.end),
+            });
+        }
+    }
+    count
+}

@@ -1,0 +1,336 @@
+//! Assembly source: one pass sorts its statements, and then blocks and data are assembled.
+
+pub(super) mod amdhsa;
+mod block;
+mod data;
+pub(super) mod expression;
+pub(super) mod kernel_code;
+pub(super) mod metadata;
+
+use alloc::vec::Vec;
+
+use self::amdhsa::{Assembler, PREFIX};
+use self::block::{Block, Entry};
+use self::expression::Symbols;
+use super::dump::{self, Style};
+use super::reader::{Found, Input};
+use super::scan::{self, after, before, has, skip, span, starts_with_any};
+use super::wrapping::Line;
+use super::{ByteOrder, Error};
+use crate::layout::Layout;
+use crate::limits;
+
+const NEXT_FREE: [&str; 2] = [".amdgcn.next_free_vgpr", ".amdgcn.next_free_sgpr"];
+
+/// Data directives in a row.
+#[derive(Default)]
+struct Data<'a> {
+    name: &'a str,
+    /// Known from a `.kd` label or the `.AMDGPU.config` section.
+    layout: Option<Layout>,
+    entries: Vec<Entry<'a>>,
+}
+
+enum Item<'a> {
+    Block(Block<'a>),
+    Data(Data<'a>),
+}
+
+pub(super) struct Source<'a> {
+    pub symbols: Symbols<'a>,
+    items: Vec<Item<'a>>,
+    /// The block or data that the next statement may continue.
+    current: Option<Item<'a>>,
+    label: &'a str,
+    /// How many `.if`, `.macro` and `.rept` are open.
+    nesting: usize,
+    in_comment: bool,
+    in_metadata: bool,
+    has_instructions: bool,
+    counts_registers: bool,
+    code_object_version: Option<u8>,
+}
+
+impl<'a> Source<'a> {
+    pub fn scan(input: &Input<'a>) -> Result<Self, Error> {
+        let mut source = Self {
+            symbols: Symbols::new(input.target.processor),
+            items: Vec::new(),
+            current: None,
+            label: "",
+            nesting: 0,
+            in_comment: false,
+            in_metadata: false,
+            has_instructions: false,
+            counts_registers: input.mentions(&[".amdgcn.next_free_"]),
+            code_object_version: None,
+        };
+        for name in NEXT_FREE {
+            source.symbols.define(name, "0", 0, false, false);
+        }
+        for line in input.lines {
+            source.statement(line);
+            Error::check(source.items.len(), limits::TEXT_DESCRIPTORS, "blocks")?;
+        }
+        source.begin(None);
+        source.symbols.settle();
+        Ok(source)
+    }
+
+    fn begin(&mut self, next: Option<Item<'a>>) {
+        match core::mem::replace(&mut self.current, next) {
+            Some(Item::Data(data)) if data.entries.is_empty() => {}
+            Some(Item::Block(block))
+                if block.entries.is_empty() && !(block.is_opened && block.end.is_some()) => {}
+            finished => self.items.extend(finished),
+        }
+    }
+
+    fn begin_data(&mut self, name: &'a str, layout: Option<Layout>) {
+        self.begin(Some(Item::Data(Data {
+            name,
+            layout,
+            entries: Vec::new(),
+        })));
+    }
+
+    /// The line without comments.
+    fn code(&mut self, mut text: &'a str) -> &'a str {
+        if self.in_comment || text.starts_with("/*") {
+            let rest = after(text, "*/");
+            self.in_comment = rest.is_none();
+            text = skip(rest.unwrap_or(""), "");
+        }
+        let mut is_quoted = false;
+        for (at, byte) in text.bytes().enumerate() {
+            is_quoted ^= byte == b'"';
+            let next = text.as_bytes().get(at + 1);
+            if !is_quoted
+                && (byte == b';'
+                    || byte == b'#' && at == 0
+                    || byte == b'/' && matches!(next, Some(b'/' | b'*')))
+            {
+                self.in_comment = byte == b'/'
+                    && next == Some(&b'*')
+                    && !has(&text[at..], "*/")
+                    && text[..at].ends_with([' ', '\t']);
+                return text[..at].trim_end();
+            }
+        }
+        text
+    }
+
+    fn statement(&mut self, line: &Line<'a>) {
+        if let Some(rest) = line.text.strip_prefix("; error decoding ") {
+            return self.begin_data(
+                line.as_typed(before(rest, ".kd")),
+                Some(Layout::KernelDescriptor),
+            );
+        }
+        let code = self.code(line.text);
+        let (mut name, mut rest) = scan::symbol(code);
+        if self.in_metadata
+            || name.starts_with(".amd") && name.ends_with("_metadata") && rest.is_empty()
+        {
+            self.in_metadata = !name.starts_with(".end_amd");
+            return;
+        }
+        if let Some(statement) = rest.strip_prefix(':') {
+            self.label(name, line);
+            (name, rest) = scan::symbol(skip(statement, ""));
+        }
+        rest = skip(rest, "");
+        let entry = Entry {
+            line: line.number,
+            name,
+            value: line.as_typed(rest),
+        };
+        let open = |name, is_kernel_code| {
+            Some(Item::Block(Block {
+                name,
+                is_kernel_code,
+                is_opened: true,
+                is_checked: line.prefix != 0,
+                ..Block::default()
+            }))
+        };
+        match (name, &mut self.current) {
+            ("", Some(Item::Block(block))) if starts_with_any(rest, &["[...", "<snip", "(..."]) => {
+                block.has_gaps = true
+            }
+            ("..." | "…" | "@@", Some(Item::Block(block))) => block.has_gaps = true,
+            ("", _) => {}
+            (".amdhsa_kernel", _) => self.begin(open(scan::symbol(entry.value).0, false)),
+            (".amd_kernel_code_t", _) => self.begin(open(self.label, true)),
+            (".end_amdhsa_kernel" | ".end_amd_kernel_code_t", Some(Item::Block(block))) => {
+                block.end = Some(line.number);
+                self.begin(None);
+            }
+            (".amdhsa_code_object_version" | ".hsa_code_object_version", _) => {
+                self.code_object_version =
+                    scan::number(before(rest, ",")).and_then(|version| version.try_into().ok());
+            }
+            (".set" | ".equ" | ".equiv", _) => {
+                let (symbol, value) = scan::symbol(entry.value);
+                self.symbols.define(
+                    symbol,
+                    skip(value, ","),
+                    line.number,
+                    false,
+                    self.nesting > 0,
+                );
+            }
+            (_, Some(Item::Block(block))) if block.is_opened => block.entries.push(entry),
+            (_, Some(Item::Block(block)))
+                if name.starts_with(PREFIX)
+                    && block.entries.len() < 64
+                    && block.entries.iter().all(|seen| seen.name != name) =>
+            {
+                block.entries.push(entry);
+            }
+            _ if name.starts_with(PREFIX) => {
+                self.begin(Some(Item::Block(Block {
+                    entries: alloc::vec![entry],
+                    ..Block::default()
+                })));
+            }
+            (_, Some(Item::Data(data))) if data::size(name).is_some() => data.entries.push(entry),
+            _ if data::size(name).is_some() => {
+                self.begin(Some(Item::Data(Data {
+                    name: self.label,
+                    layout: None,
+                    entries: alloc::vec![entry],
+                })));
+            }
+            (".section", _) if has(rest, ".amdgpu.config") => {
+                self.begin_data("", Some(Layout::Registers))
+            }
+            (".section" | ".text" | ".data" | ".rodata", Some(Item::Data(_))) => self.begin(None),
+            (".macro" | ".rept" | ".irp" | ".irpc", _) => self.nesting += 1,
+            (".endm" | ".endmacro" | ".endr" | ".endif", _) => {
+                self.nesting = self.nesting.saturating_sub(1)
+            }
+            _ if name.starts_with(".if") => self.nesting += 1,
+            _ if rest.starts_with('=') => {
+                self.symbols.define(
+                    line.as_typed(name),
+                    &entry.value[1..],
+                    line.number,
+                    false,
+                    self.nesting > 0,
+                );
+            }
+            _ if !name.starts_with('.') && has(name, "_") => self.instruction(rest, line),
+            _ => {}
+        }
+    }
+
+    fn label(&mut self, name: &'a str, line: &Line<'a>) {
+        if name.is_empty() || name.starts_with(".l") {
+            return;
+        }
+        self.label = line.as_typed(name);
+        if let Some(kernel) = name.strip_suffix(".kd") {
+            return self.begin_data(line.as_typed(kernel), Some(Layout::KernelDescriptor));
+        }
+        if matches!(self.current, Some(Item::Data(_))) {
+            self.begin(None);
+        }
+        // Mesa's registers come before the function that they describe.
+        if let Some(Item::Data(Data {
+            name: name @ "",
+            layout: Some(Layout::Registers),
+            ..
+        })) = self.items.last_mut()
+        {
+            *name = self.label;
+        }
+    }
+
+    /// The assembler keeps count of the highest registers that instructions name.
+    fn instruction(&mut self, mut operands: &'a str, line: &Line<'a>) {
+        self.has_instructions = true;
+        while self.counts_registers && !operands.is_empty() {
+            let (word, rest) = span(span(operands, |c| !scan::in_symbol(c)).1, scan::in_symbol);
+            operands = rest;
+            let index = match word.as_bytes() {
+                [b'v' | b's'] if rest.starts_with('[') => {
+                    let range;
+                    (range, operands) = span(&rest[1..], |c| c != ']');
+                    after(range, ":").unwrap_or(range)
+                }
+                [b'v' | b's', ..] if scan::in_radix(&word[1..], 10).is_some() => &word[1..],
+                _ => continue,
+            };
+            let counter = NEXT_FREE[usize::from(word.starts_with('s'))];
+            self.symbols.define(
+                counter,
+                line.as_typed(index),
+                line.number,
+                true,
+                self.nesting > 0,
+            );
+        }
+    }
+}
+
+pub(super) fn read(input: &Input, found: &mut Found) -> Result<(), Error> {
+    let source = Source::scan(input)?;
+    if source.items.is_empty() {
+        return Ok(());
+    }
+    let assembler = Assembler::new(input.target, input.command);
+    // Beside code or labelled descriptors, other data is the program's own.
+    let is_plain = |item: &Item| matches!(item, Item::Data(Data { layout: None, .. }));
+    let only_data = !source.has_instructions && source.items.iter().all(is_plain);
+    let mut dumped = 0;
+    for item in &source.items {
+        match item {
+            Item::Block(block) => {
+                let (mut descriptor, what) = if block.is_kernel_code {
+                    (
+                        block.kernel_code(input.target, &source.symbols, found)?,
+                        "an .amd_kernel_code_t block",
+                    )
+                } else {
+                    (
+                        block.kernel_descriptor(&assembler, &source.symbols, found)?,
+                        ".amdhsa_ directives",
+                    )
+                };
+                descriptor.facts.name = scan::unescaped(block.name);
+                descriptor.facts.code_object_version = source
+                    .code_object_version
+                    .filter(|version| (2..=6).contains(version));
+                found.add(descriptor, what)?;
+            }
+            Item::Data(data) if data.layout.is_some() || only_data => {
+                let mut run = data::assemble(&data.entries, &source.symbols, dumped)?;
+                dumped += run.len();
+                run.names.push((0, scan::unescaped(data.name)));
+                let input = Input {
+                    layout: data.layout.or(input.layout),
+                    ..*input
+                };
+                if run.len() > 0 {
+                    dump::decode(
+                        &input,
+                        &[run],
+                        Style::certain("data directives", ByteOrder::Memory),
+                        found,
+                    )?;
+                    found.paste.byte_order = None;
+                }
+            }
+            Item::Data(_) => {}
+        }
+    }
+    if !found.is_empty() && input.mentions(&["disassembly of section"]) {
+        found.note("llvm-objdump's directives do not always assemble to the bytes that it read; its -s rows are exact.");
+    }
+    if source.counts_registers && !source.has_instructions {
+        found.note("The text has no instructions, so .amdgcn.next_free_vgpr and .amdgcn.next_free_sgpr count nothing.");
+    }
+    metadata::attach(input.lines, &mut found.paste.descriptors);
+    Ok(())
+}
