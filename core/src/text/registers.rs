@@ -132,16 +132,22 @@ pub(super) fn read(input: &Input, found: &mut Found) -> Result<(), Error> {
                 .ok_or_else(|| Error::at(line.number, "PAL metadata must be 32-bit numbers"))?;
             run.push_value(Some(value), 4);
         }
-        let (key, rest) = scan::span(skip(line.text, "'\"["), scan::in_word);
-        if let Some(key) = number(key).filter(|_| skip(rest, "'\"").starts_with([':', '('])) {
-            let value = scan::first_word(skip(after(rest, ":").unwrap_or(""), ""));
-            let digits = value.0.trim_end_matches([']', ',']);
-            if (digits == "?" || number(digits).is_some()) && !value.1.starts_with(scan::in_word) {
+        // llvm-readelf prints the legacy note as `[key: value][key: value]`.
+        for entry in line.text.split(']') {
+            let (key, rest) = scan::span(skip(entry, "'\"["), scan::in_word);
+            let Some(key) = number(key).filter(|_| skip(rest, "'\"").starts_with([':', '(']))
+            else {
+                break;
+            };
+            let (value, rest) = scan::first_word(skip(after(rest, ":").unwrap_or(""), ""));
+            let value = value.trim_end_matches(',');
+            if (value == "?" || number(value).is_some()) && !rest.starts_with(scan::in_word) {
                 run.push_value(Some(key), 4);
-                run.push_value(number(digits), 4);
+                run.push_value(number(value), 4);
             }
         }
-        is_whole |= legacy.is_some() || line.text.ends_with("amdpal.pipelines:");
+        is_whole |=
+            legacy.is_some() || matches!(line.text, "amdpal.pipelines:" | "amd pal metadata:");
         run.check_size(0)?;
     }
     let list = dump::build(input, Layout::Registers, run.digits(ByteOrder::Memory))?;

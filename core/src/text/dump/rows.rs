@@ -272,10 +272,10 @@ fn style(input: &Input, rows: &[Row]) -> Style {
             Style::certain("llvm-readobj rows", Memory)
         }
         (true, 4, 8) => Style::certain("llvm-readobj rows", Memory),
-        (true, _, 4..) if input.mentions(&["xxd -e", " -e "]) => {
+        (true, _, 3..) if input.mentions(&["xxd -e", " -e "]) => {
             Style::certain("xxd -e rows", Value)
         }
-        (true, _, ..=4) => Style::certain("xxd rows", Memory),
+        (true, _, 2 | 4) => Style::certain("xxd rows", Memory),
         (true, ..) if input.mentions(&["xxd -g"]) => Style::certain("xxd rows", Memory),
         (true, ..) => Style::likely("xxd rows", Value),
         _ if row.offset.starts_with("0x") => Style::certain("readelf -x rows", Memory),
