@@ -191,11 +191,10 @@ impl Scan {
                 Ok(nodes) => nodes,
                 Err(Stop::Fail(notice)) => Vec::from([notice.into()]),
                 Err(Stop::Need(mut needs)) => {
-                    let ahead = (self.context.request_cost / 8).max(PAGE);
                     for need in &mut needs {
                         need.end = need.end.max(
                             need.start
-                                .saturating_add(ahead)
+                                .saturating_add(PAGE)
                                 .min(region.location.range.end),
                         );
                     }

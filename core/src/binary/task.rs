@@ -86,7 +86,7 @@ impl Job {
         match self {
             Self::File => file(region, context),
             Self::Entry => entry(region, context),
-            Self::Image { for_amd } => match (Magic::of(ends(region, context)?), for_amd) {
+            Self::Image { for_amd } => match (Magic::of(ends(region)?), for_amd) {
                 (None, true) => {
                     Err(region.fail(0, "damaged: this entry does not start like a code object"))
                 }
@@ -101,7 +101,7 @@ impl Job {
             Self::Members(names) => archive::members(region, names),
             Self::Frames(frames) => kpack::frame(region, frames),
             Self::Unpack(layer, wanted) => unpack::run(region, layer, wanted, context),
-            Self::Revisit => match Magic::of(ends(region, context)?) {
+            Self::Revisit => match Magic::of(ends(region)?) {
                 Some(Magic::CodeObject) => Ok(object::read(region, context)?.0),
                 _ => file(region, context),
             },
@@ -109,16 +109,16 @@ impl Job {
     }
 }
 
+/// Enough of a code object's end for its section table.
+const TAIL: u64 = 8 << 10;
+
 /// The first bytes of what is probably a code object.
 ///
-/// Its section table and symbols come last and touch the start of the next entry, so that where requests
+/// Its section table comes last and touches the start of the next entry, so that where requests
 /// are dear, one request can serve both.
-fn ends<'a>(region: &'a Region, context: &Context) -> Parsed<&'a [u8]> {
+fn ends(region: &Region) -> Parsed<&[u8]> {
     if region.at_hand(0).is_empty() {
-        let tail = (region.len() / 32)
-            .max(8 << 10)
-            .min(context.request_cost)
-            .min(region.len());
+        let tail = TAIL.min(region.len());
         region.want([
             (0, MAGIC_BYTES.min(region.len())),
             (region.len() - tail, tail),
@@ -144,7 +144,7 @@ fn file(region: &Region, context: &mut Context) -> Parsed<Vec<Node>> {
 }
 
 fn entry(region: &Region, context: &mut Context) -> Parsed<Vec<Node>> {
-    match Magic::of(ends(region, context)?) {
+    match Magic::of(ends(region)?) {
         Some(
             Magic::CodeObject | Magic::Bundle | Magic::CompressedBundle | Magic::OffloadBinary,
         ) => sequence::next(region, sequence::Position::default(), context),

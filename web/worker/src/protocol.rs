@@ -3,12 +3,13 @@
 use kdscope_core::binary::{CodeObject, Location, Notice};
 use kdscope_core::descriptor::Descriptor;
 use kdscope_core::layout::Layout;
+use kdscope_core::text;
 use serde::{Deserialize, Serialize};
 use web_sys::Blob;
 
 use crate::{Usage, Verdict};
 
-/// A piece of work. All but `ReadText` come with a file.
+/// A piece of work on a file or blob.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Job {
     /// Answered by `IsText`, or by `Rows`…, `Listed`, `Demangled`… and `Checked`…, in that order.
@@ -19,6 +20,8 @@ pub enum Job {
     PatchFile(Vec<Edit>),
     /// One code object, with those of the edits that lie in it. Answered by `Blob`.
     PatchObject(Location, Vec<Edit>),
+    /// A text file, or a blob made of a long paste. Answered by `Text`.
+    ReadText(text::Options),
 }
 
 /// One kernel of a listed file.
@@ -63,6 +66,7 @@ pub enum Reply {
     Checked(Vec<Checked>, Vec<Notice>),
     /// A kernel with all its facts, and its code object without `kernels`.
     Kernel(Box<Descriptor>, Box<CodeObject>),
+    Text(Result<text::Paste, text::Error>),
     /// The message has a blob.
     Blob,
     Done,

@@ -50,9 +50,23 @@ fn tables<'a>(file: &ElfFile<'a>) -> impl Iterator<Item = &'a Section> + use<'a>
         .chain(file.of_type(elf::SHT_SYMTAB).take(1))
 }
 
+/// Whether the second table can hold a kernel that the first lacks.
+///
+/// From v3 on a kernel has two symbols, its code and its descriptor, and the linker adds `_DYNAMIC`.
+fn second_may_add(file: &ElfFile) -> bool {
+    let mut sizes = tables(file).map(|table| extent(table).1);
+    let extra = sizes
+        .next()
+        .zip(sizes.next())
+        .and_then(|(first, second)| second.checked_sub(first));
+    file.header.e_ident.abi_version == 0
+        || extra.is_none_or(|extra| extra > size_of::<Entry>() as u64)
+}
+
 /// What [`kernels`] will most likely read, so that it can be fetched in one round.
 pub(super) fn likely_reads(file: &ElfFile) -> Vec<(u64, u64)> {
-    let mut reads: Vec<_> = tables(file).map(extent).collect();
+    let count = if second_may_add(file) { 2 } else { 1 };
+    let mut reads: Vec<_> = tables(file).take(count).map(extent).collect();
     if let Some(first) = tables(file).next() {
         reads.extend(file.section(first.sh_link.get(LE)).map(extent));
         // Constant data no larger than this is mostly descriptors.
@@ -115,6 +129,8 @@ pub(super) fn kernels<'a>(
     for table in tables(file) {
         if let Err(notice) = survive(add_kernels(file, table, &mut found, notices))? {
             notices.push(notice);
+        } else if !found.is_empty() && !second_may_add(file) {
+            break;
         }
     }
     found.sort_unstable();

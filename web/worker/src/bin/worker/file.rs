@@ -4,14 +4,15 @@ use std::ops::Range;
 
 use js_sys::{Array, Uint8Array};
 use kdscope_core::binary::{Item, Piece, Scan, Step};
+use kdscope_core::limits;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, DomException};
+use web_sys::{Blob, DomException, FileReaderSync};
 
 use crate::Outcome;
 
 /// In Chromium a read costs about 1 ms however small, and this much more takes as long again.
-const REQUEST_COST: u64 = 256 << 10;
+const REQUEST_COST: u64 = 384 << 10;
 
 pub const CHANGED: &str =
     "the file changed on disk, or was moved, after it was opened; open it again";
@@ -60,6 +61,18 @@ impl File {
             }
             Ok(bytes.to_vec())
         }
+    }
+
+    pub fn text(&self) -> Outcome<String> {
+        if self.size() > limits::TEXT_BYTES as u64 {
+            return Err(format!(
+                "the text is past the limit of {} MiB",
+                limits::TEXT_BYTES >> 20
+            ));
+        }
+        FileReaderSync::new()
+            .and_then(|reader| reader.read_as_text(&self.0))
+            .map_err(explain)
     }
 
     /// Runs a scan. `take` gets what was found, with the progress, while the next reads are under way.

@@ -64,6 +64,9 @@ async fn run(request: &JsValue) -> Outcome {
             .map_err(|_| "the job came without its file")
     };
     match job {
+        Job::ReadText(options) => file()?
+            .text()
+            .map(|text| reply(Reply::Text(kdscope_core::text::read(&text, &options)))),
         Job::List => list::run(&file()?).await,
         Job::Kernel(kernel) => kernels::describe(&file()?, &kernel).await,
         Job::PatchFile(edits) => kernels::patch_file(&file()?, &edits).await,
