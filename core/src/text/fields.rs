@@ -26,6 +26,10 @@ struct Pair<'a> {
 
 /// The number that follows a name, past any address in brackets and any sign for "is".
 fn value_after(mut text: &str, is_word: bool) -> Option<i64> {
+    text = text
+        .strip_prefix(' ')
+        .filter(|rest| rest.starts_with(['(', '[']))
+        .unwrap_or(text);
     if text.starts_with(['(', '[']) {
         text = span(&text[1..], |c| !"()[]".contains(c)).1.get(1..)?;
     }
@@ -74,6 +78,12 @@ fn pairs<'a>(input: &Input<'a>, found: &mut Found) -> Result<Vec<Pair<'a>>, Erro
                 || !pair.name.starts_with(|c: char| c.is_ascii_alphabetic())
             {
                 continue;
+            }
+            if let Some((word, field)) = pair.name.split_at_checked("compute_pgm_rsrc1_".len())
+                && word.starts_with("compute_pgm_rsrc")
+                && names::is_field(Layout::KernelDescriptor, field)
+            {
+                (pair.within, pair.name) = (word.trim_end_matches('_'), field);
             }
             let is_word = (has(pair.name, "rsrc")
                 || value_after(rest, true).is_some()

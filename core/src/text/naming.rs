@@ -77,6 +77,12 @@ fn mention(line: &Line) -> Result<Option<(Target, Strength)>, Error> {
         Err(error) if text.starts_with(".amdgcn_target") => {
             return Err(Error::at(line.number, scan::excerpt(&format!("{error}"))));
         }
+        // umr and old code objects call gfx802 this.
+        Err(_) if id == "gfx800" => {
+            return Ok(
+                Processor::named("gfx802").map(|processor| (Target::new(processor), strength))
+            );
+        }
         Err(_) => match Processor::named(span(id, scan::in_word).0) {
             Some(processor) => Target::new(processor),
             None => return Ok(None),
@@ -123,6 +129,10 @@ pub(super) fn own_processor(descriptor: &Descriptor) -> Option<&'static Processo
 pub(super) fn oddness(descriptors: &[Descriptor]) -> usize {
     let mut count = 0;
     for descriptor in descriptors.iter().take(4) {
+        // Word 3 of a buffer resource has a format, unless it is for scratch.
+        let lacks_format =
+            descriptor.read(108..115) == Some(0) && descriptor.read(119..120) == Some(0);
+        count += usize::from(descriptor.layout() == Layout::BufferResource && lacks_format);
         for slot in descriptor.slots() {
             let bits = slot.bits();
             let is_size = !slot.word.is_packed() && slot.field.name.ends_with("_size");

@@ -91,14 +91,16 @@ fn open_literal(line: &str, is_short: bool) -> Option<String> {
         return None;
     }
     let inside = line.trim_end_matches([',', ';', ')', '}', ' ']);
-    let opening = |quote: char| Some((inside.strip_suffix(quote)?.split_once(quote)?.1, quote));
-    let quoted = opening('"').or_else(|| opening('\''));
-    // In `.amdgcn_target "..."\n...` the quotes belong to the text.
-    let quoted = quoted.filter(|&(text, quote)| {
-        !has(&line[..inside.len() - text.len()], "\\")
-            && (is_quoted || quote == '\'' || has(text, "\\"))
-    });
-    let bytes = scan::unescape(quoted.map_or(line, |(text, _)| text), 0).0;
+    let head = scan::before(inside, "\\");
+    let quoted = |quote: char| {
+        // In `.amdgcn_target "..."\n` the quotes pair up, and belong to the text.
+        let opens = head.matches(quote).count() % 2 == 1;
+        inside
+            .strip_suffix(quote)
+            .filter(|_| opens)?
+            .get(head.rfind(quote)? + 1..)
+    };
+    let bytes = scan::unescape(quoted('"').or_else(|| quoted('\'')).unwrap_or(line), 0).0;
     let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
     Some(text.strip_suffix('\n').unwrap_or(&text).into())
 }

@@ -169,16 +169,16 @@ fn list(
         .div_ceil(2)
         .next_power_of_two();
     let types: [(usize, &[&str]); 4] = [
-        (8, &["int64", "[u64"]),
-        (4, &["int32", "[u32", "unsigned int"]),
-        (2, &["int16", "[u16"]),
-        (1, &["int8", "[u8", "char "]),
+        (8, &["int64", "u64"]),
+        (4, &["int32", "u32", "unsigned int"]),
+        (2, &["int16", "u16"]),
+        (1, &["int8", "u8", "char"]),
     ];
     let declares = |names| {
-        input
-            .lines
-            .iter()
-            .any(|line| has_any(before(before(line.text, "//"), "="), names))
+        input.lines.iter().any(|line| {
+            let declaration = before(before(line.text, "//"), "=");
+            has_any(declaration, &["[", "<"]) && has_any(declaration, names)
+        })
     };
     let declared = size.or_else(|| types.iter().find(|row| declares(row.1)).map(|row| row.0));
     let size = declared.unwrap_or(widest);

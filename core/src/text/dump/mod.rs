@@ -155,7 +155,7 @@ pub(super) fn build(input: &Input, layout: Layout, digits: &str) -> Result<Descr
 }
 
 fn guess_layout(input: &Input, run: &Run, digits: &str) -> Layout {
-    let is_last_row = run.address.is_some_and(|address| address % 64 == 48);
+    let place = run.address.map(|address| address % 64);
     let sample = build(
         input,
         Layout::Registers,
@@ -166,13 +166,14 @@ fn guess_layout(input: &Input, run: &Run, digits: &str) -> Layout {
         64.. if digits.starts_with("01000000") && &digits[10..20] == "0000000100" => {
             Layout::AmdKernelCode
         }
+        256 if digits.starts_with('?') => Layout::AmdKernelCode,
         size if size % 8 == 0 && sample.is_ok_and(|list| registers::is_plausible(&list)) => {
             Layout::Registers
         }
         // Every row of a kernel descriptor but the one with rsrc3 ends in four zero bytes.
-        16 if !is_last_row
-            && !is_zero(&digits[24..])
-            && (run.address.is_none() || !is_zero(&digits[..24])) =>
+        16 if !is_zero(&digits[24..])
+            && place != Some(48)
+            && !(place == Some(32) && is_zero(&digits[..24])) =>
         {
             Layout::BufferResource
         }

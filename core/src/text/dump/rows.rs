@@ -164,7 +164,12 @@ pub(in crate::text) fn read(input: &Input, found: &mut Found) -> Result<(), Erro
                         || next.is_some_and(|next| follows(&row, &next)))
         };
         // Prose and instruction listings can begin with numbers too.
-        if is_row && (row.size() >= 8 || row.column.len() <= 18) && row.address(16).is_some() {
+        if is_row
+            && (row.size() >= 8
+                || row.column.len() <= 18
+                || rows.last().is_some_and(|last| follows(last, &row)))
+            && row.address(16).is_some()
+        {
             let word = first_word(row.column).0;
             if row.size() % 16 != 0
                 && row.width() > 0

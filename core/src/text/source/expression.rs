@@ -181,7 +181,7 @@ impl<'a> Symbols<'a> {
         ];
         let mut left = self.operand(text, line, depth)?;
         loop {
-            *text = skip(text, "");
+            *text = past_blanks(text);
             let next = OPERATORS
                 .iter()
                 .find(|operator| text.starts_with(operator.0));
@@ -218,10 +218,10 @@ impl<'a> Symbols<'a> {
         if depth > limits::EXPRESSION_DEPTH {
             return Err(Problem::Deep);
         }
-        let start = skip(text, "");
+        let start = past_blanks(text);
         let wrong = Problem::Syntax(start);
         let (name, rest) = scan::symbol(start);
-        *text = skip(rest, "");
+        *text = past_blanks(rest);
         match *start.as_bytes() {
             [sign @ (b'-' | b'+' | b'~' | b'!'), ..] => {
                 *text = &start[1..];
@@ -295,4 +295,11 @@ fn constant(number: i64) -> Value {
         number,
         known_from: 0,
     }
+}
+
+fn past_blanks(mut text: &str) -> &str {
+    while let Some(comment) = skip(text, "").strip_prefix("/*") {
+        text = scan::after(comment, "*/").unwrap_or("");
+    }
+    skip(text, "")
 }

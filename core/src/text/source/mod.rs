@@ -101,23 +101,26 @@ impl<'a> Source<'a> {
             self.in_comment = rest.is_none();
             text = skip(rest.unwrap_or(""), "");
         }
-        let mut is_quoted = false;
-        for (at, byte) in text.bytes().enumerate() {
-            is_quoted ^= byte == b'"';
-            let next = text.as_bytes().get(at + 1);
-            if !is_quoted
-                && (byte == b';'
-                    || byte == b'#' && at == 0
-                    || byte == b'/' && matches!(next, Some(b'/' | b'*')))
-            {
-                self.in_comment = byte == b'/'
-                    && next == Some(&b'*')
-                    && !has(&text[at..], "*/")
-                    && text[..at].ends_with([' ', '\t']);
-                return text[..at].trim_end();
+        let (mut is_quoted, mut at) = (false, 0);
+        while let [byte, rest @ ..] = &text.as_bytes()[at..] {
+            is_quoted ^= *byte == b'"';
+            match (byte, rest.first()) {
+                _ if is_quoted => {}
+                (b';', _) | (b'/', Some(b'/')) => break,
+                (b'#', _) if at == 0 => break,
+                // Expressions skip a comment that ends on its line.
+                (b'/', Some(b'*')) => match scan::find(&text[at..], "*/") {
+                    Some(length) => at += length + 1,
+                    None => {
+                        self.in_comment = text[..at].ends_with([' ', '\t']);
+                        break;
+                    }
+                },
+                _ => {}
             }
+            at += 1;
         }
-        text
+        text[..at].trim_end()
     }
 
     fn statement(&mut self, line: &Line<'a>) {

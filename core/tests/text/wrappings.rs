@@ -1,0 +1,213 @@
+use kdscope_core::descriptor::ProcessorSource;
+use kdscope_core::text::ErrorKind;
+
+use super::*;
+
+fn each_line(text: &str, start: &str) -> String {
+    text.lines()
+        .map(|line| format!("{start}{line}\n"))
+        .collect()
+}
+
+fn literal(text: &str) -> String {
+    text.replace('\n', "\\n").replace('\t', "\\t")
+}
+
+const WRAPPINGS: &[fn(&str) -> String] = &[
+    |text| format!("Here is what I get:\n\n```asm\n{text}\n```\nIs that a bad descriptor?\n"),
+    |text| each_line(text, "> "),
+    |text| each_line(text, "> > "),
+    |text| each_line(text, "+"),
+    |text| each_line(text, "-"),
+    |text| {
+        format!(
+            "--- a/kd.txt\n+++ b/kd.txt\n@@ -0,0 +1,4 @@\n{}",
+            each_line(text, "+ ")
+        )
+    },
+    |text| each_line(text, "; CHECK: "),
+    |text| each_line(text, "// GCN-NEXT: "),
+    |text| each_line(text, "> +# OBJ-DAG: "),
+    |text| format!("user@host:~/src$ cat kd.txt\n{text}\nuser@host:~/src$ "),
+    |text| text.to_uppercase(),
+    |text| format!("\u{feff}{}", text.replace('\n', "\r\n")),
+    |text| text.replace('\n', "\r"),
+    |text| text.replace(' ', "\t"),
+    |text| text.replace(' ', "\u{a0}"),
+    literal,
+    |text| format!("\"{}\"", literal(text).replace('"', "\\\"")),
+    |text| format!("{{\"body\": \"{}\"}}", literal(text).replace('"', "\\\"")),
+    |text| {
+        format!(
+            "```\r\n{}```",
+            each_line(&text.to_uppercase(), "> ").replace('\n', "\r\n")
+        )
+    },
+];
+
+#[test]
+fn every_shape_reads_the_same_in_every_wrapping() {
+    let others = [
+        DEMO_SOURCE,
+        "rsrc1=0x00af0084, rsrc2=0x00000885\n",
+        "; SGPRBlocks: 5\n; FloatMode: 240\n; COMPUTE_PGM_RSRC2:USER_SGPR: 8\n",
+        "COMPUTE_PGM_RSRC2: 0x00000885\n",
+        "gfx1100.regCOMPUTE_PGM_RSRC1(0@0x7f0000300280) == 0xe0af0002\n",
+        "'0x2c0b (SPI_SHADER_PGM_RSRC2_PS)': 0x400\n",
+        "11275:           1024\n",
+        ".long 45100\n.long 1024\n",
+        "SQ_BUF_RSRC_WORD3 <- 0x31004000\n",
+        ">SGPRS[0..3] = { 00500000, 00007f00, 00001000, 31004000 }\n",
+        "s0: 00500000   s1: 00007f00   s2: 00001000   s3: 00020000\n",
+        "s_mov_b32 s7, 0x1100f000\n",
+        "8400af00 85080000 08000000 00000000\n",
+        fixture!("kernels.s"),
+        fixture!("v2.s"),
+        fixture!("pal.s"),
+        fixture!("mesa.s"),
+    ];
+    let summary = |text: &str| {
+        let all = paste(text).descriptors;
+        all.iter()
+            .map(|each| (each.hex(), each.target))
+            .collect::<Vec<_>>()
+    };
+    for text in super::dumps::DUMPS.iter().map(|dump| dump.0).chain(others) {
+        for wrap in WRAPPINGS {
+            assert_eq!(summary(&wrap(text)), summary(text), "{}", wrap(text));
+        }
+    }
+}
+
+#[test]
+fn a_diff_gives_both_sides() {
+    let diff = each_line(DEMO_SOURCE, " ").replace(
+        "   .amdhsa_next_free_sgpr 18",
+        "-  .amdhsa_next_free_sgpr 18\n+  .amdhsa_next_free_sgpr 19",
+    );
+    let both = paste(&diff);
+    assert_eq!(names(&both), ["demo (before)", "demo (after)"]);
+    assert_eq!(
+        (both.descriptors[0].bytes(), both.descriptors[1].get(SGPRS)),
+        (DEMO, Some(3))
+    );
+
+    let plain = paste(
+        "7c7\n<  0030 0000af00 88000000 01000000 00000000\n---\n>  0030 4000af00 88000000 01000000 00000000",
+    );
+    assert_eq!(
+        plain
+            .descriptors
+            .iter()
+            .map(|each| each.get(SGPRS))
+            .collect::<Vec<_>>(),
+        [Some(0), Some(1)]
+    );
+}
+
+const TWO_PREFIXES: &str = "\
+; OBJ: 0000 00000000 00000000 08000000 00000000
+; ANY-NOT: 0030 0000af00 88000000 01000000 00000000
+; ANY-NEXT: 0030 4000af00 88000000 01000000 00000000
+; OFF-NEXT: 0030 0000af00 88000000 01000000 00000000{{$}}
+";
+
+#[test]
+fn prefixes_are_variants_and_not_rows_are_ignored() {
+    let both = paste(TWO_PREFIXES);
+    assert_eq!(names(&both), ["ANY", "OFF"]);
+    for (descriptor, sgprs) in both.descriptors.iter().zip([1, 0]) {
+        assert_eq!(
+            (descriptor.get(SGPRS), descriptor.get("kernarg_size")),
+            (Some(sgprs), Some(8))
+        );
+    }
+    assert!(both.notes.iter().any(|note| note.contains("-NOT")));
+}
+
+#[test]
+fn run_lines_give_each_variant_its_target() {
+    let commands = "; RUN: llc -mcpu=gfx90a < %s | FileCheck --check-prefixes=OBJ,ANY %s
+; RUN: llc -mcpu=gfx908 -mattr=-xnack < %s \\\n; RUN:   | FileCheck --check-prefixes=OBJ,OFF %s\n";
+    let both = paste(&format!("{commands}{TWO_PREFIXES}"));
+    let seen = both
+        .descriptors
+        .iter()
+        .map(|each| (each.target.to_string(), each.get(SGPRS)));
+    assert_eq!(
+        seen.collect::<Vec<_>>(),
+        [
+            ("gfx90a".into(), Some(1)),
+            ("gfx908:xnack-".into(), Some(0))
+        ]
+    );
+}
+
+#[test]
+fn the_text_names_the_processor_and_the_user_overrules_it() {
+    for (line, target) in [
+        (
+            ".amdgcn_target \"amdgcn-amd-amdhsa--gfx906:sramecc+:xnack-\"",
+            "gfx906:sramecc+:xnack-",
+        ),
+        ("$ llc -mcpu=kaveri k.ll", "gfx700"),
+        (
+            "llvm-mc --mcpu=gfx908 -mattr=+xnack,-sramecc",
+            "gfx908:sramecc-:xnack+",
+        ),
+        ("hipcc --offload-arch=gfx942:xnack+ k.hip", "gfx942:xnack+"),
+        ("On my gfx1030, I see", "gfx1030"),
+        ("gfx10-3-generic:", "gfx10-3-generic"),
+    ] {
+        let text = format!("{line}\n{}", fixture!("objdump.txt"));
+        assert_eq!(
+            (one(&text).target.to_string(), one(&text).facts.processor),
+            (target.into(), ProcessorSource::Stated)
+        );
+        assert_eq!(
+            one_with(&text, &on("gfx803")).target.processor.name,
+            "gfx803"
+        );
+    }
+    let unsure = one("Fine on my gfx900\nbut not on my gfx1030: rsrc1=0xaf0084");
+    assert_eq!(unsure.facts.processor, ProcessorSource::Assumed);
+    assert_refused(
+        &DEMO_SOURCE.replace("gfx942", "gfx1999"),
+        "line 1: unknown processor \"gfx1999\"",
+    );
+
+    let two = paste(&(DEMO_SOURCE.to_string() + &DEMO_SOURCE.replace("gfx942", "gfx950")));
+    assert_eq!(
+        two.descriptors
+            .iter()
+            .map(|each| each.target.processor.name)
+            .collect::<Vec<_>>(),
+        ["gfx942", "gfx950"]
+    );
+}
+
+#[test]
+fn text_without_a_descriptor_gets_a_hint() {
+    for (text, cause) in [
+        ("", "empty"),
+        (" \n\n", "empty"),
+        (
+            "My kernel hangs on gfx90a after 64 iterations.\nAny idea?",
+            "paste a hex dump",
+        ),
+        ("a bad face", "paste a hex dump"),
+        ("name: build\npriority: 1\nformat: 3", "paste a hex dump"),
+        (
+            "2026-01-05 12:00:01 started\n2026-01-05 12:00:02 stopped",
+            "paste a hex dump",
+        ),
+        (fixture!("source/kernels.ll"), "source code"),
+        (
+            "f:\n s_mov_b32 s3, 0\n s_endpgm\n .fill 256, 4, 3212836864",
+            "no descriptor",
+        ),
+    ] {
+        assert_eq!(refusal(text).kind, ErrorKind::Nothing, "{text}");
+        assert_refused(text, cause);
+    }
+}
