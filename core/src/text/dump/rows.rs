@@ -90,7 +90,7 @@ fn parse<'a>(line: &Line<'a>) -> Option<Row<'a>> {
     let (offset, mut rest) = scan::span(line.uncommented(), scan::in_word);
     in_radix(without_0x(offset), 16)?;
     let mut symbol = "";
-    if let Some(inside) = rest.strip_prefix(" <") {
+    if let Some(inside) = skip(rest, "").strip_prefix('<') {
         (symbol, rest) = (
             line.as_typed(before(inside, ">:")),
             &inside[scan::find(inside, ">:")? + 1..],
