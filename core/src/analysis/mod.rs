@@ -1,1 +1,38 @@
-//! What follows from a descriptor: resources, occupancy, starting registers, checks and diffs.
+//! What a descriptor amounts to: resources, occupancy, starting registers, findings and differences.
+//!
+//! Every function takes every layout. What rests on bits that the input did not give comes back as
+//! unknown, never as zero.
+
+mod budget;
+mod buffer;
+mod checks;
+mod diff;
+mod file_diff;
+mod generations;
+mod kernel;
+mod metadata;
+mod occupancy;
+#[allow(dead_code)]
+pub(crate) mod sample;
+mod starting;
+mod summary;
+
+pub use budget::{Budget, budget};
+pub use checks::{Example, Finding, Fix, Rule, Severity, check, missing_descriptor, rules};
+pub use diff::{Change, FieldDiff, Side, describe_change, diff};
+pub use file_diff::{FileDiff, diff_files};
+pub use generations::{FieldReading, Generation, across_generations, slot_across_generations};
+pub use metadata::{Agreement, MetadataRow, metadata_rows};
+pub use occupancy::{Limit, Occupancy, OccupancyStep, SizeSource, occupancy};
+pub use starting::{RegisterKind, StartingRegister, starting_registers};
+pub use summary::{Resources, Tile, resources, summary};
+
+use alloc::string::String;
+
+/// `a`, `a and b`, `a, b and c`.
+fn listed(items: &[&str]) -> String {
+    match items {
+        [rest @ .., last] if !rest.is_empty() => alloc::format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}

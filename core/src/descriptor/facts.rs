@@ -78,6 +78,26 @@ pub struct Metadata {
     pub named: Vec<(String, String)>,
 }
 
+impl Metadata {
+    pub(crate) const EMPTY: Self = Self {
+        vgprs: None,
+        agprs: None,
+        sgprs: None,
+        lds_bytes: None,
+        scratch_bytes: None,
+        kernarg_bytes: None,
+        wave_size: None,
+        max_workgroup_size: None,
+        required_workgroup_size: None,
+        vgpr_spills: None,
+        sgpr_spills: None,
+        dynamic_stack: None,
+        wgp_mode: None,
+        arguments: Vec::new(),
+        named: Vec::new(),
+    };
+}
+
 /// One kernel argument.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]

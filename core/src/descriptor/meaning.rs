@@ -84,15 +84,21 @@ impl Descriptor {
     }
 
     /// A count in its real unit, such as registers or bytes.
-    pub(crate) fn amount(&self, id: &str) -> Option<u64> {
-        let slot = self.slot(id)?;
-        Some(self.scale(&slot)?.amount(self.value(&slot)?))
+    pub(crate) fn amount(&self, slot: &Slot) -> Option<u64> {
+        Some(self.scale(slot)?.amount(self.value(slot)?))
     }
 
     /// Who gives the field its value here. A shader's registers go to the hardware as they are.
     pub fn role(&self, slot: &Slot) -> Role {
         match (slot.field.role, self.layout) {
             (Role::Dispatch, Layout::Registers) => Role::Compiler,
+            // Outside HSA no command processor fills the LDS size in, so the compiler does.
+            (Role::Dispatch, Layout::AmdKernelCode)
+                if slot.field.reading == Reading::ComputeLds
+                    && self.facts.code_object_version != Some(2) =>
+            {
+                Role::Compiler
+            }
             (role, _) => role,
         }
     }
@@ -147,6 +153,11 @@ impl Descriptor {
                 )
             }
             (Some(scale), Reading::WaveScratch) => format!("{} bytes a wave", scale.amount(raw)),
+            (Some(scale), Reading::Vgprs)
+                if self.layout != Layout::Registers && self.stated_wave_size().is_none() =>
+            {
+                format!("{} VGPRs if wave{}", scale.amount(raw), self.wave_size())
+            }
             (Some(scale), _) => counted(scale.amount(raw), scale.unit),
             (_, Reading::Flag(clear, set)) => if is_set { set } else { clear }.into(),
             (_, Reading::Choice(names)) => {

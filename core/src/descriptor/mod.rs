@@ -10,6 +10,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 pub use facts::{Argument, Facts, Launch, Metadata, Placement, ProcessorSource};
+pub(crate) use meaning::counted;
 pub use name::{demangle, printable};
 pub use typed::EditError;
 
@@ -224,9 +225,16 @@ impl Descriptor {
         self.unknown.clone_from(&other.unknown);
     }
 
-    /// The shader stage that a list of registers is for: that of its first register with a stage.
+    /// The shader stage that a list of registers is for: its first register's, or else the metadata's.
     pub(crate) fn stage(&self) -> Option<Stage> {
-        self.words().iter().find_map(|word| word.word.stage)
+        let named = self
+            .facts
+            .metadata
+            .iter()
+            .flat_map(|metadata| &metadata.named);
+        let mut listed = named.filter(|(key, _)| key == ".hardware_stages");
+        (self.words().iter().find_map(|word| word.word.stage))
+            .or_else(|| Stage::named(&listed.next()?.1))
     }
 
     /// The lanes in a wave, where the bytes, the processor or the input say.

@@ -108,9 +108,15 @@ impl Descriptor {
         };
         let form = || EditError::Form(format!("a whole number of {unit}"));
         let (number, typed_unit) = leading_integer(text).ok_or_else(form)?;
+        // A meaning may be typed back with the remark that follows its unit.
+        let remark = [",", " a ", " if "]
+            .iter()
+            .filter_map(|mark| typed_unit.find(mark))
+            .min();
+        let typed_unit = &typed_unit[..remark.unwrap_or(typed_unit.len())];
         let plural = unit.to_ascii_lowercase();
         // A prefix is enough, so that the value stays valid while its unit is being typed.
-        let begins = |word: &str| word.starts_with(&typed_unit);
+        let begins = |word: &str| word.starts_with(typed_unit);
         let amount = match unit {
             _ if begins(&plural) || plural.split(' ').any(begins) => number,
             "bytes" if begins("kib") || begins("kb") => number << 10,

@@ -191,6 +191,34 @@ impl Processor {
         }
     }
 
+    /// The SIMDs over which one work-group's waves can spread.
+    pub fn simds_per_workgroup(&self, wgp_mode: bool) -> u32 {
+        if self.has_wgp_mode() && !wgp_mode {
+            2
+        } else {
+            4
+        }
+    }
+
+    /// The most SGPRs at which each number of waves fits on a SIMD, as LLVM has it. Empty where they set no limit.
+    pub(crate) fn waves_by_sgprs(&self) -> &'static [(u32, u32)] {
+        match self.family {
+            Gfx6 | Gfx7 => &[(48, 10), (56, 9), (64, 8), (72, 7), (80, 6), (u32::MAX, 5)],
+            Gfx8 | Gfx9 | Gfx90a | Gfx94 => &[(80, 10), (88, 9), (100, 8), (u32::MAX, 7)],
+            _ => &[],
+        }
+    }
+
+    /// Whether a wave can resize its VGPRs as it runs.
+    pub fn has_dynamic_vgprs(&self) -> bool {
+        self.family >= Gfx12
+    }
+
+    /// Whether work-groups can be launched in clusters.
+    pub fn has_clusters(&self) -> bool {
+        self.family == Gfx125
+    }
+
     /// The most LDS one work-group can have, in bytes.
     pub fn max_lds(&self) -> u32 {
         match self.family {

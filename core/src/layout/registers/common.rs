@@ -52,11 +52,11 @@ mod rows {
             0xf0 keeps all denormals and 0xc0 flushes the 32-bit ones.");
     pub const PRIV: Field = flag(20, "priv", "prv")
         .about("Starts the wave with the rights of the trap handler. Ordinary shaders leave it zero.");
-    pub const DX10_CLAMP: Field = like_rsrc1(flag(21, "dx10_clamp", "clp"), "enable_dx10_clamp").on(F::until(Gfx115));
+    pub const DX10_CLAMP: Field = like_rsrc1(flag(21, "dx10_clamp", "clp"), "enable_dx10_clamp").on(F::until(Gfx115)).also(&["enable_dx10_clamp"]);
     pub const WG_RR_EN: Field = like_rsrc1(flag(21, "wg_rr_en", "rr"), "wg_rr_en").on(F::only(Gfx12));
     pub const DEBUG_MODE: Field = flag(22, "debug_mode", "dbg").on(F::until(Gfx9).and(F::only(Gfx12)))
         .about("Makes the wave enter the trap handler after each instruction. Only a debugger sets it.");
-    pub const IEEE_MODE: Field = like_rsrc1(flag(23, "ieee_mode", "iee"), "enable_ieee_mode").on(F::until(Gfx115));
+    pub const IEEE_MODE: Field = like_rsrc1(flag(23, "ieee_mode", "iee"), "enable_ieee_mode").on(F::until(Gfx115)).also(&["enable_ieee_mode"]);
     pub const DISABLE_PERF: Field = flag(23, "disable_perf", "prf").on(F::only(Gfx12))
         .about("Hardware headers name this as a switch for performance counting, and say no more. \
             Up to gfx11.5 the bit was IEEE mode, so a value copied from an older shader may set it by accident.");

@@ -1,0 +1,250 @@
+//! The several numbers that "how many registers" can mean.
+
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+use core::ops::RangeInclusive;
+
+use super::kernel::{Kernel, Part};
+use super::summary::{Tile, figure, tile};
+use crate::descriptor::Descriptor;
+use crate::layout::Layout;
+use crate::target::{Agprs, Family};
+
+/// One kind of register, from what the code uses to what the hardware hands out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Budget {
+    /// `VGPRs` or `SGPRs`.
+    pub registers: &'static str,
+    /// The compiler's count, reserved registers included.
+    pub used: Option<u32>,
+    /// The least and the most that are reserved; the descriptor seldom pins it down.
+    pub reserved: Option<RangeInclusive<u32>>,
+    /// What the field says.
+    pub encoded: Option<u32>,
+    /// What the hardware hands out.
+    pub allocated: Option<u32>,
+    /// All of these in words, with the parts of each.
+    pub rows: Vec<Tile>,
+}
+
+/// The budget of VGPRs, then of SGPRs; nothing for a buffer resource or a processor that is not known.
+pub fn budget(descriptor: &Descriptor) -> Vec<Budget> {
+    let kernel = Kernel::new(descriptor);
+    if descriptor.layout() == Layout::BufferResource || !kernel.knows_processor() {
+        return Vec::new();
+    }
+    Vec::from([vgprs(&kernel), sgprs(&kernel)])
+}
+
+fn used_row(count: Option<u32>, detail: &str, field: Option<String>) -> Tile {
+    let detail = if count.is_some() {
+        detail
+    } else {
+        "only the metadata has the exact count"
+    };
+    tile("Used", figure(count, ""), detail, field)
+}
+
+fn in_blocks(label: &'static str, count: Option<u32>, block: u32, field: Option<String>) -> Tile {
+    tile(
+        label,
+        figure(count, ""),
+        &format!("in blocks of {block}"),
+        field,
+    )
+}
+
+fn vgprs(kernel: &Kernel) -> Budget {
+    let (processor, lanes) = (kernel.processor, kernel.lanes);
+    let (used, allocated) = (kernel.used_vgprs(), kernel.allocated_vgprs());
+    let field = kernel.id(Part::VGPRS);
+    let encoded = kernel.vgprs.filter(|_| field.is_some());
+    let counts = match processor.agprs() {
+        Agprs::Unified => "by the code, AGPRs included",
+        Agprs::Separate => "by the code: the larger of VGPRs and AGPRs",
+        Agprs::None => "by the code",
+    };
+    let mut rows = Vec::from([
+        used_row(used, counts, kernel.id(Part::USED_VGPRS)),
+        in_blocks(
+            "Encoded",
+            encoded,
+            processor.vgpr_encoding_granule(lanes),
+            field.clone(),
+        ),
+        in_blocks(
+            "Allocated",
+            allocated,
+            processor.vgpr_allocation_granule(lanes),
+            field,
+        ),
+    ]);
+    let agprs_used = kernel
+        .metadata
+        .agprs
+        .map_or(String::new(), |count| format!("; {count} used"));
+    match processor.agprs() {
+        Agprs::Unified => {
+            let (arch, field) = (
+                kernel.amount(Part::ACCUM_OFFSET),
+                kernel.id(Part::ACCUM_OFFSET),
+            );
+            let agprs = allocated
+                .zip(arch)
+                .map(|(all, arch)| all.saturating_sub(arch));
+            rows.push(tile(
+                "Arch VGPRs",
+                figure(arch, ""),
+                "below ACCUM_OFFSET",
+                field.clone(),
+            ));
+            rows.push(tile(
+                "AGPRs",
+                figure(agprs, ""),
+                &format!("from ACCUM_OFFSET on{agprs_used}"),
+                field,
+            ));
+        }
+        Agprs::Separate => rows.push(tile(
+            "AGPRs",
+            figure(allocated, ""),
+            &format!("as many again, in a file of their own{agprs_used}"),
+            None,
+        )),
+        Agprs::None => {}
+    }
+    if let Some(shared @ 1..) = kernel.amount(Part::SHARED_VGPRS) {
+        rows.push(tile(
+            "Shared",
+            shared.to_string(),
+            "between the halves of a wave64",
+            kernel.id(Part::SHARED_VGPRS),
+        ));
+    }
+    Budget {
+        registers: "VGPRs",
+        used,
+        reserved: None,
+        encoded,
+        allocated,
+        rows,
+    }
+}
+
+/// The pairs at the top of the allocation, highest first, and whether each is certainly in use.
+fn reserved_pairs(kernel: &Kernel) -> Vec<(&'static str, bool, &'static str)> {
+    let processor = kernel.processor;
+    let mut pairs = Vec::from([(
+        "VCC",
+        false,
+        "if the code uses it; the descriptor does not say",
+    )]);
+    if processor.family >= Family::Gfx8 {
+        pairs.push(match kernel.descriptor.target.xnack.may_be_on() {
+            true => ("XNACK mask", true, "because xnack is not off"),
+            false => (
+                "XNACK mask",
+                false,
+                "not needed, but skipped over if flat scratch is used",
+            ),
+        });
+    }
+    pairs.push(match processor.has_architected_flat_scratch() {
+        true => ("Flat scratch", true, "always on this processor"),
+        false if kernel.is_on(Part::FLAT_SCRATCH) => {
+            ("Flat scratch", true, "because flat scratch init is on")
+        }
+        false => (
+            "Flat scratch",
+            false,
+            "if the code uses it; the assembler assumes so",
+        ),
+    });
+    pairs
+}
+
+fn sgprs(kernel: &Kernel) -> Budget {
+    let processor = kernel.processor;
+    let (used, field) = (kernel.used_sgprs(), kernel.id(Part::SGPRS));
+    let mut rows = Vec::from([used_row(
+        used,
+        "by the code, reserved ones included",
+        kernel.id(Part::USED_SGPRS),
+    )]);
+    if !processor.allocates_sgprs() {
+        let allocated = processor.addressable_sgprs();
+        rows.push(tile(
+            "Reserved",
+            "0".into(),
+            "VCC and the like lie outside the allocation",
+            None,
+        ));
+        rows.push(tile(
+            "Encoded",
+            "not used".into(),
+            "the hardware ignores the field",
+            field,
+        ));
+        rows.push(tile(
+            "Allocated",
+            allocated.to_string(),
+            "every wave gets all that it can name",
+            None,
+        ));
+        return Budget {
+            registers: "SGPRs",
+            used,
+            reserved: Some(0..=0),
+            encoded: None,
+            allocated: Some(allocated),
+            rows,
+        };
+    }
+    // Each pair has a fixed place, so one in use reserves all above it.
+    let pairs = reserved_pairs(kernel);
+    let certain = pairs
+        .iter()
+        .rposition(|&(_, certain, _)| certain)
+        .map_or(0, |last| last + 1);
+    let (least, most) = (certain as u32 * 2, pairs.len() as u32 * 2);
+    let range = if least == most {
+        most.to_string()
+    } else {
+        format!("{least} to {most}")
+    };
+    rows.push(tile(
+        "Reserved",
+        range,
+        "at the top of the allocation, in this order",
+        None,
+    ));
+    for (index, &(name, is_used, why)) in pairs.iter().enumerate() {
+        let (value, why) = match index < certain {
+            true if is_used => ("2", why),
+            true => ("2", "its place is kept, used or not"),
+            false => ("0 or 2", why),
+        };
+        rows.push(tile(name, value.into(), why, None));
+    }
+    let (encoded, allocated) = (
+        kernel.sgprs.filter(|_| field.is_some()),
+        kernel.allocated_sgprs(),
+    );
+    rows.push(in_blocks("Encoded", encoded, 8, field.clone()));
+    rows.push(in_blocks(
+        "Allocated",
+        allocated,
+        processor.sgpr_allocation_granule(),
+        field,
+    ));
+    Budget {
+        registers: "SGPRs",
+        used,
+        reserved: Some(least..=most),
+        encoded,
+        allocated,
+        rows,
+    }
+}

@@ -1,0 +1,260 @@
+//! Rules about sizes: against the metadata, against the processor, and of the stack.
+
+use alloc::format;
+use alloc::string::String;
+
+use super::{Kernel, Part, Report, Rule, Scope, Severity, example};
+use crate::analysis::sample;
+use crate::descriptor::Descriptor;
+use crate::layout::Layout;
+
+fn needing_4096_bytes(lds: u64) -> Descriptor {
+    let kernel = sample::kernel("gfx942").with_part(Part::LDS, lds);
+    kernel.with_metadata(|metadata| metadata.lds_bytes = Some(4096))
+}
+
+pub(super) const METADATA_MISMATCH: Rule = Rule {
+    id: "metadata-mismatch",
+    severity: Severity::Error,
+    explanation: "The wave size, LDS size, scratch size or kernarg size differs between the descriptor and the metadata. \
+        The runtime reads some of them from one and the hardware from the other, so one of the two acts on a wrong value. \
+        A kernarg size of 0 in the descriptor means \"not given\" and passes.",
+    bad: example(
+        "The metadata has 4096 bytes of LDS, and the descriptor 1024.",
+        || needing_4096_bytes(1024),
+    ),
+    good: example("Both have 4096.", || needing_4096_bytes(4096)),
+    scope: Scope::AnyProcessor,
+    run: metadata_mismatch,
+};
+
+fn metadata_mismatch(kernel: &Kernel, report: &mut Report) {
+    let metadata = kernel.metadata;
+    if let (Some(own), Some(recorded)) = (kernel.stated_lanes, metadata.wave_size)
+        && own != recorded
+    {
+        let message = format!(
+            "The descriptor runs waves of {own} lanes, but the metadata says that the code is for {recorded}. \
+            Its lane masks would have the wrong width."
+        );
+        let finding = report.add(kernel.slot(Part::WAVE32), message);
+        if kernel.processor.wave_sizes().contains(&recorded) {
+            finding.offer(format!("Switch to wave{recorded}"), (recorded == 32).into());
+        }
+    }
+    if kernel.is_shader() || kernel.descriptor.facts.metadata.is_none() {
+        return;
+    }
+    let kernarg = kernel.amount(Part::KERNARG).filter(|&bytes| bytes > 0);
+    for (part, what, own, recorded) in [
+        (Part::LDS, "LDS", kernel.lds, metadata.lds_bytes),
+        (
+            Part::SCRATCH,
+            "scratch",
+            kernel.scratch,
+            metadata.scratch_bytes,
+        ),
+        (Part::KERNARG, "arguments", kernarg, metadata.kernarg_bytes),
+    ] {
+        if let Some((own, recorded)) = own.zip(recorded).filter(|(own, recorded)| own != recorded) {
+            let message = format!(
+                "The descriptor has {own} bytes of {what}, but the metadata has {recorded}. \
+                A launch sized by the smaller figure may give the code less than it uses."
+            );
+            let finding = report.add(kernel.slot(part), message);
+            if recorded > own {
+                finding.offer(format!("Raise it to {recorded} bytes"), recorded.into());
+            }
+        }
+    }
+}
+
+pub(super) const RESOURCE_LIMIT: Rule = Rule {
+    id: "resource-limit",
+    severity: Severity::Error,
+    explanation: "The kernel asks for more VGPRs, LDS or scratch than the processor has, puts ACCUM_OFFSET past its VGPRs, \
+        or uses a wave size that the processor lacks. The assembler accepts most of these, and the launch then fails. \
+        LDS that a launch adds counts too.",
+    bad: example("A gfx90a kernel asks for 70000 bytes of LDS.", || {
+        sample::kernel("gfx90a").with_part(Part::LDS, 70000)
+    }),
+    good: example("gfx950 has 160 KiB.", || {
+        sample::kernel("gfx950").with_part(Part::LDS, 70000)
+    }),
+    scope: Scope::KnownProcessor,
+    run: |kernel, report| {
+        vgpr_limits(kernel, report);
+        size_limits(kernel, report);
+        wave_size_limit(kernel, report);
+    },
+};
+
+fn vgpr_limits(kernel: &Kernel, report: &mut Report) {
+    let Some((vgprs, lanes)) = kernel.vgprs.zip(kernel.stated_lanes) else {
+        return;
+    };
+    let (most, name) = (kernel.processor.max_vgprs(), kernel.processor.name);
+    let shared = if kernel.processor.has_wgp_mode() {
+        kernel.amount(Part::SHARED_VGPRS).unwrap_or(0)
+    } else {
+        0
+    };
+    if vgprs.saturating_add(shared) > most {
+        let and_shared = if shared > 0 {
+            format!(" and {shared} shared ones")
+        } else {
+            String::new()
+        };
+        let message = format!(
+            "The descriptor asks for {vgprs} VGPRs{and_shared}, but a wave on {name} can have {most}. The launch would fail."
+        );
+        report
+            .add(kernel.slot(Part::VGPRS), message)
+            .at(kernel.slot(Part::SHARED_VGPRS).filter(|_| shared > 0));
+    } else if shared > 0 && lanes == 32 {
+        let message = format!(
+            "The descriptor asks for {shared} shared VGPRs in wave32. Only the two halves of a wave64 can share any."
+        );
+        report.add(kernel.slot(Part::SHARED_VGPRS), message);
+    }
+    if let Some(split) = kernel
+        .amount(Part::ACCUM_OFFSET)
+        .filter(|&split| split > vgprs)
+    {
+        let message = format!(
+            "ACCUM_OFFSET puts the first AGPR at register {split}, past the {vgprs} that the wave has. Every AGPR would lie outside the allocation."
+        );
+        report
+            .add(kernel.slot(Part::ACCUM_OFFSET), message)
+            .at(kernel.slot(Part::VGPRS));
+    }
+}
+
+fn size_limits(kernel: &Kernel, report: &mut Report) {
+    let (processor, name) = (kernel.processor, kernel.processor.name);
+    if let Some(total) = kernel
+        .total_lds()
+        .filter(|&total| total > processor.max_lds())
+    {
+        let dynamic = kernel.descriptor.facts.launch.dynamic_lds;
+        let of_launch = if dynamic > 0 {
+            format!(", {dynamic} of them from the launch")
+        } else {
+            String::new()
+        };
+        let message = format!(
+            "A work-group needs {total} bytes of LDS{of_launch}, but {name} allows {}. The launch would fail.",
+            processor.max_lds()
+        );
+        report.add(kernel.slot(Part::LDS), message);
+    }
+    // Without a wave size, only what is too much for the smaller one is certain.
+    let most = processor.max_scratch_per_wave() / kernel.stated_lanes.unwrap_or(32);
+    if let Some(scratch) = kernel.scratch.filter(|&scratch| scratch > most) {
+        let message = format!(
+            "Each lane needs {scratch} bytes of scratch, but {name} can give it {most}. The launch would fail."
+        );
+        report.add(kernel.slot(Part::SCRATCH), message);
+    }
+}
+
+fn wave_size_limit(kernel: &Kernel, report: &mut Report) {
+    if kernel.is_shader() {
+        return;
+    }
+    let (descriptor, sizes) = (kernel.descriptor, kernel.processor.wave_sizes());
+    let lacks = |lanes: u32| {
+        let (name, size) = (kernel.processor.name, sizes[0]);
+        format!(
+            "The descriptor asks for waves of {lanes} lanes, which {name} does not run. Code built for them would go wrong in waves of {size}."
+        )
+    };
+    // Where there is no wave32 the flag has no row, so it is read by its place in the properties.
+    let flag = 56 * 8 + 10..56 * 8 + 11;
+    let by_flag = descriptor
+        .read(flag.clone())
+        .map(|bit| if bit == 1 { 32 } else { 64 });
+    if let Some(lanes) = by_flag.filter(|lanes| !sizes.contains(lanes)) {
+        let slot = descriptor
+            .slots()
+            .into_iter()
+            .find(|slot| slot.bits().contains(&flag.start));
+        report.add(slot, lacks(lanes)).bits = alloc::vec![flag];
+    } else if descriptor.layout() == Layout::AmdKernelCode
+        && let Some(log2 @ 1..32) = descriptor.get("wavefront_size")
+        && !sizes.contains(&(1 << log2))
+    {
+        report.add(descriptor.slot("wavefront_size"), lacks(1 << log2));
+    }
+}
+
+fn spilling(enabled: u64) -> Descriptor {
+    sample::kernel("gfx1100")
+        .with_part(Part::SCRATCH, 64)
+        .with_part(Part::SCRATCH_ON, enabled)
+}
+
+pub(super) const SCRATCH_DISABLED: Rule = Rule {
+    id: "scratch-disabled",
+    severity: Severity::Error,
+    explanation: "The kernel has a private size or a dynamic stack, but the bit that sets up scratch is off. \
+        Its waves get no scratch of their own, so the stack and spills fault or land in another wave's.",
+    bad: example(
+        "The private size is 64 bytes, and the private segment is off.",
+        || spilling(0),
+    ),
+    good: example("The private segment is on.", || spilling(1)),
+    scope: Scope::AnyProcessor,
+    run: scratch_disabled,
+};
+
+fn scratch_disabled(kernel: &Kernel, report: &mut Report) {
+    // Mesa sets a graphics stage's bit itself, after the compiler.
+    let is_left_to_driver = kernel.is_graphics() && kernel.slot(Part::WAVE_SCRATCH).is_some();
+    let (need, part) = match kernel.scratch {
+        _ if is_left_to_driver || kernel.raw(Part::SCRATCH_ON) != Some(0) => return,
+        Some(bytes @ 1..) => (
+            format!("Each lane needs {bytes} bytes of scratch"),
+            Part::SCRATCH,
+        ),
+        _ if kernel.is_on(Part::DYNAMIC_STACK) => {
+            ("The kernel has a dynamic stack".into(), Part::DYNAMIC_STACK)
+        }
+        _ => return,
+    };
+    let message = format!(
+        "{need}, but the private segment is off. The wave would get no scratch of its own for its stack and spills."
+    );
+    let finding = report
+        .add(kernel.slot(Part::SCRATCH_ON), message)
+        .at(kernel.slot(part));
+    let can_reach_scratch = kernel.processor.has_architected_flat_scratch()
+        || kernel.is_on(Part::SCRATCH_BUFFER)
+        || kernel.is_on(Part::FLAT_SCRATCH);
+    if can_reach_scratch && kernel.knows_processor() {
+        finding.offer("Turn the private segment on".into(), 1);
+    }
+}
+
+pub(super) const DYNAMIC_STACK: Rule = Rule {
+    id: "dynamic-stack",
+    severity: Severity::Note,
+    explanation: "The compiler could not bound the stack, because of recursion, an indirect call or a variable-sized allocation. \
+        Whoever launches the kernel must add room to the fixed private size. A launcher that passes only the fixed size lets the stack overflow silently.",
+    bad: example("The dynamic stack bit is set.", || {
+        spilling(1).with_part(Part::DYNAMIC_STACK, 1)
+    }),
+    good: example("The stack's size is known.", || spilling(1)),
+    scope: Scope::AnyProcessor,
+    run: |kernel, report| {
+        if kernel.is_on(Part::DYNAMIC_STACK) {
+            let fixed = kernel
+                .scratch
+                .map_or("size".into(), |bytes| format!("{bytes} bytes a lane"));
+            let message = format!(
+                "The stack has no known bound. The launcher must add room to the fixed {fixed}, or the stack may overflow."
+            );
+            report.add(kernel.slot(Part::DYNAMIC_STACK), message);
+        }
+    },
+};

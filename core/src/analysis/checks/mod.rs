@@ -1,0 +1,242 @@
+//! The checks. Each rule keeps its explanation and a bad and a good example beside its code.
+
+mod bits;
+mod buffer;
+mod code;
+mod memory;
+mod sgprs;
+mod vgprs;
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::ops::Range;
+
+pub(super) use buffer::word3_problems;
+pub(super) use code::has_bad_entry;
+pub use code::missing_descriptor;
+
+use super::kernel::{Kernel, Part};
+use crate::descriptor::{Descriptor, EditError};
+use crate::layout::{Layout, Slot};
+
+/// How much a finding matters. An error is the greatest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Severity {
+    /// Something that surprises people.
+    Note,
+    /// The kernel may not run correctly.
+    Warning,
+    /// The kernel cannot run correctly as described.
+    Error,
+}
+
+impl Severity {
+    /// `note`, `warning` or `error`.
+    pub fn name(self) -> &'static str {
+        ["note", "warning", "error"][self as usize]
+    }
+}
+
+/// An edit that clears a finding and does no harm.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fix {
+    /// What it does, to put on a button.
+    pub label: String,
+    bits: Range<usize>,
+    value: u64,
+}
+
+impl Fix {
+    /// Makes the edit in the descriptor that the finding was for.
+    pub fn apply(&self, descriptor: &mut Descriptor) -> Result<(), EditError> {
+        descriptor.write(self.bits.clone(), self.value)
+    }
+}
+
+/// Something that a rule found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The rule's id.
+    pub id: &'static str,
+    /// How much it matters; at most the rule's.
+    pub severity: Severity,
+    /// The numbers, and what would go wrong.
+    pub message: String,
+    /// The bits at fault, counted from the start of the descriptor.
+    pub bits: Vec<Range<usize>>,
+    /// The id of the field to look at first.
+    pub field: Option<String>,
+    /// A safe way out.
+    pub fix: Option<Fix>,
+}
+
+impl Finding {
+    fn at(&mut self, slot: Option<Slot>) -> &mut Self {
+        if let Some(slot) = slot {
+            self.bits.push(slot.bits());
+            self.field.get_or_insert_with(|| slot.id());
+        }
+        self
+    }
+
+    /// Offers to write `value` into the first bits that were marked, if it fits.
+    fn offer(&mut self, label: String, value: u64) {
+        let fits = |bits: &Range<usize>| bits.len() >= 64 || value >> bits.len() == 0;
+        self.fix = self
+            .bits
+            .first()
+            .cloned()
+            .filter(fits)
+            .map(|bits| Fix { label, bits, value });
+    }
+}
+
+/// A case that shows a rule.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Example {
+    /// The case in a sentence.
+    pub text: &'static str,
+    build: Option<fn() -> Descriptor>,
+}
+
+impl Example {
+    /// The case as a descriptor, unless it is about a whole file.
+    pub fn descriptor(&self) -> Option<Descriptor> {
+        self.build.map(|build| build())
+    }
+}
+
+const fn example(text: &'static str, build: fn() -> Descriptor) -> Example {
+    Example {
+        text,
+        build: Some(build),
+    }
+}
+
+/// One check.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Rule {
+    /// The stable id, such as `vgpr-shortfall`.
+    pub id: &'static str,
+    /// The severity of its worst findings.
+    pub severity: Severity,
+    /// When it fires, and why that matters.
+    pub explanation: &'static str,
+    /// A case on which it fires.
+    pub bad: Example,
+    /// The same case put right.
+    pub good: Example,
+    scope: Scope,
+    run: fn(&Kernel, &mut Report),
+}
+
+/// What a rule can judge.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Scope {
+    /// Kernels and shaders, even for a processor that is not in the table.
+    AnyProcessor,
+    /// Kernels and shaders for a known processor.
+    KnownProcessor,
+    Buffers,
+}
+
+static RULES: [Rule; 17] = [
+    vgprs::VGPR_SHORTFALL,
+    sgprs::SGPR_SHORTFALL,
+    memory::METADATA_MISMATCH,
+    sgprs::XNACK_SGPR_MARGIN,
+    sgprs::USER_SGPR_COUNT,
+    sgprs::PRELOAD_OVERFLOW,
+    vgprs::WORKGROUP_TOO_LARGE,
+    memory::RESOURCE_LIMIT,
+    memory::SCRATCH_DISABLED,
+    bits::RESERVED_BITS,
+    code::ENTRY_POINT,
+    code::PREFETCH_PAST_CODE,
+    code::MISSING_DESCRIPTOR,
+    memory::DYNAMIC_STACK,
+    bits::DENORMALS_FLUSHED,
+    sgprs::UNUSED_SGPR_FIELD,
+    buffer::BUFFER_WORD3,
+];
+
+/// Every rule.
+pub fn rules() -> &'static [Rule] {
+    &RULES
+}
+
+/// Collects the findings of the rule that is running.
+struct Report {
+    rule: &'static Rule,
+    findings: Vec<Finding>,
+}
+
+impl Rule {
+    fn finding(&self, message: String) -> Finding {
+        Finding {
+            id: self.id,
+            severity: self.severity,
+            message,
+            bits: Vec::new(),
+            field: None,
+            fix: None,
+        }
+    }
+}
+
+impl Report {
+    fn add(&mut self, slot: Option<Slot>, message: String) -> &mut Finding {
+        self.findings.push_mut(self.rule.finding(message)).at(slot)
+    }
+}
+
+/// Offers to raise a register count to the first block that holds `needed`.
+fn offer_count(finding: &mut Finding, kernel: &Kernel, part: Part, needed: u32) {
+    if let Some(scale) = kernel
+        .slot(part)
+        .and_then(|slot| kernel.descriptor.scale(&slot))
+    {
+        let raw = u64::from(needed)
+            .div_ceil(scale.step)
+            .saturating_sub(scale.bias);
+        finding.offer(
+            alloc::format!(
+                "Set the field to {raw} ({} {})",
+                scale.amount(raw),
+                scale.unit
+            ),
+            raw,
+        );
+    }
+}
+
+/// Everything that the rules find, the worst first.
+pub fn check(descriptor: &Descriptor) -> Vec<Finding> {
+    let kernel = Kernel::new(descriptor);
+    let is_buffer = descriptor.layout() == Layout::BufferResource;
+    let mut report = Report {
+        rule: &RULES[0],
+        findings: Vec::new(),
+    };
+    for rule in &RULES {
+        let applies = is_buffer == (rule.scope == Scope::Buffers);
+        if applies && (kernel.knows_processor() || rule.scope == Scope::AnyProcessor) {
+            report.rule = rule;
+            (rule.run)(&kernel, &mut report);
+        }
+    }
+    let mut ordered: Vec<Finding> = Vec::new();
+    for finding in report.findings {
+        ordered.insert(
+            ordered.partition_point(|earlier| earlier.severity >= finding.severity),
+            finding,
+        );
+    }
+    ordered
+}

@@ -1,0 +1,253 @@
+//! Rules about scalar registers.
+
+use alloc::format;
+
+use super::{Kernel, Part, Report, Rule, Scope, Severity, example, offer_count};
+use crate::analysis::sample;
+use crate::analysis::starting::{system_inputs, user_inputs};
+use crate::descriptor::Descriptor;
+use crate::target::{Family, Feature};
+
+fn using_40_sgprs(field: u64) -> Descriptor {
+    let kernel = sample::kernel("gfx900").with_part(Part::SGPRS, field);
+    kernel.with_metadata(|metadata| metadata.sgprs = Some(40))
+}
+
+pub(super) const SGPR_SHORTFALL: Rule = Rule {
+    id: "sgpr-shortfall",
+    severity: Severity::Error,
+    explanation: "Before gfx10, the SGPRs allocated are fewer than the metadata says the code uses. \
+        From gfx8 the hardware rounds the encoded count up to 16s, and the rule allows for that. \
+        VCC and the other reserved registers sit at the top of the allocation, so they are the first to be overwritten.",
+    bad: example(
+        "On gfx900, field 3 allocates 32 SGPRs, and the code uses 40.",
+        || using_40_sgprs(3),
+    ),
+    good: example("Field 4 covers them.", || using_40_sgprs(4)),
+    scope: Scope::KnownProcessor,
+    run: |kernel, report| {
+        if let (Some(allocated), Some(used)) = (kernel.allocated_sgprs(), kernel.used_sgprs())
+            && allocated < used
+        {
+            let message = format!(
+                "The descriptor allocates {allocated} SGPRs, but the code uses {used}. Its registers would overlap VCC or lie past the allocation."
+            );
+            offer_count(
+                report.add(kernel.slot(Part::SGPRS), message),
+                kernel,
+                Part::SGPRS,
+                used,
+            );
+        }
+    },
+};
+
+/// The mask lies below VCC, so reserving it takes four SGPRs in all.
+const XNACK_SGPRS: u32 = 4;
+const FIRST_CLANG_TO_COUNT_THE_MASK: u32 = 17;
+
+fn from_clang_14(field: u64) -> Descriptor {
+    let mut kernel = sample::kernel("gfx90a")
+        .with_part(Part::SGPRS, field)
+        .with_metadata(|metadata| metadata.sgprs = Some(15));
+    kernel.facts.producer = Some("clang version 14.0.6".into());
+    kernel.facts.code_object_version = Some(4);
+    kernel
+}
+
+pub(super) const XNACK_SGPR_MARGIN: Rule = Rule {
+    id: "xnack-sgpr-margin",
+    severity: Severity::Warning,
+    explanation: "Before version 17, clang left the XNACK mask out of the SGPR count when xnack was \"any\", on gfx8 to gfx90a. \
+        If the count is within four of the allocation, the mask may lie on registers that the code uses. \
+        The kernel then goes wrong only on machines with XNACK on. LLVM review D145401 mended it.",
+    bad: example(
+        "clang 14 counts 15 SGPRs for gfx90a with xnack any, and field 1 allocates 16.",
+        || from_clang_14(1),
+    ),
+    good: example("Field 2 leaves room for the mask.", || from_clang_14(2)),
+    scope: Scope::KnownProcessor,
+    run: xnack_sgpr_margin,
+};
+
+fn clang_version(producer: &str) -> Option<u32> {
+    producer
+        .split_once("clang version ")?
+        .1
+        .split('.')
+        .next()?
+        .parse()
+        .ok()
+}
+
+fn xnack_sgpr_margin(kernel: &Kernel, report: &mut Report) {
+    let descriptor = kernel.descriptor;
+    if descriptor.target.xnack != Feature::Any || kernel.processor.family > Family::Gfx90a {
+        return;
+    }
+    let (Some(allocated), Some(used)) = (kernel.allocated_sgprs(), kernel.used_sgprs()) else {
+        return;
+    };
+    // Flat scratch lies below the mask, so a count that has it has the mask's place too.
+    if used > allocated || used + XNACK_SGPRS <= allocated || kernel.is_on(Part::FLAT_SCRATCH) {
+        return;
+    }
+    if let Some(version @ ..FIRST_CLANG_TO_COUNT_THE_MASK) =
+        descriptor.facts.producer.as_deref().and_then(clang_version)
+    {
+        let needed = used + XNACK_SGPRS;
+        let message = format!(
+            "clang {version} left the XNACK mask out of its count of {used} SGPRs. \
+            With the mask the kernel needs {} if it uses VCC and {needed} if not, and {allocated} are allocated. \
+            Where XNACK is on, the mask may overwrite registers in use.",
+            needed - 2
+        );
+        offer_count(
+            report.add(kernel.slot(Part::SGPRS), message),
+            kernel,
+            Part::SGPRS,
+            needed,
+        );
+    }
+}
+
+pub(super) const USER_SGPR_COUNT: Rule = Rule {
+    id: "user-sgpr-count",
+    severity: Severity::Error,
+    explanation: "The user SGPR count is less than the enabled inputs and preloaded arguments take, or more than the processor allows. \
+        System SGPRs start at the count, so too small a count puts the work-group ids where the code expects its last inputs. \
+        A larger count than needed is normal: compilers pad it on some gfx11 processors.",
+    bad: example("The inputs take 6 SGPRs, and the count is 4.", || {
+        sample::kernel("gfx90a").with_part(Part::USER_SGPRS, 4)
+    }),
+    good: example("The count is 6.", || sample::kernel("gfx90a")),
+    scope: Scope::KnownProcessor,
+    run: user_sgpr_count,
+};
+
+fn user_sgpr_count(kernel: &Kernel, report: &mut Report) {
+    let Some(count) = kernel
+        .amount(Part::USER_SGPRS)
+        .filter(|_| !kernel.is_graphics())
+    else {
+        return;
+    };
+    let (limit, slot) = (kernel.processor.max_user_sgprs(), || {
+        kernel.slot(Part::USER_SGPRS)
+    });
+    // Bits that are not given can only add to this.
+    let enabled =
+        || user_inputs(kernel).filter(|(flag, ..)| kernel.descriptor.any_set(flag.bits()));
+    let inputs: u32 = enabled().map(|(.., size)| size).sum();
+    let preloaded = kernel.amount(Part::PRELOAD_LENGTH).unwrap_or(0);
+    let needed = inputs + preloaded;
+    if count < needed {
+        let preload = if preloaded > 0 {
+            format!(" ({inputs}, and {preloaded} of preloaded arguments)")
+        } else {
+            "".into()
+        };
+        let message = format!(
+            "The user SGPR count is {count}, but the enabled inputs take {needed}{preload}. \
+            The last of them would not arrive, and the system SGPRs would start at s{count}."
+        );
+        let finding = report
+            .add(slot(), message)
+            .at(kernel.slot(Part::PRELOAD_LENGTH).filter(|_| preloaded > 0));
+        finding.bits.extend(enabled().map(|(flag, ..)| flag.bits()));
+        if needed <= limit && kernel.descriptor.unknown_mask().is_none() {
+            finding.offer(format!("Set the count to {needed}"), needed.into());
+        }
+    } else if count > limit {
+        let name = kernel.processor.name;
+        report.add(slot(), format!("The user SGPR count is {count}, but {name} fills at most {limit}. The rest would not arrive."));
+    }
+}
+
+fn preloading(field: u64) -> Descriptor {
+    let kernel = sample::kernel("gfx942")
+        .with_part(Part::KERNARG, 32)
+        .with_part(Part::PRELOAD_LENGTH, 8);
+    kernel
+        .with_part(Part::USER_SGPRS, 10)
+        .with_part(Part::SGPRS, field)
+}
+
+pub(super) const PRELOAD_OVERFLOW: Rule = Rule {
+    id: "preload-overflow",
+    severity: Severity::Error,
+    explanation: "Before gfx10, firmware writes preloaded arguments whether or not the wave owns those SGPRs. \
+        If user and system SGPRs together pass the allocation, it overwrites a neighbouring wave's registers. \
+        Where they pass only the encoded count, and rounding to 16s saves the kernel, this is a warning.",
+    bad: example(
+        "On gfx942, 10 user SGPRs and 1 system SGPR pass the 8 that field 0 encodes.",
+        || preloading(0),
+    ),
+    good: example("Field 1 encodes 16.", || preloading(1)),
+    scope: Scope::KnownProcessor,
+    run: preload_overflow,
+};
+
+fn preload_overflow(kernel: &Kernel, report: &mut Report) {
+    if !kernel.processor.has_kernarg_preload() || kernel.raw(Part::PRELOAD_LENGTH).unwrap_or(0) == 0
+    {
+        return;
+    }
+    let (Some(encoded), Some(allocated), Some(user)) = (
+        kernel.sgprs,
+        kernel.allocated_sgprs(),
+        kernel.amount(Part::USER_SGPRS),
+    ) else {
+        return;
+    };
+    let system = system_inputs(kernel)
+        .filter(|&(part, _)| kernel.is_on(part))
+        .count() as u32;
+    let total = user + system;
+    if total > encoded {
+        let (severity, outcome) = match total > allocated {
+            true => (
+                Severity::Error,
+                "The firmware would overwrite a neighbouring wave's registers.",
+            ),
+            false => (
+                Severity::Warning,
+                "Only the rounding keeps the firmware out of a neighbouring wave's registers.",
+            ),
+        };
+        let message = format!(
+            "With preloaded arguments, {user} user and {system} system SGPRs make {total}, but {encoded} are encoded and {allocated} allocated. {outcome}"
+        );
+        let finding = report
+            .add(kernel.slot(Part::SGPRS), message)
+            .at(kernel.slot(Part::USER_SGPRS))
+            .at(kernel.slot(Part::PRELOAD_LENGTH));
+        finding.severity = severity;
+        offer_count(finding, kernel, Part::SGPRS, total);
+    }
+}
+
+pub(super) const UNUSED_SGPR_FIELD: Rule = Rule {
+    id: "unused-sgpr-field",
+    severity: Severity::Note,
+    explanation: "From gfx10 the hardware ignores the SGPR count, and LLVM documents the field as reserved. \
+        Many released compilers wrote a count there all the same. It does no harm, but llvm-objdump 22 refuses such a descriptor.",
+    bad: example("A gfx1030 kernel has 5 in the SGPR field.", || {
+        sample::kernel("gfx1030").with_part(Part::SGPRS, 5)
+    }),
+    good: example("The field is 0.", || sample::kernel("gfx1030")),
+    scope: Scope::KnownProcessor,
+    run: |kernel, report| {
+        if !kernel.processor.allocates_sgprs()
+            && let Some(raw @ 1..) = kernel.raw(Part::SGPRS)
+        {
+            let message = format!(
+                "The SGPR field is {raw}, but {} ignores it and gives every wave all its SGPRs. Older compilers wrote it, and it does no harm.",
+                kernel.processor.name
+            );
+            report
+                .add(kernel.slot(Part::SGPRS), message)
+                .offer("Clear the field".into(), 0);
+        }
+    },
+};

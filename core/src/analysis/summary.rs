@@ -1,0 +1,234 @@
+//! The headline figures.
+
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+
+use super::buffer;
+use super::kernel::{Kernel, Part};
+use super::occupancy::{Model, waves_by_vgprs};
+use crate::descriptor::Descriptor;
+use crate::layout::Layout;
+
+/// What a kernel or shader takes. A figure is `None` where it does not apply or is not known.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Resources {
+    /// Lanes in a wave.
+    pub wave_size: Option<u32>,
+    /// Whether nothing records a shader's wave size, so that the figures use the compiler's default.
+    pub wave_size_assumed: bool,
+    /// VGPRs as encoded; for a shader with no packed words, as its metadata counts them.
+    pub vgprs: Option<u32>,
+    /// SGPRs in the same way. The field is not used from gfx10 on.
+    pub sgprs: Option<u32>,
+    /// LDS for a work-group, without what a launch adds.
+    pub lds_bytes: Option<u32>,
+    /// Scratch for a lane.
+    pub scratch_bytes: Option<u32>,
+    /// Waves per SIMD.
+    pub occupancy: Option<u32>,
+}
+
+/// One labelled figure.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Tile {
+    /// What is counted.
+    pub label: &'static str,
+    /// The figure, or a word such as `unknown`.
+    pub value: String,
+    /// What to read it with; may be empty.
+    pub detail: String,
+    /// The id of the field that it comes from.
+    pub field: Option<String>,
+}
+
+pub(super) fn tile(
+    label: &'static str,
+    value: String,
+    detail: &str,
+    field: Option<String>,
+) -> Tile {
+    Tile {
+        label,
+        value,
+        detail: detail.into(),
+        field,
+    }
+}
+
+/// A number with a suffix, or `unknown`.
+pub(super) fn figure(number: Option<u32>, suffix: &str) -> String {
+    number.map_or("unknown".into(), |number| format!("{number}{suffix}"))
+}
+
+/// The figures of the kernel list.
+pub fn resources(descriptor: &Descriptor) -> Resources {
+    if descriptor.layout() == Layout::BufferResource {
+        return Resources::default();
+    }
+    let kernel = Kernel::new(descriptor);
+    let wave_size_assumed =
+        kernel.stated_lanes.is_none() && kernel.is_shader() && kernel.knows_processor();
+    Resources {
+        wave_size: kernel
+            .stated_lanes
+            .or(wave_size_assumed.then_some(kernel.lanes)),
+        wave_size_assumed,
+        vgprs: kernel.vgprs,
+        sgprs: kernel.sgprs,
+        lds_bytes: kernel.lds,
+        scratch_bytes: kernel.scratch,
+        occupancy: Model::new(&kernel).map(|model| model.waves()),
+    }
+}
+
+/// The five cards above a descriptor: its resources, or a buffer's base, size, stride, format and bounds rule.
+pub fn summary(descriptor: &Descriptor) -> Vec<Tile> {
+    if descriptor.layout() == Layout::BufferResource {
+        return buffer::tiles(descriptor);
+    }
+    let kernel = Kernel::new(descriptor);
+    let mut tiles = Vec::from([vgprs, sgprs, lds, scratch, occupancy].map(|make| make(&kernel)));
+    if !kernel.knows_processor() {
+        for tile in &mut tiles {
+            tile.detail = "the processor is not known".into();
+        }
+    }
+    tiles
+}
+
+fn joined(parts: &[Option<String>]) -> String {
+    let parts: Vec<&str> = parts.iter().flatten().map(String::as_str).collect();
+    parts.join(" · ")
+}
+
+fn vgprs(kernel: &Kernel) -> Tile {
+    let field = kernel.id(Part::VGPRS);
+    let Some(encoded) = kernel.vgprs else {
+        let either = kernel.raw(Part::VGPRS).map(|raw| {
+            let count =
+                |lanes| (raw + 1) * u64::from(kernel.processor.vgpr_encoding_granule(lanes));
+            format!("{} in wave32, {} in wave64", count(32), count(64))
+        });
+        return tile(
+            "VGPRs",
+            figure(None, ""),
+            &either.unwrap_or_default(),
+            field,
+        );
+    };
+    let split = kernel
+        .amount(Part::ACCUM_OFFSET)
+        .filter(|&arch| arch <= encoded);
+    let assumed = if kernel.stated_lanes.is_none() {
+        " assumed"
+    } else {
+        ""
+    };
+    let detail = joined(&[
+        match split {
+            Some(arch) => Some(format!("{arch} arch + {} acc", encoded - arch)),
+            None => Some(format!("wave{}{assumed}", kernel.lanes)),
+        },
+        (kernel.allocated_vgprs().filter(|&count| count != encoded))
+            .map(|count| format!("{count} allocated")),
+        (kernel.used_vgprs().filter(|_| field.is_some())).map(|count| format!("{count} used")),
+        kernel.has_dynamic_vgprs().then(|| "dynamic".into()),
+    ]);
+    tile("VGPRs", encoded.to_string(), &detail, field)
+}
+
+fn sgprs(kernel: &Kernel) -> Tile {
+    let field = kernel.id(Part::SGPRS);
+    let used = kernel.used_sgprs().map(|count| format!("{count} used"));
+    if kernel.knows_processor() && !kernel.processor.allocates_sgprs() {
+        let value = kernel.processor.addressable_sgprs().to_string();
+        return tile(
+            "SGPRs",
+            value,
+            &joined(&[Some("always".into()), used]),
+            field,
+        );
+    }
+    let allocated = kernel
+        .allocated_sgprs()
+        .map(|count| format!("{count} allocated"));
+    tile(
+        "SGPRs",
+        figure(kernel.sgprs, ""),
+        &joined(&[allocated, used]),
+        field,
+    )
+}
+
+fn lds(kernel: &Kernel) -> Tile {
+    let slot = kernel.slot(Part::LDS);
+    if slot.is_none() && kernel.lds.is_none() {
+        return tile("LDS", "–".into(), "not in these registers", None);
+    }
+    let dynamic = kernel.descriptor.facts.launch.dynamic_lds;
+    let in_llc = slot.and_then(|slot| {
+        Some(kernel.descriptor.disputed_step(&slot)? * kernel.descriptor.value(&slot)?)
+    });
+    let detail = joined(&[
+        (dynamic > 0).then(|| format!("+ {dynamic} B at launch")),
+        Some(format!("of {} KiB", kernel.processor.max_lds() >> 10)),
+        in_llc.map(|bytes| format!("{bytes} B as llc counts")),
+    ]);
+    tile(
+        "LDS",
+        figure(kernel.lds, " B"),
+        &detail,
+        kernel.id(Part::LDS),
+    )
+}
+
+fn scratch(kernel: &Kernel) -> Tile {
+    let field = kernel
+        .id(Part::SCRATCH)
+        .or_else(|| kernel.id(Part::WAVE_SCRATCH));
+    if field.is_none() && kernel.scratch.is_none() {
+        return tile("Scratch", "–".into(), "not in these registers", None);
+    }
+    let detail = joined(&[
+        Some("per lane".into()),
+        kernel
+            .is_on(Part::DYNAMIC_STACK)
+            .then(|| "plus a dynamic stack".into()),
+        kernel
+            .amount(Part::WAVE_SCRATCH)
+            .map(|bytes| format!("{bytes} B a wave")),
+    ]);
+    tile("Scratch", figure(kernel.scratch, " B"), &detail, field)
+}
+
+fn occupancy(kernel: &Kernel) -> Tile {
+    let most = kernel.processor.max_waves_per_simd();
+    let Some(model) = Model::new(kernel) else {
+        let detail = match kernel.vgprs {
+            _ if kernel.has_dynamic_vgprs() => "VGPRs are dynamic".into(),
+            Some(vgprs) => format!(
+                "at most {} / {most}, by VGPRs",
+                waves_by_vgprs(kernel, vgprs)
+            ),
+            None => String::new(),
+        };
+        return tile("Occupancy", figure(None, ""), &detail, None);
+    };
+    let limits = model.limits();
+    let names: Vec<_> = limits.iter().map(|limit| limit.name()).collect();
+    let detail = joined(&[
+        Some("waves per SIMD".into()),
+        (!names.is_empty()).then(|| format!("limited by {}", super::listed(&names))),
+    ]);
+    let field = limits.first().and_then(|limit| kernel.id(limit.part()?));
+    tile(
+        "Occupancy",
+        format!("{} / {most}", model.waves()),
+        &detail,
+        field,
+    )
+}
