@@ -176,7 +176,14 @@ impl<'a> Assembler<'a> {
             }
             "next_free_sgpr" if !processor.allocates_sgprs() => 0,
             "next_free_sgpr" => {
-                let count = at_most(self.most_sgprs(values))? + self.extra_sgprs(values);
+                let mut count = at_most(self.most_sgprs(values))?;
+                // With preloaded arguments, the assembler makes room for all user SGPRs.
+                if other("user_sgpr_kernarg_preload_length").is_some_and(|length| length > 0) {
+                    let user_sgprs =
+                        other("user_sgpr_count").unwrap_or_else(|| self.implied_user_sgprs(values));
+                    count = count.max(user_sgprs.min(64));
+                }
+                count += self.extra_sgprs(values);
                 blocks(
                     if processor.has_sgpr_init_bug() {
                         96
@@ -286,7 +293,8 @@ impl<'a> Assembler<'a> {
 
     /// The directives that come closest to a descriptor, and what they assemble to.
     ///
-    /// The `reserve_` directives stay at their defaults, which makes the text independent of XNACK.
+    /// The `reserve_` directives stay at their defaults, which makes the text independent of XNACK,
+    /// unless preloaded arguments leave no room for what they reserve.
     pub fn decode(&self, descriptor: &Descriptor) -> (Values, Descriptor) {
         let raw = |(name, slot): &(&str, Slot)| {
             descriptor
@@ -309,10 +317,24 @@ impl<'a> Assembler<'a> {
             };
         }
         let is_whole = descriptor.unknown_mask().is_none();
-        // Leave out what the assembler would refuse.
+        let mut reserved = ["reserve_flat_scratch", "reserve_vcc"]
+            .into_iter()
+            .filter_map(|name| self.index(name));
+        let is_larger = |assembled: &Descriptor, index: usize| {
+            let slot = &self.directives[index].1;
+            self.target.processor.has_kernarg_preload()
+                && assembled.value(slot) > descriptor.value(slot)
+        };
         loop {
             match self.encode(&values, is_whole) {
-                Ok(assembled) => return (values, assembled),
+                Ok(assembled) => match reserved
+                    .next()
+                    .filter(|&index| is_larger(&assembled, index))
+                {
+                    Some(index) => values[index] = Some(0),
+                    None => return (values, assembled),
+                },
+                // Leave out what the assembler would refuse.
                 Err((index, _)) if values[index].is_some() => values[index] = None,
                 Err(_) => match self.index("user_sgpr_kernarg_preload_length") {
                     Some(index) if values[index].is_some() => values[index] = None,
