@@ -14,7 +14,7 @@ pub(crate) use meaning::counted;
 pub use name::{demangle, printable};
 pub use typed::EditError;
 
-use crate::layout::{Layout, PlacedWord, Slot, Stage};
+use crate::layout::{Layout, PlacedWord, Reading, Slot, Stage};
 use crate::target::Target;
 
 /// The bytes do not have their layout's size.
@@ -237,8 +237,8 @@ impl Descriptor {
             .or_else(|| Stage::named(&listed.next()?.1))
     }
 
-    /// The lanes in a wave, where the bytes, the processor or the input say.
-    pub fn stated_wave_size(&self) -> Option<u32> {
+    /// The lanes in a wave, where the bytes or the processor settle it.
+    fn own_wave_size(&self) -> Option<u32> {
         let wave32 = match self.layout {
             Layout::KernelDescriptor => self.get("kernel_code_properties.enable_wavefront_size32"),
             Layout::AmdKernelCode => self.get("code_properties.enable_wavefront_size32"),
@@ -250,8 +250,22 @@ impl Descriptor {
         match (wave32, self.target.processor.wave_sizes()) {
             (Some(bit), _) => Some(if bit == 1 { 32 } else { 64 }),
             (None, &[only]) => Some(only),
-            (None, _) => self.facts.wave_size,
+            (None, _) => None,
         }
+    }
+
+    /// Whether the wave size matters here and has to come from [`Facts::wave_size`].
+    pub fn leaves_wave_size_open(&self) -> bool {
+        let is_sized_by_lanes = |slot: &Slot| {
+            matches!(slot.field.reading, Reading::Vgprs | Reading::WaveScratch)
+                && self.value(slot).is_some()
+        };
+        self.own_wave_size().is_none() && self.slots().iter().any(is_sized_by_lanes)
+    }
+
+    /// The lanes in a wave, where the bytes, the processor or the input say.
+    pub fn stated_wave_size(&self) -> Option<u32> {
+        self.own_wave_size().or(self.facts.wave_size)
     }
 
     /// The lanes in a wave: as stated, or else the compiler's default for the processor.

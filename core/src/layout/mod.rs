@@ -76,6 +76,15 @@ impl Layout {
         }
     }
 
+    /// The code object versions that use the layout.
+    pub fn code_object_versions(self) -> core::ops::Range<u8> {
+        match self {
+            Self::KernelDescriptor => 3..7,
+            Self::AmdKernelCode => 2..3,
+            Self::Registers | Self::BufferResource => 0..0,
+        }
+    }
+
     /// Every word the layout can hold, the most asked-about first.
     pub fn table(self) -> &'static [Word] {
         match self {
