@@ -11,4 +11,5 @@ pub mod layout;
 pub mod limits;
 pub mod link;
 pub mod target;
+pub mod teach;
 pub mod text;

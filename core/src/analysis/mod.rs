@@ -12,7 +12,6 @@ mod generations;
 mod kernel;
 mod metadata;
 mod occupancy;
-#[allow(dead_code)]
 pub(crate) mod sample;
 mod starting;
 mod summary;

@@ -5,7 +5,6 @@ mod buffer;
 mod compute;
 mod field;
 mod kernel_descriptor;
-#[allow(dead_code)]
 mod registers;
 mod slot;
 
@@ -14,10 +13,7 @@ use alloc::vec::Vec;
 pub(crate) use compute::{DENORMALS, ROUNDING};
 pub(crate) use field::Reading;
 pub use field::{Field, Role, Word};
-#[allow(unused_imports)]
-pub(crate) use registers::{
-    Stage, byte_address, dword_index, is_pseudo_key, register_named, register_with_key,
-};
+pub(crate) use registers::{Stage, byte_address, dword_index, is_pseudo_key, register_with_key};
 pub use slot::{PlacedWord, Slot};
 
 use crate::target::Family;

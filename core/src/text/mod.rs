@@ -34,6 +34,7 @@ pub use error::{Error, ErrorKind};
 pub use log::{RuntimeError, RuntimeLog};
 pub use names::register_choices;
 pub use reader::read;
+pub(crate) use source::amdhsa::directive_default;
 pub use write::{Assembly, AssemblyLine, Format, assembly, export, reassemble};
 
 use crate::descriptor::Descriptor;

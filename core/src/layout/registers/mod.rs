@@ -181,11 +181,6 @@ pub(crate) fn register_with_key(key: u32, family: Family) -> Option<&'static Wor
     })
 }
 
-/// The register or pseudo register with this name, in any case.
-pub(crate) fn register_named(name: &str) -> Option<&'static Word> {
-    (WORDS.iter()).find(|word| word.register_name().eq_ignore_ascii_case(name))
-}
-
 pub(super) fn place(bytes: &[u8], family: Family) -> Vec<PlacedWord> {
     let keys = || {
         let pairs = bytes.as_chunks::<8>().0.iter();

@@ -27,6 +27,18 @@ pub(super) fn extra_sgprs(
     }
 }
 
+/// What the assembler does without a directive, in words; `None` where the processor refuses it.
+pub(crate) fn directive_default(target: Target, directive: &str) -> Option<String> {
+    let (assembler, name) = (Assembler::new(target, ""), directive.strip_prefix(PREFIX)?);
+    assembler.index(name)?;
+    Some(match name {
+        "next_free_vgpr" | "next_free_sgpr" | "accum_offset" => "an error".into(),
+        "user_sgpr_count" => "the sum of the enabled inputs".into(),
+        "reserve_xnack_mask" => "1 if xnack is on or any, else 0".into(),
+        _ => format!("{}", assembler.default(name)),
+    })
+}
+
 /// A value for each of [`Assembler::directives`], where the text gives one.
 pub(in crate::text) type Values = Vec<Option<u64>>;
 

@@ -1,0 +1,352 @@
+//! The reference. Its index is light; an entry's content is made when it is asked for.
+
+mod fields;
+mod layouts;
+mod others;
+
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+
+use crate::analysis::rules;
+use crate::descriptor::Descriptor;
+use crate::layout::{Field, Layout, Word, dword_index};
+use crate::target::{Family, Processor};
+
+/// What an entry is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Kind {
+    Layout,
+    Word,
+    Field,
+    Directive,
+    Check,
+    Processor,
+}
+
+impl Kind {
+    /// Every kind, in the reference's order.
+    pub const ALL: &'static [Kind] = &[
+        Self::Layout,
+        Self::Word,
+        Self::Field,
+        Self::Directive,
+        Self::Check,
+        Self::Processor,
+    ];
+
+    /// The first part of its entries' addresses.
+    pub fn name(self) -> &'static str {
+        ["layout", "word", "field", "directive", "check", "processor"][self as usize]
+    }
+
+    /// A heading for all its entries.
+    pub fn heading(self) -> &'static str {
+        [
+            "Layouts",
+            "Words and registers",
+            "Fields",
+            "Directives",
+            "Checks",
+            "Processors",
+        ][self as usize]
+    }
+
+    fn address(self, id: &str) -> String {
+        format!("{}/{}", self.name(), id.trim_start_matches('.'))
+    }
+
+    fn link(self, id: &str) -> Cell {
+        Cell {
+            text: id.into(),
+            link: Some(self.address(id)),
+        }
+    }
+}
+
+/// One cell of a table.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Cell {
+    /// Plain text.
+    pub text: String,
+    /// The address of the entry that it names.
+    pub link: Option<String>,
+}
+
+fn cell(text: &str) -> Cell {
+    Cell {
+        text: text.into(),
+        link: None,
+    }
+}
+
+/// A piece of an entry's content.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Block {
+    /// Plain text.
+    Paragraph(String),
+    /// Rows of as many cells as there are headings.
+    #[non_exhaustive]
+    Table {
+        /// A heading for each column.
+        headings: Vec<&'static str>,
+        /// The rows.
+        rows: Vec<Vec<Cell>>,
+    },
+}
+
+fn table(headings: &[&'static str], rows: Vec<Vec<Cell>>) -> Block {
+    Block::Table {
+        headings: headings.into(),
+        rows,
+    }
+}
+
+/// A descriptor to open in the explorer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Live {
+    /// What to put on the link.
+    pub label: String,
+    /// The descriptor.
+    pub descriptor: Descriptor,
+    /// The id of the field to select.
+    pub field: Option<String>,
+}
+
+/// One page of the reference.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Entry {
+    /// Stable and safe in a URL: `field/compute_pgm_rsrc1.priority`.
+    pub address: String,
+    /// What it is about.
+    pub kind: Kind,
+    /// Its id or name.
+    pub title: String,
+    /// Every name that it goes by, the title first.
+    pub names: Vec<String>,
+    /// A sentence or so, for a list.
+    pub summary: &'static str,
+}
+
+impl Entry {
+    /// The content.
+    pub fn blocks(&self) -> Vec<Block> {
+        let mut blocks = match self.kind {
+            Kind::Layout => layouts::layout(&self.title),
+            Kind::Word => layouts::word(&self.title),
+            Kind::Field => fields::field(&self.title),
+            Kind::Directive => others::directive(&self.title),
+            Kind::Check => others::check(&self.title),
+            Kind::Processor => others::processor(&self.title),
+        };
+        let others: Vec<&str> = self.names[1..]
+            .iter()
+            .map(String::as_str)
+            .filter(|name| !self.title.ends_with(name))
+            .collect();
+        if !others.is_empty() {
+            blocks.push(Block::Paragraph(format!(
+                "Other names: {}.",
+                others.join(", ")
+            )));
+        }
+        blocks
+    }
+
+    /// Descriptors that show it: one for each layout that has a field, and a check's bad and good example.
+    pub fn examples(&self) -> Vec<Live> {
+        match self.kind {
+            Kind::Check => others::check_examples(&self.title),
+            Kind::Processor => Vec::from([others::processor_example(&self.title)]),
+            Kind::Layout | Kind::Word | Kind::Field | Kind::Directive => {
+                fields::examples(&rows(self.kind, &self.title))
+            }
+        }
+    }
+
+    fn add_name(&mut self, name: &str) {
+        if !self.names.iter().any(|known| known == name) {
+            self.names.push(name.into());
+        }
+    }
+}
+
+/// A row of the field tables, with where it stands.
+#[derive(Clone, Copy)]
+struct Row {
+    layout: Layout,
+    word: &'static Word,
+    field: &'static Field,
+}
+
+impl Row {
+    fn id(&self) -> String {
+        match self.word.name {
+            "" => self.field.name.into(),
+            word => format!("{word}.{}", self.field.name),
+        }
+    }
+}
+
+fn all_rows() -> Vec<Row> {
+    let mut rows = Vec::new();
+    for &layout in Layout::ALL {
+        for word in layout.table() {
+            rows.extend(word.fields.iter().map(|field| Row {
+                layout,
+                word,
+                field,
+            }));
+        }
+    }
+    rows
+}
+
+/// The rows that an entry is about.
+fn rows(kind: Kind, title: &str) -> Vec<Row> {
+    let mut rows = all_rows();
+    rows.retain(|row| match kind {
+        Kind::Layout => row.layout.id() == title,
+        Kind::Word => row.word.name == title,
+        Kind::Directive => row.field.directives.contains(&title),
+        _ => title.ends_with(row.field.name) && row.id() == title,
+    });
+    rows
+}
+
+fn first_sentence(text: &'static str) -> &'static str {
+    text.find(". ").map_or(text, |end| &text[..=end])
+}
+
+/// The entry with this title among `entries`, added if it is new.
+fn find_or_add<'a>(
+    entries: &'a mut Vec<Entry>,
+    kind: Kind,
+    title: &str,
+    summary: &'static str,
+) -> &'a mut Entry {
+    match entries.iter().rposition(|entry| entry.title == title) {
+        Some(at) => &mut entries[at],
+        None => entries.push_mut(Entry {
+            address: kind.address(title),
+            kind,
+            title: title.into(),
+            names: Vec::from([title.to_string()]),
+            summary: first_sentence(summary),
+        }),
+    }
+}
+
+/// Every entry, kind by kind.
+pub fn reference() -> Vec<Entry> {
+    let [mut entries, mut words, mut fields, mut directives] = [const { Vec::new() }; 4];
+    for &layout in Layout::ALL {
+        let (about, names) = layouts::about(layout);
+        let entry = find_or_add(&mut entries, Kind::Layout, layout.id(), about);
+        names.iter().for_each(|name| entry.add_name(name));
+    }
+    for row @ Row {
+        layout,
+        word,
+        field,
+    } in all_rows()
+    {
+        let entry = find_or_add(&mut fields, Kind::Field, &row.id(), field.about);
+        [&[field.name], field.aliases, field.directives]
+            .concat()
+            .iter()
+            .for_each(|name| entry.add_name(name));
+        let keyed = match word.name {
+            "" => entry,
+            name => find_or_add(&mut words, Kind::Word, name, layouts::about_word(name)),
+        };
+        if layout == Layout::Registers {
+            for key in [word.key(Family::Gfx12), word.key(Family::Gfx90a)]
+                .into_iter()
+                .chain(word.gfx12_address())
+            {
+                keyed.add_name(&format!("{key:#x}"));
+                keyed.add_name(&format!("{:#x}", dword_index(key)));
+            }
+        }
+        for name in field.directives {
+            find_or_add(
+                &mut directives,
+                Kind::Directive,
+                name,
+                others::about_directive(name, field),
+            );
+        }
+    }
+    entries.extend(words.into_iter().chain(fields).chain(directives));
+    for rule in rules() {
+        find_or_add(&mut entries, Kind::Check, rule.id, rule.explanation);
+    }
+    for processor in Processor::all() {
+        let entry = find_or_add(
+            &mut entries,
+            Kind::Processor,
+            processor.name,
+            processor.family.name(),
+        );
+        processor
+            .aliases
+            .iter()
+            .for_each(|name| entry.add_name(name));
+    }
+    entries
+}
+
+/// The entry at an address.
+pub fn entry(address: &str) -> Option<Entry> {
+    reference()
+        .into_iter()
+        .find(|entry| entry.address == address)
+}
+
+/// Only the letters and digits, in lower case, so that `computePgmRsrc1` is `COMPUTE_PGM_RSRC1`.
+fn letters(text: &str) -> String {
+    text.chars()
+        .filter(char::is_ascii_alphanumeric)
+        .map(|letter| letter.to_ascii_lowercase())
+        .collect()
+}
+
+const RANKS: usize = 6;
+
+/// How well an entry matches, 0 being best.
+fn rank(entry: &Entry, whole: &str, parts: &[String]) -> Option<usize> {
+    let names: Vec<String> = entry.names.iter().map(|name| letters(name)).collect();
+    let has_all = |text: &str| parts.iter().all(|part| text.contains(part.as_str()));
+    let any_name = |test: &dyn Fn(&str) -> bool| names.iter().any(|name| test(name));
+    let word = letters(entry.title.split_once('.').map_or("", |(word, _)| word));
+    let tests: [&dyn Fn() -> bool; RANKS] = [
+        &|| names[0] == whole,
+        // A register's name may stand in front of any name of its field.
+        &|| any_name(&|name| name == whole || whole.strip_prefix(&word) == Some(name)),
+        &|| any_name(&|name| name.starts_with(whole)),
+        &|| any_name(&|name| name.contains(whole)),
+        &|| has_all(&names.join(" ")),
+        &|| has_all(&(names.join(" ") + &entry.summary.to_ascii_lowercase())),
+    ];
+    tests.iter().position(|test| test())
+}
+
+/// The entries that any name of theirs, or else their summary, finds. The best come first.
+pub fn search(query: &str) -> Vec<Entry> {
+    let whole = letters(query);
+    let parts: Vec<String> = query.split([' ', ':', '.']).map(letters).collect();
+    let mut ranked = [const { Vec::new() }; RANKS];
+    for entry in reference().into_iter().filter(|_| !whole.is_empty()) {
+        if let Some(rank) = rank(&entry, &whole, &parts) {
+            ranked[rank].push(entry);
+        }
+    }
+    ranked.into_iter().flatten().collect()
+}
