@@ -14,4 +14,4 @@ pub mod wire;
 
 pub use client::{Running, start, warm_up};
 pub use protocol::{Batch, Checked, Edit, Job, KernelRef, Message, Object, Reply, Row};
-pub use summary::{Usage, Verdict};
+pub use summary::{Flag, Usage, Verdict};

@@ -1,7 +1,7 @@
 //! What the page asks and what the worker answers.
 
 use kdscope_core::binary::{CodeObject, Location, Notice};
-use kdscope_core::descriptor::Descriptor;
+use kdscope_core::descriptor::{Descriptor, Metadata};
 use kdscope_core::layout::Layout;
 use kdscope_core::text;
 use serde::{Deserialize, Serialize};
@@ -101,6 +101,8 @@ pub struct Row {
     pub layout: Layout,
     pub bytes: Vec<u8>,
     pub usage: Usage,
+    /// A PAL shader's values, which may be all that it has.
+    pub metadata: Option<Box<Metadata>>,
 }
 
 /// What the second pass learns about a code object.
@@ -114,7 +116,7 @@ pub struct Checked {
 }
 
 impl Object {
-    /// A row's descriptor with the facts that a listing has: no metadata, producer or placement.
+    /// A row's descriptor with the facts that a listing has: no HSA metadata, producer or placement.
     pub fn descriptor(&self, row: &Row, name: &str) -> Option<Descriptor> {
         let mut descriptor =
             Descriptor::new(row.layout, self.facts.target, row.bytes.clone()).ok()?;
@@ -129,6 +131,7 @@ impl Object {
             .usage
             .wave_size
             .filter(|_| row.layout == Layout::Registers);
+        descriptor.facts.metadata = row.metadata.as_deref().cloned();
         Some(descriptor)
     }
 

@@ -1,11 +1,13 @@
 //! What the kernel list shows of each descriptor.
 
+use kdscope_core::analysis::{self, Severity};
 use kdscope_core::descriptor::Descriptor;
 use serde::{Deserialize, Serialize};
 
 /// The columns that need no metadata. `None` where one does not apply.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Usage {
+    /// `None` also for a shader that does not record it.
     pub wave_size: Option<u32>,
     pub vgprs: Option<u32>,
     pub sgprs: Option<u32>,
@@ -15,9 +17,13 @@ pub struct Usage {
 
 impl Usage {
     pub fn of(descriptor: &Descriptor) -> Self {
+        let resources = analysis::resources(descriptor);
         Self {
-            wave_size: descriptor.stated_wave_size(),
-            ..Self::default()
+            wave_size: resources.wave_size.filter(|_| !resources.wave_size_assumed),
+            vgprs: resources.vgprs,
+            sgprs: resources.sgprs,
+            lds_bytes: resources.lds_bytes,
+            scratch_bytes: resources.scratch_bytes,
         }
     }
 }
@@ -27,10 +33,48 @@ impl Usage {
 pub struct Verdict {
     /// Waves per SIMD.
     pub occupancy: Option<u32>,
+    pub findings: Vec<Flag>,
 }
 
 impl Verdict {
-    pub fn of(_descriptor: &Descriptor) -> Self {
-        Self::default()
+    pub fn of(descriptor: &Descriptor) -> Self {
+        let flag = |finding: analysis::Finding| {
+            let rule = analysis::rules()
+                .iter()
+                .position(|rule| rule.id == finding.id)?;
+            Some(Flag {
+                rule: rule as u8,
+                severity: finding.severity,
+            })
+        };
+        Self {
+            occupancy: analysis::resources(descriptor).occupancy,
+            findings: analysis::check(descriptor)
+                .into_iter()
+                .filter_map(flag)
+                .collect(),
+        }
+    }
+
+    /// The severity of the worst finding.
+    pub fn worst(&self) -> Option<Severity> {
+        self.findings.iter().map(|flag| flag.severity).max()
+    }
+}
+
+/// A finding without its message.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Flag {
+    /// The rule's place in [`analysis::rules`].
+    pub rule: u8,
+    pub severity: Severity,
+}
+
+impl Flag {
+    /// The rule's id.
+    pub fn id(self) -> &'static str {
+        analysis::rules()
+            .get(usize::from(self.rule))
+            .map_or("", |rule| rule.id)
     }
 }

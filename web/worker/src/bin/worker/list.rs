@@ -73,6 +73,7 @@ impl Listing {
                 layout: descriptor.layout(),
                 usage: Usage::of(&descriptor),
                 bytes: descriptor.bytes().into(),
+                metadata: descriptor.facts.metadata.map(Box::new),
             });
         }
         self.objects.push((facts.location.clone(), rows.len()));
