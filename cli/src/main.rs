@@ -1,1 +1,72 @@
-fn main() {}
+//! kdscope for scripts, CI and machines with no browser.
+
+mod args;
+mod commands;
+mod input;
+
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+use kdscope_core::descriptor::printable;
+
+use args::{Cli, Command};
+use commands::Status;
+
+fn main() -> ExitCode {
+    let Cli { command, selection } = Cli::parse();
+    let out = &mut BufWriter::with_capacity(64 << 10, UntilClosed::default());
+    let result = match &command {
+        Command::List(arguments) => commands::list::run(arguments, &selection, out),
+        Command::Show(arguments) => commands::show::run(arguments, &selection, out),
+        Command::Check(arguments) => commands::check::run(arguments, &selection, out),
+        Command::Diff(arguments) => commands::diff::run(arguments, &selection, out),
+        Command::Set(arguments) => commands::set::run(arguments, &selection, out),
+        Command::Link(arguments) => commands::link::run(arguments, &selection, out),
+    };
+    let flushed = out.flush();
+    match result.and_then(|status| Ok(flushed.map(|()| status)?)) {
+        Ok(Status::Fine) => ExitCode::SUCCESS,
+        Ok(Status::Flagged) => ExitCode::from(1),
+        Err(error) => {
+            say(format_args!("{error:#}"));
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// Prints one line to standard error, with anything from the input made harmless.
+fn say(message: impl std::fmt::Display) {
+    // There is nowhere left to report a failure to.
+    let _ = writeln!(io::stderr(), "kdscope: {}", printable(&message.to_string()));
+}
+
+/// Standard output that swallows what a closed pipe refuses, so that `check | head` still exits by its findings.
+#[derive(Default)]
+struct UntilClosed {
+    is_closed: bool,
+}
+
+type Output = BufWriter<UntilClosed>;
+
+impl UntilClosed {
+    fn forgive(&mut self, result: io::Result<()>) -> io::Result<()> {
+        self.is_closed |= result
+            .as_ref()
+            .is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
+        if self.is_closed { Ok(()) } else { result }
+    }
+}
+
+impl Write for UntilClosed {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if !self.is_closed {
+            self.forgive(io::stdout().write_all(bytes))?;
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.forgive(io::stdout().flush())
+    }
+}

@@ -36,6 +36,9 @@ pub const TABLE_BYTES: u64 = 256 << 20;
 /// Bytes of a file of raw descriptors.
 pub const RAW_BYTES: u64 = 1 << 20;
 
+/// Bytes of a binary that is piped to the CLI, which has to keep it in memory.
+pub const PIPED_BYTES: u64 = 2 << 30;
+
 /// Notices about one file; the last says that there may be more.
 pub const NOTICES: usize = 1000;
 

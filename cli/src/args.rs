@@ -1,0 +1,174 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand};
+use kdscope_core::layout::Layout;
+use kdscope_core::target::Target;
+use kdscope_core::text::ByteOrder;
+
+/// List, decode, check, compare and patch AMDGPU kernel descriptors.
+///
+/// INPUT is a binary or text file, - for standard input, or a kdscope link.
+#[derive(Parser)]
+#[command(
+    name = "kdscope",
+    version,
+    after_help = "Exit status: 0 all is well, 1 an error finding or a difference, 2 unreadable input or a wrong call."
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub selection: Selection,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Print a row for each descriptor
+    List(Report),
+    /// Print every field, the resources and the findings
+    Show(Show),
+    /// Print the findings; exit 1 if any is an error
+    Check(Check),
+    /// Print what differs between two descriptors or two files; exit 1 if anything does
+    Diff(Diff),
+    /// Write a copy with these field values
+    Set(Set),
+    /// Print the permalink of one descriptor
+    Link(Link),
+}
+
+#[derive(Args)]
+pub struct Report {
+    /// A binary or text file, - for standard input, or a link
+    pub input: PathBuf,
+    /// Print one JSON object a line
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Show {
+    #[command(flatten)]
+    pub report: Report,
+    /// Print assembler directives instead
+    #[arg(long, conflicts_with_all = ["json", "hex"])]
+    pub asm: bool,
+    /// Print the bytes instead
+    #[arg(long, conflicts_with = "json")]
+    pub hex: bool,
+}
+
+#[derive(Args)]
+pub struct Check {
+    #[command(flatten)]
+    pub report: Report,
+    /// Exit 1 for warnings too
+    #[arg(long)]
+    pub strict: bool,
+}
+
+#[derive(Args)]
+pub struct Diff {
+    /// The input before
+    pub a: PathBuf,
+    /// The input after
+    pub b: PathBuf,
+    /// Select this kernel in B, where --kernel would
+    #[arg(long, value_name = "NAME")]
+    pub kernel_b: Option<String>,
+    /// Select this target in B, where --target would
+    #[arg(long, value_name = "ID")]
+    pub target_b: Option<Target>,
+}
+
+#[derive(Args)]
+pub struct Set {
+    /// A binary or text file, - for standard input, or a link
+    pub input: PathBuf,
+    /// A field's id and its raw value, or a count with its unit: kernarg_size=64, "vgprs=40 VGPRs"
+    #[arg(value_name = "FIELD=VALUE", required_unless_present_any = ["code_object", "raw"])]
+    pub assignments: Vec<String>,
+    /// Where to write the copy; - for standard output
+    #[arg(short, long, value_name = "OUT")]
+    pub output: PathBuf,
+    /// Edit every selected descriptor, where one is the rule
+    #[arg(long, conflicts_with = "raw")]
+    pub all: bool,
+    /// Write only the code object, which works inside compressed bundles too
+    #[arg(long, conflicts_with = "raw")]
+    pub code_object: bool,
+    /// Write only the descriptor's bytes
+    #[arg(long)]
+    pub raw: bool,
+}
+
+#[derive(Args)]
+pub struct Link {
+    /// A binary or text file, - for standard input, or a link
+    pub input: PathBuf,
+    /// Where the page is served
+    #[arg(
+        long,
+        env = "KDSCOPE_URL",
+        default_value = "http://127.0.0.1:8080/",
+        value_name = "URL"
+    )]
+    pub base_url: String,
+}
+
+/// Which descriptors of the input are meant, and how to read them.
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Reading the input")]
+pub struct Selection {
+    /// Select by name, mangled or not: an exact match wins, else a substring
+    #[arg(long, global = true, value_name = "NAME")]
+    pub kernel: Option<String>,
+    /// Select within a binary, or supply the target of other input: gfx90a:xnack-
+    #[arg(long, global = true, value_name = "ID")]
+    pub target: Option<Target>,
+    /// Select the Nth of the descriptors that the other options leave, from 1
+    #[arg(long, global = true, value_name = "N")]
+    pub nth: Option<std::num::NonZeroUsize>,
+    /// Read text or raw bytes as this layout; select it within a binary
+    #[arg(long, global = true, value_parser = layout())]
+    pub layout: Option<Layout>,
+    /// Read a dump's groups of digits as bytes in memory order, or as little-endian values
+    #[arg(long, global = true, value_parser = byte_order(), value_name = "ORDER")]
+    pub byte_order: Option<ByteOrder>,
+    /// The register that a bare number is: compute_pgm_rsrc1
+    #[arg(long, global = true, value_name = "NAME")]
+    pub register: Option<String>,
+    /// The wave size of a shader that does not record it
+    #[arg(long, global = true, value_name = "LANES", value_parser = PossibleValuesParser::new(["32", "64"]).try_map(|lanes| lanes.parse::<u32>()))]
+    pub wave_size: Option<u32>,
+    /// Judge by a launch with this many work-items in a work-group
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub workgroup_size: Option<u32>,
+    /// Judge by a launch that adds this much LDS
+    #[arg(long, global = true, value_name = "BYTES")]
+    pub dynamic_lds: Option<u32>,
+}
+
+fn layout() -> impl TypedValueParser<Value = Layout> {
+    let named = |id: String| {
+        Layout::ALL
+            .iter()
+            .copied()
+            .find(|layout| layout.id() == id)
+            .ok_or("no such layout")
+    };
+    PossibleValuesParser::new(Layout::ALL.iter().map(|layout| layout.id())).try_map(named)
+}
+
+fn byte_order() -> impl TypedValueParser<Value = ByteOrder> {
+    PossibleValuesParser::new(["memory", "value"]).map(|order| {
+        if order == "memory" {
+            ByteOrder::Memory
+        } else {
+            ByteOrder::Value
+        }
+    })
+}

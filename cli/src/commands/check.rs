@@ -1,0 +1,80 @@
+use std::collections::BTreeMap;
+use std::io::Write;
+
+use anyhow::Result;
+use kdscope_core::analysis::{self, Severity};
+use kdscope_core::binary::Detail;
+use kdscope_core::descriptor::printable;
+use kdscope_core::report::{self, Keys};
+
+use super::{Status, finding_line, readable, title};
+use crate::Output;
+use crate::args::{Check, Selection};
+use crate::input::{Found, Input};
+
+pub fn run(arguments: &Check, selection: &Selection, out: &mut Output) -> Result<Status> {
+    let input = Input::open(&arguments.report.input, selection)?;
+    let mut counts = BTreeMap::<(Severity, &str), usize>::new();
+    let tally = input.walk(Detail::Full, |found| {
+        let findings = match found {
+            Found::Descriptor(descriptor, _) => analysis::check(descriptor),
+            Found::Missing(name, _) => vec![analysis::missing_descriptor(name)],
+        };
+        for finding in &findings {
+            *counts.entry((finding.severity, finding.id)).or_default() += 1;
+        }
+        if arguments.report.json {
+            let mut line = String::new();
+            match found {
+                Found::Descriptor(descriptor, _) => report::write_json(
+                    &mut line,
+                    descriptor,
+                    Keys::Check,
+                    found.place(),
+                    &input.notes,
+                ),
+                Found::Missing(name, object) => report::write_missing_json(&mut line, name, object),
+            }
+            writeln!(out, "{line}")?;
+        } else if !findings.is_empty() {
+            let title = match found {
+                Found::Descriptor(descriptor, _) => title(descriptor),
+                Found::Missing(name, object) => format!("{} on {}", readable(name), object.target),
+            };
+            match found.place() {
+                "" => writeln!(out, "{title}")?,
+                place => writeln!(out, "{title}, in {}", printable(place))?,
+            }
+            findings
+                .iter()
+                .try_for_each(|finding| writeln!(out, "  {}", finding_line(finding)))?;
+        }
+        Ok(true)
+    })?;
+    if !arguments.report.json {
+        let plural = if tally.descriptors == 1 { "" } else { "s" };
+        writeln!(
+            out,
+            "{} descriptor{plural} checked{}",
+            tally.descriptors,
+            if counts.is_empty() {
+                ", no findings"
+            } else {
+                ":"
+            }
+        )?;
+        for ((severity, id), count) in counts.iter().rev() {
+            writeln!(out, "{count:>8} {} [{id}]", severity.name())?;
+        }
+    }
+    let least = if arguments.strict {
+        Severity::Warning
+    } else {
+        Severity::Error
+    };
+    let has_failed = counts.keys().any(|&(severity, _)| severity >= least);
+    if !has_failed {
+        tally.ensure_whole()?;
+    }
+    Ok(Status::flagged_if(has_failed))
+}

@@ -1,0 +1,112 @@
+use std::io::Write;
+
+use anyhow::{Result, ensure};
+use kdscope_core::analysis::{self, Change, Side};
+use kdscope_core::binary::Detail;
+use kdscope_core::descriptor::Descriptor;
+
+use super::{Status, print_table, title};
+use crate::Output;
+use crate::args::{Diff, Selection};
+use crate::input::Input;
+
+pub fn run(arguments: &Diff, selection: &Selection, out: &mut Output) -> Result<Status> {
+    ensure!(
+        arguments.a != *"-" || arguments.b != *"-",
+        "only one of A and B can be standard input"
+    );
+    let for_b = Selection {
+        kernel: arguments
+            .kernel_b
+            .clone()
+            .or_else(|| selection.kernel.clone()),
+        target: arguments.target_b.or(selection.target),
+        ..selection.clone()
+    };
+    let read = |path, selection| -> Result<_> {
+        let (selected, tally) = Input::open(path, selection)?.collect(Detail::Full)?;
+        Ok((
+            selected
+                .into_iter()
+                .map(|selected| selected.descriptor)
+                .collect::<Vec<_>>(),
+            tally,
+        ))
+    };
+    let ((a, tally_a), (b, tally_b)) =
+        (read(&arguments.a, selection)?, read(&arguments.b, &for_b)?);
+    let differs = match (&a[..], &b[..]) {
+        ([a], [b]) => descriptors(out, a, b)?,
+        _ => files(out, &a, &b)?,
+    };
+    tally_a.ensure_whole().and(tally_b.ensure_whole())?;
+    Ok(Status::flagged_if(differs))
+}
+
+fn descriptors(out: &mut Output, a: &Descriptor, b: &Descriptor) -> Result<bool> {
+    writeln!(out, "A: {}\nB: {}", title(a), title(b))?;
+    let differs = fields(out, a, b)?;
+    let unknown = analysis::diff(a, b)
+        .iter()
+        .filter(|row| row.change == Change::Unknown)
+        .count();
+    if !differs {
+        writeln!(out, "no field differs")?;
+    }
+    if unknown > 0 {
+        writeln!(
+            out,
+            "not compared, as one side does not give them: {unknown} of the fields"
+        )?;
+    }
+    Ok(differs)
+}
+
+/// Prints the fields that differ, and returns whether there are any.
+fn fields(out: &mut Output, a: &Descriptor, b: &Descriptor) -> Result<bool> {
+    let side = |side: Option<Side>| match side {
+        Some(Side {
+            raw: Some(raw),
+            meaning,
+            ..
+        }) if raw != meaning => format!("{raw} ({meaning})"),
+        Some(side) => side.meaning,
+        None => "no such field".into(),
+    };
+    let rows = analysis::diff(a, b)
+        .into_iter()
+        .filter(|row| row.change.counts());
+    let rows: Vec<_> = rows
+        .map(|row| [row.id, side(row.left), "->".into(), side(row.right)])
+        .collect();
+    print_table(out, &rows)?;
+    Ok(!rows.is_empty())
+}
+
+fn files(out: &mut Output, a: &[Descriptor], b: &[Descriptor]) -> Result<bool> {
+    let diff = analysis::diff_files(a, b);
+    for &(left, right) in &diff.changed {
+        if out.get_ref().is_closed {
+            break;
+        }
+        writeln!(
+            out,
+            "changed {}: {}",
+            title(&a[left]),
+            analysis::describe_change(&a[left], &b[right])
+        )?;
+        fields(out, &a[left], &b[right])?;
+    }
+    for (verb, side, places) in [("removed", a, &diff.removed), ("added", b, &diff.added)] {
+        places
+            .iter()
+            .try_for_each(|&place| writeln!(out, "{verb} {}", title(&side[place])))?;
+    }
+    let [changed, removed, added] = [diff.changed.len(), diff.removed.len(), diff.added.len()];
+    writeln!(
+        out,
+        "{changed} changed, {removed} removed, {added} added, {} unchanged",
+        diff.unchanged
+    )?;
+    Ok(!diff.is_empty())
+}

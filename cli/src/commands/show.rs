@@ -1,0 +1,156 @@
+use std::io::{self, Write};
+
+use anyhow::Result;
+use kdscope_core::analysis;
+use kdscope_core::binary::Detail;
+use kdscope_core::descriptor::{Descriptor, demangle};
+use kdscope_core::report::Keys;
+use kdscope_core::text::{self, Format};
+
+use super::{Status, finding_line, print_each, print_json, print_table, target, title};
+use crate::args::{Selection, Show};
+use crate::input::Input;
+use crate::{Output, say};
+
+pub fn run(arguments: &Show, selection: &Selection, out: &mut Output) -> Result<Status> {
+    let input = Input::open(&arguments.report.input, selection)?;
+    if arguments.report.json {
+        return print_json(&input, Keys::Show, out);
+    }
+    let mut separator = "";
+    print_each(&input, Detail::Full, out, |out, descriptor, place| {
+        if arguments.hex {
+            return out.write_all(text::export(descriptor, Format::Hex).as_bytes());
+        }
+        out.write_all(std::mem::replace(&mut separator, "\n").as_bytes())?;
+        if arguments.asm {
+            assembly(out, descriptor)
+        } else {
+            everything(out, descriptor, place)
+        }
+    })
+}
+
+fn assembly(out: &mut Output, descriptor: &Descriptor) -> io::Result<()> {
+    let assembly = text::assembly(descriptor);
+    if let Some(caveat) = &assembly.caveat {
+        say(format_args!("{}: {caveat}", title(descriptor)));
+    }
+    out.write_all(assembly.text().as_bytes())
+}
+
+fn section<const N: usize>(
+    out: &mut Output,
+    heading: &str,
+    rows: impl IntoIterator<Item = [String; N]>,
+) -> io::Result<()> {
+    let rows: Vec<_> = rows.into_iter().collect();
+    if !rows.is_empty() {
+        writeln!(out, "\n{heading}")?;
+    }
+    print_table(out, &rows)
+}
+
+fn everything(out: &mut Output, descriptor: &Descriptor, place: &str) -> io::Result<()> {
+    let facts = &descriptor.facts;
+    writeln!(out, "{}", super::readable(&facts.name))?;
+    let version = facts
+        .code_object_version
+        .map(|version| format!(", code object v{version}"));
+    let about = [
+        (
+            "symbol",
+            if demangle(&facts.name) == facts.name {
+                String::new()
+            } else {
+                facts.name.clone()
+            },
+        ),
+        ("target", target(descriptor)),
+        (
+            "layout",
+            format!(
+                "{}{}",
+                descriptor.layout().title(),
+                version.unwrap_or_default()
+            ),
+        ),
+        ("from", place.into()),
+        ("producer", facts.producer.clone().unwrap_or_default()),
+    ];
+    let about = about
+        .into_iter()
+        .filter(|(_, value)| !value.is_empty())
+        .map(|(label, value)| [label.into(), value]);
+    print_table(out, &Vec::from_iter(about))?;
+
+    section(
+        out,
+        "Findings",
+        analysis::check(descriptor)
+            .iter()
+            .map(|finding| [finding_line(finding)]),
+    )?;
+    section(
+        out,
+        "Resources",
+        analysis::summary(descriptor)
+            .into_iter()
+            .map(|tile| [tile.label.into(), tile.value, tile.detail]),
+    )?;
+    let occupancy = analysis::occupancy(descriptor).into_iter();
+    section(
+        out,
+        "Occupancy",
+        occupancy
+            .flat_map(|it| [it.reason, it.workgroup].into_iter().chain(it.advice))
+            .map(|line| [line]),
+    )?;
+    section(
+        out,
+        "Starting registers",
+        analysis::starting_registers(descriptor)
+            .into_iter()
+            .map(|it| [it.register, it.holds]),
+    )?;
+    let metadata = analysis::metadata_rows(descriptor).into_iter();
+    section(
+        out,
+        "Metadata, beside the descriptor",
+        metadata.map(|row| [row.label, row.metadata, row.descriptor]),
+    )?;
+    let arguments = facts
+        .metadata
+        .iter()
+        .flat_map(|metadata| &metadata.arguments);
+    let arguments = arguments.map(|it| {
+        [
+            it.offset.to_string(),
+            it.size.to_string(),
+            it.kind.clone(),
+            format!("{} {}", it.type_name, it.name).trim().into(),
+        ]
+    });
+    section(out, "Arguments: offset, size, kind", arguments)?;
+    let fields = descriptor.slots().into_iter().map(|slot| {
+        let default = if descriptor.is_default(&slot) {
+            " (default)"
+        } else {
+            ""
+        };
+        let raw = descriptor.raw_text(&slot).unwrap_or_else(|| "?".into());
+        let raw = if slot.max().is_none() && raw.bytes().all(|digit| digit == b'0') {
+            "0".into()
+        } else {
+            raw
+        };
+        [
+            format!("{:#04x}", slot.word.offset),
+            slot.range(),
+            slot.id(),
+            raw,
+            descriptor.meaning(&slot) + default,
+        ]
+    });
+    section(out, "Fields: offset, bits, id, raw value, meaning", fields)
+}

@@ -1,0 +1,174 @@
+//! INPUT as the descriptors that the options select.
+
+mod paste;
+mod select;
+mod source;
+mod walk;
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use kdscope_core::binary::{CodeObject, Detail, Location};
+use kdscope_core::descriptor::Descriptor;
+use kdscope_core::limits;
+use kdscope_core::link::{self, View};
+
+use crate::args::Selection;
+use crate::say;
+pub use source::Source;
+
+pub struct Input<'a> {
+    /// How messages name it.
+    pub name: String,
+    pub content: Content,
+    selection: &'a Selection,
+    /// What was assumed in reading all of it.
+    pub notes: Vec<String>,
+}
+
+pub enum Content {
+    Binary(Source),
+    Text(Vec<Descriptor>),
+    Link(Box<View>),
+}
+
+/// What a walk over the input meets.
+#[derive(Clone, Copy)]
+pub enum Found<'a> {
+    /// A selected descriptor and, in a binary, its code object and its index there.
+    Descriptor(&'a Descriptor, Option<(&'a CodeObject, usize)>),
+    /// A selected kernel that only the metadata has.
+    Missing(&'a str, &'a CodeObject),
+}
+
+impl<'a> Found<'a> {
+    /// Where in a binary it came from; may be empty.
+    pub fn place(self) -> &'a str {
+        match self {
+            Self::Descriptor(_, Some((object, _))) | Self::Missing(_, object) => {
+                &object.location.place
+            }
+            Self::Descriptor(_, None) => "",
+        }
+    }
+}
+
+/// What went through a walk.
+#[derive(Default)]
+pub struct Tally {
+    pub descriptors: usize,
+    missing: usize,
+    unreadable: usize,
+}
+
+impl Tally {
+    /// A verdict on part of a file is no verdict on the file.
+    pub fn ensure_whole(&self) -> Result<()> {
+        ensure!(
+            self.unreadable == 0,
+            "parts of the input could not be read, so the result is incomplete"
+        );
+        Ok(())
+    }
+}
+
+impl<'a> Input<'a> {
+    pub fn open(path: &Path, selection: &'a Selection) -> Result<Self> {
+        let spelt = path.to_string_lossy();
+        let is_link = link::is_link(&spelt) && !path.exists();
+        let name = match &*spelt {
+            "-" => "standard input",
+            _ if is_link => "the link",
+            name => name,
+        };
+        let read_link = |text: &str| {
+            Ok((
+                Content::Link(paste::read_link(text, selection)?.into()),
+                Vec::new(),
+            ))
+        };
+        let read = || -> Result<_> {
+            if is_link {
+                return read_link(&spelt);
+            }
+            ensure!(
+                !spelt.contains("://") || path.exists(),
+                "nothing is downloaded, and {}",
+                link::Error::NotALink
+            );
+            let source = Source::open(path)?;
+            if source.size() > limits::TEXT_BYTES as u64 || !source.is_text()? {
+                return Ok((Content::Binary(source), Vec::new()));
+            }
+            let bytes = source.read(0..source.size())?;
+            let text = encoding_rs::UTF_8.decode(&bytes).0;
+            if link::is_link(&text) {
+                return read_link(&text);
+            }
+            paste::read_text(&text, selection)
+                .map(|(descriptors, notes)| (Content::Text(descriptors), notes))
+        };
+        let (content, notes) = read().with_context(|| name.to_string())?;
+        notes
+            .iter()
+            .for_each(|note| say(format_args!("{name}: {note}")));
+        Ok(Self {
+            name: name.into(),
+            content,
+            selection,
+            notes,
+        })
+    }
+
+    /// Calls `visit` for each selection, while it returns true. It is an error if there is none.
+    pub fn walk(&self, detail: Detail, visit: impl FnMut(Found) -> Result<bool>) -> Result<Tally> {
+        walk::run(self, detail, visit).with_context(|| self.name.clone())
+    }
+
+    /// The selected descriptors, each with its code object's location and its index there.
+    pub fn collect(&self, detail: Detail) -> Result<(Vec<Selected>, Tally)> {
+        let mut selected = Vec::new();
+        let tally = self.walk(detail, |found| {
+            if let Found::Descriptor(descriptor, home) = found {
+                let home = home.map(|(object, index)| (object.location.clone(), index));
+                selected.push(Selected {
+                    descriptor: descriptor.clone(),
+                    home,
+                });
+            }
+            Ok(true)
+        })?;
+        ensure!(
+            !selected.is_empty(),
+            "{}: the metadata lists kernels, but their descriptors are missing",
+            self.name
+        );
+        Ok((selected, tally))
+    }
+
+    /// Refuses a selection of several, and says how to narrow it.
+    pub fn ensure_one(&self, selected: &[Selected], other_way: &str) -> Result<()> {
+        const SHOWN: usize = 8;
+        if selected.len() == 1 {
+            return Ok(());
+        }
+        for (nth, Selected { descriptor, home }) in (1..).zip(selected).take(SHOWN) {
+            let place = home.as_ref().map_or("", |(location, _)| &location.place);
+            say(format!(
+                "  {nth}: {} {} {place}",
+                descriptor.target, descriptor.facts.name
+            )
+            .trim_end());
+        }
+        bail!(
+            "{}: {} descriptors are selected; choose one with --kernel, --target or --nth{other_way}",
+            self.name,
+            selected.len()
+        )
+    }
+}
+
+pub struct Selected {
+    pub descriptor: Descriptor,
+    pub home: Option<(Location, usize)>,
+}

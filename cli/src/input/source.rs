@@ -1,0 +1,120 @@
+//! The bytes of a file or pipe, by range.
+
+use std::fs::{File, Metadata};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+use kdscope_core::binary::{self, Item, Scan, Step};
+use kdscope_core::limits;
+
+const CHANGED: &str = "the file changed on disk while it was being read; run the command again";
+
+pub enum Source {
+    File(File, Metadata),
+    Piped(Vec<u8>),
+}
+
+impl Source {
+    pub fn open(path: &Path) -> Result<Self> {
+        if path == "-" {
+            return Self::drain(io::stdin().lock());
+        }
+        ensure!(!path.is_dir(), "this is a folder; name a file in it");
+        let file = File::open(path)?;
+        let metadata = file.metadata()?;
+        // Files under /proc and /sys do not know their size.
+        if metadata.is_file() && metadata.len() > 0 {
+            Ok(Self::File(file, metadata))
+        } else {
+            Self::drain(file)
+        }
+    }
+
+    fn drain(mut pipe: impl Read) -> Result<Self> {
+        let mut bytes = Vec::new();
+        pipe.by_ref()
+            .take(binary::SNIFF_BYTES as u64)
+            .read_to_end(&mut bytes)?;
+        let limit = if binary::is_binary(&bytes) {
+            limits::PIPED_BYTES
+        } else {
+            limits::TEXT_BYTES as u64
+        };
+        pipe.take(limit + 1 - bytes.len() as u64)
+            .read_to_end(&mut bytes)?;
+        ensure!(
+            bytes.len() as u64 <= limit,
+            "the piped input is past the limit of {} MiB; a binary of any size can be named as a file",
+            limit >> 20
+        );
+        Ok(Self::Piped(bytes))
+    }
+
+    pub fn size(&self) -> u64 {
+        match self {
+            Self::File(_, metadata) => metadata.len(),
+            Self::Piped(bytes) => bytes.len() as u64,
+        }
+    }
+
+    pub fn is_text(&self) -> Result<bool> {
+        let head = self.read(0..self.size().min(binary::SNIFF_BYTES as u64))?;
+        Ok(!head.is_empty() && !binary::is_binary(&head))
+    }
+
+    pub fn read(&self, range: Range<u64>) -> Result<Vec<u8>> {
+        match self {
+            Self::Piped(bytes) => Ok(bytes[range.start as usize..range.end as usize].to_vec()),
+            Self::File(file, _) => {
+                let mut file: &File = file;
+                let mut bytes = vec![0; usize::try_from(range.end - range.start)?];
+                file.seek(SeekFrom::Start(range.start))?;
+                match file.read_exact(&mut bytes) {
+                    Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => bail!(CHANGED),
+                    result => Ok(result.map(|()| bytes)?),
+                }
+            }
+        }
+    }
+
+    pub fn copy(&self, range: Range<u64>, out: &mut dyn Write) -> Result<()> {
+        const STEP: u64 = 1 << 20;
+        for start in range.clone().step_by(STEP as usize) {
+            out.write_all(&self.read(start..range.end.min(start + STEP))?)?;
+        }
+        self.ensure_unchanged()
+    }
+
+    pub fn ensure_unchanged(&self) -> Result<()> {
+        if let Self::File(file, then) = self {
+            let now = file.metadata()?;
+            ensure!(
+                now.len() == then.len() && now.modified().ok() == then.modified().ok(),
+                CHANGED
+            );
+        }
+        Ok(())
+    }
+
+    /// Runs a scan for as long as `take` returns true.
+    pub fn scan(&self, mut scan: Scan, mut take: impl FnMut(Item) -> Result<bool>) -> Result<()> {
+        loop {
+            match scan.step() {
+                Step::Read(ranges) => {
+                    for range in ranges {
+                        scan.supply(range.start, self.read(range)?);
+                    }
+                }
+                Step::Found(item) => {
+                    if !take(item)? {
+                        break;
+                    }
+                }
+                Step::Done => break,
+            }
+        }
+        self.ensure_unchanged()
+    }
+}

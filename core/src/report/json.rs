@@ -1,0 +1,251 @@
+//! JSON, one object a descriptor. `docs/cli.md` lists the keys.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt::{Display, Write};
+
+use crate::analysis::{self, Finding};
+use crate::descriptor::{Descriptor, ProcessorSource, printable};
+use crate::layout::Layout;
+use crate::target::Target;
+
+/// Which keys an object has, beyond those that name the descriptor and give its bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Keys {
+    /// None.
+    List,
+    /// The findings.
+    Check,
+    /// The fields, resources and findings.
+    Show,
+}
+
+/// Something that the input left open and that was guessed.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Assumption {
+    /// What would settle it: `target` or `wave-size`.
+    pub setting: &'static str,
+    /// What was assumed.
+    pub message: String,
+}
+
+/// What had to be guessed to read a descriptor.
+pub fn assumptions(descriptor: &Descriptor) -> Vec<Assumption> {
+    let name = descriptor.target.processor.name;
+    let processor = match descriptor.facts.processor {
+        ProcessorSource::Stated => None,
+        ProcessorSource::Assumed => Some(format!("no processor is named, so {name} is assumed")),
+        ProcessorSource::Unknown(mach) => Some(format!(
+            "processor {mach:#04x} is unknown, so its fields are shown as on {name} and may be wrong"
+        )),
+    };
+    let is_open = descriptor.layout() == Layout::Registers
+        && analysis::resources(descriptor).wave_size_assumed;
+    let wave_size = is_open.then(|| {
+        format!(
+            "the shader's wave size is not recorded, so wave{} is assumed",
+            descriptor.wave_size()
+        )
+    });
+    let settings = [("target", processor), ("wave-size", wave_size)];
+    settings
+        .into_iter()
+        .filter_map(|(setting, message)| {
+            Some(Assumption {
+                setting,
+                message: message?,
+            })
+        })
+        .collect()
+}
+
+/// The object that `kdscope show --json` prints, without a line end.
+pub fn json(descriptor: &Descriptor) -> String {
+    let mut line = String::new();
+    write_json(&mut line, descriptor, Keys::Show, "", &[]);
+    line
+}
+
+/// Appends a descriptor's object. `place` is where in a file it came from, and `notes` what reading a text assumed.
+pub fn write_json(
+    out: &mut String,
+    descriptor: &Descriptor,
+    keys: Keys,
+    place: &str,
+    notes: &[String],
+) {
+    let facts = &descriptor.facts;
+    let mut object = Object::open(out);
+    object.identity(
+        &facts.name,
+        descriptor.target,
+        facts.processor,
+        descriptor.layout(),
+        place,
+    );
+    object.text("bytes", &descriptor.hex());
+    let guessed = assumptions(descriptor);
+    let guessed = guessed
+        .iter()
+        .map(|assumption| &assumption.message)
+        .chain(notes);
+    object.list("assumptions", guessed, |out, message| quote(out, message));
+    if keys == Keys::Show {
+        object.list("fields", descriptor.slots(), |out, slot| {
+            let mut field = Object::open(out);
+            field.text("id", &slot.id());
+            field.number("bit", Some(slot.bits().start));
+            field.number("width", Some(slot.width));
+            field.number("value", descriptor.value(&slot));
+            field.text("meaning", &descriptor.meaning(&slot));
+        });
+        write_resources(object.key("resources"), descriptor);
+    }
+    if keys != Keys::List {
+        object.findings(analysis::check(descriptor));
+    }
+}
+
+/// Appends the object of a kernel that a code object's metadata lists but its symbols lack.
+pub fn write_missing_json(out: &mut String, name: &str, object: &crate::binary::CodeObject) {
+    let is_v2 = object
+        .elf
+        .as_ref()
+        .is_some_and(|elf| elf.flags.code_object_version == Some(2));
+    let layout = if is_v2 {
+        Layout::AmdKernelCode
+    } else {
+        Layout::KernelDescriptor
+    };
+    let mut line = Object::open(out);
+    line.identity(
+        name,
+        object.target,
+        object.processor,
+        layout,
+        &object.location.place,
+    );
+    line.text("bytes", "");
+    line.key("assumptions").push_str("[]");
+    line.findings(Vec::from([analysis::missing_descriptor(name)]));
+}
+
+fn write_resources(out: &mut String, descriptor: &Descriptor) {
+    let resources = analysis::resources(descriptor);
+    let mut object = Object::open(out);
+    object.number("wave_size", resources.wave_size);
+    object.number("vgprs", resources.vgprs);
+    object.number("sgprs", resources.sgprs);
+    object.number("lds_bytes", resources.lds_bytes);
+    object.number("scratch_bytes", resources.scratch_bytes);
+    object.number("occupancy", resources.occupancy);
+}
+
+/// An open JSON object, which closes when dropped.
+struct Object<'a> {
+    out: &'a mut String,
+    separator: &'static str,
+}
+
+impl Drop for Object<'_> {
+    fn drop(&mut self) {
+        self.out.push('}');
+    }
+}
+
+impl<'a> Object<'a> {
+    fn open(out: &'a mut String) -> Self {
+        out.push('{');
+        Self {
+            out,
+            separator: "\"",
+        }
+    }
+
+    fn key(&mut self, key: &str) -> &mut String {
+        self.out.extend([self.separator, key, "\":"]);
+        self.separator = ",\"";
+        self.out
+    }
+
+    fn text(&mut self, key: &str, text: &str) {
+        quote(self.key(key), text);
+    }
+
+    fn number(&mut self, key: &str, number: Option<impl Display>) {
+        match number {
+            Some(number) => _ = write!(self.key(key), "{number}"),
+            None => self.key(key).push_str("null"),
+        }
+    }
+
+    fn list<T>(
+        &mut self,
+        key: &str,
+        items: impl IntoIterator<Item = T>,
+        write: impl Fn(&mut String, T),
+    ) {
+        self.key(key).push('[');
+        for (index, item) in items.into_iter().enumerate() {
+            self.out.push_str(if index == 0 { "" } else { "," });
+            write(self.out, item);
+        }
+        self.out.push(']');
+    }
+
+    fn identity(
+        &mut self,
+        name: &str,
+        target: Target,
+        source: ProcessorSource,
+        layout: Layout,
+        place: &str,
+    ) {
+        self.text("name", name);
+        if let ProcessorSource::Unknown(_) = source {
+            self.key("processor").push_str("null");
+            self.key("target").push_str("null");
+        } else {
+            self.text("processor", target.processor.name);
+            _ = write!(self.key("target"), "\"{target}\"");
+        }
+        self.text("layout", layout.id());
+        self.text("place", place);
+    }
+
+    fn findings(&mut self, findings: Vec<Finding>) {
+        self.list("findings", findings, |out, finding| {
+            let mut object = Object::open(out);
+            object.text("id", finding.id);
+            object.text("severity", finding.severity.name());
+            object.text("message", &finding.message);
+        });
+    }
+}
+
+/// Escapes more than JSON demands: whatever could steer a terminal, too.
+fn quote(out: &mut String, text: &str) {
+    let is_suspect = |byte: u8| {
+        (byte < b' ') | (byte == b'"') | (byte == b'\\') | (byte == 0x7f) | (byte >= 0xc2)
+    };
+    out.push('"');
+    // With no early exit, the test runs many bytes at a time.
+    if text.bytes().fold(false, |any, byte| any | is_suspect(byte)) {
+        for character in text.chars() {
+            match character {
+                '"' | '\\' => out.extend(['\\', character]),
+                ' '..='~' => out.push(character),
+                _ if printable(character.encode_utf8(&mut [0; 4])).is_ascii() => {
+                    _ = write!(out, "\\u{:04x}", character as u32)
+                }
+                _ => out.push(character),
+            }
+        }
+    } else {
+        out.push_str(text);
+    }
+    out.push('"');
+}
