@@ -1,1 +1,19 @@
-fn main() {}
+//! The kdscope page. It draws what `kdscope_core` works out, and knows no format itself.
+
+mod app;
+mod browser;
+mod examples;
+mod shared;
+mod state;
+mod view;
+
+fn main() {
+    yew::set_custom_panic_hook(Box::new(|panic| {
+        browser::publish("panic", Some(&panic.to_string()))
+    }));
+    browser::theme::restore();
+    let root = gloo::utils::document()
+        .get_element_by_id("app")
+        .expect("index.html has #app");
+    yew::Renderer::<app::App>::with_root(root).render();
+}

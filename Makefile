@@ -1,0 +1,48 @@
+PORT ?= 8080
+KDSCOPE_CORPUS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/kdscope-corpus
+export KDSCOPE_CORPUS
+# A machine with no Rust of its own uses the one in .tools.
+export PATH := $(PATH):$(CURDIR)/.tools/conda/bin
+
+WASM := scripts/with-wasm
+WASM_TARGET := --target wasm32-unknown-unknown
+
+.PHONY: serve site dist test lint conformance bench
+
+serve:
+	scripts/setup wasm
+	$(WASM) trunk serve --port $(PORT)
+
+site:
+	scripts/setup wasm
+	$(WASM) trunk build
+
+dist: site
+	scripts/site-size
+	tar -czf kdscope-site.tar.gz -C dist .
+
+test: dist
+	scripts/setup browser
+	cargo test --locked --workspace --exclude kdscope-conformance
+	$(WASM) cargo build --locked -p kdscope-no-std $(WASM_TARGET)
+	$(WASM) cargo test --locked -p kdscope-core --tests $(WASM_TARGET)
+	cd e2e && npx playwright test --project page
+
+lint:
+	scripts/setup lint
+	cargo fmt --all --check
+	cargo clippy --locked --workspace --all-targets -- -D warnings
+	shellcheck scripts/* .ci/run
+	cd e2e && npx biome ci .. && npx tsc -p . && npx tsc -p ../static
+
+conformance: site
+	scripts/setup llvm browser
+	scripts/fetch-corpus $(KDSCOPE_CORPUS)
+	cargo test --locked -p kdscope-conformance
+	cd e2e && npx playwright test --project corpus
+
+bench: site
+	scripts/setup llvm browser
+	scripts/fetch-corpus --all $(KDSCOPE_CORPUS)
+	scripts/bench-cli $(KDSCOPE_CORPUS)
+	cd e2e && npx playwright test --project bench --workers 1 --reporter line

@@ -1,0 +1,68 @@
+import AxeBuilder from "@axe-core/playwright";
+import type { Page } from "@playwright/test";
+import { button, EDGE, editor, example, expect, expectBytes, open, paste, SGPRS, test } from "../support";
+
+async function expectNoViolations(page: Page) {
+  const { violations } = await new AxeBuilder({ page }).analyze();
+  expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`)).toEqual([]);
+}
+
+const SCREENS: Record<string, (page: Page) => Promise<void>> = {
+  start: (page) => expect(page.getByRole("heading", { level: 1 })).toBeVisible(),
+  "a library and its panels": async (page) => {
+    await open(page, example("library.so"), 18);
+    await editor(page, SGPRS).fill("0");
+    for (const name of ["Occupancy", "Assembly", "Metadata", "File"]) {
+      await page.getByRole("tab", { name }).click();
+      const { violations } = await new AxeBuilder({ page }).include(".inspector").analyze();
+      expect(violations).toEqual([]);
+    }
+    await page.getByRole("tab", { name: "Registers" }).click();
+  },
+  "a comparison": async (page) => {
+    await page.getByRole("button", { name: "One wrong bit" }).click();
+    await expect(page.locator(".compare")).toContainText("differs");
+  },
+  "the reference": async (page) => {
+    await page.goto(`${page.url()}#reference/field/${SGPRS}`);
+    await expect(page.getByRole("article")).toBeVisible();
+  },
+  "a lesson": async (page) => {
+    await page.goto(`${page.url()}#lessons`);
+    await expect(page.locator("a.choice").first()).toBeVisible();
+    await expectNoViolations(page);
+    await page.locator("a.choice").first().click();
+    await expect(page.locator(".lesson")).toBeVisible();
+  },
+  "an embedded descriptor": async (page) => {
+    await paste(page, EDGE);
+    await expectBytes(page, EDGE);
+    await page.goto(`${page.url()}&embed`);
+    await expect(page.getByText("Open in kdscope")).toBeVisible();
+  },
+};
+
+for (const colorScheme of ["light", "dark"] as const) {
+  for (const [name, show] of Object.entries(SCREENS)) {
+    test(`axe finds nothing in ${name}, ${colorScheme}`, async ({ page }) => {
+      await page.emulateMedia({ colorScheme });
+      await show(page);
+      await expectNoViolations(page);
+    });
+  }
+}
+
+test("the chosen theme is remembered", async ({ page }) => {
+  await button(page, "Switch between light and dark").click();
+  await page.reload();
+  await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
+});
+
+test("a link is readable and editable at 390 px", async ({ page }) => {
+  await paste(page, EDGE);
+  await page.setViewportSize({ width: 390, height: 844 });
+  await page.reload();
+  await editor(page, SGPRS).fill("0");
+  await expectBytes(page, /0000af00/);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+});

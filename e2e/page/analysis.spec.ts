@@ -1,0 +1,90 @@
+import { button, choose, EDGE, editor, endingIn, example, expect, expectBytes, kernels, open, paste, row, SGPRS, test } from "../support";
+
+test("the D145401 example warns, differs in one field, and is fixed in one click", async ({ page, context }) => {
+  await page.getByRole("button", { name: "One wrong bit" }).click();
+  await expect(page.locator(".findings")).toContainText("xnack-sgpr-margin");
+  await expect(page.locator(".compare")).toContainText("1 field differs");
+  await expect(page.locator(".compare tr[data-bits]").first()).toContainText("granulated_wavefront_sgpr_count");
+
+  const recipient = await context.newPage();
+  await recipient.goto(page.url());
+  await expect(recipient.locator(".compare")).toContainText("1 field differs");
+
+  await button(page, "Swap").click();
+  await expect(editor(page, SGPRS)).toHaveValue("2");
+  await expect(page.locator(".findings")).not.toContainText("xnack-sgpr-margin");
+  await button(page, "Swap").click();
+  await page.locator(".finding .primary").click();
+  await expect(editor(page, SGPRS)).toHaveValue("2");
+  await expect(page.locator(".findings")).toContainText("cleared xnack-sgpr-margin");
+});
+
+test("two pasted dumps are compared", async ({ page }) => {
+  await paste(page, EDGE);
+  await button(page, "Compare…").click();
+  await paste(page, endingIn("0000af00 88000000 01000000 00000000"));
+  await expect(page.locator(".compare")).toContainText("1 field differs");
+});
+
+test("two whole files are matched by kernel and target", async ({ page }) => {
+  await open(page, example("xnack-good.o"), 1);
+  await button(page, "Compare…").click();
+  await choose(page, [example("xnack-bad.o")]);
+  await expect(page.locator(".compare")).toContainText("1 changed, 0 added, 0 removed");
+  await expect(kernels(page)).toHaveAttribute("data-checking", "false");
+  await editor(page, "Show findings").selectOption({ label: "Errors and warnings" });
+  await expect(kernels(page).getByRole("option")).toHaveText([/xnack-bad/]);
+});
+
+test("enabling an input moves the registers after it", async ({ page }) => {
+  await paste(page, EDGE);
+  const line = (holds: RegExp) => page.getByRole("tabpanel").getByRole("row", { name: holds });
+  await expect(line(/work-group id X/)).toContainText("s4");
+  await editor(page, "kernel_code_properties.enable_sgpr_dispatch_ptr").check();
+  await page.locator(".finding", { hasText: "user-sgpr-count" }).locator(".primary").click();
+  await expect(line(/work-group id X/)).toContainText("s6");
+});
+
+test("a runtime log fills in the launch and has its error explained", async ({ page }) => {
+  await paste(page, EDGE);
+  await paste(
+    page,
+    `Callback: Queue 0x7f0000100000 aborting with error : HSA_STATUS_ERROR_INVALID_ALLOCATION code: 0x1003
+     grid=[4096, 1, 1], workgroup=[256, 1, 1]
+     private_seg_size=0, group_seg_size=70000`,
+  );
+  await expectBytes(page, EDGE);
+  await expect(page.getByText("more LDS than")).toBeVisible();
+  await expect(page.locator(".findings")).toContainText("resource-limit");
+  await page.getByRole("tab", { name: "Occupancy" }).click();
+  await expect(editor(page, "Work-group size")).toHaveValue("256");
+  await editor(page, "Dynamic LDS bytes").fill("32768");
+  await expect(page.getByRole("tabpanel")).toContainText("2 of 8");
+});
+
+test("the metadata, the arguments and the ELF header are shown", async ({ page }) => {
+  await open(page, example("library.so"), 18);
+  await page.getByRole("tab", { name: "Metadata" }).click();
+  await expect(page.getByRole("tabpanel")).toContainText("global_buffer");
+  await page.getByRole("tab", { name: "File" }).click();
+  await expect(page.getByRole("tabpanel")).toContainText("64: HSA");
+});
+
+for (const driver of ["PAL", "Mesa"]) {
+  test(`the ${driver} pixel shader has 4096 bytes of LDS on both generations`, async ({ page }) => {
+    await page.getByRole("button", { name: `A pixel shader for ${driver}` }).click();
+    await expect(kernels(page)).toHaveAttribute("data-count", "2");
+    for (const [processor, raw] of [["gfx1010", "8"], ["gfx1100", "4"]]) {
+      await kernels(page).getByRole("option", { name: processor }).click();
+      await expect(editor(page, "spi_shader_pgm_rsrc2_ps.extra_lds_size")).toHaveValue(raw);
+      await expect(row(page, "spi_shader_pgm_rsrc2_ps.extra_lds_size")).toContainText("4096 bytes");
+    }
+    await expect(button(page, "Read as wave64")).toHaveCount(driver === "Mesa" ? 1 : 0);
+  });
+}
+
+test("word 3 alone is read under every generation", async ({ page }) => {
+  await page.getByRole("button", { name: "A magic constant" }).click();
+  await expect(editor(page, "sq_buf_rsrc_word3.atc")).toBeChecked();
+  await expect(page.locator(".word details[open]")).toContainText("resource_level");
+});

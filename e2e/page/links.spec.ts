@@ -1,0 +1,77 @@
+import { button, bytes, clipboard, EDGE, editor, endingIn, example, expect, expectBytes, exportAs, hex, kernels, open, paste, row, SGPRS, test } from "../support";
+
+const EDITED = endingIn("0000af00 88000000 01000000 00000000");
+
+test("a link shows the edit in a fresh profile, even with a full stop after it", async ({ page, browser }) => {
+  await paste(page, EDGE);
+  await editor(page, "Processor").selectOption("gfx90a");
+  expect(new URL(page.url()).hash.length).toBeLessThanOrEqual(160);
+  await editor(page, SGPRS).fill("0");
+  await button(page, "Copy link").click();
+  await expect(page.getByRole("status")).toHaveText("Link copied");
+  expect(await clipboard(page)).toBe(page.url());
+
+  const fresh = await (await browser.newContext()).newPage();
+  await fresh.goto(`${page.url()}).`);
+  await expectBytes(fresh, EDITED);
+  await expect(row(fresh, SGPRS)).toContainText("was 1");
+  await expect(row(fresh, SGPRS)).toHaveClass(/selected/);
+  await button(fresh, "Revert").click();
+  await expectBytes(fresh, EDGE);
+});
+
+test("a cut-off link says so and shows no bytes", async ({ page }) => {
+  await paste(page, EDGE);
+  await expectBytes(page, EDGE);
+  await page.goto(page.url().slice(0, -6));
+  await expect(page.getByRole("alert")).toContainText("cut off");
+  await expect(bytes(page)).toHaveCount(0);
+  await page.goBack();
+  await expectBytes(page, EDGE);
+});
+
+test("Back and Forward move between kernels and keep their edits", async ({ page }) => {
+  await open(page, example("library.so"), 18);
+  await editor(page, "kernarg_size").fill("4");
+  const first = await hex(page);
+  await kernels(page).getByRole("option").nth(2).click();
+  await expect(bytes(page)).not.toHaveAttribute("data-hex", first);
+  const third = await hex(page);
+  await page.goBack();
+  await expectBytes(page, first);
+  await expect(kernels(page).getByRole("option").first()).toHaveAttribute("aria-selected", "true");
+  await page.goForward();
+  await expectBytes(page, third);
+  await page.getByRole("link", { name: "Reference", exact: true }).click();
+  await expect(bytes(page)).toHaveCount(0);
+  await page.goBack();
+  await expectBytes(page, third);
+});
+
+test("the address bar catches up after a burst of edits", async ({ page }) => {
+  await paste(page, EDGE);
+  for (let size = 1; size <= 60; size++) await editor(page, "kernarg_size").fill(`${size}`);
+  await button(page, "Copy link").click();
+  await expect.poll(async () => page.url() === (await clipboard(page))).toBe(true);
+});
+
+test("a link carries the findings without the file", async ({ page, context }) => {
+  await open(page, example("xnack-bad.o"), 1);
+  await expect(page.locator(".findings")).toContainText("xnack-sgpr-margin");
+  const recipient = await context.newPage();
+  await recipient.goto(page.url());
+  await expect(recipient.locator(".findings")).toContainText("xnack-sgpr-margin");
+});
+
+test("an embedded word is live in an iframe", async ({ page }) => {
+  await paste(page, EDGE);
+  await editor(page, SGPRS).click();
+  await exportAs(page, "Embed: the selected word");
+  const iframe = await clipboard(page);
+  await page.route("**/host.html", (route) => route.fulfill({ contentType: "text/html", body: iframe }));
+  await page.goto(new URL("../host.html", iframe.match(/src="([^"#]*)/)?.[1]).href);
+  const frame = page.frameLocator("iframe");
+  await frame.getByLabel(SGPRS).fill("2");
+  await expect(frame.getByLabel("rsrc1 in hex")).toHaveValue("0x00af0080");
+  await expect(frame.locator(".word")).toHaveCount(1);
+});

@@ -1,0 +1,82 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { test as base, expect, type Page } from "@playwright/test";
+import { serve } from "./server";
+
+export { expect };
+
+/** Opens the start screen, and fails a test whose page throws or asks another origin for anything. */
+export const test = base.extend<{ site: Awaited<ReturnType<typeof serve>>; errors: string[] }>({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+  site: async ({}, use) => {
+    const site = await serve();
+    await use(site);
+    site.close();
+  },
+  // biome-ignore lint/correctness/noEmptyPattern: as above.
+  errors: async ({}, use) => {
+    const errors: string[] = [];
+    await use(errors);
+    expect(errors).toEqual([]);
+  },
+  page: async ({ page, site, errors }, use) => {
+    page.on("pageerror", (error) => errors.push(error.message));
+    page.on("console", (message) => /Content.Security.Policy/.test(message.text()) && errors.push(message.text()));
+    page.on("request", (request) => {
+      if (new URL(request.url()).origin !== new URL(site.url).origin) errors.push(`asked for ${request.url()}`);
+    });
+    await page.goto(site.url);
+    await use(page);
+  },
+});
+
+export const SGPRS = "compute_pgm_rsrc1.granulated_wavefront_sgpr_count";
+export const VGPRS = "compute_pgm_rsrc1.granulated_workitem_vgpr_count";
+
+/** A descriptor that is zero up to its last row. */
+export const endingIn = (row: string) => "00".repeat(48) + row.replaceAll(" ", "");
+/** What llvm-mc writes for a gfx90a kernel with five SGPRs and xnack any. */
+export const EDGE = endingIn("4000af00 88000000 01000000 00000000");
+
+export const example = (name: string) => join(import.meta.dirname, "../static/examples", name);
+export const fixture = (name: string) => join(import.meta.dirname, "../core/tests/fixtures", name);
+export const released = (name: string) => join(process.env.KDSCOPE_CORPUS ?? "", name);
+
+export const bytes = (page: Page) => page.getByTestId("bytes");
+export const kernels = (page: Page) => page.getByTestId("kernels");
+export const editor = (page: Page, id: string) => page.getByLabel(id, { exact: true });
+export const row = (page: Page, id: string) => page.locator(`[data-field="${id}"]`);
+export const button = (page: Page, name: string | RegExp) => page.getByRole("button", { name, exact: true });
+export const pasteBox = (page: Page) => page.getByRole("textbox", { name: "Paste" });
+export const hex = async (page: Page) => (await bytes(page).getAttribute("data-hex")) ?? "";
+export const expectBytes = (page: Page, value: string | RegExp) => expect(bytes(page)).toHaveAttribute("data-hex", value);
+export const clipboard = (page: Page) => page.evaluate(() => navigator.clipboard.readText());
+
+export async function paste(page: Page, text: string) {
+  await expect(button(page, "Paste…")).toBeVisible();
+  if (!(await pasteBox(page).isVisible())) await button(page, "Paste…").click();
+  await page.evaluate((text) => navigator.clipboard.writeText(text), text);
+  await pasteBox(page).press("ControlOrMeta+a");
+  await pasteBox(page).press("ControlOrMeta+v");
+}
+
+export const choose = (page: Page, files: Parameters<Page["setInputFiles"]>[1]) =>
+  page.getByLabel("Open file").setInputFiles(files);
+
+export const upload = (name: string, buffer: Buffer) => ({ name, mimeType: "application/octet-stream", buffer });
+
+export async function open(page: Page, files: Parameters<typeof choose>[1], count: number) {
+  await choose(page, files);
+  await expect(kernels(page)).toHaveAttribute("data-count", `${count}`, { timeout: 60_000 });
+  await expect(kernels(page)).toHaveAttribute("aria-busy", "false", { timeout: 60_000 });
+}
+
+export async function exportAs(page: Page, name: string | RegExp) {
+  await page.getByText("Export", { exact: false }).first().click();
+  await button(page, name).click();
+}
+
+export async function saved(page: Page, action: () => Promise<void>) {
+  const [download] = await Promise.all([page.waitForEvent("download"), action()]);
+  return readFile(await download.path());
+}

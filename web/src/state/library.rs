@@ -1,0 +1,244 @@
+//! The open files, and which of their kernels the list shows in what order.
+
+use std::cmp::Reverse;
+
+use kdscope_core::descriptor::Descriptor;
+use kdscope_core::target::Target;
+use memchr::memmem::Finder;
+
+use super::Numbers;
+use super::listing::{Listing, Row};
+
+/// A row of a listing. Rows are never reordered and ids never reused, so history entries can keep this.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct KernelId {
+    pub listing: u32,
+    pub row: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Column {
+    #[default]
+    Place,
+    Name,
+    Vgprs,
+    Sgprs,
+    Lds,
+    Scratch,
+    Occupancy,
+}
+
+impl Column {
+    pub fn of(self, numbers: &Numbers) -> Option<u32> {
+        match self {
+            Self::Place | Self::Name => None,
+            Self::Vgprs => numbers.usage.vgprs,
+            Self::Sgprs => numbers.usage.sgprs,
+            Self::Lds => numbers.usage.lds_bytes,
+            Self::Scratch => numbers.usage.scratch_bytes,
+            Self::Occupancy => numbers.occupancy,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Query {
+    /// Words that must all be in the name, demangled or not.
+    pub text: String,
+    pub target: Option<Target>,
+    /// Rows with any of these findings, as in [`Numbers::findings`]; zero for all rows.
+    pub findings: u64,
+    pub sort: Column,
+    /// The first click on a column puts the worst case on top; this is the second.
+    pub reversed: bool,
+}
+
+#[derive(Default)]
+pub struct Library {
+    pub listings: Vec<Listing>,
+    pub query: Query,
+    /// Every row in the query's order, as listing position and row. Kept so that filtering never sorts.
+    sorted: Vec<(u32, u32)>,
+    pub shown: Vec<KernelId>,
+    /// Each target with its number of kernels, in the order found.
+    pub targets: Vec<(Target, usize)>,
+    /// For each bit of a findings mask, the number of kernels that have it.
+    pub finding_counts: Vec<usize>,
+}
+
+impl Library {
+    pub fn listing(&self, id: u32) -> Option<&Listing> {
+        self.listings.iter().find(|listing| listing.id == id)
+    }
+
+    pub fn listing_mut(&mut self, id: u32) -> Option<&mut Listing> {
+        self.listings.iter_mut().find(|listing| listing.id == id)
+    }
+
+    pub fn row(&self, id: KernelId) -> Option<(&Listing, &Row)> {
+        let listing = self.listing(id.listing)?;
+        Some((listing, listing.rows.get(id.row as usize)?))
+    }
+
+    /// A kernel as its file has it, without the metadata.
+    pub fn descriptor(&self, id: KernelId) -> Option<Descriptor> {
+        self.listing(id.listing)?.descriptor(id.row)
+    }
+
+    /// The first kernel with this name, among those shown if there is one.
+    pub fn named(&self, name: &str) -> Option<KernelId> {
+        let all = self.sorted.iter().map(|&(index, row)| KernelId {
+            listing: self.listings[index as usize].id,
+            row,
+        });
+        let is_named = |id: &KernelId| {
+            self.row(*id)
+                .is_some_and(|(listing, row)| listing.names[row.name as usize].symbol == name)
+        };
+        self.shown.iter().copied().chain(all).find(is_named)
+    }
+
+    pub fn count(&self) -> usize {
+        self.sorted.len()
+    }
+
+    pub fn has_unsaved_edits(&self) -> bool {
+        self.listings.iter().any(Listing::has_unsaved_edits)
+    }
+
+    pub fn position(&self, id: KernelId) -> Option<usize> {
+        self.shown.iter().position(|&shown| shown == id)
+    }
+
+    /// This kernel for each target that its file has it for, itself included.
+    pub fn copies(&self, id: KernelId) -> Vec<KernelId> {
+        let Some((listing, own)) = self.row(id) else {
+            return Vec::new();
+        };
+        // A name can recur in several bundles: take each target's nearest copy.
+        let mut copies: Vec<(u32, Option<Target>)> = Vec::new();
+        for (number, row) in (0u32..)
+            .zip(&listing.rows)
+            .filter(|(_, row)| row.name == own.name)
+        {
+            match copies.iter_mut().find(|copy| copy.1 == row.target) {
+                Some((copy, _)) if number.abs_diff(id.row) < copy.abs_diff(id.row) => {
+                    *copy = number
+                }
+                Some(_) => {}
+                None => copies.push((number, row.target)),
+            }
+        }
+        copies
+            .into_iter()
+            .map(|(row, _)| KernelId { row, ..id })
+            .collect()
+    }
+
+    pub fn ask(&mut self, query: Query) {
+        let reorder = (query.sort, query.reversed) != (self.query.sort, self.query.reversed);
+        self.query = query;
+        if reorder {
+            self.sort();
+        }
+        self.filter();
+    }
+
+    /// Brings everything that is derived from the rows up to date.
+    pub fn refresh(&mut self) {
+        self.targets.clear();
+        self.finding_counts = vec![0; u64::BITS as usize];
+        for run in self
+            .listings
+            .iter()
+            .flat_map(|listing| listing.rows.chunk_by(|a, b| a.object == b.object))
+        {
+            match self
+                .targets
+                .iter_mut()
+                .find(|(target, _)| Some(*target) == run[0].target)
+            {
+                Some((_, count)) => *count += run.len(),
+                None => self
+                    .targets
+                    .extend(run[0].target.map(|target| (target, run.len()))),
+            }
+            for mut findings in run.iter().map(|row| row.numbers.findings) {
+                while findings != 0 {
+                    self.finding_counts[findings.trailing_zeros() as usize] += 1;
+                    findings &= findings - 1;
+                }
+            }
+        }
+        self.sort();
+        self.filter();
+    }
+
+    fn sort(&mut self) {
+        let Query { sort, reversed, .. } = self.query;
+        let mut keyed: Vec<(u64, u32, u32)> = Vec::new();
+        for (index, listing) in (0..).zip(&self.listings) {
+            let name_ranks = if sort == Column::Name {
+                listing.name_ranks()
+            } else {
+                Vec::new()
+            };
+            let key = |row: &Row| {
+                let value = name_ranks
+                    .get(row.name as usize)
+                    .copied()
+                    .or(sort.of(&row.numbers));
+                let largest_first = !matches!(sort, Column::Name | Column::Occupancy) != reversed;
+                value.map_or(u64::MAX, |value| {
+                    if largest_first { !value } else { value }.into()
+                })
+            };
+            keyed.extend(
+                (0..)
+                    .zip(&listing.rows)
+                    .map(|(number, row)| (key(row), index, number)),
+            );
+        }
+        if sort != Column::Place {
+            keyed.sort_unstable();
+        }
+        self.sorted = keyed
+            .into_iter()
+            .map(|(_, listing, row)| (listing, row))
+            .collect();
+    }
+
+    fn filter(&mut self) {
+        let Query {
+            target, findings, ..
+        } = self.query;
+        let text = self.query.text.to_lowercase();
+        let mut words: Vec<Finder> = text.split_whitespace().map(Finder::new).collect();
+        words.sort_unstable_by_key(|word| Reverse(word.needle().len()));
+        // Each distinct name is searched once, however many targets it was built for.
+        let matches = |listing: &Listing| -> Vec<bool> {
+            listing
+                .names
+                .iter()
+                .map(|name| {
+                    words
+                        .iter()
+                        .all(|word| word.find(name.searchable.as_bytes()).is_some())
+                })
+                .collect()
+        };
+        let matching: Vec<Vec<bool>> = self.listings.iter().map(matches).collect();
+        let keep = |&(index, number): &(u32, u32)| {
+            let listing = &self.listings[index as usize];
+            let row = &listing.rows[number as usize];
+            (matching[index as usize][row.name as usize]
+                && target.is_none_or(|target| Some(target) == row.target)
+                && (findings == 0 || row.numbers.findings & findings != 0))
+                .then_some(KernelId {
+                    listing: listing.id,
+                    row: number,
+                })
+        };
+        self.shown = self.sorted.iter().filter_map(keep).collect();
+    }
+}

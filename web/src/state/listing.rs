@@ -1,0 +1,339 @@
+//! The kernels of one file or one paste, and the edits made to them.
+
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+
+use kdscope_core::analysis;
+use kdscope_core::binary::{self, CodeObject, NoticeKind};
+use kdscope_core::descriptor::{Descriptor, ProcessorSource, demangle, printable};
+use kdscope_core::target::Target;
+use kdscope_worker::{self as worker, KernelRef, Reply};
+
+use super::{Numbers, Reading, Sheet};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Phase {
+    Listing,
+    /// Every row is there; the metadata is being read.
+    Checking,
+    Done,
+    Cancelled,
+}
+
+pub struct Row {
+    /// Index into the listing's names.
+    pub name: u32,
+    /// Index into the listing's code objects, or into its pasted descriptors.
+    pub object: u32,
+    /// `None` for a processor that kdscope does not know.
+    pub target: Option<Target>,
+    pub numbers: Numbers,
+}
+
+pub struct Name {
+    pub symbol: String,
+    /// The symbol and, once the worker has sent it, its demangled form, in lower case.
+    pub searchable: String,
+    shown: OnceCell<String>,
+}
+
+impl Name {
+    fn new(symbol: String) -> Self {
+        Self {
+            searchable: symbol.to_lowercase(),
+            symbol,
+            shown: OnceCell::new(),
+        }
+    }
+
+    fn search_also(&mut self, demangled: &str) {
+        if !demangled.is_empty() {
+            self.searchable = format!("{}\n{}", demangled.to_lowercase(), self.searchable);
+        }
+    }
+
+    pub fn shown(&self) -> &str {
+        self.shown.get_or_init(|| shown_name(&self.symbol))
+    }
+}
+
+/// Every kernel returns void, and saying so only pushes the name out of sight.
+pub fn shown_name(symbol: &str) -> String {
+    match printable(&demangle(symbol)).trim_start_matches("void ") {
+        "" => "(unnamed)".into(),
+        name => name.into(),
+    }
+}
+
+pub struct Notice {
+    pub text: String,
+    pub is_damage: bool,
+}
+
+pub struct Listing {
+    pub id: u32,
+    pub title: String,
+    pub phase: Phase,
+    pub percent: u64,
+    pub names: Vec<Name>,
+    pub rows: Vec<Row>,
+    pub notices: Vec<Notice>,
+    /// The rows that have been opened.
+    pub sheets: BTreeMap<u32, Sheet>,
+    /// Set where the kernels came from text.
+    pub reading: Option<Reading>,
+    pasted: Vec<Descriptor>,
+    /// Each with the number of its first row.
+    objects: Vec<(usize, worker::Object)>,
+    /// Each row's bytes when they were last downloaded.
+    saved: BTreeMap<u32, Vec<u8>>,
+    demangled: usize,
+    checked: u64,
+}
+
+impl Listing {
+    pub fn new(id: u32, title: String) -> Self {
+        Self {
+            id,
+            title: printable(&title).into(),
+            phase: Phase::Listing,
+            percent: 0,
+            names: Vec::new(),
+            rows: Vec::new(),
+            notices: Vec::new(),
+            sheets: BTreeMap::new(),
+            reading: None,
+            pasted: Vec::new(),
+            objects: Vec::new(),
+            saved: BTreeMap::new(),
+            demangled: 0,
+            checked: 0,
+        }
+    }
+
+    pub fn is_listing(&self) -> bool {
+        self.phase == Phase::Listing
+    }
+
+    pub fn is_reading(&self) -> bool {
+        matches!(self.phase, Phase::Listing | Phase::Checking)
+    }
+
+    /// Whether every row is there.
+    pub fn is_whole(&self) -> bool {
+        matches!(self.phase, Phase::Checking | Phase::Done)
+    }
+
+    pub fn descriptors(&self) -> Vec<Descriptor> {
+        (0..self.rows.len() as u32)
+            .filter_map(|row| self.descriptor(row))
+            .collect()
+    }
+
+    fn object(&self, row: u32) -> Option<(&worker::Object, usize)> {
+        let (first, object) = self
+            .objects
+            .get(self.rows.get(row as usize)?.object as usize)?;
+        Some((object, row as usize - first))
+    }
+
+    pub fn code_object(&self, row: u32) -> Option<&CodeObject> {
+        Some(&self.object(row)?.0.facts)
+    }
+
+    /// How the worker finds a row in the file.
+    pub fn kernel_ref(&self, row: u32) -> Option<KernelRef> {
+        let (object, index) = self.object(row)?;
+        object.kernel(index)
+    }
+
+    /// A row as it was read. One from a binary lacks its metadata.
+    pub fn descriptor(&self, row: u32) -> Option<Descriptor> {
+        let Some((object, index)) = self.object(row) else {
+            return self.pasted.get(row as usize).cloned();
+        };
+        object.descriptor(
+            &object.rows[index],
+            &self.names[self.rows[row as usize].name as usize].symbol,
+        )
+    }
+
+    pub fn target_name(&self, row: u32) -> String {
+        self.rows[row as usize]
+            .target
+            .map_or("unknown processor".into(), |target| target.to_string())
+    }
+
+    /// The file and the containers that a row is in.
+    pub fn place(&self, row: u32) -> String {
+        match self
+            .code_object(row)
+            .map(|object| printable(&object.location.place))
+        {
+            Some(place) if !place.is_empty() => format!("{} › {place}", self.title),
+            _ => self.title.clone(),
+        }
+    }
+
+    /// Whether there is such a row.
+    pub fn open_sheet(&mut self, row: u32) -> bool {
+        let Some(descriptor) = self.descriptor(row) else {
+            return false;
+        };
+        self.sheets
+            .entry(row)
+            .or_insert_with(|| Sheet::new(descriptor));
+        true
+    }
+
+    pub fn edits(&self) -> impl Iterator<Item = (u32, &Descriptor)> {
+        self.sheets
+            .iter()
+            .filter(|(_, sheet)| sheet.is_edited())
+            .map(|(&row, sheet)| (row, &*sheet.current))
+    }
+
+    pub fn has_unsaved_edits(&self) -> bool {
+        self.edits().any(|(row, edited)| {
+            self.saved
+                .get(&row)
+                .is_none_or(|saved| saved != edited.bytes())
+        })
+    }
+
+    pub fn mark_saved(&mut self, rows: Vec<(u32, Vec<u8>)>) {
+        self.saved.extend(rows);
+    }
+
+    /// Each name's position in alphabetical order.
+    pub fn name_ranks(&self) -> Vec<u32> {
+        let mut order: Vec<(&str, usize)> = self
+            .names
+            .iter()
+            .map(|name| name.searchable.trim_start_matches("void "))
+            .zip(0..)
+            .collect();
+        order.sort_unstable();
+        let mut ranks = vec![0; order.len()];
+        (0..)
+            .zip(order)
+            .for_each(|(rank, (_, name))| ranks[name] = rank);
+        ranks
+    }
+
+    pub fn fail(&mut self, cause: String) {
+        self.notices.insert(
+            0,
+            Notice {
+                text: cause,
+                is_damage: true,
+            },
+        );
+        self.phase = Phase::Done;
+    }
+
+    /// Takes the descriptors of a text, in place of any from an earlier reading of it.
+    pub fn fill(&mut self, descriptors: Vec<Descriptor>, reading: Reading) {
+        *self = Self {
+            phase: Phase::Done,
+            reading: Some(reading),
+            ..Self::new(self.id, self.title.clone())
+        };
+        let mut numbers = BTreeMap::new();
+        for (object, descriptor) in (0..).zip(&descriptors) {
+            let symbol = &descriptor.facts.name;
+            let name = *numbers.entry(symbol).or_insert(self.names.len() as u32);
+            if name as usize == self.names.len() {
+                let mut entry = Name::new(symbol.clone());
+                entry.search_also(&demangle(symbol));
+                self.names.push(entry);
+            }
+            self.rows.push(Row {
+                name,
+                object,
+                target: Some(descriptor.target),
+                numbers: Numbers::of(descriptor),
+            });
+        }
+        self.pasted = descriptors;
+    }
+
+    /// Takes one of the worker's replies to listing a file of `size` bytes.
+    pub fn receive(&mut self, reply: Reply, size: u64) {
+        match reply {
+            Reply::Rows(batch) => {
+                self.names.extend(batch.names.into_iter().map(Name::new));
+                batch
+                    .objects
+                    .into_iter()
+                    .for_each(|object| self.add_object(object));
+                self.add_notices(batch.notices);
+                self.percent = batch.progress * 100 / size.max(1);
+            }
+            Reply::Listed => (self.phase, self.percent) = (Phase::Checking, 0),
+            Reply::Demangled(names) => {
+                self.names
+                    .iter_mut()
+                    .skip(self.demangled)
+                    .zip(&names)
+                    .for_each(|(name, demangled)| name.search_also(demangled));
+                self.demangled += names.len();
+            }
+            Reply::Checked(objects, notices) => {
+                objects
+                    .into_iter()
+                    .for_each(|checked| self.add_checks(checked));
+                self.add_notices(notices);
+                self.percent = self.checked * 100 / self.objects.len().max(1) as u64;
+            }
+            Reply::Done => self.phase = Phase::Done,
+            Reply::Failed(cause) => self.fail(cause),
+            _ => {}
+        }
+    }
+
+    fn add_object(&mut self, object: worker::Object) {
+        let number = self.objects.len() as u32;
+        let target = (!matches!(object.facts.processor, ProcessorSource::Unknown(_)))
+            .then_some(object.facts.target);
+        let first = self.rows.len();
+        self.rows.extend(object.rows.iter().map(|row| Row {
+            name: row.name,
+            object: number,
+            target,
+            numbers: Numbers::unjudged(row.usage),
+        }));
+        self.objects.push((first, object));
+    }
+
+    fn add_checks(&mut self, checked: worker::Checked) {
+        let Some((first, object)) = self.objects.get_mut(checked.object) else {
+            return;
+        };
+        let missing = checked
+            .facts
+            .missing
+            .iter()
+            .map(|name| analysis::missing_descriptor(name));
+        self.notices.extend(missing.map(|finding| Notice {
+            text: format!("{}: {}", finding.id, finding.message),
+            is_damage: true,
+        }));
+        for (row, verdict) in self.rows[*first..][..object.rows.len()]
+            .iter_mut()
+            .zip(checked.rows)
+        {
+            row.numbers.judge(&verdict);
+        }
+        object.facts = checked.facts;
+        self.checked += 1;
+    }
+
+    fn add_notices(&mut self, notices: Vec<binary::Notice>) {
+        let plain = |notice: binary::Notice| Notice {
+            text: notice.to_string(),
+            is_damage: notice.kind != NoticeKind::NoDescriptors,
+        };
+        self.notices.extend(notices.into_iter().map(plain));
+    }
+}

@@ -1,0 +1,209 @@
+//! Everything the page remembers, and how each action changes it. Nothing here touches the browser.
+
+mod compare;
+mod lesson;
+mod library;
+mod listing;
+mod numbers;
+mod opening;
+mod paste;
+mod route;
+mod scene;
+mod sheet;
+
+use std::rc::Rc;
+
+pub use compare::{FileChanges, Pinned};
+use kdscope_core::descriptor::Descriptor;
+use kdscope_core::link::Embed;
+pub use lesson::{LessonAction, Progress};
+pub use library::{Column, KernelId, Library, Query};
+pub use listing::{Listing, Notice, Phase, shown_name};
+pub use numbers::Numbers;
+pub use paste::{Destination, LONG_TEXT, PasteBox, Reading, Request};
+pub use scene::{Scene, title_of};
+pub use sheet::{Draft, Edit, Input, Sheet};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Page {
+    /// The descriptor, or the start screen while there is none.
+    #[default]
+    Explorer,
+    /// The entry at this address; the index when it is empty.
+    Reference(String),
+    Lessons,
+}
+
+/// The descriptor on screen.
+pub enum Subject {
+    Kernel(KernelId),
+    /// One that is in no list: from a link, a paste, the reference or a lesson.
+    Loose(Box<Sheet>, Option<Reading>),
+}
+
+pub enum Action {
+    Edit(Edit),
+    Select(Option<usize>),
+    Choose(KernelId),
+    /// Moves this far in the list.
+    Step(isize),
+    /// Moves this far among the kernel's copies for other targets.
+    StepCopy(isize),
+    Ask(Query),
+    /// Opens a descriptor with this bit selected.
+    Show(Rc<Descriptor>, Option<usize>),
+    ToggleCompare,
+    CompareWithUnedited,
+    /// Pins the first kernel and shows the second; either may be absent from its file.
+    ComparePair(Option<KernelId>, Option<KernelId>),
+    CompareWithFile(u32),
+    SwapCompared,
+    Lesson(LessonAction),
+    ApplyLog,
+    DismissLog,
+    DismissProblem,
+    HidePasteBox,
+}
+
+#[derive(Default)]
+pub struct State {
+    pub page: Page,
+    pub subject: Option<Subject>,
+    pub selected_bit: Option<usize>,
+    /// The start of a field that the page should scroll to.
+    pub bit_to_reveal: Option<usize>,
+    pub library: Library,
+    /// Files that have shown no kernel yet. What is on screen stays until one does.
+    pub incoming: Vec<Listing>,
+    pub pinned: Option<Pinned>,
+    pub file_changes: Option<FileChanges>,
+    pub embed: Option<Embed>,
+    pub paste: PasteBox,
+    pub lesson: Option<Progress>,
+    /// Why the last input was refused.
+    pub problem: Option<String>,
+    /// Set when the user has gone somewhere that Back should return from.
+    pub has_moved: bool,
+    opening: opening::Opening,
+}
+
+impl State {
+    pub fn kernel(&self) -> Option<KernelId> {
+        match self.subject {
+            Some(Subject::Kernel(id)) => Some(id),
+            _ => None,
+        }
+    }
+
+    pub fn listing(&self) -> Option<&Listing> {
+        self.library.listing(self.kernel()?.listing)
+    }
+
+    pub fn sheet(&self) -> Option<&Sheet> {
+        match self.subject.as_ref()? {
+            Subject::Kernel(id) => self.library.listing(id.listing)?.sheets.get(&id.row),
+            Subject::Loose(sheet, _) => Some(sheet),
+        }
+    }
+
+    fn sheet_mut(&mut self) -> Option<&mut Sheet> {
+        match self.subject.as_mut()? {
+            Subject::Kernel(id) => self
+                .library
+                .listing_mut(id.listing)?
+                .sheets
+                .get_mut(&id.row),
+            Subject::Loose(sheet, _) => Some(sheet),
+        }
+    }
+
+    pub fn apply(&mut self, action: Action) {
+        match action {
+            Action::Edit(edit) => self.edit(edit),
+            Action::Select(bit) => self.selected_bit = bit,
+            Action::Choose(id) => {
+                self.has_moved |= self.kernel() != Some(id);
+                self.choose(id);
+            }
+            Action::Step(distance) => {
+                let from = self.kernel().and_then(|id| self.library.position(id));
+                let to = from.map_or(0, |from| from.saturating_add_signed(distance));
+                if let Some(&id) = self.library.shown.get(to).or(self.library.shown.last()) {
+                    self.choose(id);
+                }
+            }
+            Action::StepCopy(distance) => {
+                let copies = self
+                    .kernel()
+                    .map(|id| self.library.copies(id))
+                    .unwrap_or_default();
+                if let Some(from) = copies.iter().position(|&copy| Some(copy) == self.kernel()) {
+                    self.choose(
+                        copies
+                            [(from as isize + distance).rem_euclid(copies.len() as isize) as usize],
+                    );
+                }
+            }
+            Action::Ask(query) => self.library.ask(query),
+            Action::Show(descriptor, bit) => {
+                self.show_loose(Sheet::new(Rc::unwrap_or_clone(descriptor)), None);
+                self.point_at(bit);
+                self.has_moved = true;
+            }
+            Action::ToggleCompare => {
+                self.pinned = if self.pinned.is_some() {
+                    None
+                } else {
+                    self.pin_subject()
+                }
+            }
+            Action::CompareWithUnedited => {
+                self.pinned = self
+                    .sheet()
+                    .map(|sheet| Pinned::loose(sheet.unedited(), "before the edits"))
+            }
+            Action::ComparePair(before, after) => self.compare_pair(before, after),
+            Action::CompareWithFile(listing) => self.choose_counterpart(listing),
+            Action::SwapCompared => self.swap_compared(),
+            Action::Lesson(action) => self.advance_lesson(action),
+            Action::ApplyLog => self.apply_log(),
+            Action::DismissLog => self.paste.log = None,
+            Action::DismissProblem => self.problem = None,
+            Action::HidePasteBox => self.paste.is_open = false,
+        }
+    }
+
+    fn edit(&mut self, edit: Edit) {
+        if let Some(sheet) = self.sheet_mut() {
+            sheet.apply(edit);
+        }
+    }
+
+    fn point_at(&mut self, bit: Option<usize>) {
+        (self.selected_bit, self.bit_to_reveal) = (bit, bit);
+    }
+
+    fn choose(&mut self, id: KernelId) {
+        if self
+            .library
+            .listing_mut(id.listing)
+            .is_some_and(|listing| listing.open_sheet(id.row))
+        {
+            self.show(Subject::Kernel(id));
+        }
+    }
+
+    fn show_loose(&mut self, sheet: Sheet, reading: Option<Reading>) {
+        self.show(Subject::Loose(Box::new(sheet), reading));
+    }
+
+    fn show(&mut self, subject: Subject) {
+        self.edit(Edit::Discard);
+        let layout = |state: &Self| state.sheet().map(|sheet| sheet.current.layout());
+        let before = layout(self);
+        self.subject = Some(subject);
+        // Keeping the selection lets one field be followed from kernel to kernel.
+        self.selected_bit = self.selected_bit.filter(|_| layout(self) == before);
+        (self.page, self.lesson) = (Page::Explorer, None);
+    }
+}

@@ -1,0 +1,214 @@
+//! The paste box, and what becomes of text from it or from a file.
+
+use std::rc::Rc;
+
+use kdscope_core::descriptor::{Descriptor, ProcessorSource};
+use kdscope_core::link;
+use kdscope_core::text::{self, ErrorKind, Options, Paste, RuntimeLog};
+
+use super::{Edit, KernelId, Sheet, State, Subject};
+
+/// Text this long is read in the worker and kept out of the box, where laying it out would freeze the page.
+pub const LONG_TEXT: usize = 200_000;
+
+/// Text to read, and where its descriptors go.
+#[derive(Clone)]
+pub struct Request {
+    pub text: Rc<str>,
+    pub options: Options,
+    pub destination: Destination,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Destination {
+    /// Pasted whole: the box has done its job.
+    Pasted,
+    /// Typed in the box, which stays.
+    Typed,
+    /// A listing that waits for this text, or holds an earlier reading of it.
+    Listing(u32),
+}
+
+/// How the descriptors on screen were got from text, so that it can be read another way.
+#[derive(Clone)]
+pub struct Reading {
+    pub request: Request,
+    /// Without its descriptors.
+    pub paste: Paste,
+    /// Whether the text names no processor. Directives must then be assembled again for another one.
+    pub lacks_processor: bool,
+}
+
+#[derive(Default)]
+pub struct PasteBox {
+    pub text: Rc<str>,
+    pub options: Options,
+    pub is_open: bool,
+    pub is_reading: bool,
+    pub error: Option<String>,
+    /// Whether the text is a bare number.
+    pub asks_register: bool,
+    pub log: Option<RuntimeLog>,
+}
+
+impl State {
+    pub fn reading(&self) -> Option<&Reading> {
+        match self.subject.as_ref()? {
+            Subject::Kernel(_) => self.listing()?.reading.as_ref(),
+            Subject::Loose(_, reading) => reading.as_ref(),
+        }
+    }
+
+    /// The request that reads the text on screen again with other options.
+    pub fn reread(&self, change: impl FnOnce(&mut Options)) -> Option<Request> {
+        let mut request = self.reading()?.request.clone();
+        request.destination = self
+            .kernel()
+            .map_or(request.destination, |id| Destination::Listing(id.listing));
+        change(&mut request.options);
+        Some(request)
+    }
+
+    /// Naming the processor of untouched text that names none means reading that text for it.
+    pub fn reread_for(&self, edit: &Edit) -> Option<Request> {
+        let Edit::Retarget(target) = edit else {
+            return None;
+        };
+        let is_untouched = !self.sheet()?.is_edited()
+            && self
+                .listing()
+                .is_none_or(|listing| listing.edits().next().is_none());
+        (is_untouched && self.reading()?.lacks_processor)
+            .then(|| self.reread(|options| options.target = Some(*target)))?
+    }
+
+    /// Whether this result would replace the list.
+    pub fn text_replaces(&self, request: &Request, result: &Result<Paste, text::Error>) -> bool {
+        let is_list = result
+            .as_ref()
+            .is_ok_and(|paste| paste.descriptors.len() > 1);
+        is_list
+            && self.opening_replaces()
+            && !matches!(request.destination, Destination::Listing(_))
+    }
+
+    pub fn take_link(&mut self, text: &str) {
+        self.paste.asks_register = false;
+        self.paste.error = link::decode(text).err().map(|error| error.to_string());
+        match link::decode(text) {
+            Ok(mut view) => {
+                let pinned = self.pinned.take().filter(|_| view.compared.is_none());
+                view.embed = None;
+                self.open_view(view);
+                self.pinned = pinned.or(self.pinned.take());
+                (self.paste.is_open, self.has_moved) = (false, true);
+            }
+            Err(_) => self.paste.is_open = true,
+        }
+    }
+
+    pub fn take_text(&mut self, request: Request, result: Result<Paste, text::Error>) {
+        self.paste.is_reading = false;
+        let mut paste = match result {
+            Ok(paste) => paste,
+            Err(error) => return self.refuse_text(request, &error),
+        };
+        (self.paste.error, self.problem) = (None, None);
+        self.paste.asks_register &= request.options.register.is_some();
+        let (descriptors, log) = (std::mem::take(&mut paste.descriptors), paste.log.take());
+        let destination = request.destination;
+        let was_open = self.paste.is_open || self.subject.is_none();
+        let continues = self.reading().filter(|reading| {
+            Rc::ptr_eq(&reading.request.text, &request.text)
+                || [destination, reading.request.destination] == [Destination::Typed; 2]
+        });
+        let is_new = continues.is_none();
+        let lacks_processor = descriptors
+            .iter()
+            .any(|descriptor| descriptor.facts.processor == ProcessorSource::Assumed)
+            || continues
+                .is_some_and(|earlier| earlier.lacks_processor && request.options.target.is_some());
+        self.place(
+            descriptors,
+            Reading {
+                request,
+                paste,
+                lacks_processor,
+            },
+        );
+        self.has_moved = is_new;
+        self.paste.is_open = destination == Destination::Typed && was_open;
+        if log.is_some() {
+            self.paste.log = log;
+            self.apply_log();
+        }
+    }
+
+    fn place(&mut self, mut descriptors: Vec<Descriptor>, reading: Reading) {
+        let id = match (reading.request.destination, descriptors.len()) {
+            (Destination::Listing(id), 0) => {
+                return self.incoming.retain(|listing| listing.id != id);
+            }
+            (Destination::Listing(id), _) => id,
+            (_, 0) => return,
+            (_, 1) => return self.show_loose(Sheet::new(descriptors.remove(0)), Some(reading)),
+            _ => self.expect(["Pasted text".to_string()].into_iter(), false)[0],
+        };
+        let again = self.kernel().filter(|kernel| kernel.listing == id);
+        let last = descriptors.len() as u32 - 1;
+        self.update_listing(id, |listing| listing.fill(descriptors, reading));
+        if let Some(kernel) = again {
+            self.choose(KernelId {
+                row: kernel.row.min(last),
+                ..kernel
+            });
+        }
+    }
+
+    fn refuse_text(&mut self, request: Request, error: &text::Error) {
+        match request.destination {
+            Destination::Listing(id) if self.library.listing(id).is_some() => {
+                self.problem = Some(format!("Cannot read it that way: {error}."))
+            }
+            Destination::Listing(id) if error.kind != ErrorKind::WhichRegister => {
+                self.update_listing(id, |listing| listing.fail(error.to_string()))
+            }
+            destination => {
+                self.incoming
+                    .retain(|listing| Destination::Listing(listing.id) != destination);
+                self.paste = PasteBox {
+                    text: request.text,
+                    asks_register: error.kind == ErrorKind::WhichRegister
+                        || request.options.register.is_some(),
+                    options: request.options,
+                    is_open: true,
+                    is_reading: false,
+                    error: Some(error.to_string()),
+                    log: self.paste.log.take(),
+                };
+            }
+        }
+    }
+
+    /// Gives the logged launch to the kernel that the log names, or else to the one on screen.
+    pub(super) fn apply_log(&mut self) {
+        let Some(log) = self.paste.log.clone() else {
+            return;
+        };
+        let is_on_screen = self
+            .sheet()
+            .is_some_and(|sheet| Some(&sheet.current.facts.name) == log.kernel.as_ref());
+        if let Some(id) = log
+            .kernel
+            .as_ref()
+            .filter(|_| !is_on_screen)
+            .and_then(|name| self.library.named(name))
+        {
+            self.choose(id);
+        }
+        if let Some(mut descriptor) = self.sheet().map(|sheet| Descriptor::clone(&sheet.current)) {
+            descriptor.facts.launch = log.launch(&descriptor);
+            self.edit(Edit::Replace(Rc::new(descriptor)));
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! What the views need of a sheet, worked out once for each change.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use kdscope_core::analysis::{self, Finding, Severity};
+use kdscope_core::descriptor::{Descriptor, ProcessorSource};
+use kdscope_core::layout::Slot;
+
+use super::{Draft, Sheet, shown_name};
+
+pub struct Scene {
+    pub descriptor: Rc<Descriptor>,
+    pub unedited: Descriptor,
+    pub draft: Option<Draft>,
+    pub title: String,
+    pub findings: Vec<Finding>,
+    /// The rules that fired before the edits and no longer do.
+    pub cleared: Vec<&'static str>,
+    slots: Vec<Slot>,
+}
+
+/// The kernel's name or, where it has none, what kind of thing it is.
+pub fn title_of(descriptor: &Descriptor) -> String {
+    match &*descriptor.facts.name {
+        "" => format!("Unnamed {}", descriptor.layout().title()),
+        name => shown_name(name),
+    }
+}
+
+impl Scene {
+    pub fn of(sheet: &Sheet) -> Self {
+        let (descriptor, unedited) = (sheet.current.clone(), sheet.unedited());
+        let findings = analysis::check(&descriptor);
+        let mut cleared: Vec<_> = analysis::check(&unedited)
+            .iter()
+            .map(|finding| finding.id)
+            .collect();
+        cleared.retain(|&id| findings.iter().all(|finding| finding.id != id));
+        cleared.dedup();
+        Self {
+            title: title_of(&descriptor),
+            slots: descriptor.slots(),
+            draft: sheet.draft.clone(),
+            descriptor,
+            unedited,
+            findings,
+            cleared,
+        }
+    }
+
+    pub fn shows(&self, sheet: &Sheet) -> bool {
+        Rc::ptr_eq(&self.descriptor, &sheet.current) && self.draft == sheet.draft
+    }
+
+    /// With only a placeholder for a processor, any meaning shown would be a guess.
+    pub fn is_readable(&self) -> bool {
+        !matches!(self.descriptor.facts.processor, ProcessorSource::Unknown(_))
+    }
+
+    pub fn slot_at(&self, bit: usize) -> Option<&Slot> {
+        self.slots.iter().find(|slot| slot.bits().contains(&bit))
+    }
+
+    pub fn edited_fields(&self) -> impl Iterator<Item = &Slot> {
+        self.slots
+            .iter()
+            .filter(|slot| self.descriptor.raw_text(slot) != self.unedited.raw_text(slot))
+    }
+
+    /// The worst error or warning that marks any of these bits.
+    pub fn problem_at(&self, bits: &Range<usize>) -> Option<&Finding> {
+        let marks = |finding: &&Finding| {
+            finding
+                .bits
+                .iter()
+                .any(|marked| marked.start < bits.end && bits.start < marked.end)
+        };
+        self.findings
+            .iter()
+            .filter(|finding| finding.severity > Severity::Note)
+            .find(marks)
+    }
+}
