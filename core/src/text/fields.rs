@@ -33,7 +33,7 @@ fn value_after(mut text: &str, is_word: bool) -> Option<i64> {
     if text.starts_with(['(', '[']) {
         text = span(&text[1..], |c| !"()[]".contains(c)).1.get(1..)?;
     }
-    let (gap, rest) = span(text, |c| " \t'\"=:<>-".contains(c));
+    let (gap, rest) = span(text, |c| " \t'\"`=:<>-|".contains(c));
     let (gap, rest) = rest
         .strip_prefix("is ")
         .map_or((gap, rest), |rest| ("=", rest));
@@ -62,7 +62,7 @@ fn pairs<'a>(input: &Input<'a>, found: &mut Found) -> Result<Vec<Pair<'a>>, Erro
     let mut pair = Pair::default();
     let mut is_kernel = true;
     // Remarks and shader statistics say VGPRs too, and mean a count where the field has blocks.
-    let has_counts = input.mentions(&["remark", "spill", "occupancy ["]);
+    let has_counts = input.mentions(&["remark", "spill", "occupancy [", "code size"]);
     for line in input.lines {
         if let Some(name) = after(line.text, "-- begin function ") {
             pair.function = line.as_typed(name);
@@ -156,6 +156,20 @@ pub(super) fn read(input: &Input, found: &mut Found) -> Result<(), Error> {
         !pair.within.is_empty() || !matches!(pair.name, "priority" | "priv" | "debug_mode")
     }) {
         build(input, &pairs, "named words and fields", found)?;
+    }
+    Ok(())
+}
+
+/// One 32-bit constant in a line of source, such as a `#define`.
+pub(super) fn read_constant(input: &Input, found: &mut Found) -> Result<(), Error> {
+    let [line] = input.lines else {
+        return Ok(());
+    };
+    let (digits, rest) = span(after(line.text, "0x").unwrap_or(""), |c| {
+        c.is_ascii_hexdigit()
+    });
+    if digits.len() == 8 && !has(rest, "0x") && found.paste.notes.is_empty() {
+        read_number(input, scan::in_radix(digits, 16), found)?;
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::vec::Vec;
 
 use super::Error;
-use super::scan::{self, after, find, has, span};
+use super::scan::{self, after, find, has, has_any, span};
 use super::wrapping::Line;
 use crate::descriptor::Descriptor;
 use crate::layout::{Layout, Role};
@@ -35,7 +35,12 @@ pub(super) enum Strength {
 pub(super) fn mentions<'a>(lines: &[Line<'a>]) -> Result<Vec<Mention<'a>>, Error> {
     let mut found: Vec<Mention> = Vec::new();
     for (index, line) in lines.iter().enumerate() {
-        let Some((target, strength)) = mention(line)? else {
+        // A command may go on in the next line.
+        let next = lines
+            .get(index + 1)
+            .filter(|next| line.text.ends_with('\\') && has(next.text, "-mattr"));
+        let command = next.unwrap_or(line).text;
+        let Some((target, strength)) = mention(line, command)? else {
             continue;
         };
         match found.last() {
@@ -46,14 +51,14 @@ pub(super) fn mentions<'a>(lines: &[Line<'a>]) -> Result<Vec<Mention<'a>>, Error
         found.push(Mention {
             index,
             target,
-            line: line.text,
+            line: command,
             strength,
         });
     }
     Ok(found)
 }
 
-fn mention(line: &Line) -> Result<Option<(Target, Strength)>, Error> {
+fn mention(line: &Line, command: &str) -> Result<Option<(Target, Strength)>, Error> {
     let text = line.uncommented();
     let (start, strength) = if let Some(rest) = after(text, "-mcpu") {
         (scan::skip(rest, "=\"'"), Strength::Command)
@@ -64,7 +69,11 @@ fn mention(line: &Line) -> Result<Option<(Target, Strength)>, Error> {
             _ if lead.ends_with("--") || lead.ends_with("-unknown-") => Strength::Declared,
             _ if lead.starts_with("kdscope:") => Strength::Declared,
             _ if lead.ends_with("arch=") => Strength::Command,
-            _ if lead.is_empty() => Strength::Heading,
+            _ if lead.is_empty()
+                && (!has(text, " ") || has_any(scan::first_word(text).0, &[".", ":"])) =>
+            {
+                Strength::Heading
+            }
             _ => Strength::Prose,
         };
         (&text[at..], strength)
@@ -88,7 +97,7 @@ fn mention(line: &Line) -> Result<Option<(Target, Strength)>, Error> {
             None => return Ok(None),
         },
     };
-    let attributes = scan::first_word(after(text, "-mattr").unwrap_or("")).0;
+    let attributes = scan::first_word(after(command, "-mattr").unwrap_or("")).0;
     for (name, feature) in [
         ("xnack", &mut target.xnack),
         ("sramecc", &mut target.sramecc),

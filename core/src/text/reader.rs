@@ -106,10 +106,9 @@ pub fn read(text: &str, options: &Options) -> Result<Paste, Error> {
             match read_variant(&variant.select(&all.lines, hidden), options, named) {
                 Err(error) if error.kind == ErrorKind::Limit => return Err(error),
                 Err(error) => {
-                    found.note(&format!(
-                        "Could not read {}: {error}.",
-                        if label.is_empty() { "the rest" } else { &label }
-                    ));
+                    if error.line.is_some() || !label.is_empty() {
+                        found.note(&format!("Part of the text could not be read: {error}."));
+                    }
                     failure = failure.or(Some(error));
                 }
                 Ok(paste) if paste.descriptors.is_empty() => found.absorb(paste)?,
@@ -314,6 +313,7 @@ fn recognise(input: &Input, found: &mut Found) -> Result<(), Error> {
     }
     match bare {
         Err(error) if found.is_empty() || error.kind == ErrorKind::Limit => Err(error),
+        _ if found.is_empty() => fields::read_constant(input, found),
         _ => Ok(()),
     }
 }

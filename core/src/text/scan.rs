@@ -6,7 +6,12 @@ use alloc::vec::Vec;
 /// Where `part` first occurs.
 #[inline(never)]
 pub(super) fn find(text: &str, part: &str) -> Option<usize> {
-    text.find(part)
+    // Lines and parts are short, so this beats setting up the standard search.
+    let (bytes, part) = (text.as_bytes(), part.as_bytes());
+    bytes.windows(part.len().max(1)).position(|window| {
+        part.first()
+            .is_none_or(|first| *first == window[0] && window == part)
+    })
 }
 
 pub(super) fn has(text: &str, part: &str) -> bool {

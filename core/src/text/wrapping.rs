@@ -138,6 +138,17 @@ pub(super) fn strip<'a>(clean: &'a str, lower: &'a str) -> Result<Lines<'a>, Err
         if text.starts_with('`') {
             text = text.trim_matches('`');
         }
+        // grep and code viewers put a line number in front.
+        if let Some(at) = scan::find(text, ".amdhsa_")
+            && text[..at]
+                .trim_end_matches([' ', '\t', ':', '|'])
+                .ends_with(|c: char| c.is_ascii_digit())
+            && text.starts_with(scan::in_word)
+            && !has_any(&text[..at], &[";", "//"])
+            && check_prefix(&line, text).is_none()
+        {
+            text = &text[at..];
+        }
         if let Some((prefix, rest)) = check_prefix(&line, text) {
             let suffixes = ["-NEXT", "-SAME", "-DAG", "-LABEL", "-EMPTY"];
             let base = suffixes.iter().find_map(|end| prefix.strip_suffix(end));

@@ -58,6 +58,8 @@ fn fragments_leave_the_rest_unknown() {
         lines[..14].join("\n"),
         lines[7..].join("\n"),
         lines[11..14].join("\n"),
+        format!("k.s:12:{}\n13 | {}", lines[11], lines[12]),
+        gap.replace("...", "// ..."),
         gap,
     ] {
         let fragment = one_with(&text, &on("gfx942"));

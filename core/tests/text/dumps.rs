@@ -105,6 +105,8 @@ fn a_lone_last_row_is_a_fragment() {
         " 1a2b30 8400af00 85080000 08000000 00000000",
         " 1a2b3c70 8400af00 85080000 08000000 00000000",
         "8400af00 85080000 08000000 00000000",
+        "On gfx942, the row is `8400af00 85080000 08000000 00000000`, I think.",
+        "bad: 8400af00 85080000 08000000 00000000",
         "{0x00af0084, 0x00000885, 0x00000008, 0x00000000}",
         ".long 0x00af0084, 0x00000885\n.short 8, 0\n.zero 4",
     ] {
@@ -113,6 +115,11 @@ fn a_lone_last_row_is_a_fragment() {
     }
     let half = one("0x30:\t0x84\t0x00\t0xaf\t0x00\t0x85\t0x08\t0x00\t0x00");
     assert_eq!(half.hex()[96..], *"8400af0085080000????????????????");
+    let both = paste(
+        "good: 4000af00 88000000 01000000 00000000\nbad: 0000af00 88000000 01000000 00000000",
+    )
+    .descriptors;
+    assert_eq!((both[0].get(SGPRS), both[1].get(SGPRS)), (Some(1), Some(0)));
     let short = one_with("03000cc0 c0000000 08041e00", &on("gfx1250"));
     assert_eq!(short.get("compute_pgm_rsrc2.user_sgpr_count"), Some(32));
 }
@@ -234,6 +241,10 @@ fn the_processor_is_assumed_unless_the_bytes_rule_it_out() {
 fn wrong_sizes_and_typos_are_named() {
     assert_refused(&hex::encode(&DEMO[..63]), "63 bytes");
     assert_refused(&"00 ".repeat(63), "63 bytes");
+    assert_refused(
+        &("00 ".repeat(16) + "zz " + &"00 ".repeat(16)),
+        "line 1: zz is not hex",
+    );
     assert_refused(&hex::encode(DEMO)[1..], "127 hex digits");
     assert_refused(&hex::encode(DEMO).replace("af", "ag"), "'g'");
     assert_refused(

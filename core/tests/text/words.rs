@@ -15,6 +15,7 @@ fn words_by_any_of_their_names() {
         "RSRC1: 00af0084",
         "I think rsrc1 is 0xaf0084 here.",
         "rsrc1 0x00af0084",
+        "| `rsrc1` | 0xaf0084 |",
         "R_00B848_COMPUTE_PGM_RSRC1 <- 0x00af0084",
         "gfx942.regCOMPUTE_PGM_RSRC1(0@0x7f0000300280) == 0x00af0084",
         "gfx801.mmCOMPUTE_PGM_RSRC1 => 0x00af0084",
@@ -119,6 +120,7 @@ fn a_bare_number_asks_which_register_it_is() {
         "00af0084",
         "`0xaf0084`",
         ".long 0xaf0084",
+        "#define MAGIC 0x00af0084",
     ] {
         assert_eq!(refusal(text).kind, ErrorKind::WhichRegister, "{text}");
         let mut options = on("gfx942");

@@ -157,6 +157,7 @@ fn the_text_names_the_processor_and_the_user_overrules_it() {
         ),
         ("hipcc --offload-arch=gfx942:xnack+ k.hip", "gfx942:xnack+"),
         ("On my gfx1030, I see", "gfx1030"),
+        ("llc -mcpu=gfx900 \\\n -mattr=-xnack", "gfx900:xnack-"),
         ("gfx10-3-generic:", "gfx10-3-generic"),
     ] {
         let text = format!("{line}\n{}", fixture!("objdump.txt"));
@@ -196,6 +197,14 @@ fn text_without_a_descriptor_gets_a_hint() {
             "paste a hex dump",
         ),
         ("a bad face", "paste a hex dump"),
+        (
+            "1000: 02 00 06 c0 00 00 00 00 \ts_load_dwordx2 s[0:1], s[4:5], 0x0",
+            "paste a hex dump",
+        ),
+        (
+            "SGPRS: 8\nVGPRS: 40\nCode Size: 100 bytes",
+            "paste a hex dump",
+        ),
         ("name: build\npriority: 1\nformat: 3", "paste a hex dump"),
         (
             "2026-01-05 12:00:01 started\n2026-01-05 12:00:02 stopped",

@@ -10,7 +10,7 @@ use crate::text::reader::{Found, Input};
 use crate::text::scan::{self, after, before, find, has, has_any, is_hex, without_0x};
 use crate::text::{Error, fields};
 
-const PUNCTUATION: &str = ",:;[]{}()'\"&\\";
+const PUNCTUATION: &str = ",:;[]{}()'\"&\\`";
 
 /// The part of a line that could be numbers: no comments, and nothing that introduces them.
 fn data(text: &str) -> String {
@@ -21,7 +21,10 @@ fn data(text: &str) -> String {
         rest = after(comment, "*/").unwrap_or("");
     }
     code += rest;
-    let is_label = |label: &str| !is_hex(without_0x(label)) && !has(label, ",");
+    let is_label = |label: &str| {
+        (!is_hex(without_0x(label)) || !label.contains(|c: char| c.is_ascii_digit()))
+            && !has(label, ",")
+    };
     let mut start = code.rfind('=').map_or(0, |at| at + 1);
     if let Some(colon) = find(&code, ": ").filter(|&at| start == 0 && is_label(&code[..at])) {
         start = colon + 1;
@@ -54,6 +57,51 @@ fn without_type(word: &str) -> (&str, Option<usize>) {
     }
 }
 
+/// The numbers in a line. Among other words they count only as a long, unbroken run.
+fn numbers<'a>(line: usize, words: &'a [&'a str]) -> Result<&'a [&'a str], Error> {
+    let is_number = |word: &&str| is_hex(without_0x(without_type(word).0));
+    if words.iter().all(is_number) {
+        return Ok(words);
+    }
+    let count = words.iter().filter(|word| is_number(word)).count();
+    for (index, word) in words.iter().enumerate().filter(|word| !is_number(word.1)) {
+        let is_like = |other: usize| {
+            words
+                .get(other)
+                .is_some_and(|other| is_number(other) && other.len() == word.len())
+        };
+        let others = word
+            .bytes()
+            .filter(|byte| !byte.is_ascii_hexdigit())
+            .count();
+        let is_in_row = count >= 3
+            && (is_like(index + 1) || is_like(index.wrapping_sub(1)))
+            && word.contains(|c: char| c.is_ascii_digit());
+        if is_in_row || word.len() >= 32 && others < 4 {
+            super::check_typo(line, without_0x(word))?;
+        }
+    }
+    let digits = |run: &&[&str]| run.iter().map(|word| word.len()).sum::<usize>();
+    let longest = words
+        .split(|word| !is_number(word))
+        .max_by_key(digits)
+        .unwrap_or(&[]);
+    if digits(&longest) < if longest.len() >= 3 { 24 } else { 96 } {
+        return Ok(&[]);
+    }
+    match words
+        .iter()
+        .skip_while(|word| !is_number(word))
+        .find(|word| !is_number(word))
+    {
+        Some(wrong) if count >= longest.len() + 3 => Err(Error::at(
+            line,
+            &format!("{} is not hex", scan::excerpt(wrong)),
+        )),
+        _ => Ok(longest),
+    }
+}
+
 pub(in crate::text) fn read(input: &Input, found: &mut Found) -> Result<(), Error> {
     let mut run = Run::default();
     let mut words: Vec<String> = Vec::new();
@@ -69,20 +117,9 @@ pub(in crate::text) fn read(input: &Input, found: &mut Found) -> Result<(), Erro
                 .for_each(|&byte| run.push_value(Some(byte.into()), 1));
             continue;
         }
-        let data = data(line.text).replace('_', "");
+        let data = data(line.text.trim_end_matches('.')).replace('_', "");
         let pieces = scan::pieces(&data, PUNCTUATION);
-        let is_number = |word: &&&str| is_hex(without_0x(without_type(word).0));
-        let numbers = pieces.iter().filter(is_number).count();
-        if let Some(wrong) = pieces.iter().find(|word| !is_number(word)) {
-            if numbers >= 3 && numbers + 1 == pieces.len()
-                || wrong.len() >= 32
-                    && !has_any(wrong, &["/", "."])
-                    && wrong.bytes().filter(u8::is_ascii_hexdigit).count() + 4 > wrong.len()
-            {
-                super::check_typo(line.number, without_0x(wrong))?;
-            }
-            continue;
-        }
+        let pieces = numbers(line.number, &pieces)?;
         // Words such as "bad" and "add" are hex too.
         if !data.contains(|c: char| c.is_ascii_digit() || c == '?')
             && pieces
@@ -91,7 +128,14 @@ pub(in crate::text) fn read(input: &Input, found: &mut Found) -> Result<(), Erro
         {
             continue;
         }
-        is_list |= has(&data, ",");
+        is_list |= pieces.len() > 1
+            && has(
+                after(&data, pieces[0])
+                    .unwrap_or("")
+                    .trim_end_matches(|c: char| !c.is_ascii_digit()),
+                ",",
+            )
+            || pieces.len() == 1 && has(&data, ",");
         for word in pieces {
             let (word, suffix) = without_type(word);
             size = size.or(suffix);
@@ -117,7 +161,8 @@ pub(in crate::text) fn read(input: &Input, found: &mut Found) -> Result<(), Erro
             }
             return fields::read_number(input, value, found);
         }
-        [word] if word.len() <= 10 => return Ok(()),
+        // Stray numbers.
+        _ if digits <= 10 && input.lines.len() > 4 => return Ok(()),
         _ if (is_list || all_prefixed) && words.iter().all(|word| word.len() <= 20) => {
             list(input, &words, size, &mut run)?
         }

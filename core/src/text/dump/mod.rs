@@ -204,15 +204,23 @@ fn cut(
     };
     let is_kernel = layout == Layout::KernelDescriptor;
     let Some(address) = run.address else {
-        let lead = if is_kernel && (run.len() == 16 || run.len() == 12 && !is_zero(&digits[4..6])) {
-            found.note("So few bytes were taken as the descriptor's last row, from offset 0x30.");
-            48
-        } else if run.len().is_multiple_of(size) {
-            0
-        } else {
+        if run.len().is_multiple_of(size) {
+            return add_all(blocks(input, run, digits, layout, 0)?, what, found);
+        }
+        // A last row has float modes in rsrc1, and ends in reserved bytes that people leave off.
+        let rows = (0..digits.len())
+            .step_by(32)
+            .map(|at| &digits[at..digits.len().min(at + 32)]);
+        let is_last =
+            |row: &str| matches!(row.len(), 24 | 32) && !is_zero(&row[4..6]) && is_zero(&row[24..]);
+        if !is_kernel || run.len() != 16 && !rows.clone().all(is_last) {
             return Err(wrong_size(run.len(), input.layout));
-        };
-        return add_all(blocks(input, run, digits, layout, lead)?, what, found);
+        }
+        found.note("So few bytes were taken as a descriptor's last row, from offset 0x30.");
+        for row in rows {
+            add_all(blocks(input, run, row, layout, 48)?, what, found)?;
+        }
+        return Ok(());
     };
     // A descriptor is aligned in memory, but need not be in a file.
     let lead = match run.names.first() {

@@ -89,6 +89,8 @@ impl Row<'_> {
 fn parse<'a>(line: &Line<'a>) -> Option<Row<'a>> {
     let (offset, mut rest) = scan::span(line.uncommented(), scan::in_word);
     in_radix(without_0x(offset), 16)?;
+    // `bad:` and `1:` are labels.
+    offset.find(|c: char| c == '0' || c.is_ascii_digit() && offset.len() > 1)?;
     let mut symbol = "";
     if let Some(inside) = skip(rest, "").strip_prefix('<') {
         (symbol, rest) = (
@@ -119,7 +121,11 @@ fn parse<'a>(line: &Line<'a>) -> Option<Row<'a>> {
         }
         row.groups.push(group);
         row.column = rest;
-        if !rest.is_empty() && rest.len() as u64 <= row.size() + 2 {
+        let may_end = || row.size().is_multiple_of(4) || !is_hex(first_word(rest).0);
+        if (1..=66).contains(&rest.len())
+            && may_end()
+            && (rest.len() as u64..=64 + 2).contains(&(row.size() + 2))
+        {
             match row.shows(rest) {
                 [false, false] => continue,
                 [true, true] => {}
@@ -129,12 +135,13 @@ fn parse<'a>(line: &Line<'a>) -> Option<Row<'a>> {
             return Some(row);
         }
     }
-    (!row.groups.is_empty() || row.column.is_empty()).then_some(row)
+    let is_instruction = row.size() < 16 && scan::has(first_word(row.column).0, "_");
+    (row.column.is_empty() || !row.groups.is_empty() && !is_instruction).then_some(row)
 }
 
 pub(in crate::text) fn read(input: &Input, found: &mut Found) -> Result<(), Error> {
     let mut rows: Vec<Row> = Vec::new();
-    let mut is_folded = false;
+    let (mut is_folded, mut size) = (false, 0);
     for (index, line) in input.lines.iter().enumerate() {
         is_folded |= line.text == "*";
         let Some(mut row) = parse(line) else {
@@ -185,8 +192,9 @@ pub(in crate::text) fn read(input: &Input, found: &mut Found) -> Result<(), Erro
                 }
             }
             row.follows_fold = core::mem::take(&mut is_folded);
+            size += (row.size() as usize).max(1);
+            Error::check(size, crate::limits::DUMP_BYTES, "dumped bytes")?;
             rows.push(row);
-            Error::check(rows.len(), crate::limits::DUMP_BYTES / 8, "dump rows")?;
         }
     }
     if rows.iter().map(Row::size).sum::<u64>() < 8 {
@@ -272,6 +280,7 @@ fn style(input: &Input, rows: &[Row]) -> Style {
     let ends_with_offset = rows[rows.len() - 1].groups.is_empty();
     let is_od = || ends_with_offset || input.mentions(&["od -"]);
     let style = match (row.has_colon, row.offset.len(), row.width()) {
+        (.., 2) if row.groups[0].starts_with("0x") => Style::certain("gdb memory rows", Memory),
         _ if row.groups[0].starts_with("0x") => Style::certain("gdb memory rows", Value),
         (true, ..) if row.column.starts_with('|') && row.width() == 8 => {
             Style::certain("llvm-readobj rows", Memory)

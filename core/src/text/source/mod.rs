@@ -158,7 +158,9 @@ impl<'a> Source<'a> {
             }))
         };
         match (name, &mut self.current) {
-            ("", Some(Item::Block(block))) if starts_with_any(rest, &["[...", "<snip", "(..."]) => {
+            ("", Some(Item::Block(block)))
+                if starts_with_any(line.uncommented(), &["...", "[...", "<snip", "(..."]) =>
+            {
                 block.has_gaps = true
             }
             ("..." | "…" | "@@", Some(Item::Block(block))) => block.has_gaps = true,
