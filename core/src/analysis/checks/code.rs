@@ -82,7 +82,8 @@ pub(super) const PREFETCH_PAST_CODE: Rule = Rule {
     run: |kernel, report| {
         if let Some(bytes @ 1..) = kernel.amount(Part::PREFETCH)
             && let Some((entry, Some(end))) = entry(kernel.descriptor)
-            && u64::from(bytes) > end - entry
+            // Compilers round the code's size up to whole lines, and the last line is mapped with the code.
+            && u64::from(bytes).saturating_sub(end - entry) >= 128
         {
             let room = end - entry;
             let message = format!(

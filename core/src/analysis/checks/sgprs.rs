@@ -94,6 +94,8 @@ fn xnack_sgpr_margin(kernel: &Kernel, report: &mut Report) {
     }
     if let Some(version @ ..FIRST_CLANG_TO_COUNT_THE_MASK) =
         descriptor.facts.producer.as_deref().and_then(clang_version)
+        // Before v4 the flag means "on or any", and until clang 13 it meant on, which was counted.
+        && !(version < 13 && matches!(descriptor.facts.code_object_version, Some(..4)))
     {
         let needed = used + XNACK_SGPRS;
         let message = format!(
