@@ -8,7 +8,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // The length picks the settings, so that plain text files serve as seeds.
     let pick = bytes.len();
     let mut options = Options::default();
-    if pick % 3 == 0 {
+    if pick.is_multiple_of(3) {
         options.layout = Layout::ALL.get(pick % 5).copied();
         options.byte_order = [ByteOrder::Memory, ByteOrder::Value].get(pick % 4).copied();
         options.register = register_choices().get(pick % 31).map(|&name| name.into());

@@ -3,6 +3,7 @@
 use kdscope_core::descriptor::{Descriptor, demangle};
 use kdscope_core::link::{self, View};
 use kdscope_core::text::{self, Format, Options};
+use kdscope_core::{analysis, report};
 
 /// Uses a descriptor as the page does, and checks that its link gives the same bits back.
 pub fn show(descriptor: &Descriptor) {
@@ -11,6 +12,12 @@ pub fn show(descriptor: &Descriptor) {
         return;
     }
     demangle(&descriptor.facts.name);
+    // This works out the resources and the findings too.
+    report::json(descriptor);
+    analysis::summary(descriptor);
+    analysis::budget(descriptor);
+    analysis::starting_registers(descriptor);
+    analysis::metadata_rows(descriptor);
     for slot in descriptor.slots() {
         descriptor.meaning(&slot);
         descriptor.arithmetic(&slot);

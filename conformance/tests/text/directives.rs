@@ -181,7 +181,7 @@ fn random_directives_assemble_and_decode_as_llvm_mc_has_them() {
             for &&(name, most, _) in &supported {
                 let value = match random.u8(..) {
                     0 => most + random.u64(1..=most * 3),
-                    ..128 => continue,
+                    1..128 => continue,
                     _ if name.ends_with("mask") => xnack,
                     _ => random.u64(..=most),
                 };

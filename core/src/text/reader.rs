@@ -296,7 +296,10 @@ fn recognise(input: &Input, found: &mut Found) -> Result<(), Error> {
         registers::read(input, found)?;
     }
     if found.is_empty() || is_test && found.paste.descriptors[0].layout() != Layout::Registers {
-        dump::read_rows(input, found)?;
+        match dump::read_rows(input, found) {
+            Err(error) if error.kind == ErrorKind::Nothing && !found.is_empty() => {}
+            result => result?,
+        }
     }
     if found.is_empty() {
         buffer::read_sgprs(input, found)?;

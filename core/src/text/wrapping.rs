@@ -130,6 +130,13 @@ pub(super) fn strip<'a>(clean: &'a str, lower: &'a str) -> Result<Lines<'a>, Err
         while let Some(rest) = skip(text, "").strip_prefix('>') {
             text = rest.strip_prefix(' ').unwrap_or(rest);
         }
+        // An indented mark could be a list's bullet, unless what follows is ours.
+        let marked = skip(text, "")
+            .strip_prefix(['+', '-'])
+            .map(|rest| skip(rest, ""));
+        if marked.is_some_and(|rest| starts_with_any(rest, &[".amdhsa_", ";", "//", "00"])) {
+            text = skip(text, "");
+        }
         if text.starts_with(['+', '-']) && !starts_with_any(text, &["---", "+++", "-m"]) {
             line.side = text.as_bytes()[0];
             text = &text[1..];

@@ -207,6 +207,11 @@ fn mistakes_give_their_line_and_cause() {
             "line 7: .amdhsa_kernarg_size: cannot read the value at \"80\"",
         ),
         ("280", "1/0", "divides by zero"),
+        (
+            ".amdhsa_kernarg",
+            "!.amdhsa_kernarg",
+            "line 7: !.amdhsa_kernarg_size 280 is not a descriptor directive",
+        ),
         ("280", "-1", "cannot be negative"),
         (
             "280",

@@ -186,6 +186,16 @@ fn a_section_gives_its_descriptors_and_not_its_constants_or_code() {
         bytes(kernels)
     );
 
+    let sections = fixture!("kernels-sections.txt");
+    assert_eq!(
+        bytes(paste(sections).descriptors),
+        bytes(paste(fixture!("kernels-objdump.txt")).descriptors)
+    );
+    assert_refused(
+        &sections[sections.find("Contents of section .note").unwrap()..],
+        "no part of this dump",
+    );
+
     let header = one(fixture!("v2-objdump.txt"));
     assert_eq!(
         header.bytes(),

@@ -86,6 +86,7 @@ fn a_diff_gives_both_sides() {
         "-  .amdhsa_next_free_sgpr 18\n+  .amdhsa_next_free_sgpr 19",
     );
     let both = paste(&diff);
+    assert_eq!(paste(&each_line(&diff, "    ")), both);
     assert_eq!(names(&both), ["demo (before)", "demo (after)"]);
     assert_eq!(
         (both.descriptors[0].bytes(), both.descriptors[1].get(SGPRS)),

@@ -11,7 +11,7 @@ pub(super) use bare::read as read_bare;
 pub(super) use rows::read as read_rows;
 
 use super::reader::{Found, Input};
-use super::{ByteOrder, Error, fields, naming, registers, scan};
+use super::{ByteOrder, Error, ErrorKind, fields, naming, registers, scan};
 use crate::descriptor::Descriptor;
 use crate::layout::Layout;
 use crate::limits;
@@ -121,8 +121,14 @@ pub(super) fn decode(
             order = order.other();
         }
     }
+    let first = found.paste.descriptors.len();
     for run in runs {
         cut(input, run, order, style.name, found)?;
+    }
+    if runs.iter().any(|run| run.address.is_some()) {
+        let mut blocks = found.paste.descriptors.split_off(first);
+        sift(input, &mut blocks, found)?;
+        found.paste.descriptors.append(&mut blocks);
     }
     found.paste.byte_order = Some(order);
     found.paste.byte_order_guessed |= is_open;
@@ -239,23 +245,42 @@ fn cut(
             all = whole;
         }
     }
-    // A section holds constants or code too.
-    let is_descriptor = |block: &Descriptor| match layout {
+    add_all(all, what, found)
+}
+
+/// Whether bytes from a section are more likely a descriptor, even one with a wrong bit, than constants or code.
+fn looks_right(block: &Descriptor) -> bool {
+    match block.layout() {
         Layout::KernelDescriptor => {
-            let reserved = [96..128, 192..352, 480..512];
-            block.any_set(384..448) && !reserved.into_iter().any(|bits| block.any_set(bits))
+            let reserved = (96..128).chain(192..352).chain(480..512);
+            // Float modes, DX10 clamp and IEEE mode are never all zero.
+            block.any_set(400..408)
+                && reserved
+                    .filter(|&bit| block.any_set(bit..bit + 1))
+                    .nth(2)
+                    .is_none()
         }
         Layout::AmdKernelCode => block.read(0..32) == Some(1) && block.read(64..80) == Some(1),
-        _ => true,
-    };
-    if all.iter().any(is_descriptor) && !all.iter().all(is_descriptor) {
-        all.retain(is_descriptor);
+        layout => layout == Layout::Registers,
+    }
+}
+
+/// Drops what else the dumped sections hold.
+fn sift(input: &Input, blocks: &mut Vec<Descriptor>, found: &mut Found) -> Result<(), Error> {
+    let count = blocks.len();
+    if blocks.iter().any(looks_right) {
+        blocks.retain(looks_right);
+    } else if count > 8 && input.layout.is_none() {
+        let message = "no part of this dump looks like a descriptor; dump the .rodata section, or open the file itself";
+        return Err(Error::new(ErrorKind::Nothing, message));
+    }
+    if blocks.len() < count {
         found.note("Parts of the dump that do not look like a descriptor were skipped.");
     }
-    if all.iter().any(|block| block.unknown_mask().is_some()) {
+    if blocks.iter().any(|block| block.unknown_mask().is_some()) {
         found.note("The rows cover only part of a descriptor; the rest is unknown.");
     }
-    add_all(all, what, found)
+    Ok(())
 }
 
 fn add_all(descriptors: Vec<Descriptor>, what: &str, found: &mut Found) -> Result<(), Error> {

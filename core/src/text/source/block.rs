@@ -82,7 +82,7 @@ impl<'a> Block<'a> {
         let mut lines = vec![None; values.len()];
         for entry in &self.entries {
             let name = entry.name.strip_prefix(PREFIX);
-            if name.is_none() && !is_whole && !entry.name.starts_with(".amd") {
+            if name.is_none() && !is_whole && !entry.name.starts_with(".amdh") {
                 continue;
             }
             let wrong = |why: &str| {

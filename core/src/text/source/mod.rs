@@ -164,6 +164,12 @@ impl<'a> Source<'a> {
                 block.has_gaps = true
             }
             ("..." | "…" | "@@", Some(Item::Block(block))) => block.has_gaps = true,
+            ("", Some(Item::Block(block))) if block.is_opened && !rest.is_empty() => {
+                block.entries.push(Entry {
+                    name: rest,
+                    ..entry
+                })
+            }
             ("", _) => {}
             (".amdhsa_kernel", _) => self.begin(open(scan::symbol(entry.value).0, false)),
             (".amd_kernel_code_t", _) => self.begin(open(self.label, true)),
