@@ -1,3 +1,5 @@
+use std::io::Read;
+
 use serde_json::json;
 
 use crate::{
@@ -228,4 +230,19 @@ fn a_closed_pipe_is_quiet_and_keeps_the_verdict() {
             (Some(code), &b""[..])
         );
     }
+}
+
+#[test]
+fn a_file_that_shrinks_while_it_is_read_is_reported() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, bytes_of(&fixture("plain.hipfb")).repeat(200)).unwrap();
+    let mut child = command(&["show", "--json", file.path().to_str().unwrap()])
+        .spawn()
+        .unwrap();
+    // It has started, and cannot finish while the pipe is full.
+    child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    file.as_file().set_len(100).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("changed on disk"));
 }

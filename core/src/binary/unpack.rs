@@ -119,7 +119,7 @@ fn expand(region: &Region, layer: &Layer, context: &mut Context) -> Parsed<(Vec<
         Method::Zlib => zlib(stored, &mut output),
         Method::Zstd => zstd(stored, &mut output),
     };
-    context.unpack_allowance -= output.bytes.len() as u64;
+    context.unpack_allowance -= declared;
     let damaged =
         |cause: &str| region.fail(0, format!("the compressed data cannot be read: {cause}"));
     let left = left.map_err(|cause| damaged(&cause))?;

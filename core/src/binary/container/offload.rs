@@ -5,7 +5,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::{Entries, labelled};
-use crate::binary::region::{Parsed, Region, label_at, text};
+use crate::binary::region::{Parsed, Region, label_at, little_endian, text};
 use crate::binary::task::Node;
 use crate::limits;
 
@@ -31,10 +31,12 @@ pub(super) fn read(region: &Region) -> Parsed<(Vec<Node>, u64)> {
     region.check_count(count, "entries")?;
     let binary = region.part(0, size.max(HEADER), "the offload binary")?;
     binary.bytes(table, count * ENTRY, "the table of entries")?;
+    // The strings come between the table and the images.
+    let head = binary.head((table + count * 512 + 4096).min(limits::TABLE_BYTES))?;
     let mut entries = Entries::of(&binary);
     for at in (0..count).map(|index| table + index * ENTRY) {
         let field = |offset| binary.integer(at + offset, 8, "an entry");
-        let label = label(&binary, field(8)?, field(16)?, string_size)?;
+        let label = label(head, field(8)?, field(16)?, string_size);
         entries.add(&label, field(24)?, field(32)?, |image| {
             labelled(&label, image)
         })?;
@@ -42,25 +44,20 @@ pub(super) fn read(region: &Region) -> Parsed<(Vec<Node>, u64)> {
     Ok((entries.nodes, binary.len()))
 }
 
-/// The triple and processor among an entry's strings, as far as they can be read.
-fn label(binary: &Region, table: u64, count: u64, string_size: u64) -> Parsed<String> {
-    let string = |pointer: u64| -> Parsed<&[u8]> {
-        if pointer.saturating_add(8) > binary.len() {
-            return Ok(&[]);
-        }
-        let at = binary.integer(pointer, 8, "a string")?.min(binary.len());
-        let size = (binary.len() - at).min(limits::LABEL_BYTES as u64);
-        Ok(label_at(binary.bytes(at, size, "a string")?, 0))
+/// The triple and processor among an entry's strings, as far as they lie in `head`.
+fn label(head: &[u8], table: u64, count: u64, string_size: u64) -> String {
+    let string = |pointer: u64| {
+        let pointer = usize::try_from(pointer)
+            .ok()
+            .and_then(|at| head.get(at..)?.get(..8));
+        pointer.map_or(&[][..], |pointer| label_at(head, little_endian(pointer)))
     };
-    let (mut triple, mut processor): (&[u8], &[u8]) = (&[], &[]);
-    for at in (0..count.min(STRINGS_READ)).map(|index| table.saturating_add(index * string_size)) {
-        match string(at)? {
-            b"triple" => triple = string(at + 8)?,
-            b"arch" => processor = string(at + 8)?,
-            _ => {}
-        }
-    }
-    Ok(format!("{} {}", text(triple), text(processor))
-        .trim()
-        .into())
+    let keys = (0..count.min(STRINGS_READ)).map(|index| table.saturating_add(index * string_size));
+    let value = |key: &[u8]| {
+        keys.clone()
+            .find(|&at| string(at) == key)
+            .map(|at| text(string(at + 8)))
+    };
+    let [triple, processor] = [&b"triple"[..], b"arch"].map(|key| value(key).unwrap_or_default());
+    format!("{triple} {processor}").trim().into()
 }
