@@ -29,6 +29,8 @@ pub(super) enum Strength {
     Command,
     /// After a triple, or in the header of our exports.
     Declared,
+    /// `.amdgcn_target`.
+    Directive,
 }
 
 /// The strongest mentions, without those that repeat the one before.
@@ -66,6 +68,7 @@ fn mention(line: &Line, command: &str) -> Result<Option<(Target, Strength)>, Err
         let lead = &text[..at];
         let strength = match () {
             _ if lead.ends_with(scan::in_word) => return Ok(None),
+            _ if lead.starts_with(".amdgcn_target") => Strength::Directive,
             _ if lead.ends_with("--") || lead.ends_with("-unknown-") => Strength::Declared,
             _ if lead.starts_with("kdscope:") => Strength::Declared,
             _ if lead.ends_with("arch=") => Strength::Command,

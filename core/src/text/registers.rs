@@ -122,10 +122,7 @@ pub(super) fn read(input: &Input, found: &mut Found) -> Result<(), Error> {
     let mut run = Run::default();
     let mut is_whole = false;
     for line in input.lines {
-        let number = |text: &str| {
-            let value = scan::number(&text.to_ascii_lowercase());
-            value.filter(|&value| value <= u32::MAX.into())
-        };
+        let number = |text: &str| metadata::count(text).map(u64::from);
         let legacy = after(line.text, ".amd_amdgpu_pal_metadata");
         for piece in pieces(legacy.unwrap_or(""), ",") {
             let value = number(piece)
@@ -200,8 +197,7 @@ fn describe<'a>(input: &Input<'a>) -> Result<Vec<Described<'a>>, Error> {
                 .take_while(|outer| outer.0 < column)
                 .count(),
         );
-        let number =
-            scan::number(&value.to_ascii_lowercase()).and_then(|number| u32::try_from(number).ok());
+        let number = metadata::count(value);
         let shown = number.map_or(value.into(), |number| format!("{number}"));
         match (&path[..], all.last_mut()) {
             ([_, (_, section @ (".hardware_stages" | ".shader_functions"))], _) => {
@@ -222,7 +218,7 @@ fn describe<'a>(input: &Input<'a>) -> Result<Vec<Described<'a>>, Error> {
                 if key.starts_with(".entry_point") {
                     stage.name = value;
                 }
-                metadata::set(&mut stage.metadata, key, value, number);
+                metadata::set(&mut stage.metadata, key, value);
                 stage.metadata.named.push((key.into(), shown));
             }
             ([.., (_, ".threadgroup_dimensions")], Some(stage)) if opens_item => {
@@ -261,7 +257,7 @@ fn describe<'a>(input: &Input<'a>) -> Result<Vec<Described<'a>>, Error> {
             if *is_compute == (stage.key == ".cs")
                 && (*is_compute || is_for_pixels == (stage.key == ".ps"))
             {
-                let number = scan::number(value).and_then(|number| u32::try_from(number).ok());
+                let number = metadata::count(value);
                 if key == ".ps_extra_lds_size" {
                     stage.metadata.lds_bytes = number.max(stage.metadata.lds_bytes);
                 }

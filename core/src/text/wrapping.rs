@@ -112,6 +112,10 @@ pub(super) fn strip<'a>(clean: &'a str, lower: &'a str) -> Result<Lines<'a>, Err
         prefixes: alloc::vec![""],
         skipped_not: false,
     };
+    // In an assembly file, `// LDS: two tiles` is only a comment.
+    let opens_block =
+        |line: &str| starts_with_any(skip(line, ""), &[".amdhsa_kernel", ".amd_kernel_code_t"]);
+    let is_source = lower.lines().any(opens_block) && !has(lower, "filecheck");
     let is_plain_diff = lower.starts_with("< ") || has(lower, "\n< ");
     for (index, (raw, whole)) in clean.lines().zip(lower.lines()).enumerate() {
         let mut line = Line {
@@ -152,11 +156,11 @@ pub(super) fn strip<'a>(clean: &'a str, lower: &'a str) -> Result<Lines<'a>, Err
                 .ends_with(|c: char| c.is_ascii_digit())
             && text.starts_with(scan::in_word)
             && !has_any(&text[..at], &[";", "//"])
-            && check_prefix(&line, text).is_none()
+            && check_prefix(&line, text, is_source).is_none()
         {
             text = &text[at..];
         }
-        if let Some((prefix, rest)) = check_prefix(&line, text) {
+        if let Some((prefix, rest)) = check_prefix(&line, text, is_source) {
             let suffixes = ["-NEXT", "-SAME", "-DAG", "-LABEL", "-EMPTY"];
             let base = suffixes.iter().find_map(|end| prefix.strip_suffix(end));
             let base = base.unwrap_or(prefix);
@@ -187,7 +191,7 @@ pub(super) fn strip<'a>(clean: &'a str, lower: &'a str) -> Result<Lines<'a>, Err
 }
 
 /// Splits `; OBJ-NEXT: rest`. A compiler's `; COMPUTE_PGM_RSRC1: 5` only looks like that.
-fn check_prefix<'a>(line: &Line<'a>, text: &'a str) -> Option<(&'a str, &'a str)> {
+fn check_prefix<'a>(line: &Line<'a>, text: &'a str, is_source: bool) -> Option<(&'a str, &'a str)> {
     let uncommented = skip(text, ";/#");
     let (word, rest) = span(uncommented, |c| scan::in_word(c) || c == '-');
     let rest = rest
@@ -200,8 +204,9 @@ fn check_prefix<'a>(line: &Line<'a>, text: &'a str) -> Option<(&'a str, &'a str)
         && (starts_with_any(word, &["check", "obj"])
             || word.ends_with("-next")
             || word.ends_with("-not")
-            || rest.starts_with(".amd")
-            || uncommented.len() < text.len()
+            || !is_source && rest.starts_with(".amd")
+            || !is_source
+                && uncommented.len() < text.len()
                 && scan::number(rest).is_none()
                 && !names::is_known(word));
     is_prefix.then_some((prefix, rest))

@@ -271,3 +271,32 @@ fn mistakes_give_their_line_and_cause() {
         "float_mode must be 0 to 255",
     );
 }
+
+#[test]
+fn a_hand_written_file_keeps_its_comments_and_gives_its_metadata() {
+    let comments: String = (0..40)
+        .map(|n| format!("// STEP{n}: size = {n}\n"))
+        .collect();
+    let source = DEMO_SOURCE.replace(
+        ".rodata",
+        &format!(".file \"k-amdgcn-amd-amdhsa--gfx90a.hip\"\nsize = 280\n{comments}"),
+    );
+    let metadata = ".amdgpu_metadata\n---\namdhsa.kernels:\n  - .name: demo\n    .symbol: 'demo.kd'\n    .args:\n      - { .name: Out, .size: 8, .offset: 16 }\n    .reqd_workgroup_size: [64, 4, 1]\n    .vgpr_count: 40\n...\n.end_amdgpu_metadata";
+    let descriptor = one(&(source
+        .replace("kernarg_size 280", "kernarg_size size\n; HACK: keep this")
+        + metadata));
+    assert_eq!(
+        (descriptor.bytes(), descriptor.target.processor.name),
+        (DEMO, "gfx942")
+    );
+    let metadata = descriptor.facts.metadata.unwrap();
+    assert_eq!(
+        (metadata.vgprs, metadata.required_workgroup_size),
+        (Some(40), Some(256))
+    );
+    let argument = &metadata.arguments[0];
+    assert_eq!(
+        (&*argument.name, argument.size, argument.offset),
+        ("Out", 8, 16)
+    );
+}

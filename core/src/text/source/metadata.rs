@@ -51,24 +51,30 @@ pub(super) fn attach(lines: &[Line], descriptors: &mut [Descriptor]) {
         let Some(kernel) = kernels.last_mut() else {
             continue;
         };
-        let number = scan::number(value).and_then(|number| u32::try_from(number).ok());
+
         if is_kernel_key {
             list = key;
             if key == ".symbol" {
                 by_name.insert(value.strip_suffix(".kd").unwrap_or(value), index);
             }
-            set(kernel, key, value, number);
+            set(kernel, key, value);
         } else if list == ".args" {
             if opens_item {
                 kernel.arguments.push(Argument::default());
             }
-            match (key, kernel.arguments.last_mut()) {
-                (".name", Some(argument)) => argument.name = String::from(value),
-                (".type_name", Some(argument)) => argument.type_name = String::from(value),
-                (".value_kind", Some(argument)) => argument.kind = String::from(value),
-                (".offset", Some(argument)) => argument.offset = number.unwrap_or(0),
-                (".size", Some(argument)) => argument.size = number.unwrap_or(0),
-                _ => {}
+            if let Some(argument) = kernel.arguments.last_mut() {
+                // Hand-written files put an argument in braces on one line.
+                let members = scan::after(line.text, "{").filter(|_| key.starts_with('{'));
+                for text in members.iter().flat_map(|members| members.split([',', '}'])) {
+                    let text = text.trim();
+                    let (key, value, _) = entry(&Line {
+                        text,
+                        raw: line.as_typed(text),
+                        ..*line
+                    });
+                    set_argument(argument, key, value);
+                }
+                set_argument(argument, key, value);
             }
         }
         if list == ".reqd_workgroup_size" {
@@ -91,8 +97,25 @@ pub(super) fn attach(lines: &[Line], descriptors: &mut [Descriptor]) {
     }
 }
 
+fn set_argument(argument: &mut Argument, key: &str, value: &str) {
+    let number = count(value).unwrap_or(0);
+    match key {
+        ".name" => argument.name = String::from(value),
+        ".type_name" => argument.type_name = String::from(value),
+        ".value_kind" => argument.kind = String::from(value),
+        ".offset" => argument.offset = number,
+        ".size" => argument.size = number,
+        _ => {}
+    }
+}
+
+/// A value that is a 32-bit number.
+pub(in crate::text) fn count(value: &str) -> Option<u32> {
+    scan::number(&value.to_ascii_lowercase())?.try_into().ok()
+}
+
 /// Takes the keys that kernels and PAL's stages share.
-pub(in crate::text) fn set(metadata: &mut Metadata, key: &str, value: &str, number: Option<u32>) {
+pub(in crate::text) fn set(metadata: &mut Metadata, key: &str, value: &str) {
     let flag = Some(value.eq_ignore_ascii_case("true") || value == "1");
     let member = match key {
         ".uses_dynamic_stack" => return metadata.dynamic_stack = flag,
@@ -111,5 +134,5 @@ pub(in crate::text) fn set(metadata: &mut Metadata, key: &str, value: &str, numb
         ".sgpr_spill_count" => &mut metadata.sgpr_spills,
         _ => return,
     };
-    *member = number;
+    *member = count(value);
 }
