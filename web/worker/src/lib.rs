@@ -4,7 +4,7 @@
 //!
 //! ```html
 //! <link data-trunk rel="rust" href="web/worker/Cargo.toml" data-bin="worker" data-type="worker"
-//!       data-loader-shim data-cargo-profile-release="worker">
+//!       data-loader-shim data-cargo-profile-release="site">
 //! ```
 
 mod client;
