@@ -102,6 +102,14 @@ pub(super) fn describe_other(head: &[u8]) -> &'static str {
         | [0, 0x20..0x7f, 0, 0x0a..0x7f, 0, 0x0a..0x7f, ..] => {
             "this looks like UTF-16 text with no byte order mark; save it as UTF-8"
         }
+        _ if head
+            .iter()
+            .filter(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace())
+            .count()
+            >= 60 =>
+        {
+            "this starts like text, but it has NUL bytes or is past the limit for text, and no AMDGPU code object was found in it"
+        }
         _ => {
             "no AMDGPU code object was found in this data, and a raw descriptor has exactly 64 or 256 bytes"
         }

@@ -9,7 +9,7 @@ use core::ops::Range;
 
 use super::region::{Chunk, Region, Stop};
 use super::task::{self, Context, Job, Node};
-use super::{Item, Location, Notice, NoticeKind};
+use super::{Item, Location, Notice, NoticeKind, sorted};
 use crate::layout::Layout;
 use crate::limits;
 
@@ -224,7 +224,8 @@ impl Scan {
             needs.extend(self.advance(self.waiting).into_iter().flatten());
             self.waiting += 1;
         }
-        needs.sort_unstable_by_key(|range| range.start);
+        let needs = sorted(needs.into_iter().map(|range| (range.start, range.end)));
+        let mut needs: Vec<_> = needs.into_iter().map(|(start, end)| start..end).collect();
         let mut spare = ROUND_BYTES;
         needs.dedup_by(|next, joined| {
             let gap = next.start.saturating_sub(joined.end);

@@ -1,11 +1,10 @@
 //! Edits as replacements of ranges, so that a file is never copied through memory.
 
-use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::region::little_endian;
-use super::{CodeObject, Location};
+use super::{CodeObject, Location, sorted};
 
 /// Where a descriptor's bytes are within its code object.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,7 +62,7 @@ impl Cell {
 }
 
 /// Bytes that replace as many others.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub struct Patch {
     /// Where they go.
@@ -105,7 +104,7 @@ impl CodeObject {
         &self,
         edits: impl IntoIterator<Item = (usize, &'a [u8])>,
     ) -> Result<Vec<Patch>, WriteError> {
-        let mut changes = BTreeMap::<Cell, (u64, u64)>::new();
+        let mut changes = Vec::new();
         for (index, new) in edits {
             let kernel = self.kernels.get(index).ok_or(WriteError::Mismatch)?;
             let old = kernel.descriptor.bytes();
@@ -128,13 +127,17 @@ impl CodeObject {
             {
                 let (old, new) = (little_endian(old), little_endian(new));
                 if old != new {
-                    changes.entry(cell).or_insert((old, 0)).1 |= old ^ new;
+                    changes.push((cell, old, old ^ new));
                 }
             }
         }
-        changes
-            .into_iter()
-            .map(|(cell, (old, flipped))| cell.patch(old ^ flipped))
+        let merge = |changes: &[(Cell, u64, u64)]| {
+            let (cell, old, _) = changes[0];
+            cell.patch(old ^ changes.iter().fold(0, |all, (.., flipped)| all | flipped))
+        };
+        sorted(changes)
+            .chunk_by(|a, b| a.0 == b.0)
+            .map(merge)
             .collect()
     }
 
@@ -172,11 +175,10 @@ pub enum Piece {
 }
 
 /// The pieces that make up `range` of the original with the patches applied. Patches outside it are left out.
-pub fn pieces(range: Range<u64>, mut patches: Vec<Patch>) -> Vec<Piece> {
-    patches.sort_by_key(|patch| patch.offset);
+pub fn pieces(range: Range<u64>, patches: Vec<Patch>) -> Vec<Piece> {
     let mut pieces = Vec::new();
     let mut at = range.start;
-    for Patch { offset, bytes } in patches {
+    for Patch { offset, bytes } in sorted(patches) {
         let end = offset + bytes.len() as u64;
         if offset < at || end > range.end {
             continue;

@@ -97,7 +97,10 @@ impl Descriptor {
 
     /// Lower-case hex, with `?` for each digit that is not wholly known.
     pub fn hex(&self) -> alloc::string::String {
-        let digits = hex::encode(&self.bytes);
+        // `hex::encode` pushes a character at a time, which shows in a listing of a large library.
+        let mut digits = vec![0; self.bytes.len() * 2];
+        _ = hex::encode_to_slice(&self.bytes, &mut digits);
+        let digits = alloc::string::String::from_utf8(digits).unwrap_or_default();
         match self.unknown_mask() {
             None => digits,
             Some(mask) => (digits.chars().zip(hex::encode(mask).chars()))

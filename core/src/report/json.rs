@@ -228,24 +228,24 @@ impl<'a> Object<'a> {
 
 /// Escapes more than JSON demands: whatever could steer a terminal, too.
 fn quote(out: &mut String, text: &str) {
-    let is_suspect = |byte: u8| {
-        (byte < b' ') | (byte == b'"') | (byte == b'\\') | (byte == 0x7f) | (byte >= 0xc2)
-    };
+    let is_suspect = |byte: u8| !(b' '..0x7f).contains(&byte) | (byte == b'"') | (byte == b'\\');
     out.push('"');
-    // With no early exit, the test runs many bytes at a time.
-    if text.bytes().fold(false, |any, byte| any | is_suspect(byte)) {
-        for character in text.chars() {
-            match character {
-                '"' | '\\' => out.extend(['\\', character]),
-                ' '..='~' => out.push(character),
-                _ if printable(character.encode_utf8(&mut [0; 4])).is_ascii() => {
-                    _ = write!(out, "\\u{:04x}", character as u32)
-                }
-                _ => out.push(character),
-            }
+    let mut rest = text;
+    // With no early exit the first test runs many bytes at a time, and most names end there.
+    let has_suspects = text.bytes().fold(false, |any, byte| any | is_suspect(byte));
+    while has_suspects && let Some(at) = rest.bytes().position(is_suspect) {
+        let (plain, suspect) = rest.split_at(at);
+        let (character, after) = suspect.split_at(suspect.ceil_char_boundary(1));
+        out.push_str(plain);
+        match character {
+            "\"" | "\\" => out.extend(["\\", character]),
+            _ if printable(character) == character => out.push_str(character),
+            _ => character
+                .encode_utf16()
+                .for_each(|unit| _ = write!(out, "\\u{unit:04x}")),
         }
-    } else {
-        out.push_str(text);
+        rest = after;
     }
+    out.push_str(rest);
     out.push('"');
 }

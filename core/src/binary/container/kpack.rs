@@ -1,6 +1,5 @@
 //! ROCm's kpack archives, and the references that host libraries keep to them.
 
-use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::rc::Rc;
 use alloc::string::String;
@@ -12,10 +11,16 @@ use crate::binary::metadata::msgpack::Value;
 use crate::binary::region::{Parsed, Region};
 use crate::binary::task::{Job, Node};
 use crate::binary::unpack::{Layer, Method};
+use crate::binary::{NoticeKind, sorted};
 use crate::limits;
 
-/// The name and decompressed size of each code object, by ordinal.
-type Index = BTreeMap<u64, (String, u64)>;
+/// The ordinal, name and decompressed size of each code object, in order.
+type Index = Vec<(u64, String, u64)>;
+
+fn listed(index: &Index, ordinal: u64) -> Option<(&str, u64)> {
+    let (_, name, size) = &index[index.binary_search_by_key(&ordinal, |entry| entry.0).ok()?];
+    Some((name, *size))
+}
 
 /// How far the walk over an archive's zstd frames has got.
 pub(in crate::binary) struct Frames {
@@ -55,21 +60,23 @@ pub(in crate::binary) fn open(region: &Region) -> Parsed<Vec<Node>> {
     {
         "none" => {
             let mut entries = Entries::of(region);
-            let mut listed = 0;
+            let mut stored = 0;
             for (ordinal, blob) in (0..).zip(root.get("blobs").into_iter().flat_map(Value::items)) {
                 let field = |key, position| {
                     blob.get(key)
                         .or_else(|| blob.items().nth(position))?
                         .integer()
                 };
-                if let (Some((name, _)), Some(offset), Some(size)) =
-                    (index.get(&ordinal), field("offset", 0), field("size", 1))
-                {
+                if let (Some((name, _)), Some(offset), Some(size)) = (
+                    listed(&index, ordinal),
+                    field("offset", 0),
+                    field("size", 1),
+                ) {
                     entries.add(name, offset, size, |entry| labelled("", entry))?;
-                    listed += 1;
+                    stored += 1;
                 }
             }
-            entries.nodes.extend(unstored(region, index.len() - listed));
+            entries.nodes.extend(unstored(region, index.len() - stored));
             Ok(entries.nodes)
         }
         "zstd-per-kernel" => {
@@ -79,7 +86,10 @@ pub(in crate::binary) fn open(region: &Region) -> Parsed<Vec<Node>> {
                 .ok_or_else(|| damaged("it has no zstd_offset"))?;
             let count = region.integer(start, 4, "the number of frames")?;
             region.check_count(count, "frames")?;
-            let missing = unstored(region, index.range(count..).count());
+            let missing = unstored(
+                region,
+                index.iter().filter(|entry| entry.0 >= count).count(),
+            );
             let frames = Frames {
                 index: Rc::new(index),
                 ordinal: 0,
@@ -98,11 +108,7 @@ pub(in crate::binary) fn open(region: &Region) -> Parsed<Vec<Node>> {
 
 fn unstored(region: &Region, count: usize) -> Option<Node> {
     let message = format!("damaged: the index lists code objects that are not stored ({count})");
-    (count > 0).then(|| {
-        region
-            .notice(crate::binary::NoticeKind::Unreadable, 0, message)
-            .into()
-    })
+    (count > 0).then(|| region.notice(NoticeKind::Unreadable, 0, message).into())
 }
 
 fn index(root: Value) -> Option<Index> {
@@ -116,11 +122,11 @@ fn index(root: Value) -> Option<Index> {
             let name = format!("{} {}", library.label(), processor.label());
             index.extend(
                 number("ordinal")
-                    .map(|ordinal| (ordinal, (name, number("original_size").unwrap_or(0)))),
+                    .map(|ordinal| (ordinal, name, number("original_size").unwrap_or(0))),
             );
         }
     }
-    Some(index)
+    Some(sorted(index))
 }
 
 /// Reads the frame at the start of `region`.
@@ -130,9 +136,9 @@ pub(in crate::binary) fn frame(region: &Region, frames: &Frames) -> Parsed<Vec<N
     }
     let size = region.integer(0, 4, "a frame's length")?;
     let stored = region.part(4, size, "a frame")?;
-    let listed = frames.index.get(&frames.ordinal);
+    let listed = listed(&frames.index, frames.ordinal);
     let step = listed.map(|(name, raw_size)| {
-        Layer::step(Method::Zstd, stored.named(name), *raw_size, None, None)
+        Layer::step(Method::Zstd, stored.named(name), raw_size, None, None)
     });
     let rest = Frames {
         index: frames.index.clone(),

@@ -6,7 +6,6 @@ mod placement;
 mod shaders;
 mod symbols;
 
-use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -21,7 +20,7 @@ use super::metadata::{hsa, yaml};
 use super::region::{Parsed, Region, label_at, survive, text};
 use super::task::{Context, Node};
 use super::write::Storage;
-use super::{CodeObject, Detail, Elf, Item, Kernel, Notice, NoticeKind};
+use super::{CodeObject, Detail, Elf, Item, Kernel, Notice, NoticeKind, sorted};
 use crate::descriptor::{Descriptor, ProcessorSource};
 use crate::layout::Layout;
 use crate::limits;
@@ -225,8 +224,7 @@ impl<'a> Reader<'a> {
     }
 
     fn add_metadata(&mut self, notes: &[RawNote]) {
-        // Linking keeps one note for each input, and local kernels of different inputs may share a name.
-        let mut listed = BTreeMap::<String, alloc::collections::VecDeque<_>>::new();
+        let (mut listed, mut entries) = (Vec::new(), Vec::new());
         for note in notes {
             let kernels = match note.kind() {
                 Kind::MessagePack if self.elf.os_abi == Elf::HSA => {
@@ -239,22 +237,31 @@ impl<'a> Reader<'a> {
                 self.damaged_note(note, NoticeKind::Metadata);
             }
             for (name, metadata) in kernels.into_iter().flatten() {
-                listed
-                    .entry(name)
-                    .or_insert_with(|| alloc::collections::VecDeque::with_capacity(1))
-                    .push_back(metadata);
+                listed.push((name, entries.len()));
+                entries.push(Some(metadata));
             }
         }
-        for kernel in &mut self.object.kernels {
-            let facts = &mut kernel.descriptor.facts;
-            facts.metadata = listed
-                .get_mut(&facts.name)
-                .and_then(|entries| entries.pop_front());
+        // Linking keeps a note for each input, and their local kernels may share a name: those pair up in order.
+        let kernels = &mut self.object.kernels;
+        let present = kernels
+            .iter()
+            .enumerate()
+            .map(|(index, kernel)| (kernel.descriptor.facts.name.clone(), index));
+        let present = sorted(present);
+        for namesakes in sorted(listed).chunk_by(|a, b| a.0 == b.0) {
+            let name = &namesakes[0].0;
+            let first = present.partition_point(|(other, _)| other < name);
+            let mut owners = present[first..]
+                .iter()
+                .take_while(|(other, _)| other == name)
+                .peekable();
+            if owners.peek().is_none() {
+                self.object.missing.push(name.clone());
+            }
+            for (&(_, kernel), &(_, entry)) in owners.zip(namesakes) {
+                kernels[kernel].descriptor.facts.metadata = entries[entry].take();
+            }
         }
-        for kernel in &self.object.kernels {
-            listed.remove(&kernel.descriptor.facts.name);
-        }
-        self.object.missing = listed.into_keys().collect();
     }
 
     fn add_shaders(&mut self, notes: &[RawNote]) -> Parsed<()> {

@@ -1,6 +1,5 @@
 //! Where descriptors sit in relation to their code.
 
-use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -10,6 +9,7 @@ use object::elf::{self, ProgramHeader64, Rel64, Rela64};
 use super::elf::{ElfFile, extent};
 use super::symbols::KernelSymbol;
 use crate::binary::region::{Parsed, little_endian};
+use crate::binary::sorted;
 use crate::descriptor::Placement;
 
 /// Where both layouts keep the entry offset.
@@ -18,8 +18,8 @@ const ENTRY_OFFSET: u64 = 16;
 const CODE_RANGES: usize = 8;
 
 pub(super) enum Placements {
-    /// The section and offset of each relocation that may touch a descriptor.
-    Relocatable(BTreeSet<(u32, u64)>),
+    /// The section and offset of each relocation that may touch a descriptor, in order.
+    Relocatable(Vec<(u32, u64)>),
     Linked {
         code: Vec<Range<u64>>,
         loaded: Range<u64>,
@@ -72,8 +72,9 @@ impl Placements {
     }
 
     fn relocations(file: &ElfFile, kernels: &[KernelSymbol]) -> Parsed<Self> {
-        let mut sections: BTreeSet<u32> = kernels.iter().map(|kernel| kernel.section).collect();
-        let mut relocated = BTreeSet::new();
+        let sections = sorted(kernels.iter().map(|kernel| kernel.section));
+        let has_kernels = |section| sections.binary_search(&section).is_ok();
+        let mut relocated = Vec::new();
         let mut allowance = file.region.len();
         for (kind, size) in [
             (elf::SHT_RELA, size_of::<Rela64<LE>>()),
@@ -81,7 +82,7 @@ impl Placements {
         ] {
             let tables: Vec<_> = file
                 .of_type(kind)
-                .filter(|table| sections.remove(&table.sh_info.get(LE)))
+                .filter(|table| has_kernels(table.sh_info.get(LE)))
                 .collect();
             file.region.want(tables.iter().map(|table| extent(table)))?;
             for table in tables {
@@ -95,14 +96,17 @@ impl Placements {
                 );
             }
         }
-        Ok(Self::Relocatable(relocated))
+        Ok(Self::Relocatable(sorted(relocated)))
     }
 
     pub fn of(&self, kernel: &KernelSymbol) -> Option<Placement> {
         match self {
             Self::Relocatable(relocated) => {
                 let entry = (kernel.section, kernel.address.saturating_add(ENTRY_OFFSET));
-                relocated.contains(&entry).then_some(Placement::Relocated)
+                relocated
+                    .binary_search(&entry)
+                    .is_ok()
+                    .then_some(Placement::Relocated)
             }
             Self::Linked { code, loaded } => Some(Placement::Linked {
                 address: kernel.address,

@@ -1,6 +1,5 @@
 //! Finding kernels by their symbols.
 
-use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::vec::Vec;
 
@@ -9,7 +8,7 @@ use object::elf::{self, Sym64};
 
 use super::elf::{ElfFile, Section, extent};
 use crate::binary::region::{Parsed, survive, text};
-use crate::binary::{Notice, NoticeKind};
+use crate::binary::{Notice, NoticeKind, sorted};
 use crate::layout::Layout;
 use crate::limits;
 
@@ -133,7 +132,7 @@ pub(super) fn kernels<'a>(
             break;
         }
     }
-    found.sort_unstable();
+    let mut found = sorted(found);
     found.dedup();
     Ok(found)
 }
@@ -150,14 +149,11 @@ fn add_kernels<'a>(
             || kind(entry) == elf::STT_OBJECT.0 && entry.st_size.get(LE) == 64
     };
     // The second table nearly always repeats the first, and then its names need not be read.
-    let known: BTreeSet<_> = found
-        .iter()
-        .map(|kernel| (kernel.section, kernel.address))
-        .collect();
+    let known = sorted(found.iter().map(|kernel| (kernel.section, kernel.address)));
     if !known.is_empty()
         && entries
             .iter()
-            .all(|entry| !looks_like_kernel(entry) || known.contains(&place(entry)))
+            .all(|entry| !looks_like_kernel(entry) || known.binary_search(&place(entry)).is_ok())
     {
         return Ok(());
     }
@@ -231,11 +227,15 @@ pub(super) fn functions<'a>(file: &ElfFile<'a>) -> Parsed<Vec<&'a [u8]>> {
     let is_function = |entry: &&Entry| {
         place(entry).0 != 0 && [elf::STT_FUNC.0, STT_AMDGPU_HSA_KERNEL].contains(&kind(entry))
     };
-    let mut functions: Vec<_> = entries(file, table)?.iter().filter(is_function).collect();
-    functions.sort_by_key(|entry| place(entry));
-    functions.dedup_by_key(|entry| place(entry));
+    let entries = entries(file, table)?;
+    let functions = entries
+        .iter()
+        .enumerate()
+        .filter(|(_, entry)| is_function(entry));
+    let mut functions = sorted(functions.map(|(index, entry)| (place(entry), index)));
+    functions.dedup_by_key(|&mut (place, _)| place);
     Ok(functions
         .into_iter()
-        .map(|entry| names.get(entry).unwrap_or_default())
+        .map(|(_, index)| names.get(&entries[index]).unwrap_or_default())
         .collect())
 }

@@ -1,5 +1,6 @@
 //! Listing a file: rows first, then demangled names, then what needs the metadata.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::mem::take;
 
@@ -109,12 +110,14 @@ async fn list(file: &File) -> Outcome<Listing> {
     scanned.map(|()| listing)
 }
 
-fn send_demangled(names: HashMap<String, u32>) {
-    let mut names: Vec<_> = names.into_iter().collect();
-    names.sort_unstable_by_key(|&(_, number)| number);
-    let readable = |(name, _): &(String, u32)| match demangle(name) {
-        std::borrow::Cow::Owned(text) => text,
-        std::borrow::Cow::Borrowed(_) => String::new(),
+fn send_demangled(numbers: HashMap<String, u32>) {
+    let mut names = vec![String::new(); numbers.len()];
+    for (name, number) in numbers {
+        names[number as usize] = name;
+    }
+    let readable = |name: &String| match demangle(name) {
+        Cow::Owned(text) => text,
+        Cow::Borrowed(_) => String::new(),
     };
     for batch in names.chunks(NAMES_IN_A_BATCH) {
         reply(Reply::Demangled(batch.iter().map(readable).collect()));
