@@ -25,6 +25,13 @@ fn library(name: &str, expected_findings: &[(&str, usize)]) {
                 descriptor.facts.metadata.is_some()
                     || descriptor.facts.code_object_version == Some(2)
             );
+            let rows = analysis::metadata_rows(descriptor);
+            assert!(
+                rows.iter()
+                    .all(|row| row.agreement != analysis::Agreement::Differs),
+                "{rows:?}"
+            );
+            assert!(analysis::resources(descriptor).occupancy.is_some());
             for finding in analysis::check(descriptor) {
                 assert_ne!(
                     finding.severity,

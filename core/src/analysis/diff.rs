@@ -1,5 +1,6 @@
 //! Two descriptors, field by field.
 
+use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -94,45 +95,58 @@ fn common_id(layout: Layout, slot: &Slot) -> String {
     }
 }
 
-/// Each field with the id to match it by, and whether it is worth a mention when it has no partner.
-fn sides(descriptor: &Descriptor, other: &Descriptor) -> Vec<(String, Side, bool)> {
+/// A field on its way into a comparison.
+struct Candidate {
+    common_id: String,
+    side: Side,
+    /// Whether it is a difference by itself, should the other descriptor lack it.
+    is_notable: bool,
+}
+
+impl Candidate {
+    fn alone(&self) -> Change {
+        match self.side.raw {
+            Some(_) if self.is_notable => Change::OneSided,
+            Some(_) => Change::Same,
+            None => Change::Unknown,
+        }
+    }
+}
+
+fn candidates(descriptor: &Descriptor, other: &Descriptor) -> Vec<Candidate> {
     let layout = descriptor.layout();
-    let others: Vec<String> = other.words().iter().map(|word| word.id()).collect();
-    let mut sides = Vec::new();
+    let are_lists = layout == Layout::Registers && other.layout() == layout;
+    let mut found = Vec::new();
     for word in descriptor.words() {
-        let is_extra =
-            layout == Layout::Registers && other.layout() == layout && !others.contains(&word.id());
-        for (index, slot) in word.slots().into_iter().enumerate() {
-            let side = Side {
+        // A register that only one list writes is a difference even when it is zero.
+        let is_empty_register =
+            are_lists && !descriptor.any_set(word.offset * 8..word.offset * 8 + 32);
+        found.extend(word.slots().iter().map(|slot| Candidate {
+            common_id: common_id(layout, slot),
+            side: Side {
                 id: slot.id(),
                 bits: slot.bits(),
-                raw: descriptor.raw_text(&slot),
-                meaning: descriptor.meaning(&slot),
-            };
-            let is_empty_register = is_extra
-                && index == 0
-                && !descriptor.any_set(word.offset * 8..word.offset * 8 + 32);
-            sides.push((
-                common_id(layout, &slot),
-                side,
-                descriptor.any_set(slot.bits()) || is_empty_register,
-            ));
-        }
+                raw: descriptor.raw_text(slot),
+                meaning: descriptor.meaning(slot),
+            },
+            is_notable: descriptor.any_set(slot.bits()) || (is_empty_register && slot.low == 0),
+        }));
     }
     for (key, value) in named_values(descriptor) {
         let (id, value) = (String::from(printable(key)), String::from(printable(value)));
-        sides.push((
-            id.clone(),
-            Side {
-                id,
-                bits: 0..0,
-                raw: Some(value.clone()),
-                meaning: value,
-            },
-            true,
-        ));
+        let side = Side {
+            id: id.clone(),
+            bits: 0..0,
+            raw: Some(value.clone()),
+            meaning: value,
+        };
+        found.push(Candidate {
+            common_id: id,
+            side,
+            is_notable: true,
+        });
     }
-    sides
+    found
 }
 
 /// What stands for the registers of a shader that has none.
@@ -151,40 +165,47 @@ pub fn diff(left: &Descriptor, right: &Descriptor) -> Vec<FieldDiff> {
         .iter()
         .any(|side| side.layout() == Layout::KernelDescriptor);
     let may_move = has_moving_entry && has_bad_entry(left) == has_bad_entry(right);
-    let alone = |side: &Side, is_set: bool| match side.raw {
-        Some(_) if is_set => Change::OneSided,
-        Some(_) => Change::Same,
-        None => Change::Unknown,
-    };
-    let mut unmatched = sides(right, left);
+    let (lefts, rights) = (candidates(left, right), candidates(right, left));
+    let mut places = BTreeMap::new();
+    for (index, right) in rights.iter().enumerate() {
+        places.insert(right.common_id.as_str(), index);
+    }
+    let mut is_matched = alloc::vec![false; rights.len()];
     let mut rows = Vec::new();
-    for (common, left, is_set) in sides(left, right) {
-        let right = unmatched
-            .iter()
-            .position(|other| other.0 == common)
-            .map(|at| unmatched.remove(at).1);
-        let is_entry = common == Part::ENTRY.0;
+    for candidate in lefts {
+        let partner = places.get(candidate.common_id.as_str()).copied();
+        let right = partner.map(|index| {
+            is_matched[index] = true;
+            rights[index].side.clone()
+        });
+        let (left, is_entry) = (&candidate.side, candidate.common_id == Part::ENTRY.0);
         let change = match &right {
-            None => alone(&left, is_set),
+            None => candidate.alone(),
             Some(right) if left.raw.is_none() || right.raw.is_none() => Change::Unknown,
             Some(right) if left.raw != right.raw && is_entry && may_move => Change::Moved,
             Some(right) if left.raw != right.raw => Change::Value,
-            Some(right) if !is_entry && means_otherwise(&left, right) => Change::Meaning,
+            Some(right) if !is_entry && means_otherwise(left, right) => Change::Meaning,
             Some(_) => Change::Same,
         };
         rows.push(FieldDiff {
             id: left.id.clone(),
-            left: Some(left),
+            left: Some(candidate.side),
             right,
             change,
         });
     }
-    rows.extend(unmatched.into_iter().map(|(_, right, is_set)| FieldDiff {
-        id: right.id.clone(),
-        change: alone(&right, is_set),
-        left: None,
-        right: Some(right),
-    }));
+    for (right, _) in rights
+        .into_iter()
+        .zip(is_matched)
+        .filter(|(_, is_matched)| !is_matched)
+    {
+        rows.push(FieldDiff {
+            id: right.side.id.clone(),
+            change: right.alone(),
+            left: None,
+            right: Some(right.side),
+        });
+    }
     let (mut differing, rest): (Vec<_>, Vec<_>) =
         rows.into_iter().partition(|row| row.change.counts());
     differing.extend(rest);

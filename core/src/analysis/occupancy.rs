@@ -130,7 +130,11 @@ pub(super) struct Model<'a> {
 
 impl<'a> Model<'a> {
     pub fn new(kernel: &'a Kernel<'a>) -> Option<Self> {
-        let vgprs = kernel.vgprs.filter(|_| !kernel.has_dynamic_vgprs())?;
+        // A function that shaders call has no waves of its own.
+        let is_launched = !kernel.is_shader() || kernel.stage.is_some();
+        let vgprs = kernel
+            .vgprs
+            .filter(|_| is_launched && !kernel.has_dynamic_vgprs())?;
         // One threshold lies inside a block of 8, so the exact count matters where it is known.
         let sgprs = match kernel.processor.allocates_sgprs() {
             true => kernel.sgprs.map(|top| {

@@ -268,7 +268,8 @@ impl Descriptor {
 
     /// The lanes in a wave, where the bytes, the processor or the input say.
     pub fn stated_wave_size(&self) -> Option<u32> {
-        self.own_wave_size().or(self.facts.wave_size)
+        let runs = |size: &u32| self.target.processor.wave_sizes().contains(size);
+        self.own_wave_size().or(self.facts.wave_size.filter(runs))
     }
 
     /// The lanes in a wave: as stated, or else the compiler's default for the processor.

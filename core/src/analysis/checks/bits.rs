@@ -139,9 +139,9 @@ fn reserved_bits(kernel: &Kernel, report: &mut Report) {
 pub(super) const DENORMALS_FLUSHED: Rule = Rule {
     id: "denormals-flushed",
     severity: Severity::Note,
-    explanation: "32-bit denormals are treated as zero. That is the assembler's default but not today's compilers', \
+    explanation: "32-bit denormals are treated as zero. That is the assembler's default but not llc's, \
         so a hand-written kernel that omits the directive can give other results than a compiled one. \
-        Fast-math options, and older compilers on older processors, choose it on purpose.",
+        Fast-math options choose it on purpose, and released libraries have it throughout their gfx803 kernels.",
     bad: example(
         "The 32-bit denormal mode is 0, as when the directive is left out.",
         || sample::kernel("gfx90a").with_part(Part::DENORMALS, 0),
@@ -152,7 +152,7 @@ pub(super) const DENORMALS_FLUSHED: Rule = Rule {
         if let Some(mode @ ..3) = kernel.raw(Part::DENORMALS) {
             let which = ["inputs and results", "results", "inputs"][mode as usize];
             let message = format!(
-                "32-bit denormal {which} are flushed to zero (mode {mode}). The assembler flushes by default, while the compiler's default, 3, keeps them."
+                "32-bit denormal {which} are flushed to zero (mode {mode}). The assembler flushes by default, and compilers do when asked to or for some old processors; mode 3 keeps them."
             );
             report.add(kernel.slot(Part::DENORMALS), message);
         }

@@ -6,6 +6,7 @@ mod graphics;
 mod pipeline;
 mod stage;
 
+use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
 pub(crate) use stage::Stage;
@@ -186,12 +187,10 @@ pub(super) fn place(bytes: &[u8], family: Family) -> Vec<PlacedWord> {
         let pairs = bytes.as_chunks::<8>().0.iter();
         pairs.map(|&[a, b, c, d, ..]| u32::from_le_bytes([a, b, c, d]))
     };
-    let mut seen: Vec<u32> = Vec::new();
+    let mut seen = BTreeSet::new();
     let place_one = |(index, key): (usize, u32)| {
         let address = byte_address(key);
-        let repeats = (seen.binary_search(&address))
-            .map_err(|at| seen.insert(at, address))
-            .is_ok();
+        let repeats = !seen.insert(address);
         // Beside its new address, a moved register's old one belongs to some other register.
         let is_superseded = |word: &Word| {
             let new = word.gfx12_address().filter(|&new| new != address);

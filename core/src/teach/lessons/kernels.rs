@@ -37,6 +37,18 @@ pub(super) const DISPATCH: Lesson = Lesson {
     ],
 };
 
+/// Without the scratch buffer, which gfx11 would refuse.
+fn blur() -> Descriptor {
+    let kernel = sample::kernel("gfx1030").with(VGPRS, 7).with(USER_SGPRS, 2);
+    let kernel = kernel.with(
+        "kernel_code_properties.enable_sgpr_private_segment_buffer",
+        0,
+    );
+    kernel
+        .with_metadata(|metadata| metadata.vgprs = Some(64))
+        .named("blur")
+}
+
 #[rustfmt::skip]
 pub(super) const GRANULES: Lesson = Lesson {
     id: "granules",
@@ -46,7 +58,7 @@ pub(super) const GRANULES: Lesson = Lesson {
         step(VGPRS, Look,
             "The VGPR field counts blocks, less one. The block, or granule, depends on the processor and the wave size.",
             "In wave32 on this processor, (7 + 1) × 8 = 64 VGPRs, which is what the code uses.",
-        ).on(|| sample::kernel("gfx1030").with(VGPRS, 7).with_metadata(|metadata| metadata.vgprs = Some(64)).named("blur")),
+        ).on(blur),
         step("kernel_code_properties.enable_wavefront_size32", Value(0),
             "A register of a wave64 has twice the lanes, so the same storage makes half as many. Clear the wave32 bit.",
             "The untouched field now grants 32 VGPRs, and vgpr-shortfall fires.",
@@ -93,7 +105,7 @@ pub(super) const XNACK: Lesson = Lesson {
         ),
         step(SGPRS, Target("gfx90a"),
             "But the file says \"any\": it claims to run either way. Set xnack back to any.",
-            "With the mask the kernel needs 17 SGPRs. The mask begins at the last register that the code uses, and the compiler did not count it.",
+            "xnack-sgpr-margin is back: with the mask the kernel needs 17 SGPRs. The mask begins at the last register that the code uses.",
         ),
         step(SGPRS, Value(2),
             "The metadata is the same in the broken and the mended build; only this field differs. Set it to 2.",

@@ -56,7 +56,7 @@ pub(super) const BUFFER_CONSTANT: Lesson = Lesson {
         ),
         step(FORMAT, Value(20),
             "Plain loads only need a format that is valid, but converting loads use it. Set the format to 20.",
-            "That is 32_UINT, and word 3 reads 0x31014000: the constant that libraries use on this generation.",
+            "That is 32_UINT, and the word reads 0x31014000: the constant that libraries use on this generation.",
         ),
     ],
 };

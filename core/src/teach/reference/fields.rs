@@ -196,7 +196,14 @@ fn place(row: &Row) -> Cell {
 }
 
 pub(super) fn field(id: &str) -> Vec<Block> {
-    let rows = rows(Kind::Field, id);
+    let mut rows = rows(Kind::Field, id);
+    let is_in = |layout| {
+        rows.iter()
+            .any(|row| row.layout == layout && !row.word.name.is_empty())
+    };
+    // The two headers share their packed words row for row.
+    let is_shared = is_in(Layout::KernelDescriptor) && is_in(Layout::AmdKernelCode);
+    rows.retain(|row| !is_shared || row.layout != Layout::AmdKernelCode);
     let mut blocks = Vec::new();
     let mut lines = Vec::new();
     for (index, row) in rows.iter().enumerate() {
@@ -237,6 +244,11 @@ pub(super) fn field(id: &str) -> Vec<Block> {
         &["Layout", "In", "Processors", "Bits", "Reads as"],
         lines,
     ));
+    if is_shared {
+        blocks.push(Block::Paragraph(
+            "amd_kernel_code_t has the same bits as the kernel descriptor.".into(),
+        ));
+    }
     if let Some(row) = rows.iter().find(|row| !row.field.directives.is_empty()) {
         let directives = row
             .field

@@ -1,0 +1,86 @@
+//! Resources, occupancy, starting registers, checks and comparison.
+
+mod buffers;
+mod compare;
+mod figures;
+mod known_answers;
+mod robustness;
+mod rules;
+mod starting;
+
+use kdscope_core::analysis::{check, summary};
+use kdscope_core::binary;
+use kdscope_core::descriptor::{Descriptor, Metadata};
+use kdscope_core::layout::Layout;
+
+const VGPRS: &str = "compute_pgm_rsrc1.granulated_workitem_vgpr_count";
+const SGPRS: &str = "compute_pgm_rsrc1.granulated_wavefront_sgpr_count";
+const WAVE32: &str = "kernel_code_properties.enable_wavefront_size32";
+const LDS: &str = "group_segment_fixed_size";
+const ENTRY: &str = "kernel_code_entry_byte_offset";
+
+/// A descriptor that is zero but for the bytes from 0x30 on, given in memory order.
+fn kernel(target: &str, row: &str) -> Descriptor {
+    let mut bytes = vec![0; 48];
+    bytes.extend(hex::decode(row.replace(' ', "")).unwrap());
+    bytes.resize(64, 0);
+    Descriptor::new(Layout::KernelDescriptor, target.parse().unwrap(), bytes).unwrap()
+}
+
+/// A kernel with no findings, after these edits.
+fn edited(target: &str, edits: &[(&str, u64)]) -> Descriptor {
+    let mut descriptor = kernel(target, "00000f00 84000000 08000000");
+    for &(id, value) in edits {
+        descriptor.set(id, value).unwrap();
+    }
+    descriptor
+}
+
+/// A descriptor of which only one word is given.
+fn fragment(layout: Layout, target: &str, offset: usize, value: u32) -> Descriptor {
+    let mut descriptor = Descriptor::unknown(layout, target.parse().unwrap());
+    descriptor
+        .write(offset * 8..offset * 8 + 32, value.into())
+        .unwrap();
+    descriptor
+}
+
+fn of_words(layout: Layout, target: &str, words: &[u32]) -> Descriptor {
+    Descriptor::new(
+        layout,
+        target.parse().unwrap(),
+        words.iter().flat_map(|word| word.to_le_bytes()).collect(),
+    )
+    .unwrap()
+}
+
+fn first_in(file: &[u8]) -> Descriptor {
+    binary::read(file).descriptors().next().unwrap().clone()
+}
+
+fn metadata(descriptor: &mut Descriptor) -> &mut Metadata {
+    descriptor.facts.metadata.get_or_insert_default()
+}
+
+fn found(descriptor: &Descriptor) -> Vec<&'static str> {
+    check(descriptor).iter().map(|finding| finding.id).collect()
+}
+
+/// The descriptor after the first finding's fix.
+fn fixed(descriptor: &Descriptor) -> Descriptor {
+    let mut fixed = descriptor.clone();
+    check(descriptor)[0]
+        .fix
+        .as_ref()
+        .unwrap()
+        .apply(&mut fixed)
+        .unwrap();
+    fixed
+}
+
+fn tiles(descriptor: &Descriptor) -> Vec<String> {
+    summary(descriptor)
+        .iter()
+        .map(|tile| format!("{}: {} ({})", tile.label, tile.value, tile.detail))
+        .collect()
+}

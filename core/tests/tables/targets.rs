@@ -1,0 +1,79 @@
+use kdscope_core::target::{ElfFlags, Feature, Processor, Target};
+
+#[test]
+fn e_flags_are_read_by_their_version() {
+    for (raw, version, expected) in [
+        (0x12c, Some(2), "gfx900"),
+        (0x02c, Some(2), "gfx900:xnack-"),
+        (0x22f, Some(3), "gfx906:xnack-"),
+        (0x12f, Some(3), "gfx906:sramecc-"),
+        (0x22f, None, "gfx906:xnack-"),
+        (0x53f, Some(4), "gfx90a"),
+        (0xe3f, Some(4), "gfx90a:sramecc+:xnack-"),
+        (0xb4c, Some(5), "gfx942:sramecc-:xnack+"),
+        (0x100_0054, Some(6), "gfx11-generic"),
+        (0x549, Some(6), "gfx1250"),
+    ] {
+        let target = ElfFlags::new(raw, version).target().unwrap();
+        assert_eq!(target.to_string(), expected, "{raw:#x} in {version:?}");
+    }
+}
+
+#[test]
+fn the_finalizers_flags_leave_the_processor_to_the_note() {
+    let flags = ElfFlags::new(0x3, Some(2));
+    assert_eq!(flags.target(), None);
+    assert_eq!(
+        flags.target_for(Processor::named("carrizo").unwrap()).xnack,
+        Feature::On
+    );
+    assert!(flags.describe().contains(&("trap handler", "on".into())));
+}
+
+#[test]
+fn an_unassigned_mach_is_no_processor() {
+    let flags = ElfFlags::new(0x57, Some(6));
+    assert_eq!((flags.mach(), flags.target()), (Some(0x57), None));
+}
+
+#[test]
+fn target_ids_are_read_as_people_write_them() {
+    for (typed, expected) in [
+        ("amdgcn-amd-amdhsa--gfx90a:xnack-", "gfx90a:xnack-"),
+        (" GFX942:xnack+:sramecc- ", "gfx942:sramecc-:xnack+"),
+        ("gfx906+xnack+sram-ecc", "gfx906:sramecc+:xnack+"),
+        ("kaveri", "gfx700"),
+        ("gfx1030:xnack-", "gfx1030"),
+        ("amdgcn-amd-amdhsa--gfx10-3-generic", "gfx10-3-generic"),
+    ] {
+        assert_eq!(typed.parse::<Target>().unwrap().to_string(), expected);
+    }
+    for (typed, cause) in [
+        ("gfx999", "unknown processor"),
+        ("gfx90a:xnack", "unknown target feature"),
+        ("gfx1030:xnack+", "has no xnack"),
+    ] {
+        assert!(
+            typed
+                .parse::<Target>()
+                .unwrap_err()
+                .to_string()
+                .contains(cause),
+            "{typed}"
+        );
+    }
+}
+
+#[test]
+fn every_target_reads_back_from_its_id() {
+    let settings = [Feature::Any, Feature::Off, Feature::On];
+    for processor in Processor::all() {
+        for (xnack, sramecc) in settings
+            .into_iter()
+            .flat_map(|xnack| settings.map(|sramecc| (xnack, sramecc)))
+        {
+            let target = Target::with_features(processor, xnack, sramecc);
+            assert_eq!(target.to_string().parse(), Ok(target));
+        }
+    }
+}
