@@ -269,7 +269,10 @@ impl<'a> Model<'a> {
                 )
             }
             Limit::Lds => {
-                let mut sizes = (1..=self.maximum() * 4).map(|groups| self.lds_pool() / groups);
+                // llc does not round to blocks, but a cut must be real on the hardware, which does.
+                let block = kernel.processor.lds_allocation_granule();
+                let mut sizes =
+                    (1..=self.maximum() * 4).map(|groups| self.lds_pool() / groups / block * block);
                 let most = sizes
                     .find(|&lds| self.by_workgroups(self.size, lds) > waves)
                     .unwrap_or(0);

@@ -142,6 +142,17 @@ fn the_advice_is_exactly_enough_for_another_wave() {
 }
 
 #[test]
+fn a_cut_in_lds_is_a_whole_block() {
+    let shader = first_in(include_bytes!(
+        "../../../static/examples/pixel-pal-gfx1100.o"
+    ));
+    assert_eq!(
+        occupancy(&shader).unwrap().advice,
+        ["Cut 1024 bytes of LDS, from 4096 to 3072, for 11 waves."]
+    );
+}
+
+#[test]
 fn the_work_group_size_comes_from_the_best_source() {
     let mut descriptor = edited("gfx900", &[(LDS, 16_384)]);
     let used = |descriptor: &Descriptor| {
