@@ -99,6 +99,7 @@ pub struct Row {
     /// The number of its name.
     pub name: u32,
     pub layout: Layout,
+    #[serde(with = "serde_bytes")]
     pub bytes: Vec<u8>,
     pub usage: Usage,
     /// A PAL shader's values, which may be all that it has.
