@@ -10,6 +10,7 @@ pub mod descriptor;
 pub mod layout;
 pub mod limits;
 pub mod link;
+mod order;
 pub mod report;
 pub mod target;
 pub mod teach;

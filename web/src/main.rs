@@ -3,7 +3,6 @@
 mod app;
 mod browser;
 mod examples;
-mod shared;
 mod state;
 mod view;
 

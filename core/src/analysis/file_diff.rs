@@ -8,6 +8,7 @@ use super::diff::{diff, named_values};
 use super::summary::resources;
 use crate::descriptor::Descriptor;
 use crate::layout::Layout;
+use crate::order::sorted;
 
 /// How two files' kernels compare. The numbers are places in the sequences that were given.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -110,12 +111,8 @@ fn compare(mut sides: [Vec<Entry>; 2]) -> FileDiff {
             unchanged += 1;
         }
     }
-    changed.sort_unstable();
-    let [removed, added] = sides.map(|side| {
-        let mut places: Vec<usize> = side.into_iter().map(|entry| entry.0).collect();
-        places.sort_unstable();
-        places
-    });
+    let changed = sorted(changed);
+    let [removed, added] = sides.map(|side| sorted(side.into_iter().map(|entry| entry.0)));
     let changed = changed
         .into_iter()
         .map(|(_, left, right)| (left, right))

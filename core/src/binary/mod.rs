@@ -14,7 +14,6 @@ mod task;
 mod unpack;
 mod write;
 
-use alloc::collections::BinaryHeap;
 use alloc::vec::Vec;
 
 pub use item::{CodeObject, Elf, Item, Kernel, Location, Note, Notice, NoticeKind};
@@ -23,6 +22,7 @@ pub use scan::{Detail, Scan, Step};
 pub use write::{Patch, Piece, WriteError, pieces};
 
 use crate::descriptor::Descriptor;
+use crate::order::sorted;
 
 /// Everything that a file holds.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -40,11 +40,6 @@ impl Contents {
         let kernels = self.objects.iter().flat_map(|object| &object.kernels);
         kernels.map(|kernel| &kernel.descriptor)
     }
-}
-
-/// Each use of the slice sorts or of a B-tree adds kilobytes to the worker; a heap adds next to nothing.
-fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-    BinaryHeap::from_iter(items).into_sorted_vec()
 }
 
 /// Reads a whole file, metadata included. This never fails: what is wrong becomes a notice.

@@ -159,6 +159,11 @@ impl Field {
     }
 
     pub(super) const fn about(self, about: &'static str) -> Self {
+        let about = if cfg!(feature = "explanations") {
+            about
+        } else {
+            ""
+        };
         Self { about, ..self }
     }
 

@@ -1,63 +1,79 @@
 //! Opening files, and the worker jobs that read them.
 
-use std::collections::BTreeMap;
-
+use gloo::timers::callback::Timeout;
 use kdscope_worker::{Job, Message, Reply, Running};
 use web_sys::{Blob, File};
 
-use super::{App, Msg, Task};
+use super::message::{deliver, send_later};
+use super::{App, Input, Msg, Task, send};
 use crate::browser;
 use crate::examples::{Content, Example};
 use crate::state::{KernelId, Listing};
 
 /// Each job is a thread with its own memory.
 const FILES_AT_ONCE: usize = 2;
+/// Short enough to leave room for a keystroke in the same frame.
+const INDEXING_MS: f64 = 6.0;
+
+struct OpenFile {
+    listing: u32,
+    handle: File,
+    is_started: bool,
+    job: Option<Running>,
+}
 
 #[derive(Default)]
 pub struct Files {
-    /// By listing id.
-    handles: BTreeMap<u32, File>,
-    /// Listings that have been started. One that turned out to be text has no job.
-    jobs: BTreeMap<u32, Option<Running>>,
-    /// The kernel whose metadata is being fetched.
+    open: Vec<OpenFile>,
+    /// The job that fetches a kernel's metadata, and the kernel last asked for.
     details: Option<Running>,
     detailed: Option<KernelId>,
+    indexing: Option<Timeout>,
+}
+
+impl Files {
+    fn get(&mut self, listing: u32) -> Option<&mut OpenFile> {
+        self.open.iter_mut().find(|file| file.listing == listing)
+    }
+
+    /// Starts a job on a listing's file.
+    pub fn start(&mut self, job: &Job, listing: u32, task: Task) -> Option<Running> {
+        Some(start(job, &self.get(listing)?.handle, task))
+    }
 }
 
 pub fn worker_url() -> String {
     browser::asset("worker_loader.js")
 }
 
+pub fn start(job: &Job, blob: &Blob, task: Task) -> Running {
+    kdscope_worker::start(&worker_url(), job, Some(blob), move |message| {
+        deliver(Input::Worker(task.clone(), Box::new(message)))
+    })
+}
+
+fn index_soon() -> Timeout {
+    Timeout::new(0, || send(Msg::Index))
+}
+
 impl App {
-    /// Starts a job on a listing's file.
-    pub(super) fn start(&self, job: &Job, listing: u32, task: Task) -> Running {
-        self.start_on(
-            job,
-            self.files.handles.get(&listing).map(AsRef::as_ref),
-            task,
-        )
-    }
-
-    pub(super) fn start_on(&self, job: &Job, blob: Option<&Blob>, task: Task) -> Running {
-        let scope = self.scope.clone();
-        kdscope_worker::start(&worker_url(), job, blob, move |message| {
-            scope.send_message(Msg::Worker(task.clone(), message))
-        })
-    }
-
-    /// Lets a job run for as long as its listing is there.
-    pub(super) fn keep_job(&mut self, listing: u32, job: Running) {
-        self.files.jobs.insert(listing, Some(job));
-    }
-
     pub(super) fn open(&mut self, files: Vec<File>, is_pair: bool) {
         if files.is_empty()
             || ((is_pair || self.state.opening_replaces()) && !self.may_drop_edits())
         {
             return;
         }
-        let ids = self.state.expect(files.iter().map(File::name), is_pair);
-        self.files.handles.extend(ids.into_iter().zip(files));
+        let ids = self
+            .state
+            .expect(files.iter().map(File::name).collect(), is_pair);
+        self.files
+            .open
+            .extend(ids.zip(files).map(|(listing, handle)| OpenFile {
+                listing,
+                handle,
+                is_started: false,
+                job: None,
+            }));
     }
 
     pub(super) fn open_example(&mut self, example: &'static Example) {
@@ -69,7 +85,7 @@ impl App {
             Content::Files(names) => (names, Msg::Open),
             Content::Pair(names) => (names, Msg::OpenPair),
         };
-        self.scope.send_future(async move {
+        send_later(async move {
             let mut files = Vec::new();
             for name in names {
                 let Ok(file) = browser::fetch_example(name).await else {
@@ -84,18 +100,25 @@ impl App {
     }
 
     pub(super) fn listed(&mut self, id: u32, message: Message) {
-        let Some(file) = self.files.handles.get(&id).cloned() else {
+        let Some(file) = self.files.get(id) else {
             return;
         };
         browser::publish("worker-memory", Some(&message.memory.to_string()));
         match message.reply {
             Reply::IsText => {
-                self.files.jobs.insert(id, None);
-                self.read_text_file(id, file);
+                Self::read_text_file(id, file.handle.clone());
+                self.state
+                    .update_listing(id, &mut |listing| listing.is_text = true);
             }
-            reply => self
-                .state
-                .update_listing(id, |listing| listing.receive(reply, file.size() as u64)),
+            reply => {
+                let (mut reply, size) = (Some(reply), file.handle.size() as u64);
+                self.state.update_listing(id, &mut |listing| {
+                    reply
+                        .take()
+                        .into_iter()
+                        .for_each(|reply| listing.receive(reply, size))
+                });
+            }
         }
     }
 
@@ -106,7 +129,7 @@ impl App {
                     .state
                     .library
                     .listing_mut(id.listing)
-                    .and_then(|listing| listing.sheets.get_mut(&id.row))
+                    .and_then(|listing| listing.sheet_mut(id.row))
                 {
                     sheet.learn(&full);
                 }
@@ -121,39 +144,50 @@ impl App {
         }
     }
 
+    /// Demangles names for a moment, and says whether more remain.
+    pub(super) fn index_names(&mut self) -> bool {
+        let end = js_sys::Date::now() + INDEXING_MS;
+        let is_unfinished = self.state.library.listings.iter_mut().any(|listing| {
+            while listing.index_next_name() && js_sys::Date::now() < end {}
+            listing.is_indexing()
+        });
+        self.files.indexing = is_unfinished.then(index_soon);
+        if !is_unfinished {
+            self.state.library.refresh();
+        }
+        is_unfinished
+    }
+
     /// Starts the jobs that the state calls for, and ends those that it no longer does.
     pub(super) fn settle_files(&mut self) {
-        let state = &self.state;
-        self.files
-            .handles
-            .retain(|&id, _| state.listings().any(|listing| listing.id == id));
-        let is_rereading = |listing: &Listing| listing.reading.is_some() && state.paste.is_reading;
-        self.files.jobs.retain(|&id, _| {
-            state
-                .listings()
-                .any(|listing| listing.id == id && (listing.is_reading() || is_rereading(listing)))
+        let (state, files) = (&self.state, &mut self.files);
+        let mut free = FILES_AT_ONCE;
+        files.open.retain_mut(|file| {
+            let Some(listing) = state.listings().find(|listing| listing.id == file.listing) else {
+                return false;
+            };
+            if !listing.is_reading() {
+                file.job = None;
+            } else if free > 0 {
+                free -= 1;
+                if !std::mem::replace(&mut file.is_started, true) {
+                    file.job = Some(start(&Job::List, &file.handle, Task::List(file.listing)));
+                }
+            }
+            true
         });
-        let waiting = state
-            .listings()
-            .filter(|listing| listing.is_listing() && !self.files.jobs.contains_key(&listing.id));
-        let free = FILES_AT_ONCE.saturating_sub(self.files.jobs.len());
-        for id in waiting
-            .take(free)
-            .map(|listing| listing.id)
-            .collect::<Vec<_>>()
-        {
-            let job = self.start(&Job::List, id, Task::List(id));
-            self.files.jobs.insert(id, Some(job));
-        }
         // One request at a time: holding an arrow key down must not start a worker for every row passed.
-        if self.files.details.is_none() && self.files.detailed != state.kernel() {
-            self.files.detailed = state.kernel();
+        if files.details.is_none() && files.detailed != state.kernel() {
+            files.detailed = state.kernel();
             let wanted = state
                 .kernel()
                 .and_then(|id| Some((id, state.listing()?.kernel_ref(id.row)?)));
-            self.files.details = wanted.map(|(id, kernel)| {
-                self.start(&Job::Kernel(kernel), id.listing, Task::Details(id))
+            files.details = wanted.and_then(|(id, kernel)| {
+                files.start(&Job::Kernel(kernel), id.listing, Task::Details(id))
             });
+        }
+        if files.indexing.is_none() && state.library.listings.iter().any(Listing::is_indexing) {
+            files.indexing = Some(index_soon());
         }
     }
 }

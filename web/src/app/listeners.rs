@@ -4,9 +4,8 @@ use gloo::events::{EventListener, EventListenerOptions};
 use gloo::utils::{body, window};
 use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, DragEvent, Event};
-use yew::Callback;
 
-use super::Msg;
+use super::{Msg, send};
 use crate::browser::files_of;
 use crate::view;
 
@@ -19,27 +18,20 @@ fn listen(name: &'static str, handle: impl FnMut(&Event) + 'static) -> EventList
     )
 }
 
-pub fn attach(send: &Callback<Msg>) -> Vec<EventListener> {
+pub fn attach() {
     let on = |name, handle: fn(&Event) -> Option<Msg>| {
-        let send = send.clone();
-        listen(name, move |event| {
-            handle(event)
-                .into_iter()
-                .for_each(|message| send.emit(message))
-        })
+        listen(name, move |event| handle(event).into_iter().for_each(send)).forget()
     };
-    vec![
-        on("popstate", |_| Some(Msg::Navigated)),
-        on("resize", |_| Some(Msg::Resized)),
-        on("keydown", |event| view::press(event.dyn_ref()?)),
-        on("click", clicked),
-        on("paste", pasted),
-        on("dragover", |event| dragging(event, true).and(None)),
-        on("dragleave", |event| dragging(event, false).and(None)),
-        on("drop", |event| {
-            dragging(event, false).map(|data| Msg::Open(files_of(data.files())))
-        }),
-    ]
+    on("popstate", |_| Some(Msg::Navigated));
+    on("resize", |_| Some(Msg::Resized));
+    on("keydown", |event| view::press(event.dyn_ref()?));
+    on("click", clicked);
+    on("paste", pasted);
+    on("dragover", |event| dragging(event, true).and(None));
+    on("dragleave", |event| dragging(event, false).and(None));
+    on("drop", |event| {
+        dragging(event, false).map(|data| Msg::Open(files_of(data.files())))
+    });
 }
 
 /// Makes the browser ask before the page is closed.

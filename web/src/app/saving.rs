@@ -1,7 +1,9 @@
-//! Downloads of the open file, or part of it, with the edits applied.
+//! Downloads: the open file or part of it with the edits applied, and pictures of it.
 
 use std::rc::Rc;
 
+use kdscope_core::layout::PlacedWord;
+use kdscope_core::teach;
 use kdscope_worker::{Edit, Job, Message, Reply};
 
 use super::{App, Msg, Task};
@@ -11,6 +13,8 @@ use crate::browser::download;
 pub enum Save {
     File,
     CodeObject,
+    Raw,
+    Diagram(PlacedWord),
 }
 
 pub struct Download {
@@ -22,6 +26,20 @@ pub struct Download {
 
 impl App {
     pub(super) fn save(&mut self, save: Save) {
+        let Some(descriptor) = self.state.sheet().map(|sheet| &sheet.current) else {
+            return;
+        };
+        match save {
+            Save::Raw => download::bytes("descriptor.bin", descriptor.bytes()),
+            Save::Diagram(word) => download::bytes(
+                &format!("{}.svg", word.id()),
+                teach::diagram(descriptor, &word).as_bytes(),
+            ),
+            Save::File | Save::CodeObject => self.compose(save),
+        }
+    }
+
+    fn compose(&mut self, save: Save) {
         let (Some(id), Some(listing)) = (self.state.kernel(), self.state.listing()) else {
             return;
         };
@@ -51,7 +69,7 @@ impl App {
         let prefix = if rows.is_empty() { "" } else { "patched-" };
         let (job, name) = match save {
             Save::File => (Job::PatchFile(edits), format!("{prefix}{}", listing.title)),
-            Save::CodeObject => {
+            _ => {
                 let target = listing.target_name(id.row).replace([':', ' '], "_");
                 (
                     Job::PatchObject(location, edits),
@@ -64,7 +82,7 @@ impl App {
             listing: id.listing,
             rows,
         });
-        self.save_job = Some(self.start(&job, id.listing, Task::Download(download)));
+        self.save_job = self.files.start(&job, id.listing, Task::Download(download));
     }
 
     pub(super) fn composed(&mut self, download: &Download, message: Message) {

@@ -1,20 +1,38 @@
-//! Getting text to the reader: at once if it is short, through the worker if it is long.
+//! Getting text to the worker, which has the reader, one text at a time.
 
 use std::rc::Rc;
 
-use kdscope_core::text::{self, Options, Paste};
+use kdscope_core::text::Options;
 use kdscope_core::{limits, link};
-use kdscope_worker::{Job, Reply};
+use kdscope_worker::{Job, Reply, Running};
 use web_sys::File;
 
+use super::files::start;
+use super::message::send_later;
 use super::{App, Msg, Task};
-use crate::state::{Destination, LONG_TEXT, Request};
+use crate::state::{Action, Destination, Edit, LONG_TEXT, Request};
+
+enum Work {
+    Read(Request),
+    Assemble(String),
+}
+
+#[derive(Default)]
+pub struct Texts {
+    running: Option<(Work, Running)>,
+    queue: Vec<Request>,
+}
+
+fn is_from_box(request: &Request) -> bool {
+    !matches!(request.destination, Destination::Listing(_))
+}
 
 impl App {
     pub(super) fn pasted(&mut self, text: Rc<str>) {
         // These two answered questions about the previous text.
-        let mut options = self.state.paste.options.clone();
+        let options = &mut self.state.paste.options;
         (options.byte_order, options.register) = (None, None);
+        let options = options.clone();
         self.read(Request {
             text,
             options,
@@ -24,14 +42,14 @@ impl App {
 
     pub(super) fn read(&mut self, request: Request) {
         let paste = &mut self.state.paste;
-        if !matches!(request.destination, Destination::Listing(_)) {
-            (self.text_job, paste.is_reading) = (None, false);
-            let is_reread = Rc::ptr_eq(&paste.text, &request.text) && !paste.is_open;
-            paste.text = request.text.clone();
+        if is_from_box(&request) {
+            self.texts.queue.retain(|waiting| !is_from_box(waiting));
+            self.texts.running.take_if(|(work, _)| matches!(work, Work::Read(old) if is_from_box(old) && old.text.len() >= LONG_TEXT));
             // A processor chosen for the descriptor on screen is not meant for the next paste too.
-            if !is_reread {
+            if request.destination == Destination::Typed {
                 paste.options = request.options.clone();
             }
+            paste.text = request.text.clone();
             if request.text.trim().is_empty() {
                 (paste.error, paste.asks_register) = (None, false);
                 return;
@@ -40,70 +58,88 @@ impl App {
                 return self.state.take_link(&request.text);
             }
         }
-        if (LONG_TEXT..=limits::TEXT_BYTES).contains(&request.text.len()) {
-            paste.is_reading = true;
-            let job = Job::ReadText(request.options.clone());
-            let blob = gloo::file::Blob::new(&*request.text);
-            let (destination, job) = (
-                request.destination,
-                self.start_on(&job, Some(blob.as_ref()), Task::Text(request)),
-            );
-            match destination {
-                Destination::Listing(id) => self.keep_job(id, job),
-                _ => self.text_job = Some(job),
-            }
-        } else {
-            let result = text::read(&request.text, &request.options);
-            self.take_text(request, result);
-        }
+        self.texts.queue.push(request);
     }
 
-    pub(super) fn text_read(&mut self, request: Request, reply: Reply) {
-        self.state.paste.is_reading = false;
-        match (reply, request.destination) {
-            (Reply::Text(result), _) => self.take_text(request, result),
-            (Reply::Failed(cause), Destination::Listing(id)) => {
-                self.state.update_listing(id, |listing| listing.fail(cause))
-            }
-            (Reply::Failed(cause), _) => {
-                self.state.problem = Some(format!("The text could not be read: {cause}."))
-            }
-            _ => {}
-        }
-    }
-
-    fn take_text(&mut self, request: Request, result: Result<Paste, text::Error>) {
-        if !self.state.text_replaces(&request, &result) || self.may_drop_edits() {
-            self.state.take_text(request, result);
-        }
-    }
-
-    pub(super) fn read_text_file(&mut self, id: u32, file: File) {
-        let fail = move |cause: String| {
-            Msg::Worker(
-                Task::List(id),
-                kdscope_worker::Message {
-                    reply: Reply::Failed(cause),
-                    memory: 0,
-                    blob: None,
-                },
-            )
-        };
-        self.scope.send_future(async move {
-            if file.size() > limits::TEXT_BYTES as f64 {
-                return fail(format!(
+    pub(super) fn read_text_file(id: u32, file: File) {
+        send_later(async move {
+            let text = if file.size() > limits::TEXT_BYTES as f64 {
+                Err(format!(
                     "the text is past the limit of {} MiB",
                     limits::TEXT_BYTES >> 20
-                ));
-            }
-            match gloo::file::futures::read_as_text(&gloo::file::File::from(file)).await {
+                ))
+            } else {
+                gloo::file::futures::read_as_text(&gloo::file::File::from(file))
+                    .await
+                    .map_err(|error| error.to_string())
+            };
+            match text {
                 Ok(text) => Msg::Read(Request {
                     text: text.into(),
                     options: Options::default(),
                     destination: Destination::Listing(id),
                 }),
-                Err(error) => fail(error.to_string()),
+                Err(cause) => Action::FailListing(id, cause).into(),
             }
         });
+    }
+
+    pub(super) fn text_read(&mut self, reply: Reply) {
+        let Some((work, _)) = &self.texts.running else {
+            return;
+        };
+        match (work, reply) {
+            // The box has moved on.
+            (Work::Read(request), Reply::Text(_))
+                if is_from_box(request) && !Rc::ptr_eq(&request.text, &self.state.paste.text) => {}
+            (Work::Read(request), Reply::Text(result)) => {
+                if !self.state.text_replaces(request, &result) || self.may_drop_edits() {
+                    self.state.take_text(request.clone(), result);
+                }
+            }
+            (Work::Assemble(text), Reply::Reassembled(result)) => {
+                let result = result.map(Rc::from).map_err(|error| error.to_string());
+                self.state
+                    .apply(Action::Edit(Edit::Assembled(text.clone(), result)));
+            }
+            (work, Reply::Failed(cause)) => {
+                match work {
+                    Work::Assemble(text) => self
+                        .state
+                        .apply(Action::Edit(Edit::Assembled(text.clone(), Err(cause)))),
+                    Work::Read(Request {
+                        destination: Destination::Listing(id),
+                        ..
+                    }) => self.state.apply(Action::FailListing(*id, cause)),
+                    Work::Read(_) => {
+                        self.state.problem = Some(format!("The text could not be read: {cause}."))
+                    }
+                }
+                self.texts.running = None;
+            }
+            _ => self.texts.running = None,
+        }
+    }
+
+    pub(super) fn settle_texts(&mut self) {
+        let run =
+            |job: Job, text: &str| start(&job, gloo::file::Blob::new(text).as_ref(), Task::Text);
+        if self.texts.running.is_none() {
+            self.texts.running = if let Some((text, before)) =
+                self.state.sheet().and_then(|sheet| sheet.unassembled())
+            {
+                Some((
+                    Work::Assemble(text.into()),
+                    run(Job::Reassemble(Box::new(before.clone())), text),
+                ))
+            } else {
+                (!self.texts.queue.is_empty()).then(|| {
+                    let request = self.texts.queue.remove(0);
+                    let job = run(Job::ReadText(request.options.clone()), &request.text);
+                    (Work::Read(request), job)
+                })
+            };
+        }
+        self.state.paste.is_reading = matches!(&self.texts.running, Some((Work::Read(request), _)) if request.text.len() >= LONG_TEXT);
     }
 }

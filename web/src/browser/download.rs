@@ -29,7 +29,3 @@ pub fn bytes(name: &str, bytes: &[u8]) {
         gloo::file::Blob::new_with_options(bytes, Some("application/octet-stream")).as_ref(),
     );
 }
-
-pub fn text(name: &str, text: &str) {
-    bytes(name, text.as_bytes());
-}

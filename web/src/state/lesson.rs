@@ -19,6 +19,7 @@ impl Progress {
     }
 }
 
+#[derive(Clone)]
 pub enum LessonAction {
     GoTo(usize),
     Perform,

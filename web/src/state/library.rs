@@ -1,7 +1,5 @@
 //! The open files, and which of their kernels the list shows in what order.
 
-use std::cmp::Reverse;
-
 use kdscope_core::descriptor::Descriptor;
 use kdscope_core::target::Target;
 use memchr::memmem::Finder;
@@ -51,6 +49,12 @@ pub struct Query {
     pub sort: Column,
     /// The first click on a column puts the worst case on top; this is the second.
     pub reversed: bool,
+}
+
+impl Query {
+    pub fn ascends(&self) -> bool {
+        matches!(self.sort, Column::Name | Column::Occupancy) != self.reversed
+    }
 }
 
 #[derive(Default)]
@@ -175,7 +179,7 @@ impl Library {
     }
 
     fn sort(&mut self) {
-        let Query { sort, reversed, .. } = self.query;
+        let (sort, ascends) = (self.query.sort, self.query.ascends());
         let mut keyed: Vec<(u64, u32, u32)> = Vec::new();
         for (index, listing) in (0..).zip(&self.listings) {
             let name_ranks = if sort == Column::Name {
@@ -188,9 +192,9 @@ impl Library {
                     .get(row.name as usize)
                     .copied()
                     .or(sort.of(&row.numbers));
-                let largest_first = !matches!(sort, Column::Name | Column::Occupancy) != reversed;
+
                 value.map_or(u64::MAX, |value| {
-                    if largest_first { !value } else { value }.into()
+                    if ascends { value } else { !value }.into()
                 })
             };
             keyed.extend(
@@ -212,9 +216,9 @@ impl Library {
         let Query {
             target, findings, ..
         } = self.query;
-        let text = self.query.text.to_lowercase();
-        let mut words: Vec<Finder> = text.split_whitespace().map(Finder::new).collect();
-        words.sort_unstable_by_key(|word| Reverse(word.needle().len()));
+        let text = self.query.text.to_ascii_lowercase();
+        let words: Vec<Finder> = text.split_whitespace().map(Finder::new).collect();
+
         // Each distinct name is searched once, however many targets it was built for.
         let matches = |listing: &Listing| -> Vec<bool> {
             listing

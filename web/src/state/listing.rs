@@ -1,7 +1,8 @@
 //! The kernels of one file or one paste, and the edits made to them.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use kdscope_core::analysis;
 use kdscope_core::binary::{self, CodeObject, NoticeKind};
@@ -32,7 +33,7 @@ pub struct Row {
 
 pub struct Name {
     pub symbol: String,
-    /// The symbol and, once the worker has sent it, its demangled form, in lower case.
+    /// The symbol and, once it is indexed, its demangled form, in lower case.
     pub searchable: String,
     shown: OnceCell<String>,
 }
@@ -40,15 +41,15 @@ pub struct Name {
 impl Name {
     fn new(symbol: String) -> Self {
         Self {
-            searchable: symbol.to_lowercase(),
+            searchable: symbol.to_ascii_lowercase(),
             symbol,
             shown: OnceCell::new(),
         }
     }
 
-    fn search_also(&mut self, demangled: &str) {
-        if !demangled.is_empty() {
-            self.searchable = format!("{}\n{}", demangled.to_lowercase(), self.searchable);
+    fn index(&mut self) {
+        if let Cow::Owned(demangled) = demangle(&self.symbol) {
+            self.searchable = format!("{}\n{}", demangled.to_ascii_lowercase(), self.searchable);
         }
     }
 
@@ -65,6 +66,13 @@ pub fn shown_name(symbol: &str) -> String {
     }
 }
 
+struct Opened {
+    row: u32,
+    sheet: Sheet,
+    /// The bytes when they were last downloaded.
+    saved: Vec<u8>,
+}
+
 pub struct Notice {
     pub text: String,
     pub is_damage: bool,
@@ -79,14 +87,14 @@ pub struct Listing {
     pub rows: Vec<Row>,
     pub notices: Vec<Notice>,
     /// The rows that have been opened.
-    pub sheets: BTreeMap<u32, Sheet>,
+    opened: Vec<Opened>,
+    /// Set while a file that turned out to be text is being read as that.
+    pub is_text: bool,
     /// Set where the kernels came from text.
     pub reading: Option<Reading>,
     pasted: Vec<Descriptor>,
     /// Each with the number of its first row.
     objects: Vec<(usize, worker::Object)>,
-    /// Each row's bytes when they were last downloaded.
-    saved: BTreeMap<u32, Vec<u8>>,
     demangled: usize,
     checked: u64,
 }
@@ -101,11 +109,12 @@ impl Listing {
             names: Vec::new(),
             rows: Vec::new(),
             notices: Vec::new(),
-            sheets: BTreeMap::new(),
+            opened: Vec::new(),
+            is_text: false,
             reading: None,
             pasted: Vec::new(),
             objects: Vec::new(),
-            saved: BTreeMap::new(),
+
             demangled: 0,
             checked: 0,
         }
@@ -180,29 +189,64 @@ impl Listing {
         let Some(descriptor) = self.descriptor(row) else {
             return false;
         };
-        self.sheets
-            .entry(row)
-            .or_insert_with(|| Sheet::new(descriptor));
+        if self.sheet(row).is_none() {
+            self.opened.push(Opened {
+                row,
+                sheet: Sheet::new(descriptor),
+                saved: Vec::new(),
+            });
+        }
         true
     }
 
+    pub fn sheet(&self, row: u32) -> Option<&Sheet> {
+        Some(&self.opened.iter().find(|opened| opened.row == row)?.sheet)
+    }
+
+    pub fn sheet_mut(&mut self, row: u32) -> Option<&mut Sheet> {
+        Some(
+            &mut self
+                .opened
+                .iter_mut()
+                .find(|opened| opened.row == row)?
+                .sheet,
+        )
+    }
+
     pub fn edits(&self) -> impl Iterator<Item = (u32, &Descriptor)> {
-        self.sheets
+        self.opened
             .iter()
-            .filter(|(_, sheet)| sheet.is_edited())
-            .map(|(&row, sheet)| (row, &*sheet.current))
+            .filter(|opened| opened.sheet.is_edited())
+            .map(|opened| (opened.row, &*opened.sheet.current))
     }
 
     pub fn has_unsaved_edits(&self) -> bool {
-        self.edits().any(|(row, edited)| {
-            self.saved
-                .get(&row)
-                .is_none_or(|saved| saved != edited.bytes())
-        })
+        self.opened
+            .iter()
+            .any(|opened| opened.sheet.is_edited() && opened.saved != opened.sheet.current.bytes())
+    }
+
+    /// Whether names remain to be demangled for the filter. Listing comes first.
+    pub fn is_indexing(&self) -> bool {
+        !self.is_listing() && self.demangled < self.names.len()
+    }
+
+    /// Whether there was a name to do.
+    pub fn index_next_name(&mut self) -> bool {
+        let has_one = self.is_indexing();
+        if has_one {
+            self.names[self.demangled].index();
+            self.demangled += 1;
+        }
+        has_one
     }
 
     pub fn mark_saved(&mut self, rows: Vec<(u32, Vec<u8>)>) {
-        self.saved.extend(rows);
+        for (row, bytes) in rows {
+            if let Some(opened) = self.opened.iter_mut().find(|opened| opened.row == row) {
+                opened.saved = bytes;
+            }
+        }
     }
 
     /// Each name's position in alphabetical order.
@@ -221,11 +265,11 @@ impl Listing {
         ranks
     }
 
-    pub fn fail(&mut self, cause: String) {
+    pub fn fail(&mut self, cause: &str) {
         self.notices.insert(
             0,
             Notice {
-                text: cause,
+                text: cause.into(),
                 is_damage: true,
             },
         );
@@ -239,14 +283,12 @@ impl Listing {
             reading: Some(reading),
             ..Self::new(self.id, self.title.clone())
         };
-        let mut numbers = BTreeMap::new();
+        let mut numbers = HashMap::new();
         for (object, descriptor) in (0..).zip(&descriptors) {
             let symbol = &descriptor.facts.name;
             let name = *numbers.entry(symbol).or_insert(self.names.len() as u32);
             if name as usize == self.names.len() {
-                let mut entry = Name::new(symbol.clone());
-                entry.search_also(&demangle(symbol));
-                self.names.push(entry);
+                self.names.push(Name::new(symbol.clone()));
             }
             self.rows.push(Row {
                 name,
@@ -271,14 +313,6 @@ impl Listing {
                 self.percent = batch.progress * 100 / size.max(1);
             }
             Reply::Listed => (self.phase, self.percent) = (Phase::Checking, 0),
-            Reply::Demangled(names) => {
-                self.names
-                    .iter_mut()
-                    .skip(self.demangled)
-                    .zip(&names)
-                    .for_each(|(name, demangled)| name.search_also(demangled));
-                self.demangled += names.len();
-            }
             Reply::Checked(objects, notices) => {
                 objects
                     .into_iter()
@@ -286,8 +320,8 @@ impl Listing {
                 self.add_notices(notices);
                 self.percent = self.checked * 100 / self.objects.len().max(1) as u64;
             }
-            Reply::Done => self.phase = Phase::Done,
-            Reply::Failed(cause) => self.fail(cause),
+            Reply::Done if !self.is_text => self.phase = Phase::Done,
+            Reply::Failed(cause) => self.fail(&cause),
             _ => {}
         }
     }

@@ -9,6 +9,7 @@ mod opening;
 mod paste;
 mod route;
 mod scene;
+mod screen;
 mod sheet;
 
 use std::rc::Rc;
@@ -22,6 +23,7 @@ pub use listing::{Listing, Notice, Phase, shown_name};
 pub use numbers::Numbers;
 pub use paste::{Destination, LONG_TEXT, PasteBox, Reading, Request};
 pub use scene::{Scene, title_of};
+pub use screen::{Screen, ScreenState, Tab};
 pub use sheet::{Draft, Edit, Input, Sheet};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -38,9 +40,10 @@ pub enum Page {
 pub enum Subject {
     Kernel(KernelId),
     /// One that is in no list: from a link, a paste, the reference or a lesson.
-    Loose(Box<Sheet>, Option<Reading>),
+    Loose(Box<Sheet>, Option<Box<Reading>>),
 }
 
+#[derive(Clone)]
 pub enum Action {
     Edit(Edit),
     Select(Option<usize>),
@@ -59,6 +62,7 @@ pub enum Action {
     CompareWithFile(u32),
     SwapCompared,
     Lesson(LessonAction),
+    FailListing(u32, String),
     ApplyLog,
     DismissLog,
     DismissProblem,
@@ -79,6 +83,7 @@ pub struct State {
     pub file_changes: Option<FileChanges>,
     pub embed: Option<Embed>,
     pub paste: PasteBox,
+    pub screen: ScreenState,
     pub lesson: Option<Progress>,
     /// Why the last input was refused.
     pub problem: Option<String>,
@@ -101,18 +106,14 @@ impl State {
 
     pub fn sheet(&self) -> Option<&Sheet> {
         match self.subject.as_ref()? {
-            Subject::Kernel(id) => self.library.listing(id.listing)?.sheets.get(&id.row),
+            Subject::Kernel(id) => self.library.listing(id.listing)?.sheet(id.row),
             Subject::Loose(sheet, _) => Some(sheet),
         }
     }
 
     fn sheet_mut(&mut self) -> Option<&mut Sheet> {
         match self.subject.as_mut()? {
-            Subject::Kernel(id) => self
-                .library
-                .listing_mut(id.listing)?
-                .sheets
-                .get_mut(&id.row),
+            Subject::Kernel(id) => self.library.listing_mut(id.listing)?.sheet_mut(id.row),
             Subject::Loose(sheet, _) => Some(sheet),
         }
     }
@@ -120,7 +121,8 @@ impl State {
     pub fn apply(&mut self, action: Action) {
         match action {
             Action::Edit(edit) => self.edit(edit),
-            Action::Select(bit) => self.selected_bit = bit,
+            // A mouse at rest must not hide what the keyboard moves to.
+            Action::Select(bit) => (self.selected_bit, self.screen.hovered) = (bit, 0..0),
             Action::Choose(id) => {
                 self.has_moved |= self.kernel() != Some(id);
                 self.choose(id);
@@ -144,7 +146,10 @@ impl State {
                     );
                 }
             }
-            Action::Ask(query) => self.library.ask(query),
+            Action::Ask(query) => {
+                self.library.ask(query);
+                self.screen.list_top = 0;
+            }
             Action::Show(descriptor, bit) => {
                 self.show_loose(Sheet::new(Rc::unwrap_or_clone(descriptor)), None);
                 self.point_at(bit);
@@ -166,6 +171,9 @@ impl State {
             Action::CompareWithFile(listing) => self.choose_counterpart(listing),
             Action::SwapCompared => self.swap_compared(),
             Action::Lesson(action) => self.advance_lesson(action),
+            Action::FailListing(id, cause) => {
+                self.update_listing(id, &mut |listing| listing.fail(&cause))
+            }
             Action::ApplyLog => self.apply_log(),
             Action::DismissLog => self.paste.log = None,
             Action::DismissProblem => self.problem = None,
@@ -194,7 +202,7 @@ impl State {
     }
 
     fn show_loose(&mut self, sheet: Sheet, reading: Option<Reading>) {
-        self.show(Subject::Loose(Box::new(sheet), reading));
+        self.show(Subject::Loose(Box::new(sheet), reading.map(Box::new)));
     }
 
     fn show(&mut self, subject: Subject) {
@@ -204,6 +212,6 @@ impl State {
         self.subject = Some(subject);
         // Keeping the selection lets one field be followed from kernel to kernel.
         self.selected_bit = self.selected_bit.filter(|_| layout(self) == before);
-        (self.page, self.lesson) = (Page::Explorer, None);
+        (self.page, self.lesson, self.screen.hovered) = (Page::Explorer, None, 0..0);
     }
 }

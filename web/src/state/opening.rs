@@ -20,7 +20,7 @@ impl State {
     }
 
     /// Starts a batch of files and returns their ids.
-    pub fn expect(&mut self, titles: impl Iterator<Item = String>, is_pair: bool) -> Vec<u32> {
+    pub fn expect(&mut self, titles: Vec<String>, is_pair: bool) -> std::ops::Range<u32> {
         self.pinned.take_if(|_| is_pair);
         let replaces = self.opening_replaces();
         let opening = &mut self.opening;
@@ -32,7 +32,7 @@ impl State {
             .collect();
         opening.next_id += self.incoming.len() as u32;
         self.problem = None;
-        self.incoming.iter().map(|listing| listing.id).collect()
+        opening.first_id..opening.next_id
     }
 
     pub fn listings(&self) -> impl Iterator<Item = &Listing> {
@@ -40,7 +40,7 @@ impl State {
     }
 
     /// Changes a listing, wherever it is, and puts on screen what follows from that.
-    pub fn update_listing(&mut self, id: u32, change: impl FnOnce(&mut Listing)) {
+    pub fn update_listing(&mut self, id: u32, change: &mut dyn FnMut(&mut Listing)) {
         let mut all = self.library.listings.iter_mut().chain(&mut self.incoming);
         let Some(listing) = all.find(|listing| listing.id == id) else {
             return;
@@ -137,7 +137,6 @@ impl State {
 
     pub fn cancel_reading(&mut self) {
         self.incoming.clear();
-        self.paste.is_reading = false;
         for listing in self
             .library
             .listings

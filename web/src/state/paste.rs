@@ -8,7 +8,7 @@ use kdscope_core::text::{self, ErrorKind, Options, Paste, RuntimeLog};
 
 use super::{Edit, KernelId, Sheet, State, Subject};
 
-/// Text this long is read in the worker and kept out of the box, where laying it out would freeze the page.
+/// Text this long is kept out of the box, where laying it out would freeze the page.
 pub const LONG_TEXT: usize = 200_000;
 
 /// Text to read, and where its descriptors go.
@@ -55,7 +55,7 @@ impl State {
     pub fn reading(&self) -> Option<&Reading> {
         match self.subject.as_ref()? {
             Subject::Kernel(_) => self.listing()?.reading.as_ref(),
-            Subject::Loose(_, reading) => reading.as_ref(),
+            Subject::Loose(_, reading) => reading.as_deref(),
         }
     }
 
@@ -64,7 +64,7 @@ impl State {
         let mut request = self.reading()?.request.clone();
         request.destination = self
             .kernel()
-            .map_or(request.destination, |id| Destination::Listing(id.listing));
+            .map_or(Destination::Pasted, |id| Destination::Listing(id.listing));
         change(&mut request.options);
         Some(request)
     }
@@ -108,7 +108,6 @@ impl State {
     }
 
     pub fn take_text(&mut self, request: Request, result: Result<Paste, text::Error>) {
-        self.paste.is_reading = false;
         let mut paste = match result {
             Ok(paste) => paste,
             Err(error) => return self.refuse_text(request, &error),
@@ -152,11 +151,13 @@ impl State {
             (Destination::Listing(id), _) => id,
             (_, 0) => return,
             (_, 1) => return self.show_loose(Sheet::new(descriptors.remove(0)), Some(reading)),
-            _ => self.expect(["Pasted text".to_string()].into_iter(), false)[0],
+            _ => self.expect(vec!["Pasted text".into()], false).start,
         };
         let again = self.kernel().filter(|kernel| kernel.listing == id);
         let last = descriptors.len() as u32 - 1;
-        self.update_listing(id, |listing| listing.fill(descriptors, reading));
+        self.update_listing(id, &mut |listing| {
+            listing.fill(std::mem::take(&mut descriptors), reading.clone())
+        });
         if let Some(kernel) = again {
             self.choose(KernelId {
                 row: kernel.row.min(last),
@@ -171,7 +172,7 @@ impl State {
                 self.problem = Some(format!("Cannot read it that way: {error}."))
             }
             Destination::Listing(id) if error.kind != ErrorKind::WhichRegister => {
-                self.update_listing(id, |listing| listing.fail(error.to_string()))
+                self.update_listing(id, &mut |listing| listing.fail(&error.to_string()))
             }
             destination => {
                 self.incoming

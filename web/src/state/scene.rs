@@ -3,11 +3,11 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use kdscope_core::analysis::{self, Finding, Severity};
+use kdscope_core::analysis::{self, Finding, Severity, Tile};
 use kdscope_core::descriptor::{Descriptor, ProcessorSource};
-use kdscope_core::layout::Slot;
+use kdscope_core::layout::{PlacedWord, Slot};
 
-use super::{Draft, Sheet, shown_name};
+use super::{Draft, Input, Sheet, shown_name};
 
 pub struct Scene {
     pub descriptor: Rc<Descriptor>,
@@ -17,6 +17,8 @@ pub struct Scene {
     pub findings: Vec<Finding>,
     /// The rules that fired before the edits and no longer do.
     pub cleared: Vec<&'static str>,
+    pub tiles: Vec<Tile>,
+    pub unedited_tiles: Vec<Tile>,
     slots: Vec<Slot>,
 }
 
@@ -41,6 +43,8 @@ impl Scene {
         Self {
             title: title_of(&descriptor),
             slots: descriptor.slots(),
+            tiles: analysis::summary(&descriptor),
+            unedited_tiles: analysis::summary(&unedited),
             draft: sheet.draft.clone(),
             descriptor,
             unedited,
@@ -56,6 +60,18 @@ impl Scene {
     /// With only a placeholder for a processor, any meaning shown would be a guess.
     pub fn is_readable(&self) -> bool {
         !matches!(self.descriptor.facts.processor, ProcessorSource::Unknown(_))
+    }
+
+    pub fn draft_of(&self, input: &Input) -> Option<&Draft> {
+        self.draft.as_ref().filter(|draft| draft.input == *input)
+    }
+
+    pub fn words_in_order(&self) -> Vec<PlacedWord> {
+        self.slots
+            .iter()
+            .filter(|slot| slot.low == 0)
+            .map(|slot| slot.word)
+            .collect()
     }
 
     pub fn slot_at(&self, bit: usize) -> Option<&Slot> {

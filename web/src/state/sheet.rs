@@ -6,7 +6,6 @@ use std::rc::Rc;
 use kdscope_core::descriptor::{Descriptor, ProcessorSource};
 use kdscope_core::layout::Slot;
 use kdscope_core::target::Target;
-use kdscope_core::text;
 
 /// A text input that changes the descriptor.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,6 +42,8 @@ pub enum Edit {
     /// The input lost focus. Refused text stays, with its reason.
     Leave(Input),
     Discard,
+    /// What the worker made of this text from the assembly panel.
+    Assembled(String, Result<Rc<Descriptor>, String>),
     Write(Range<usize>, u64),
     Replace(Rc<Descriptor>),
     Retarget(Target),
@@ -60,6 +61,8 @@ pub struct Sheet {
     pub draft: Option<Draft>,
     /// The state before the keystrokes that made the draft. They are one step to undo.
     before_draft: Option<(Rc<Descriptor>, usize)>,
+    /// Whether the draft is assembly that has yet to be assembled.
+    is_waiting: bool,
     undo: Vec<Rc<Descriptor>>,
     redo: Vec<Rc<Descriptor>>,
 }
@@ -72,6 +75,7 @@ impl Sheet {
             original,
             draft: None,
             before_draft: None,
+            is_waiting: false,
             undo: Vec::new(),
             redo: Vec::new(),
         }
@@ -110,6 +114,12 @@ impl Sheet {
         }
     }
 
+    /// Assembly that was typed and still has to be assembled, and the descriptor that it changes.
+    pub fn unassembled(&self) -> Option<(&str, &Descriptor)> {
+        Some((&*self.draft.as_ref()?.text, &*self.before_draft.as_ref()?.0))
+            .filter(|_| self.is_waiting)
+    }
+
     pub fn apply(&mut self, edit: Edit) {
         let next = match edit {
             Edit::Type {
@@ -131,11 +141,13 @@ impl Sheet {
                     .draft
                     .as_ref()
                     .is_some_and(|draft| draft.input == input && draft.error.is_none())
+                    && !self.is_waiting
                 {
                     self.end_draft();
                 }
                 return;
             }
+            Edit::Assembled(text, result) => return self.assembled(&text, result),
             Edit::Discard => return self.end_draft(),
             Edit::Undo => return self.travel(true),
             Edit::Redo => return self.travel(false),
@@ -170,6 +182,7 @@ impl Sheet {
     fn end_draft(&mut self) {
         self.draft = None;
         self.before_draft = None;
+        self.is_waiting = false;
     }
 
     fn push(&mut self, next: Descriptor) {
@@ -200,15 +213,44 @@ impl Sheet {
                 .is_some_and(|draft| draft.input == input);
         let start = self.before_draft.take().filter(|_| continues);
         let (before, steps) = start.unwrap_or_else(|| (self.current.clone(), self.undo.len()));
-        let read = read_input(&before, &input, &text);
-        // Typing 99 into four bits must not leave the 9 behind. Assembly keeps its last good state, as it holds many edits.
-        if read.is_ok() || input != Input::Assembly {
-            self.undo.truncate(steps);
+        self.before_draft = Some((before.clone(), steps));
+        self.is_waiting = input == Input::Assembly;
+        let error = if self.is_waiting {
+            self.draft
+                .take()
+                .filter(|_| continues)
+                .and_then(|draft| draft.error)
+        } else {
+            // Typing 99 into four bits must not leave the 9 behind.
+            self.take_back_draft();
+            read_input(&before, &input, &text)
+                .map(|next| self.push(next))
+                .err()
+        };
+        self.draft = Some(Draft { input, text, error });
+    }
+
+    fn take_back_draft(&mut self) {
+        if let Some((before, steps)) = &self.before_draft {
+            self.undo.truncate(*steps);
             self.current = before.clone();
         }
-        let error = read.map(|next| self.push(next)).err();
-        self.draft = Some(Draft { input, text, error });
-        self.before_draft = Some((before, steps));
+    }
+
+    /// Assembly holds many edits, so a mistake in it keeps the last good state.
+    fn assembled(&mut self, text: &str, result: Result<Rc<Descriptor>, String>) {
+        let Some(draft) = self
+            .draft
+            .as_mut()
+            .filter(|draft| self.is_waiting && draft.text == text)
+        else {
+            return;
+        };
+        (draft.error, self.is_waiting) = (result.as_ref().err().cloned(), false);
+        if let Ok(assembled) = result {
+            self.take_back_draft();
+            self.push(self.changed(|descriptor| descriptor.copy_bits_from(&assembled)));
+        }
     }
 }
 
@@ -227,9 +269,7 @@ fn read_input(before: &Descriptor, input: &Input, text: &str) -> Result<Descript
         Input::Raw(slot) => next.write_text(slot, text),
         Input::Amount(slot) => next.write_amount(slot, text),
         Input::Byte(bits) | Input::Word(bits) => next.write_hex(bits.clone(), text),
-        Input::Assembly => {
-            return text::reassemble(text, before).map_err(|error| error.to_string());
-        }
+        Input::Assembly => Ok(()),
         Input::WorkgroupSize => {
             next.facts.launch.workgroup_size = count(1..=65536)?;
             Ok(())

@@ -1,130 +1,100 @@
 //! What the page has to say about its input: refusals, guesses and progress.
 
-use kdscope_core::descriptor::{ProcessorSource, printable};
+use kdscope_core::descriptor::{Descriptor, ProcessorSource, printable};
 use kdscope_core::text::RuntimeLog;
-use yew::prelude::*;
 
-use super::controls::{button, span};
+use super::element::El;
+use super::parts::{button, div, span};
 use crate::app::Msg;
-use crate::state::{Action, Edit, Scene, State};
+use crate::state::{Action, Edit, State};
 
-pub fn banner(tone: &'static str, text: impl Into<AttrValue>, controls: Html) -> Html {
-    html! { <div class={classes!("banner", "row", tone)} role={(tone == "error").then_some("alert")}>{ span("grow", text) }{ controls }</div> }
+/// Buttons may be added to it.
+pub fn banner(tone: &str, text: &str) -> El {
+    div("")
+        .set("class", &format!("banner row {tone}"))
+        .flag(tone == "error", "role", "alert")
+        .child(span("grow", text))
 }
 
 /// Banners that do not depend on a descriptor being open.
-pub fn general(state: &State, send: &Callback<Msg>) -> Html {
-    let act = |label, action: fn() -> Action| {
-        button("small", label, send.reform(move |_| Msg::Do(action())))
-    };
+pub fn general(state: &State) -> Vec<El> {
+    let mut banners = Vec::new();
+    if let Some(problem) = &state.problem {
+        banners.push(banner("error", problem).child(button(
+            "small",
+            "Dismiss",
+            Action::DismissProblem,
+        )));
+    }
     let waiting = state
         .incoming
         .first()
         .map(|listing| format!("Reading {}… {}%", listing.title, listing.percent));
-    let waiting = waiting.or(state.paste.is_reading.then(|| "Reading the text…".into()));
-    let log = state.paste.log.as_ref().map(|log| {
-        let is_applied =
-            |sheet: &crate::state::Sheet| sheet.current.facts.launch == log.launch(&sheet.current);
-        let (status, offer) = match state.sheet() {
+    if let Some(text) = waiting.or(state.paste.is_reading.then(|| "Reading the text…".into())) {
+        banners.push(banner("note", &text).child(button("small", "Cancel", Msg::Cancel)));
+    }
+    if let Some(log) = &state.paste.log {
+        let (status, offers) = match state.sheet().map(|sheet| &sheet.current) {
             None => (
                 "Open the kernel's file or paste its descriptor to judge it by this launch.",
-                None,
+                false,
             ),
-            Some(sheet) if is_applied(sheet) => {
-                ("The checks and the occupancy below use these sizes.", None)
+            Some(descriptor) if descriptor.facts.launch == log.launch(descriptor) => {
+                ("The checks and the occupancy below use these sizes.", false)
             }
-            Some(_) => ("", Some(act("Use these sizes", || Action::ApplyLog))),
+            Some(_) => ("", true),
         };
-        banner(
-            "note",
-            format!("{}{status}", describe(log)),
-            html! { <>{ offer }{ act("Dismiss", || Action::DismissLog) }</> },
-        )
-    });
-    html! {
-        <>
-            { state.problem.as_ref().map(|problem| banner("error", problem.clone(), act("Dismiss", || Action::DismissProblem))) }
-            { waiting.map(|text| banner("note", text, button("small", "Cancel", send.reform(|_| Msg::Cancel)))) }
-            { log }
-        </>
+        let offer = offers.then(|| button("small", "Use these sizes", Action::ApplyLog));
+        banners.push(
+            banner("note", &(describe(log) + status))
+                .maybe(offer)
+                .child(button("small", "Dismiss", Action::DismissLog)),
+        );
     }
+    banners
 }
 
 fn describe(log: &RuntimeLog) -> String {
-    let error = log
+    let mut text = log
         .error
         .as_ref()
-        .map(|error| format!("{}: {}\n", error.name, error.explanation));
-    let facts = [
+        .map(|error| format!("{}: {}\n", error.name, error.explanation))
+        .unwrap_or_default();
+    let mut sizes = Vec::new();
+    sizes.extend(
         log.workgroup
             .map(|[x, y, z]| format!("work-group {x} × {y} × {z}")),
-        log.lds_bytes.map(|bytes| format!("{bytes} bytes of LDS")),
+    );
+    sizes.extend(log.lds_bytes.map(|bytes| format!("{bytes} bytes of LDS")));
+    sizes.extend(
         log.scratch_bytes
             .map(|bytes| format!("{bytes} bytes of scratch")),
-    ];
-    let facts: Vec<String> = facts.into_iter().flatten().collect();
-    let kernel = printable(log.kernel.as_deref().unwrap_or("a kernel"));
-    let launch = (!facts.is_empty())
-        .then(|| format!("The log shows a launch of {kernel}: {}. ", facts.join(", ")));
-    error.into_iter().chain(launch).collect()
+    );
+    if !sizes.is_empty() {
+        text += &format!(
+            "The log shows a launch of {}: {}. ",
+            printable(log.kernel.as_deref().unwrap_or("a kernel")),
+            sizes.join(", ")
+        );
+    }
+    text
 }
 
 /// Everything that was guessed about the descriptor on screen, each with its alternative.
-pub fn guesses(state: &State, scene: &Scene, send: &Callback<Msg>) -> Html {
-    let descriptor = &scene.descriptor;
-    let edit = |label: String, edit: Edit| {
-        button(
-            "small",
-            label,
-            send.reform(move |_| Msg::Do(Action::Edit(edit.clone()))),
-        )
-    };
-    let name = descriptor.target.processor.name;
-    let stated = state
-        .sheet()
-        .map(|sheet| &sheet.original)
-        .filter(|original| original.facts.processor == ProcessorSource::Stated);
-    let processor = match (descriptor.facts.processor, stated) {
-        (ProcessorSource::Unknown(mach), _) => Some(banner(
-            "warning",
-            format!(
-                "This is for a processor that kdscope does not know (mach {mach:#04x}). Which known one should it be read as? Choose it above."
-            ),
-            Html::default(),
-        )),
-        (ProcessorSource::Assumed, _) => Some(banner(
-            "warning",
-            format!(
-                "Assumed {name}: the input names no processor. The same bits mean other things on others, so choose yours above."
-            ),
-            edit(format!("It is {name}"), Edit::Retarget(descriptor.target)),
-        )),
-        (_, Some(original)) if original.target != descriptor.target => Some(banner(
-            "note",
-            format!(
-                "The same bytes, read as {}. They were given for {}.",
-                descriptor.target, original.target
-            ),
-            edit(
-                format!("Read as {}", original.target),
-                Edit::Retarget(original.target),
-            ),
-        )),
-        _ => None,
-    };
-    let wave = (descriptor.leaves_wave_size_open() && descriptor.stated_wave_size().is_none()).then(|| {
-        let (assumed, other) = (descriptor.wave_size(), descriptor.target.processor.wave_sizes()[1]);
-        let text = format!("Assumed wave{assumed}: the input does not record the wave size, and the VGPR count depends on it.");
-        banner("warning", text, edit(format!("Read as wave{other}"), Edit::WaveSize(other)))
-    });
-    html! { <>{ reading(state, send) }{ processor }{ wave }</> }
+pub fn guesses(state: &State, descriptor: &Descriptor) -> Vec<El> {
+    [
+        reading(state),
+        processor(state, descriptor),
+        wave_size(descriptor),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 }
 
 /// What a text was taken for.
-fn reading(state: &State, send: &Callback<Msg>) -> Html {
-    let Some(paste) = state.reading().map(|reading| &reading.paste) else {
-        return Html::default();
-    };
+fn reading(state: &State) -> Option<El> {
+    let paste = &state.reading()?.paste;
     let order = paste
         .byte_order
         .map(|order| format!(", as {}", order.title()))
@@ -139,24 +109,78 @@ fn reading(state: &State, send: &Callback<Msg>) -> Html {
         paste.recognised,
         paste.notes.join(" ")
     );
+    let was_chosen = state.reading()?.request.options.byte_order.is_some();
     let other = paste
         .byte_order
-        .filter(|_| paste.byte_order_guessed)
+        .filter(|_| paste.byte_order_guessed || was_chosen)
         .and_then(|order| {
             let request = state.reread(|options| options.byte_order = Some(order.other()))?;
             Some(button(
                 "small",
-                format!("Read as {}", order.other().title()),
-                send.reform(move |_| Msg::Read(request.clone())),
+                &format!("Read as {}", order.other().title()),
+                Msg::Read(request),
             ))
         });
-    banner(
-        if paste.byte_order_guessed {
-            "warning"
-        } else {
-            "note"
-        },
-        text,
-        other.unwrap_or_default(),
+    Some(
+        banner(
+            if paste.byte_order_guessed {
+                "warning"
+            } else {
+                "note"
+            },
+            &text,
+        )
+        .maybe(other),
     )
+}
+
+fn processor(state: &State, descriptor: &Descriptor) -> Option<El> {
+    let (target, original) = (descriptor.target, &state.sheet()?.original);
+    Some(match descriptor.facts.processor {
+        ProcessorSource::Unknown(mach) => banner(
+            "warning",
+            &format!(
+                "This is for a processor that kdscope does not know (mach {mach:#04x}). Which known one should it be read as? Choose it above."
+            ),
+        ),
+        ProcessorSource::Assumed => {
+            let text = format!(
+                "Assumed {target}: the input names no processor. The same bits mean other things on others, so choose yours above."
+            );
+            banner("warning", &text).child(button(
+                "small",
+                &format!("It is {target}"),
+                Edit::Retarget(target),
+            ))
+        }
+        _ if original.facts.processor == ProcessorSource::Stated && original.target != target => {
+            let text = format!(
+                "The same bytes, read as {target}. They were given for {}.",
+                original.target
+            );
+            banner("note", &text).child(button(
+                "small",
+                &format!("Read as {}", original.target),
+                Edit::Retarget(original.target),
+            ))
+        }
+        _ => return None,
+    })
+}
+
+fn wave_size(descriptor: &Descriptor) -> Option<El> {
+    let is_assumed = descriptor.stated_wave_size().is_none() && descriptor.leaves_wave_size_open();
+    let &[assumed, other] = descriptor.target.processor.wave_sizes() else {
+        return None;
+    };
+    let text = format!(
+        "Assumed wave{assumed}: the input does not record the wave size, and the VGPR count depends on it."
+    );
+    is_assumed.then(|| {
+        banner("warning", &text).child(button(
+            "small",
+            &format!("Read as wave{other}"),
+            Edit::WaveSize(other),
+        ))
+    })
 }

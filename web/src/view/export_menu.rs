@@ -1,12 +1,12 @@
 use kdscope_core::link::{self, Embed};
 use kdscope_core::report;
 use kdscope_core::text::{self, Format};
-use yew::prelude::*;
 
-use super::controls::{button, paragraph};
+use super::element::El;
+use super::parts::{button, div, paragraph};
 use crate::app::{Msg, Save};
-use crate::browser::{address, download};
-use crate::state::State;
+use crate::browser::address;
+use crate::state::{Sheet, State};
 
 /// Something to put on the clipboard.
 #[derive(Clone, Copy)]
@@ -49,11 +49,9 @@ impl Export {
     }
 }
 
-pub fn items(state: &State, send: &Callback<Msg>) -> Html {
-    let Some(sheet) = state.sheet() else {
-        return Html::default();
-    };
-    let formats = Format::for_descriptor(&sheet.current)
+pub fn items(state: &State, sheet: &Sheet) -> El {
+    let descriptor = &sheet.current;
+    let formats = Format::for_descriptor(descriptor)
         .iter()
         .map(|&format| Export::Text(format));
     let others = [
@@ -62,52 +60,54 @@ pub fn items(state: &State, send: &Callback<Msg>) -> Html {
         Export::Embed { word_only: false },
         Export::Embed { word_only: true },
     ];
-    let copy = |export: Export| {
-        button(
+    let raw = match descriptor.unknown_mask() {
+        Some(_) => paragraph(
+            "muted",
+            "Some bits are unknown, and a file of raw bytes cannot say so.",
+        ),
+        None => button("", "The raw descriptor", Msg::Save(Save::Raw)).flag(
+            descriptor.bytes().is_empty(),
+            "disabled",
             "",
-            export.title(),
-            send.reform(move |_| Msg::Export(export)),
-        )
+        ),
     };
-    let descriptor = sheet.current.clone();
-    let save_raw = Callback::from(move |_| download::bytes("descriptor.bin", descriptor.bytes()));
-    html! {
-        <>
-            { paragraph("caption", "Download") }
-            { file_items(state, send) }
-            if sheet.current.unknown_mask().is_some() {
-                { paragraph("muted", "Some bits are unknown, and a file of raw bytes cannot say so.") }
-            } else if !sheet.current.bytes().is_empty() {
-                { button("", "The raw descriptor", save_raw) }
-            }
-            { paragraph("caption", "Copy as") }
-            { for formats.chain(others).map(copy) }
-        </>
-    }
+    div("card")
+        .child(paragraph("caption", "Download"))
+        .each(file_items(state).into_iter().flatten().flatten())
+        .child(raw)
+        .child(paragraph("caption", "Copy as"))
+        .each(
+            formats
+                .chain(others)
+                .map(|export| button("", export.title(), Msg::Export(export))),
+        )
 }
 
-fn file_items(state: &State, send: &Callback<Msg>) -> Html {
-    let (Some(id), Some(listing)) = (state.kernel(), state.listing()) else {
-        return Html::default();
-    };
-    let Some(object) = listing.code_object(id.row) else {
-        return Html::default();
-    };
+fn file_items(state: &State) -> Option<[Option<El>; 2]> {
+    let (id, listing) = (state.kernel()?, state.listing()?);
+    let is_nested = !listing.code_object(id.row)?.location.place.is_empty();
     let is_compressed = |row| {
         listing
             .code_object(row)
             .is_some_and(|object| object.location.is_compressed())
     };
-    let save = |label, save| button("", label, send.reform(move |_| Msg::Save(save)));
-    html! {
-        <>
-            if is_compressed(id.row) || listing.edits().any(|(row, _)| is_compressed(row)) {
-                { paragraph("muted", "The whole file cannot be patched: its code is compressed, so an edit would change its size \
-                    and move everything after it. Download the patched code object instead.") }
-            } else {
-                { save("The file with all edits", Save::File) }
-            }
-            if !object.location.place.is_empty() { { save("This code object with its edits", Save::CodeObject) } }
-        </>
-    }
+    let file = if is_compressed(id.row) || listing.edits().any(|(row, _)| is_compressed(row)) {
+        paragraph(
+            "muted",
+            "The whole file cannot be patched: its code is compressed, so an edit would change its size \
+             and move everything after it. Download the patched code object instead.",
+        )
+    } else {
+        button("", "The file with all edits", Msg::Save(Save::File))
+    };
+    Some([
+        Some(file),
+        is_nested.then(|| {
+            button(
+                "",
+                "This code object with its edits",
+                Msg::Save(Save::CodeObject),
+            )
+        }),
+    ])
 }

@@ -1,45 +1,65 @@
 //! How the same bits read on each generation.
 
-use kdscope_core::analysis::{self, Generation};
+use kdscope_core::analysis::{self, FieldReading, Generation};
+use kdscope_core::descriptor::Descriptor;
 use kdscope_core::layout::{Layout, PlacedWord};
-use yew::prelude::*;
 
-use super::controls::{Disclosure, paragraph};
-use crate::shared::Shared;
-use crate::state::Scene;
+use super::bits::bits_of;
+use super::element::{El, el};
+use super::parts::{div, paragraph};
 
-pub fn other_processors(scene: &Shared<Scene>, word: PlacedWord) -> Html {
-    let descriptor = &scene.unedited;
-    let is_given = |word: &PlacedWord| {
-        descriptor
-            .read(word.bytes().start * 8..word.bytes().end * 8)
-            .is_some()
-    };
-    // A constant from someone's code seldom says which generation it is for.
-    let is_alone = descriptor.layout() == Layout::BufferResource
+/// A constant from someone's code seldom says which generation it is for, so a lone buffer word shows them all.
+pub fn starts_open(descriptor: &Descriptor, word: &PlacedWord) -> bool {
+    descriptor.layout() == Layout::BufferResource
         && descriptor
             .words()
             .iter()
-            .all(|other| is_given(other) == (*other == word));
-    let scene = scene.clone();
-    let content = move |()| html! { <div class="generations">{ for analysis::across_generations(&scene.descriptor, &word).iter().map(column) }</div> };
-    html! { <Disclosure title="On other processors" starts_open={is_alone} {content} /> }
+            .all(|other| descriptor.read(bits_of(other)).is_some() == (other == word))
 }
 
-fn column(generation: &Generation) -> Html {
-    let field = |field: &analysis::FieldReading| {
-        html! {
-            <li class={if field.differs { "differs" } else { "muted" }}>
-                <code>{ format!("{}{} {} = {}", if field.differs { "≠ " } else { "" }, field.bits, field.name, field.raw) }</code>
-                if field.meaning != field.raw { { format!(" · {}", field.meaning) } }
-            </li>
-        }
+pub fn view(descriptor: &Descriptor, word: &PlacedWord) -> El {
+    div("generations").each(
+        analysis::across_generations(descriptor, word)
+            .iter()
+            .map(column),
+    )
+}
+
+fn column(generation: &Generation) -> El {
+    let field = |FieldReading {
+                     bits,
+                     name,
+                     raw,
+                     meaning,
+                     differs,
+                     ..
+                 }: &FieldReading| {
+        let (class, sign) = if *differs {
+            ("differs", "≠ ")
+        } else {
+            ("muted", "")
+        };
+        let meaning = if meaning == raw {
+            String::new()
+        } else {
+            format!(" · {meaning}")
+        };
+        el("li", class)
+            .child(el("code", "").text(&format!("{sign}{bits} {name} = {raw}")))
+            .text(&meaning)
     };
-    html! {
-        <div class={classes!("card", generation.is_current.then_some("current"))}>
-            <strong>{ generation.families.to_string() }{ generation.is_current.then_some(" (this one)") }</strong>
-            { for generation.problems.iter().map(|problem| paragraph("warning", format!("⚠ {problem}"))) }
-            <ul>{ for generation.fields.iter().map(field) }</ul>
-        </div>
-    }
+    let (class, remark) = if generation.is_current {
+        ("card current", " (this one)")
+    } else {
+        ("card", "")
+    };
+    div(class)
+        .child(el("strong", "").text(&format!("{}{remark}", generation.families)))
+        .each(
+            generation
+                .problems
+                .iter()
+                .map(|problem| paragraph("warning", &format!("⚠ {problem}"))),
+        )
+        .child(el("ul", "").each(generation.fields.iter().map(field)))
 }

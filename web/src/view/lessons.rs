@@ -1,71 +1,65 @@
 use kdscope_core::teach::{Lesson, lessons};
-use yew::prelude::*;
 
-use super::controls::{button, paragraph, span};
-use crate::app::Msg;
+use super::element::{El, el};
+use super::parts::{anchor, button, choice, div, paragraph, span};
 use crate::state::{Action, LessonAction, Progress, Scene};
 
 fn address(lesson: &Lesson) -> String {
     format!("#lessons/{}", lesson.id)
 }
 
-pub fn list() -> Html {
+pub fn list() -> El {
     let item = |(index, lesson): (usize, &Lesson)| {
-        html! {
-            <li>
-                <a class="card choice" href={address(lesson)}>
-                    <strong>{ format!("{}. {}", index + 1, lesson.title) }</strong>
-                    { span("muted", lesson.summary) }
-                </a>
-            </li>
-        }
-    };
-    html! {
-        <div class="page stack">
-            <h1>{ "Lessons" }</h1>
-            { paragraph("muted", "Each takes a few minutes on a live descriptor: you make the edit and see what follows.") }
-            <ol class="choices">{ for lessons().iter().enumerate().map(item) }</ol>
-        </div>
-    }
-}
-
-pub fn card(progress: &Progress, scene: &Scene, send: &Callback<Msg>) -> Html {
-    let (lesson, index, step) = (progress.lesson, progress.index, progress.step());
-    let go = |class, label, to: usize| {
-        button(
-            class,
-            label,
-            send.reform(move |_| Msg::Do(Action::Lesson(LessonAction::GoTo(to)))),
+        choice(
+            el("a", "").set("href", &address(lesson)),
+            &format!("{}. {}", index + 1, lesson.title),
+            lesson.summary,
         )
     };
+    div("page stack")
+        .child(el("h1", "").text("Lessons"))
+        .child(paragraph("muted", "Each takes a few minutes on a live descriptor: you make the edit and see what follows."))
+        .child(el("ol", "choices").each(lessons().iter().enumerate().map(item)))
+}
+
+pub fn card(progress: &Progress, scene: &Scene) -> El {
+    let (lesson, index, step) = (progress.lesson, progress.index, progress.step());
+    let act = |class, label, action| button(class, label, Action::Lesson(action));
     let is_done = step.is_done(&scene.descriptor);
     let onward = match lessons()
         .iter()
         .skip_while(|other| other.id != lesson.id)
         .nth(1)
     {
-        _ if index + 1 < lesson.steps.len() => {
-            go(if is_done { "primary" } else { "" }, "Next step", index + 1)
-        }
-        Some(next) => {
-            html! { <a class="button primary" href={address(next)}>{ "Next lesson" }</a> }
-        }
-        None => html! { <a class="button primary" href="#lessons">{ "All lessons" }</a> },
+        _ if index + 1 < lesson.steps.len() => act(
+            if is_done { "primary" } else { "" },
+            "Next step",
+            LessonAction::GoTo(index + 1),
+        ),
+        Some(next) => anchor("button primary", &address(next), "Next lesson"),
+        None => anchor("button primary", "#lessons", "All lessons"),
     };
-    html! {
-        <section class="card lesson stack" aria-label="Lesson">
-            <div class="row">
-                <strong>{ lesson.title }</strong>
-                { span("muted grow", format!("step {} of {}", index + 1, lesson.steps.len())) }
-                if !is_done { { button("", "Do it for me", send.reform(|_| Msg::Do(Action::Lesson(LessonAction::Perform)))) } }
-                if index > 0 { { go("", "Previous", index - 1) } }
-                { onward }
-                { button("", "Leave", send.reform(|_| Msg::Do(Action::Lesson(LessonAction::Leave)))) }
-            </div>
-            { paragraph("", step.text) }
-            <p aria-live="polite" class={if is_done { "good" } else { "muted" }}>
-                { if is_done { format!("✓ {}", step.effect) } else { format!("Your turn: {}.", step.action().unwrap_or_default()) } }
-            </p>
-        </section>
-    }
+    let heading = div("row")
+        .child(el("strong", "").text(lesson.title))
+        .child(span(
+            "muted grow",
+            &format!("step {} of {}", index + 1, lesson.steps.len()),
+        ))
+        .maybe((!is_done).then(|| act("", "Do it for me", LessonAction::Perform)))
+        .maybe(
+            index
+                .checked_sub(1)
+                .map(|previous| act("", "Previous", LessonAction::GoTo(previous))),
+        )
+        .child(onward)
+        .child(act("", "Leave", LessonAction::Leave));
+    let outcome = match step.action().filter(|_| !is_done) {
+        Some(action) => paragraph("muted", &format!("Your turn: {action}.")),
+        None => paragraph("good", &format!("✓ {}", step.effect)),
+    };
+    el("section", "card lesson stack")
+        .label("Lesson")
+        .child(heading)
+        .child(paragraph("", step.text))
+        .child(outcome.attr("aria-live", "polite"))
 }

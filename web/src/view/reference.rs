@@ -1,155 +1,150 @@
 //! The reference that the core generates from its tables.
 
 use std::rc::Rc;
+use std::sync::LazyLock;
 
 use kdscope_core::teach::{self, Block, Cell, Entry, Kind, Live};
-use web_sys::HtmlInputElement;
-use yew::prelude::*;
 
-use super::controls::{Disclosure, anchor, button, paragraph, span, table};
-use crate::app::Msg;
-use crate::state::Action;
+use super::element::{El, On, el, value_of};
+use super::parts::{anchor, button, choice, disclosure, div, paragraph, span, table, table_row};
+use crate::state::{Action, Screen, ScreenState};
 
 const RESULTS_SHOWN: usize = 60;
 
-#[derive(Properties, PartialEq)]
-pub struct ReferenceProps {
-    pub address: String,
-    pub send: Callback<Msg>,
-}
+static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(teach::reference);
 
 fn href(address: &str) -> String {
     format!("#reference/{address}")
 }
 
-#[function_component]
-pub fn Reference(ReferenceProps { address, send }: &ReferenceProps) -> Html {
-    let entries = use_memo((), |()| teach::reference());
-    let query = use_state(String::new);
-    let results = use_memo((*query).clone(), |query| {
-        (!query.trim().is_empty()).then(|| teach::search(query))
-    });
-    let entry = entries.iter().find(|entry| entry.address == *address);
+fn of_kind(kind: Kind) -> impl Iterator<Item = &'static Entry> {
+    ENTRIES.iter().filter(move |entry| entry.kind == kind)
+}
 
-    let group = |&kind: &Kind| {
-        let (all, address) = (entries.clone(), address.clone());
-        let title = format!(
-            "{} ({})",
-            kind.heading(),
-            all.iter().filter(|entry| entry.kind == kind).count()
-        );
-        let content = move |()| {
-            links(
-                all.iter().filter(|entry| entry.kind == kind),
-                &address,
-                false,
-            )
-        };
-        html! { <Disclosure {title} starts_open={entry.map_or(Kind::Layout, |entry| entry.kind) == kind} {content} /> }
+pub fn view(screen: &ScreenState, address: &str) -> El {
+    let entry = ENTRIES.iter().find(|entry| entry.address == address);
+    // A new element for each entry starts at its top.
+    let article = el("article", "page stack")
+        .key(address)
+        .attr("tabindex", "0");
+    let article = match entry {
+        Some(entry) => content(article, entry),
+        None => index(article, address),
     };
+    div("reference")
+        .child(navigation(screen, entry))
+        .each([article])
+}
+
+fn navigation(screen: &ScreenState, current: Option<&Entry>) -> El {
+    let link = |entry: &Entry, kind: &str| {
+        let is_current = current.is_some_and(|current| current.address == entry.address);
+        el("li", "").child(
+            anchor("", &href(&entry.address), &entry.title)
+                .flag(is_current, "aria-current", "page")
+                .text(" ")
+                .child(span("muted", kind)),
+        )
+    };
+    let group = |&kind: &Kind| {
+        let is_open = screen
+            .is_disclosed(kind.name())
+            .unwrap_or(current.map_or(Kind::Layout, |entry| entry.kind) == kind);
+        let title = format!("{} ({})", kind.heading(), of_kind(kind).count());
+        disclosure(kind.name().into(), &title, is_open, &|| {
+            el("ul", "").each(of_kind(kind).map(|entry| link(entry, "")))
+        })
+    };
+    let results = (!screen.search.trim().is_empty()).then(|| teach::search(&screen.search));
     let best = results
         .iter()
         .flatten()
         .next()
         .map(|entry| href(&entry.address));
-    let onkeydown = move |event: KeyboardEvent| {
-        if let Some(best) = best.as_ref().filter(|_| event.key() == "Enter") {
-            _ = gloo::utils::window().location().set_hash(best);
-        }
+    let search = el("input", "")
+        .attr("id", "filter")
+        .attr("type", "text")
+        .attr("placeholder", "Search by any name ( / )")
+        .label("Search the reference")
+        .value(&screen.search)
+        .on(On::oninput, |event| {
+            Some(Screen::Search(value_of(event)).into())
+        })
+        .on_key(move |event| {
+            gloo::utils::window()
+                .location()
+                .set_hash(best.as_ref().filter(|_| event.key() == "Enter")?)
+                .ok()
+                .and(None)
+        });
+    let list = match results.as_deref() {
+        None => div("").each(Kind::ALL.iter().map(group)),
+        Some([]) => paragraph("muted", "Nothing goes by that name."),
+        Some(results) => div("").child(
+            el("ul", "").each(
+                results
+                    .iter()
+                    .take(RESULTS_SHOWN)
+                    .map(|entry| link(entry, entry.kind.name())),
+            ),
+        ),
     };
-    let typed = query.setter();
-    let oninput = move |event: InputEvent| {
-        typed.set(event.target_unchecked_into::<HtmlInputElement>().value())
-    };
-    html! {
-        <div class="reference">
-            <nav class="stack" aria-label="Reference">
-                <input
-                    id="filter" type="text" aria-label="Search the reference" placeholder="Search by any name ( / )"
-                    spellcheck="false" autocomplete="off" value={(*query).clone()} {oninput} {onkeydown}
-                />
-                <div>
-                    { match &*results {
-                        None => Kind::ALL.iter().map(group).collect(),
-                        Some(results) if results.is_empty() => paragraph("muted", "Nothing goes by that name."),
-                        Some(results) => links(results.iter().take(RESULTS_SHOWN), address, true),
-                    } }
-                </div>
-            </nav>
-            // A new element for each entry starts at its top.
-            <>
-                <article key={address.clone()} class="page stack" tabindex="0">
-                    { entry.map_or_else(|| index(&entries, address), |entry| content(entry, send)) }
-                </article>
-            </>
-        </div>
-    }
+    el("nav", "stack")
+        .label("Reference")
+        .child(search)
+        .child(list)
 }
 
-fn links<'a>(entries: impl Iterator<Item = &'a Entry>, current: &str, with_kind: bool) -> Html {
-    let link = |entry: &Entry| {
-        html! {
-            <li>
-                <a href={href(&entry.address)} aria-current={(entry.address == current).then_some("page")}>
-                    { &entry.title }{ with_kind.then(|| span("muted", format!(" {}", entry.kind.name()))) }
-                </a>
-            </li>
-        }
-    };
-    html! { <ul>{ for entries.map(link) }</ul> }
+fn index(article: El, missing: &str) -> El {
+    let layouts = of_kind(Kind::Layout).map(|entry| {
+        choice(
+            el("a", "").set("href", &href(&entry.address)),
+            &entry.title,
+            entry.summary,
+        )
+    });
+    article
+        .child(el("h1", "").text("Reference"))
+        .maybe((!missing.is_empty()).then(|| paragraph("error", &format!("There is no entry at {missing}. Try the search."))))
+        .child(paragraph(
+            "",
+            "Every layout, field, directive, check and processor, made from the tables that decode your bytes. \
+             Search by any name: VGPRS, VGPRBlocks and .amdhsa_next_free_vgpr all lead to one field.",
+        ))
+        .child(el("ul", "choices").each(layouts))
 }
 
-fn index(entries: &[Entry], missing: &str) -> Html {
-    let layout = |entry: &Entry| {
-        html! {
-            <li><a class="card choice" href={href(&entry.address)}><strong>{ &entry.title }</strong>{ span("muted", entry.summary) }</a></li>
-        }
-    };
-    html! {
-        <>
-            <h1>{ "Reference" }</h1>
-            if !missing.is_empty() { { paragraph("error", format!("There is no entry at {missing}. Try the search.")) } }
-            { paragraph("", "Every layout, field, directive, check and processor, made from the tables that decode your bytes. \
-                Search by any name: VGPRS, VGPRBlocks and .amdhsa_next_free_vgpr all lead to one field.") }
-            <ul class="choices">{ for entries.iter().filter(|entry| entry.kind == Kind::Layout).map(layout) }</ul>
-        </>
-    }
-}
-
-fn content(entry: &Entry, send: &Callback<Msg>) -> Html {
-    let live = |live: Live| {
+fn content(article: El, entry: &Entry) -> El {
+    let live = |live: &Live| {
         let bit = live
             .field
             .as_deref()
             .and_then(|id| live.descriptor.slot(id))
             .map(|slot| slot.bits().start);
-        let descriptor = Rc::new(live.descriptor);
         button(
             "primary",
-            live.label,
-            send.reform(move |_| Msg::Do(Action::Show(descriptor.clone(), bit))),
+            &live.label,
+            Action::Show(Rc::new(live.descriptor.clone()), bit),
         )
     };
-    let cell = |cell: Cell| match cell.link {
-        Some(address) => anchor(href(&address), cell.text),
-        None => cell.text.into(),
+    let cell = |cell: &Cell| match &cell.link {
+        Some(address) => anchor("", &href(address), &cell.text),
+        None => span("", &cell.text),
     };
-    let block = |block: Block| match block {
-        Block::Paragraph(text) => paragraph("", text),
-        Block::Table { headings, rows, .. } => {
-            let rows = rows
-                .into_iter()
-                .map(|row| row.into_iter().map(cell).collect())
-                .collect();
-            html! { <div class="card">{ table(&headings, rows) }</div> }
-        }
-        _ => Html::default(),
+    let block = |block: &Block| match block {
+        Block::Paragraph(text) => Some(paragraph("", text)),
+        Block::Table { headings, rows, .. } => Some(div("card").child(table(
+            headings,
+            rows.iter().map(|row| table_row(row.iter().map(cell))),
+        ))),
+        _ => None,
     };
-    html! {
-        <>
-            <div>{ paragraph("caption", entry.kind.name()) }<h1>{ &entry.title }</h1></div>
-            { for entry.blocks().into_iter().map(block) }
-            <div class="row">{ for entry.examples().into_iter().map(live) }</div>
-        </>
-    }
+    article
+        .child(
+            div("")
+                .child(paragraph("caption", entry.kind.name()))
+                .child(el("h1", "").text(&entry.title)),
+        )
+        .child(div("row").each(entry.examples().iter().map(live)))
+        .each(entry.blocks().iter().filter_map(block))
 }

@@ -2,10 +2,10 @@
 
 use gloo::utils::document;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlDialogElement, HtmlElement};
-use yew::prelude::*;
+use web_sys::{Element, Event, HtmlDialogElement, HtmlElement, KeyboardEvent};
 
-use super::controls::table;
+use super::element::{El, el};
+use super::parts::{span, table, table_row};
 use crate::app::Msg;
 use crate::state::{Action, Edit};
 
@@ -31,7 +31,8 @@ pub fn by_id(id: &str) -> Option<HtmlElement> {
 
 pub fn is_within(event: &Event, selector: &str) -> bool {
     event
-        .target_dyn_into::<Element>()
+        .target()
+        .and_then(|target| target.dyn_into::<Element>().ok())
         .is_some_and(|target| matches!(target.closest(selector), Ok(Some(_))))
 }
 
@@ -48,7 +49,7 @@ pub fn show() {
 
 /// Carries out a shortcut, or returns the message that will.
 pub fn press(event: &KeyboardEvent) -> Option<Msg> {
-    let key = event.key().to_lowercase();
+    let key = event.key().to_ascii_lowercase();
     let edit = |edit| Some(Msg::Do(Action::Edit(edit)));
     // AltGr, which many layouts need for brackets, reports as Ctrl and Alt together.
     let is_command = (event.ctrl_key() && !event.alt_key()) || event.meta_key();
@@ -75,25 +76,23 @@ pub fn press(event: &KeyboardEvent) -> Option<Msg> {
         "l" => Some(Msg::CopyLink),
         "o" => Some(Msg::ChooseFile),
         "/" => by_id("filter")?.focus().ok().and(None),
-        "?" => {
-            show();
-            None
-        }
+        "?" => Some(Msg::ShowShortcuts),
         _ => return None,
     };
     event.prevent_default();
     message
 }
 
-pub fn dialog() -> Html {
-    let row = |(keys, does): (&str, &str)| vec![html! { <kbd>{ keys }</kbd> }, does.into()];
-    html! {
-        <dialog id="shortcuts" class="card" aria-label="Keyboard shortcuts">
-            <form method="dialog" class="stack">
-                <h2>{ "Keyboard shortcuts" }</h2>
-                { table(&[], SHORTCUTS.map(row).into()) }
-                <button type="submit">{ "Close" }</button>
-            </form>
-        </dialog>
-    }
+pub fn dialog() -> El {
+    let rows = SHORTCUTS
+        .iter()
+        .map(|(keys, does)| table_row([el("kbd", "").text(keys), span("", does)]));
+    let form = el("form", "stack")
+        .attr("method", "dialog")
+        .child(el("h2", "").text("Keyboard shortcuts"))
+        .child(table(&[], rows));
+    el("dialog", "card")
+        .attr("id", "shortcuts")
+        .label("Keyboard shortcuts")
+        .child(form.child(el("button", "").text("Close")))
 }

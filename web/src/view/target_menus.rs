@@ -2,105 +2,107 @@
 
 use kdscope_core::descriptor::{Descriptor, ProcessorSource};
 use kdscope_core::layout::Layout;
-use kdscope_core::target::{Feature, Processor, Target};
-use yew::prelude::*;
+use kdscope_core::target::{Family, Feature, Processor, Target};
 
-use super::controls::{Menu, MenuOption, option};
+use super::controls::Menu;
+use super::element::El;
+use super::parts::div;
 use crate::state::Edit;
 
 /// Every processor under its family, after an option with no value if `blank` names one.
-pub fn processor_options(blank: Option<&str>) -> Vec<MenuOption> {
-    let mut processors: Vec<&Processor> = Processor::all().iter().collect();
-    processors.sort_unstable_by_key(|processor| {
-        (
-            processor.family,
-            processor.is_generic(),
-            processor.isa_version,
-        )
-    });
-    let entry = |processor: &Processor| {
-        let text = match processor.aliases {
-            [] => processor.name.to_string(),
-            aliases => format!("{} ({})", processor.name, aliases.join(", ")),
-        };
-        MenuOption {
-            group: processor.family.name(),
-            ..option(processor.name, text)
+pub fn processors<'a>(chosen: &'a str, blank: Option<&str>) -> Menu<'a> {
+    let mut menu = Menu::new(chosen);
+    if let Some(text) = blank {
+        menu.add("", text);
+        menu.group("");
+    }
+    for &family in Family::ALL {
+        for processor in Processor::all()
+            .iter()
+            .filter(|processor| processor.family == family)
+        {
+            match processor.aliases {
+                [] => menu.add(processor.name, processor.name),
+                aliases => menu.add(
+                    processor.name,
+                    &format!("{} ({})", processor.name, aliases.join(", ")),
+                ),
+            }
         }
-    };
-    blank
-        .map(|text| option("", text))
-        .into_iter()
-        .chain(processors.into_iter().map(entry))
-        .collect()
+        menu.group(family.name());
+    }
+    menu
 }
 
-pub fn view(descriptor: &Descriptor, edit: &Callback<Edit>) -> Html {
-    let (target, facts) = (descriptor.target, &descriptor.facts);
-    let is_unknown = matches!(facts.processor, ProcessorSource::Unknown(_));
-    let chooser = edit.clone();
-    let choose_processor = move |name: String| {
-        if let Some(processor) = Processor::named(&name) {
-            chooser.emit(Edit::Retarget(Target::with_features(
-                processor,
+pub fn view(descriptor: &Descriptor) -> El {
+    let target = descriptor.target;
+    let is_known = !matches!(descriptor.facts.processor, ProcessorSource::Unknown(_));
+    let processor = processors(
+        if is_known { target.processor.name } else { "" },
+        (!is_known).then_some("Choose…"),
+    )
+    .view("Processor", move |name| {
+        Some(
+            Edit::Retarget(Target::with_features(
+                Processor::named(name)?,
                 target.xnack,
                 target.sramecc,
-            )));
-        }
-    };
-    let feature = |name: &'static str, setting: Feature, change: fn(&mut Target, Feature)| {
-        const SETTINGS: [Feature; 3] = [Feature::Any, Feature::Off, Feature::On];
-        let options =
-            SETTINGS.map(|setting| option(setting.name(), format!("{name} {}", setting.name())));
-        let onchange = edit.reform(move |chosen: String| {
-            let mut target = target;
-            change(
-                &mut target,
-                SETTINGS
-                    .into_iter()
-                    .find(|setting| setting.name() == chosen)
-                    .unwrap_or(setting),
-            );
-            Edit::Retarget(target)
-        });
-        (setting != Feature::Unsupported).then(|| html! { <Menu label={name} options={Vec::from(options)} value={setting.name()} {onchange} /> })
-    };
-    let versions = descriptor
-        .layout()
-        .code_object_versions()
-        .map(|version| option(version, format!("code object v{version}")));
-    let versions: Vec<_> = [option("", "version not given")]
-        .into_iter()
-        .chain(versions)
-        .collect();
-    let lanes = target
-        .processor
-        .wave_sizes()
-        .iter()
-        .map(|lanes| option(lanes, format!("wave{lanes}")));
-    html! {
-        <>
-            <Menu
-                label="Processor" options={processor_options(is_unknown.then_some("Choose a processor"))}
-                value={if is_unknown { "" } else { target.processor.name }} onchange={choose_processor}
-            />
-            if !is_unknown && descriptor.layout() != Layout::BufferResource {
-                { feature("xnack", target.xnack, |target, setting| target.xnack = setting) }
-                { feature("sramecc", target.sramecc, |target, setting| target.sramecc = setting) }
-            }
-            if versions.len() > 1 {
-                <Menu
-                    label="Code object version" options={versions}
-                    value={facts.code_object_version.map(|version| version.to_string()).unwrap_or_default()}
-                    onchange={edit.reform(|version: String| Edit::Version(version.parse().ok()))}
-                />
-            }
-            if !is_unknown && descriptor.leaves_wave_size_open() {
-                <Menu
-                    label="Wave size" options={lanes.collect::<Vec<_>>()} value={descriptor.wave_size().to_string()}
-                    onchange={edit.reform(|lanes: String| Edit::WaveSize(lanes.parse().unwrap_or_default()))}
-                />
-            }
-        </>
+            ))
+            .into(),
+        )
+    });
+    let has_features = is_known && descriptor.layout() != Layout::BufferResource;
+    div("row")
+        .child(processor.attr("class", "processor"))
+        .maybe(feature("xnack", target, |target| &mut target.xnack).filter(|_| has_features))
+        .maybe(feature("sramecc", target, |target| &mut target.sramecc).filter(|_| has_features))
+        .maybe(version(descriptor))
+        .maybe((is_known && descriptor.leaves_wave_size_open()).then(|| wave_size(descriptor)))
+}
+
+fn feature(name: &str, mut target: Target, setting: fn(&mut Target) -> &mut Feature) -> Option<El> {
+    const SETTINGS: [Feature; 3] = [Feature::Any, Feature::Off, Feature::On];
+    let mut menu = Menu::new(
+        SETTINGS
+            .iter()
+            .find(|choice| *choice == setting(&mut target))?
+            .name(),
+    );
+    for choice in SETTINGS {
+        menu.add(choice.name(), &format!("{name} {}", choice.name()));
     }
+    Some(menu.view(name, move |chosen| {
+        let mut target = target;
+        *setting(&mut target) = *SETTINGS.iter().find(|choice| choice.name() == chosen)?;
+        Some(Edit::Retarget(target).into())
+    }))
+}
+
+fn version(descriptor: &Descriptor) -> Option<El> {
+    let versions =
+        Some(descriptor.layout().code_object_versions()).filter(|versions| !versions.is_empty())?;
+    let chosen = descriptor
+        .facts
+        .code_object_version
+        .map(|version| version.to_string())
+        .unwrap_or_default();
+    let mut menu = Menu::new(&chosen);
+    menu.add("", "version not given");
+    for version in versions {
+        menu.add(&version.to_string(), &format!("code object v{version}"));
+    }
+    Some(menu.view("Code object version", |version| {
+        Some(Edit::Version(version.parse().ok()).into())
+    }))
+}
+
+fn wave_size(descriptor: &Descriptor) -> El {
+    let chosen = descriptor.wave_size().to_string();
+    let mut menu = Menu::new(&chosen);
+    for lanes in descriptor.target.processor.wave_sizes() {
+        menu.add(&lanes.to_string(), &format!("wave{lanes}"));
+    }
+    menu.view("Wave size", |lanes| {
+        Some(Edit::WaveSize(lanes.parse().ok()?).into())
+    })
 }

@@ -12,7 +12,7 @@ use crate::{Usage, Verdict};
 /// A piece of work on a file or blob.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Job {
-    /// Answered by `IsText`, or by `Rows`…, `Listed`, `Demangled`… and `Checked`…, in that order.
+    /// Answered by `IsText`, or by `Rows`…, `Listed` and `Checked`…, in that order.
     List,
     /// Answered by `Kernel`.
     Kernel(KernelRef),
@@ -20,8 +20,10 @@ pub enum Job {
     PatchFile(Vec<Edit>),
     /// One code object, with those of the edits that lie in it. Answered by `Blob`.
     PatchObject(Location, Vec<Edit>),
-    /// A text file, or a blob made of a long paste. Answered by `Text`.
+    /// A blob of text. Answered by `Text`.
     ReadText(text::Options),
+    /// A blob of edited assembly for this descriptor. Answered by `Reassembled`.
+    Reassemble(Box<Descriptor>),
 }
 
 /// One kernel of a listed file.
@@ -60,13 +62,12 @@ pub enum Reply {
     Rows(Batch),
     /// Every row has been sent.
     Listed,
-    /// The next names, in the order in which `Rows` gave them. One that demangling leaves alone is empty.
-    Demangled(Vec<String>),
     /// What the metadata adds, for some code objects, and any notices about metadata.
     Checked(Vec<Checked>, Vec<Notice>),
     /// A kernel with all its facts, and its code object without `kernels`.
     Kernel(Box<Descriptor>, Box<CodeObject>),
     Text(Result<text::Paste, text::Error>),
+    Reassembled(Result<Box<Descriptor>, text::Error>),
     /// The message has a blob.
     Blob,
     Done,

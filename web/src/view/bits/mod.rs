@@ -6,44 +6,90 @@ mod strip;
 mod word;
 
 use std::ops::Range;
+use std::rc::Rc;
 
-pub use bytes::Bytes;
+pub use bytes::bytes;
 use kdscope_core::layout::PlacedWord;
-pub use word::Words;
-use yew::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, Event, PointerEvent};
+pub use word::words;
 
-use crate::shared::Shared;
-use crate::state::{Edit, Scene};
+use super::element::{El, On};
+use super::shortcuts::is_within;
+use crate::state::{Action, Scene, Screen, State};
 
 pub type Bits = Range<usize>;
 
-pub fn overlap(a: &Bits, b: &Bits) -> bool {
+const TINTS: [&str; 4] = ["tint-0", "tint-1", "tint-2", "tint-3"];
+
+fn overlap(a: &Bits, b: &Bits) -> bool {
     a.start < b.end && b.start < a.end
 }
 
-fn bits_of(word: &PlacedWord) -> Bits {
+pub fn bits_of(word: &PlacedWord) -> Bits {
     word.bytes().start * 8..word.bytes().end * 8
 }
 
-/// The `data-bits` attribute. One listener on the explorer turns it into hovering and selecting.
-pub fn attribute(bits: &Bits) -> AttrValue {
-    format!("{}-{}", bits.start, bits.end).into()
-}
+impl El {
+    /// Makes hovering or clicking this element mark these bits; see [`marking`].
+    pub fn stands_for(self, bits: &Bits) -> Self {
+        self.set("data-bits", &format!("{}-{}", bits.start, bits.end))
+    }
 
-/// The same for the field with this id.
-pub fn field_attribute(scene: &Scene, id: Option<&str>) -> Option<AttrValue> {
-    Some(attribute(&scene.descriptor.slot(id?)?.bits()))
+    /// The same for the field with this id, if there is one.
+    pub fn stands_for_field(self, scene: &Scene, id: Option<&str>) -> Self {
+        match id.and_then(|id| scene.descriptor.slot(id)) {
+            Some(slot) => self.stands_for(&slot.bits()),
+            None => self,
+        }
+    }
 }
 
 /// The bits that the element under an event stands for.
-pub fn under(event: &Event) -> Option<Bits> {
+fn under(event: &Event) -> Option<Bits> {
     let element = event
-        .target_dyn_into::<web_sys::Element>()?
+        .target()?
+        .dyn_into::<Element>()
+        .ok()?
         .closest("[data-bits]")
         .ok()??;
     let value = element.get_attribute("data-bits")?;
     let (start, end) = value.split_once('-')?;
     Some(start.parse().ok()?..end.parse().ok()?)
+}
+
+/// Lets everything within `container` that stands for some bits move the marks.
+pub fn marking(container: El, editor: &Editor) -> El {
+    let selected = editor.marks.selected.clone();
+    let select = move |event: &Event| {
+        let bits = under(event)?;
+        // These only name a field, so a click on them goes to its row.
+        if is_within(event, ".finding, .compare") && !is_within(event, "button, a") {
+            reveal(bits.start);
+        }
+        (!overlap(&bits, &selected)).then(|| Action::Select(Some(bits.start)).into())
+    };
+    let hovered = editor.marks.hovered.clone();
+    let hover = move |event: &Event| {
+        let bits = under(event)
+            .filter(|_| event.unchecked_ref::<PointerEvent>().pointer_type() != "touch")
+            .unwrap_or_default();
+        (bits != hovered).then(|| Screen::Hover(bits).into())
+    };
+    // Not `pointerover`: that also fires when the page moves under a mouse at rest.
+    container
+        .on(On::onclick, select.clone())
+        .on(On::onfocusin, select)
+        .on(On::onpointermove, hover)
+        .on(On::onpointerout, |event| {
+            let to = event
+                .unchecked_ref::<PointerEvent>()
+                .related_target()
+                .and_then(|to| to.dyn_into::<Element>().ok());
+            to.and_then(|to| to.closest("[data-bits]").ok()?)
+                .is_none()
+                .then(|| Screen::Hover(0..0).into())
+        })
 }
 
 /// Scrolls to the row of the field that starts at this bit.
@@ -64,12 +110,26 @@ pub struct Marks {
     pub hovered: Bits,
 }
 
-impl Marks {
-    fn classes(&self, bits: &Bits) -> Classes {
-        classes!(
-            overlap(&self.selected, bits).then_some("selected"),
-            overlap(&self.hovered, bits).then_some("hovered")
-        )
+#[derive(Clone)]
+pub struct Editor {
+    pub scene: Rc<Scene>,
+    pub marks: Marks,
+}
+
+impl Editor {
+    pub fn new(state: &State, scene: &Rc<Scene>) -> Self {
+        let selected = state
+            .selected_bit
+            .and_then(|bit| scene.slot_at(bit))
+            .map(|slot| slot.bits())
+            .unwrap_or_default();
+        Self {
+            scene: scene.clone(),
+            marks: Marks {
+                selected,
+                hovered: state.screen.hovered.clone(),
+            },
+        }
     }
 
     /// Without the marks that lie elsewhere, so that moving the mouse redraws only the word under it.
@@ -82,34 +142,57 @@ impl Marks {
             }
         };
         Self {
-            selected: keep(&self.selected),
-            hovered: keep(&self.hovered),
+            scene: self.scene.clone(),
+            marks: Marks {
+                selected: keep(&self.marks.selected),
+                hovered: keep(&self.marks.hovered),
+            },
         }
     }
-}
 
-#[derive(Properties, Clone, PartialEq)]
-pub struct Editor {
-    pub scene: Shared<Scene>,
-    pub marks: Marks,
-    pub edit: Callback<Edit>,
-}
-
-impl Editor {
-    /// The classes of a byte or a bit.
-    fn cell_classes(&self, bits: &Bits) -> Classes {
-        let descriptor = &self.scene.descriptor;
-        let mut classes = self.marks.classes(bits);
-        classes.push((!descriptor.any_set(bits.clone())).then_some("zero"));
-        classes.push(
-            (descriptor.read(bits.clone()) != self.scene.unedited.read(bits.clone()))
-                .then_some("changed"),
-        );
-        classes.push(self.scene.problem_at(bits).map(|_| "flagged"));
-        classes
+    /// Gives an element these classes, empty ones aside, and those of the marks on its bits.
+    fn marked(&self, element: El, bits: &Bits, classes: &[&str]) -> El {
+        let mark = |marked: &Bits, class| if overlap(marked, bits) { class } else { "" };
+        let marks = [
+            mark(&self.marks.selected, "selected"),
+            mark(&self.marks.hovered, "hovered"),
+        ];
+        let classes: Vec<&str> = classes
+            .iter()
+            .chain(&marks)
+            .copied()
+            .filter(|class| !class.is_empty())
+            .collect();
+        element.set("class", &classes.join(" "))
     }
-}
 
-fn tint(index: usize) -> &'static str {
-    ["tint-0", "tint-1", "tint-2", "tint-3"][index % 4]
+    /// The same for a byte or a bit, which also shows what its value is like.
+    fn cell(&self, element: El, bits: &Bits, class: &str, tint: &str) -> El {
+        let Scene {
+            descriptor,
+            unedited,
+            ..
+        } = &*self.scene;
+        let zero = if descriptor.any_set(bits.clone()) {
+            ""
+        } else {
+            "zero"
+        };
+        let changed = if descriptor.read(bits.clone()) == unedited.read(bits.clone()) {
+            ""
+        } else {
+            "changed"
+        };
+        self.marked(
+            element,
+            bits,
+            &[
+                class,
+                tint,
+                zero,
+                changed,
+                self.scene.problem_at(bits).map_or("", |_| "flagged"),
+            ],
+        )
+    }
 }

@@ -1,12 +1,13 @@
-use kdscope_core::layout::{PlacedWord, Role, Slot};
-use yew::prelude::*;
+use kdscope_core::layout::{PlacedWord, Slot};
 
-use super::{Editor, attribute, bits_of, overlap, tint};
+use super::{Editor, TINTS, bits_of, overlap};
 use crate::state::Edit;
-use crate::view::controls::{move_focus, sideways, span};
+use crate::view::controls::{move_focus, sideways};
+use crate::view::element::El;
+use crate::view::parts::{button, div, span};
 
 /// A word's bits, highest first, each field as wide as it is in bits.
-pub fn strip(editor: &Editor, word: &PlacedWord) -> Html {
+pub fn strip(editor: &Editor, word: &PlacedWord) -> El {
     let all = bits_of(word);
     let selected = &editor.marks.selected;
     let tab_stop = if overlap(selected, &all) {
@@ -21,33 +22,39 @@ pub fn strip(editor: &Editor, word: &PlacedWord) -> Html {
         let (digit, pressed) = value.map_or(("?", "mixed"), |value| {
             [("0", "false"), ("1", "true")][value as usize]
         });
-        html! {
-            <button
-                type="button" class={classes!("bit", editor.cell_classes(&(at..at + 1)))}
-                aria-label={format!("bit {number}")} aria-pressed={pressed} tabindex={(at != tab_stop).then_some("-1")}
-                data-number={number.to_string()} data-eighth={number.is_multiple_of(8).then_some("")}
-                onclick={editor.edit.reform(move |_| Edit::Write(at..at + 1, u64::from(value != Some(1))))}
-            >{ digit }</button>
-        }
+        let flip = button(
+            "",
+            digit,
+            Edit::Write(at..at + 1, u64::from(value != Some(1))),
+        );
+        (editor.cell(flip, &(at..at + 1), "bit", ""))
+            .label(&format!("bit {number}"))
+            .attr("aria-pressed", pressed)
+            .set(
+                "data-number",
+                &if all.len() <= 32 || number.is_multiple_of(8) {
+                    number.to_string()
+                } else {
+                    String::new()
+                },
+            )
+            .flag(at != tab_stop, "tabindex", "-1")
     };
     let field = |(index, slot): (usize, &Slot)| {
-        let tint = (slot.field.role != Role::Reserved).then(|| tint(index));
-        html! {
-            <div
-                class={classes!("strip-field", tint, editor.marks.classes(&slot.bits()))}
-                style={format!("--bits:{}", slot.width)} data-bits={attribute(&slot.bits())}
-            >
-                <div class="strip-bits">{ for slot.bits().rev().map(bit) }</div>
-                { span("strip-label", slot.field.label) }
-            </div>
-        }
+        let tint = if slot.field.label.is_empty() {
+            ""
+        } else {
+            TINTS[index % TINTS.len()]
+        };
+        (editor.marked(div(""), &slot.bits(), &["strip-field", tint]))
+            .set("style", &format!("--bits:{}", slot.width))
+            .stands_for(&slot.bits())
+            .child(div("strip-bits").each(slot.bits().rev().map(bit)))
+            .child(span("strip-label", slot.field.label))
     };
-    let onkeydown = |event: KeyboardEvent| {
-        sideways(&event).and_then(|step| move_focus(&event, ".strip", "button", step));
-    };
-    html! {
-        <div class={classes!("strip", (all.len() > 32).then_some("wide"))} role="group" aria-label={format!("Bits of {}", word.word.label)} {onkeydown}>
-            { for word.slots().iter().enumerate().rev().map(field) }
-        </div>
-    }
+    div("strip")
+        .attr("role", "group")
+        .label(&format!("Bits of {}", word.word.label))
+        .on_key(|event| move_focus(event, ".strip", "button", sideways(event)?).and(None))
+        .each(word.slots().iter().enumerate().rev().map(field))
 }

@@ -1,106 +1,125 @@
 use kdscope_core::layout::PlacedWord;
-use yew::prelude::*;
 
 use super::field_row::field_row;
 use super::strip::strip;
 use super::{Editor, bits_of, overlap};
-use crate::browser::download;
-use crate::state::Input;
-use crate::view::controls::{LiveInput, span};
-use crate::view::generations::other_processors;
+use crate::app::{Msg, Save};
+use crate::state::{Input, ScreenState};
+use crate::view::controls::{live_input, refusal};
+use crate::view::element::{El, el};
+use crate::view::generations;
+use crate::view::memo::memo;
+use crate::view::parts::{button, disclosure, div, paragraph, span};
 
-#[derive(Properties, PartialEq)]
-pub struct WordsProps {
-    pub editor: Editor,
-    /// The id of the only word to show.
-    #[prop_or_default]
-    pub only: Option<AttrValue>,
-}
-
-/// A card for each packed word, and one for all the plain numbers.
-#[function_component]
-pub fn Words(props: &WordsProps) -> Html {
-    let scene = &props.editor.scene;
-    let mut words = scene.descriptor.words();
-    if let Some(id) = props
-        .only
-        .as_ref()
-        .filter(|id| words.iter().any(|word| word.id() == id.as_str()))
-    {
-        words.retain(|word| word.id() == id.as_str());
-    }
-    let (packed, mut plain): (Vec<_>, Vec<_>) = words.into_iter().partition(PlacedWord::is_packed);
-    plain.sort_unstable_by_key(|word| word.offset);
-    let cards = packed
+/// A card for each packed word, and one for all the plain numbers. `only` is the id of the one word to show.
+pub fn words(editor: &Editor, screen: &ScreenState, only: Option<&str>) -> El {
+    let scene = &editor.scene;
+    let packed = scene
+        .descriptor
+        .words()
         .into_iter()
-        .map(|word| vec![word])
-        .chain((!plain.is_empty()).then_some(plain));
+        .filter(PlacedWord::is_packed);
+    let mut cards: Vec<Vec<PlacedWord>> = packed.map(|word| vec![word]).collect();
+    let mut plain = scene.words_in_order();
+    if let Some(&word) = plain
+        .iter()
+        .find(|word| only.is_some_and(|id| word.id() == id))
+    {
+        cards = vec![vec![word]];
+    } else {
+        plain.retain(|word| !word.is_packed());
+        cards.extend((!plain.is_empty()).then_some(plain));
+    }
     // What a fragment gave comes first. The unedited bytes decide, so that cards stay put while typing.
-    let is_given =
-        |word: &PlacedWord| bits_of(word).any(|bit| scene.unedited.read(bit..bit + 1).is_some());
-    let (given, missing): (Vec<_>, Vec<_>) = cards.partition(|words| words.iter().any(is_given));
-    let card = |words: Vec<PlacedWord>| {
-        let editor = Editor {
-            marks: props.editor.marks.within(&words),
-            ..props.editor.clone()
-        };
-        html! { <Card {editor} {words} /> }
+    let is_given = |words: &[PlacedWord]| {
+        words
+            .iter()
+            .flat_map(bits_of)
+            .any(|bit| scene.unedited.read(bit..bit + 1).is_some())
     };
-    given.into_iter().chain(missing).map(card).collect()
+    let mut all = div("stack");
+    for given in [true, false] {
+        for words in cards
+            .iter()
+            .filter(|words| is_given(words) == given)
+            .cloned()
+        {
+            let is_open = screen
+                .is_disclosed(&words[0].id())
+                .unwrap_or_else(|| generations::starts_open(&scene.unedited, &words[0]));
+            let variant = (words[0].offset * 256 + words.len()) * 2 + usize::from(is_open);
+            all = all.node(memo(editor.within(&words), variant, move |editor| {
+                card(editor, &words, is_open)
+            }));
+        }
+    }
+    all
 }
 
-#[derive(Properties, PartialEq)]
-struct CardProps {
-    editor: Editor,
-    words: Vec<PlacedWord>,
-}
-
-#[function_component]
-fn Card(CardProps { editor, words }: &CardProps) -> Html {
-    let descriptor = &editor.scene.descriptor;
+fn card(editor: &Editor, words: &[PlacedWord], shows_generations: bool) -> El {
     // Plain numbers share one strip, which follows the selection.
     let mut drawable = words.iter().filter(|word| word.word.size <= 8);
-    let selected = drawable
+    let shown = drawable
         .clone()
-        .find(|word| overlap(&editor.marks.selected, &bits_of(word)));
-    let shown = selected.or(drawable.next()).copied();
-    let title = if words.len() == 1 {
-        words[0].id()
+        .find(|word| overlap(&editor.marks.selected, &bits_of(word)))
+        .or(drawable.next());
+    let first = &words[0];
+    let heading = el("header", "row").child(el("h2", "").text(&if words.len() == 1 {
+        first.id()
     } else {
-        "Whole numbers".to_string()
-    };
+        "Whole numbers".into()
+    }));
+    let rows = words
+        .iter()
+        .flat_map(|word| word.slots())
+        .map(|slot| field_row(editor, &slot));
+    let others = || generations::view(&editor.scene.descriptor, first);
+    el("section", "card word")
+        .child(match shown {
+            Some(word) => with_hex(heading, editor, word, words.len() > 1),
+            None => heading,
+        })
+        .maybe(first.caveat().map(|caveat| paragraph("warning", &caveat)))
+        .maybe(shown.map(|word| strip(editor, word)))
+        .child(el("table", "fields").child(el("tbody", "").each(rows)))
+        .maybe(first.is_packed().then(|| {
+            disclosure(
+                first.id(),
+                "On other processors",
+                shows_generations,
+                &others,
+            )
+        }))
+}
 
-    let heading = shown.map(|word| {
-        let (bytes, bits) = (word.bytes(), bits_of(&word));
-        let name = if words.len() == 1 { String::new() } else { format!("{}, ", word.id()) };
-        let place = match word.key {
-            Some(key) => format!("{name}key {key:#x}"),
-            None => format!("{name}bytes {:#04x}–{:#04x}", bytes.start, bytes.end - 1),
-        };
-        let value = descriptor.read(bits.clone()).map(|value| format!("0x{value:0digits$x}", digits = bytes.len() * 2));
-        let label = format!("{} in hex", word.word.label);
-        let mut input = LiveInput::new(Input::Word(bits), label, value.unwrap_or_default(), &editor.scene.draft, &editor.edit);
-        input.class.push("word-hex");
-        let saved = editor.scene.descriptor.clone();
-        let onclick = move |_| download::text(&format!("{}.svg", word.id()), &kdscope_core::teach::diagram(&saved, &word));
-        html! {
-            <>
-                { span("muted grow", place) }
-                <button type="button" class="small" title="Save this bit diagram as SVG" {onclick}>{ "SVG" }</button>
-                { input.view() }
-            </>
-        }
-    });
-    html! {
-        <section class="card word">
-            <header class="row"><h2>{ title }</h2>{ heading }</header>
-            { shown.map(|word| strip(editor, &word)) }
-            <table class="fields">
-                <tbody>{ for words.iter().flat_map(|word| word.slots()).map(|slot| field_row(editor, &slot)) }</tbody>
-            </table>
-            if words[0].is_packed() {
-                { other_processors(&editor.scene, words[0]) }
-            }
-        </section>
-    }
+fn with_hex(heading: El, editor: &Editor, word: &PlacedWord, names_it: bool) -> El {
+    let (scene, bytes) = (&editor.scene, word.bytes());
+    let name = if names_it {
+        word.id() + ", "
+    } else {
+        String::new()
+    };
+    let place = match word.key {
+        Some(key) => format!("{name}key {key:#x}"),
+        None => format!("{name}bytes {:#04x}–{:#04x}", bytes.start, bytes.end - 1),
+    };
+    let value = scene
+        .descriptor
+        .read(bits_of(word))
+        .map(|value| format!("0x{value:0digits$x}", digits = bytes.len() * 2));
+    let input = Input::Word(bits_of(word));
+    heading
+        .child(span("muted grow", &place))
+        .child(
+            button("small", "SVG", Msg::Save(Save::Diagram(*word)))
+                .attr("title", "Save this bit diagram as SVG"),
+        )
+        .child(live_input(
+            scene,
+            &input,
+            "mono word-hex",
+            &format!("{} in hex", word.word.label),
+            &value.unwrap_or_default(),
+        ))
+        .maybe(refusal(scene.draft_of(&input)))
 }

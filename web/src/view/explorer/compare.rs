@@ -1,102 +1,97 @@
 //! The pinned descriptor beside the one on screen, and their files.
 
 use kdscope_core::analysis::{self, Change, FieldDiff, Side};
-use kdscope_core::descriptor::{Descriptor, printable};
-use yew::prelude::*;
+use kdscope_core::descriptor::Descriptor;
 
 use crate::app::Msg;
 use crate::state::{Action, FileChanges, KernelId, Pinned, Scene, State, title_of};
-use crate::view::bits::attribute;
-use crate::view::controls::{
-    Disclosure, button, counted, grouped, paragraph, span, table_of, table_row,
+use crate::view::element::{El, el};
+use crate::view::parts::{
+    button, counted, disclosure, div, grouped, paragraph, quoted, span, table, table_row,
 };
 
 /// Of each kind of change. The CLI prints them all.
 const CHANGES_SHOWN: usize = 100;
 
-pub fn view(state: &State, scene: &Scene, send: &Callback<Msg>) -> Html {
-    let Some(pinned) = &state.pinned else {
-        return Html::default();
-    };
-    html! {
-        <section class="card compare stack" aria-label="Comparison">
-            { state.file_changes.as_ref().map(|changes| files(state, changes, send)) }
-            { if state.comparison().is_some() { fields(state, pinned, scene, send) } else { prompt(state, scene, send) } }
-        </section>
-    }
+pub fn view(state: &State, scene: &Scene) -> Option<El> {
+    let pinned = state.pinned.as_ref()?;
+    let card = el("section", "card compare stack")
+        .label("Comparison")
+        .maybe(
+            state
+                .file_changes
+                .as_ref()
+                .map(|changes| files(state, changes)),
+        );
+    Some(if state.comparison().is_some() {
+        fields(card, state, pinned, scene)
+    } else {
+        prompt(card, state, scene)
+    })
 }
 
-fn prompt(state: &State, scene: &Scene, send: &Callback<Msg>) -> Html {
+fn prompt(card: El, state: &State, scene: &Scene) -> El {
     let others = state
         .library
         .listings
         .iter()
         .filter(|listing| state.kernel().is_none_or(|id| id.listing != listing.id));
-    let with_file = |listing: &crate::state::Listing| {
-        let id = listing.id;
-        button(
-            "",
-            format!("Compare with {}", listing.title),
-            send.reform(move |_| Msg::Do(Action::CompareWithFile(id))),
+    let ways = div("row")
+        .child(button("", "Text or a link", Msg::ShowPasteBox))
+        .child(button("", "Another file", Msg::ChooseFile))
+        .maybe(
+            (!scene.descriptor.same_bits(&scene.unedited))
+                .then(|| button("", "Itself before the edits", Action::CompareWithUnedited)),
         )
-    };
-    html! {
-        <>
-            <h2>{ "Pinned. Compare it with what?" }</h2>
-            { paragraph("muted", "Whatever you open next is the other side: a kernel in the list, a file, pasted text or a link.") }
-            <div class="row">
-                { button("", "Text or a link", send.reform(|_| Msg::ShowPasteBox)) }
-                { button("", "Another file", send.reform(|_| Msg::ChooseFile)) }
-                if !scene.descriptor.same_bits(&scene.unedited) {
-                    { button("", "Itself before the edits", send.reform(|_| Msg::Do(Action::CompareWithUnedited))) }
-                }
-                { for others.take(4).map(with_file) }
-            </div>
-        </>
-    }
+        .each(others.take(4).map(|listing| {
+            button(
+                "",
+                &format!("All of {}", listing.title),
+                Action::CompareWithFile(listing.id),
+            )
+        }));
+    card.child(el("h2", "").text("Pinned. Compare it with what?"))
+        .child(paragraph("muted", "Whatever you open next is the other side: a kernel in the list, a file, pasted text or a link."))
+        .child(ways)
 }
 
-fn fields(state: &State, pinned: &Pinned, scene: &Scene, send: &Callback<Msg>) -> Html {
-    let (notable, same): (Vec<_>, Vec<_>) = analysis::diff(&pinned.descriptor, &scene.descriptor)
-        .into_iter()
-        .partition(|row| !matches!(row.change, Change::Same | Change::Unknown));
-    let unknown = same
-        .iter()
-        .filter(|row| row.change == Change::Unknown)
-        .count();
+fn fields(card: El, state: &State, pinned: &Pinned, scene: &Scene) -> El {
+    let rows = analysis::diff(&pinned.descriptor, &scene.descriptor);
+    let (notable, same) = rows.split_at(
+        rows.partition_point(|row| !matches!(row.change, Change::Same | Change::Unknown)),
+    );
     let verdict = match notable.iter().filter(|row| row.change.counts()).count() {
-        0 if unknown > 0 => "No field that both sides give differs".to_string(),
+        0 if same.iter().any(|row| row.change == Change::Unknown) => {
+            "No field that both sides give differs".to_string()
+        }
         0 => "No field differs".to_string(),
         1 => "1 field differs".to_string(),
         count => format!("{count} fields differ"),
     };
-    let heading = |side: &str, descriptor: &Descriptor, source: &str| {
-        let name: String = title_of(descriptor).chars().take(60).collect();
-        html! { <th scope="col"><strong>{ side }</strong>{ format!(" {name} · {} {source}", descriptor.target) }</th> }
+    let side = |side: &str, descriptor: &Descriptor, source: &str| {
+        let name: String = title_of(descriptor).chars().take(48).collect();
+        format!("{side}: {name}\n{} {source}", descriptor.target)
     };
+    let left = side("Pinned", &pinned.descriptor, &pinned.source);
+    let right = side(
+        "Shown",
+        &scene.descriptor,
+        state.listing().map_or("", |listing| &listing.title),
+    );
     let rest = format!("{} the same or not given", counted(same.len(), "field"));
-    html! {
-        <>
-            <div class="row">
-                <h2 class="grow">{ verdict }</h2>
-                { button("small", "Swap", send.reform(|_| Msg::Do(Action::SwapCompared))) }
-            </div>
-            <table class="table">
-                <thead>
-                    <tr>
-                        <th scope="col">{ "Field" }</th>
-                        { heading("Pinned:", &pinned.descriptor, &pinned.source) }
-                        { heading("Shown:", &scene.descriptor, state.listing().map_or("", |listing| &listing.title)) }
-                    </tr>
-                </thead>
-                <tbody>{ for notable.iter().map(row) }</tbody>
-            </table>
-            <Disclosure title={rest} content={Callback::from(move |()| table_of(&[], same.iter().map(row).collect()))} />
-        </>
-    }
+    let is_open = state.screen.is_disclosed("same").unwrap_or(false);
+    card.child(
+        div("row")
+            .child(el("h2", "grow").text(&verdict))
+            .child(button("small", "Swap", Action::SwapCompared)),
+    )
+    .child(table(&["Field", &left, &right], notable.iter().map(row)))
+    .child(disclosure("same".into(), &rest, is_open, &|| {
+        table(&[], same.iter().map(row))
+    }))
 }
 
-fn row(row: &FieldDiff) -> Html {
+fn row(row: &FieldDiff) -> El {
     let side = |side: &Option<Side>| match side {
         None => span("muted", "no such field"),
         Some(Side { raw: None, .. }) => span("muted", "unknown"),
@@ -104,29 +99,25 @@ fn row(row: &FieldDiff) -> Html {
             raw: Some(raw),
             meaning,
             ..
-        }) if raw == meaning => printable(raw).as_ref().into(),
+        }) if raw == meaning => quoted("", raw),
         Some(Side {
             raw: Some(raw),
             meaning,
             ..
-        }) => {
-            html! { <><code>{ printable(raw).as_ref() }</code>{ format!(" · {}", printable(meaning)) }</> }
-        }
+        }) => quoted("", &format!("{raw} · {meaning}")),
     };
     let remark = matches!(row.change, Change::Meaning | Change::Moved)
-        .then(|| span("muted", format!(" {}", row.change.name())));
-    let name = html! { <><code>{ printable(&row.id).as_ref() }</code>{ remark }</> };
-    table_row(
-        row.right.as_ref().map(|side| attribute(&side.bits)),
-        vec![name, side(&row.left), side(&row.right)],
-    )
+        .then(|| span("tag muted", row.change.name()));
+    let bits = row.right.as_ref().map_or(0..0, |side| side.bits.clone());
+    table_row([
+        quoted("mono", &row.id).maybe(remark),
+        side(&row.left),
+        side(&row.right),
+    ])
+    .stands_for(&bits)
 }
 
-fn files(
-    state: &State,
-    FileChanges { listings, diff }: &FileChanges,
-    send: &Callback<Msg>,
-) -> Html {
+fn files(state: &State, FileChanges { listings, diff }: &FileChanges) -> El {
     let entry = |rows: [Option<usize>; 2]| {
         let [before, after] = [0, 1].map(|side| {
             Some(KernelId {
@@ -134,25 +125,27 @@ fn files(
                 row: rows[side]? as u32,
             })
         });
-        let [old, new] = [before, after].map(|id| state.library.descriptor(id?));
-        let (shown, change) = match (&old, &new) {
-            (Some(old), Some(new)) => (new, analysis::describe_change(old, new)),
-            (Some(old), None) => (old, "removed".into()),
-            (None, new) => (new.as_ref()?, "added".into()),
+        let (listing, row) = state.library.row(after.or(before)?)?;
+        let change = match (before, after) {
+            (Some(old), Some(new)) => analysis::describe_change(
+                &state.library.descriptor(old)?,
+                &state.library.descriptor(new)?,
+            ),
+            (Some(_), None) => "removed".into(),
+            (None, _) => "added".into(),
         };
-        let name = state
-            .library
-            .row(after.or(before)?)
-            .map(|(listing, row)| listing.names[row.name as usize].shown().to_string())?;
         let open = button(
             "plain link",
-            name,
-            send.reform(move |_| Msg::Do(Action::ComparePair(before, after))),
+            listing.names[row.name as usize].shown(),
+            Action::ComparePair(before, after),
         );
-        Some(table_row(
-            None,
-            vec![open, format!("{}: {change}", shown.target).into()],
-        ))
+        Some(table_row([
+            open,
+            span(
+                "",
+                &format!("{}: {change}", listing.target_name(after.or(before)?.row)),
+            ),
+        ]))
     };
     let changed = diff
         .changed
@@ -175,22 +168,25 @@ fn files(
             .listing(id)
             .map_or("", |listing| &listing.title)
     });
-    let counts = [
-        diff.changed.len(),
-        diff.added.len(),
-        diff.removed.len(),
-        diff.unchanged,
-    ];
-    let [changed_count, added_count, removed_count, same] = counts.map(grouped);
-    html! {
-        <>
-            <h2>{ format!("{old} → {new}: {changed_count} changed, {added_count} added, {removed_count} removed, {same} the same") }</h2>
-            if !diff.is_empty() {
-                <div class="changes">{ table_of(&[], changed.chain(added).chain(removed).filter_map(entry).collect()) }</div>
-            }
-            if counts[..3].iter().any(|&count| count > CHANGES_SHOWN) {
-                { paragraph("muted", format!("The first {CHANGES_SHOWN} of each kind, the largest changes first. kdscope diff prints them all.")) }
-            }
-        </>
-    }
+    let counts = [diff.changed.len(), diff.added.len(), diff.removed.len()];
+    let [changes, additions, removals] = counts.map(grouped);
+    let title = format!(
+        "{old} → {new}: {changes} changed, {additions} added, {removals} removed, {} the same",
+        grouped(diff.unchanged)
+    );
+    let limit = format!(
+        "The first {CHANGES_SHOWN} of each kind, the largest changes first. kdscope diff prints them all."
+    );
+    div("stack")
+        .child(el("h2", "").text(&title))
+        .child(div("changes").child(table(
+            &[],
+            changed.chain(added).chain(removed).filter_map(entry),
+        )))
+        .maybe(
+            counts
+                .iter()
+                .any(|&count| count > CHANGES_SHOWN)
+                .then(|| paragraph("muted", &limit)),
+        )
 }

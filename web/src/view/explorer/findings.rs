@@ -2,15 +2,17 @@ use std::rc::Rc;
 
 use kdscope_core::analysis::{Finding, Severity};
 use kdscope_core::descriptor::{Descriptor, printable};
-use yew::prelude::*;
 
 use crate::state::{Edit, Scene};
 use crate::view::banners::banner;
-use crate::view::bits::attribute;
-use crate::view::controls::button;
+use crate::view::element::{El, el};
+use crate::view::parts::{anchor, button, div};
 use crate::view::severity;
 
-pub fn view(scene: &Scene, edit: &Callback<Edit>) -> Html {
+const FUTILE: &str =
+    "⚠ Editing the entry offset has no effect here: the linker overwrites it from a relocation.";
+
+pub fn view(scene: &Scene) -> El {
     let is_sound = scene
         .findings
         .iter()
@@ -25,39 +27,48 @@ pub fn view(scene: &Scene, edit: &Callback<Edit>) -> Html {
     } else {
         format!(" Your edit cleared {}.", scene.cleared.join(", "))
     };
-    let is_futile = scene
-        .edited_fields()
-        .any(|slot| scene.descriptor.is_relocated(slot));
-    html! {
-        <section class="findings stack" aria-label="Findings">
-            if is_sound || !cleared.is_empty() { { banner("good", format!("✓{verdict}{cleared}"), Html::default()) } }
-            { for scene.findings.iter().map(|finding| item(finding, &scene.descriptor, edit)) }
-            if is_futile {
-                { banner("warning", "⚠ Editing the entry offset has no effect here: the linker overwrites it from a relocation.", Html::default()) }
-            }
-        </section>
-    }
+    el("section", "findings stack")
+        .label("Findings")
+        .maybe(
+            (is_sound || !cleared.is_empty())
+                .then(|| banner("good", &format!("✓{verdict}{cleared}"))),
+        )
+        .each(
+            scene
+                .findings
+                .iter()
+                .map(|finding| item(finding, &scene.descriptor)),
+        )
+        .maybe(
+            scene
+                .edited_fields()
+                .any(|slot| scene.descriptor.is_relocated(slot))
+                .then(|| banner("warning", FUTILE)),
+        )
 }
 
-fn item(finding: &Finding, descriptor: &Descriptor, edit: &Callback<Edit>) -> Html {
+fn item(finding: &Finding, descriptor: &Descriptor) -> El {
     let fix = finding.fix.as_ref().and_then(|fix| {
         let mut fixed = descriptor.clone();
         fix.apply(&mut fixed).ok()?;
-        let fixed = Rc::new(fixed);
         Some(button(
             "small primary",
-            fix.label.clone(),
-            edit.reform(move |_| Edit::Replace(fixed.clone())),
+            &fix.label,
+            Edit::Replace(Rc::new(fixed)),
         ))
     });
-    html! {
-        <div class={classes!("finding", "banner", "row", finding.severity.name())} data-bits={finding.bits.first().map(attribute)}>
-            <p class="grow">
-                <strong class={finding.severity.name()}>{ format!("{} {} ", severity::symbol(finding.severity), finding.severity.name()) }</strong>
-                <a href={format!("#reference/check/{}", finding.id)}><code>{ finding.id }</code></a>
-                { " " }{ printable(&finding.message).as_ref() }
-            </p>
-            { fix }
-        </div>
-    }
+    let tone = finding.severity.name();
+    let text = el("p", "grow")
+        .child(el("strong", tone).text(&format!("{} {tone} ", severity::symbol(finding.severity))))
+        .child(anchor(
+            "mono",
+            &format!("#reference/check/{}", finding.id),
+            finding.id,
+        ))
+        .text(&format!(" {}", printable(&finding.message)));
+    div("")
+        .set("class", &format!("finding banner row {tone}"))
+        .stands_for(finding.bits.first().unwrap_or(&(0..0)))
+        .child(text)
+        .maybe(fix)
 }

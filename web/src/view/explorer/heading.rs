@@ -1,76 +1,78 @@
-use yew::prelude::*;
-
-use crate::app::Msg;
 use crate::state::{Action, Edit, KernelId, Scene, State};
-use crate::view::controls::{Menu, button, counted, option, paragraph, span};
+use crate::view::controls::Menu;
+use crate::view::element::{El, el};
+use crate::view::parts::{button, counted, div, paragraph, span};
 use crate::view::target_menus;
 
 /// Beyond this many, a kernel's copies go in a menu.
-const MOST_CHIPS: usize = 8;
+const MOST_CHIPS: usize = 5;
 
-pub fn view(state: &State, scene: &Scene, send: &Callback<Msg>) -> Html {
-    let edit = send.reform(|edit| Msg::Do(Action::Edit(edit)));
-    let layout = scene.descriptor.layout().title();
-    let origin = match state.kernel().zip(state.listing()) {
-        Some((id, listing)) => format!("{layout} in {}", listing.place(id.row)),
-        None => String::new(),
-    };
-    html! {
-        <div class="title stack">
-            <div class="row">
-                <h1 title={format!("{}\n{}", scene.title, scene.descriptor.facts.name)}>{ &scene.title }</h1>
-                { edited(scene, &edit) }
-            </div>
-            if !origin.is_empty() { { paragraph("origin muted", origin) } }
-            <div class="row">{ target_menus::view(&scene.descriptor, &edit) }</div>
-            { copies(state, send) }
-        </div>
-    }
+pub fn view(state: &State, scene: &Scene) -> El {
+    let origin = state.kernel().zip(state.listing()).map(|(id, listing)| {
+        paragraph(
+            "origin muted",
+            &format!(
+                "{} in {}",
+                scene.descriptor.layout().title(),
+                listing.place(id.row)
+            ),
+        )
+    });
+    div("title stack")
+        .child(
+            div("row")
+                .child(el("h1", "").set("title", &scene.title).text(&scene.title))
+                .maybe(edited(scene)),
+        )
+        .maybe(origin)
+        .child(target_menus::view(&scene.descriptor))
+        .maybe(copies(state))
 }
 
-pub fn edited(scene: &Scene, edit: &Callback<Edit>) -> Html {
-    if scene.descriptor.same_bits(&scene.unedited) {
-        return Html::default();
-    }
-    let count = scene.edited_fields().count().max(1);
-    html! { <>{ span("edited", format!("● {} edited", counted(count, "field"))) }{ button("small", "Revert", edit.reform(|_| Edit::Revert)) }</> }
+pub fn edited(scene: &Scene) -> Option<El> {
+    (!scene.descriptor.same_bits(&scene.unedited)).then(|| {
+        let text = format!(
+            "● {} edited",
+            counted(scene.edited_fields().count().max(1), "field")
+        );
+        div("row")
+            .child(span("edited", &text))
+            .child(button("small", "Revert", Edit::Revert))
+    })
 }
 
-fn copies(state: &State, send: &Callback<Msg>) -> Html {
-    let (Some(own), Some(listing)) = (state.kernel(), state.listing()) else {
-        return Html::default();
-    };
-    let copies = state.library.copies(own);
-    let chip = |&id: &KernelId| {
-        html! {
-            <button type="button" class="chip" aria-pressed={(id == own).to_string()} onclick={send.reform(move |_| Msg::Do(Action::Choose(id)))}>
-                { listing.target_name(id.row) }
-            </button>
-        }
-    };
-    let choices = match copies.len() {
-        ..=1 => return Html::default(),
-        2..=MOST_CHIPS => copies.iter().map(chip).collect(),
-        _ => {
-            let options: Vec<_> = copies
-                .iter()
-                .map(|id| option(id.row, listing.target_name(id.row)))
-                .collect();
-            let onchange = send.reform(move |row: String| {
-                Msg::Do(Action::Choose(KernelId {
-                    row: row.parse().unwrap_or(own.row),
-                    ..own
-                }))
-            });
-            let step = |label, distance| {
-                button(
-                    "small",
-                    label,
-                    send.reform(move |_| Msg::Do(Action::StepCopy(distance))),
-                )
-            };
-            html! { <><Menu label="Built for" {options} value={own.row.to_string()} {onchange} />{ step("Previous", -1) }{ step("Next", 1) }</> }
-        }
-    };
-    html! { <div class="row" role="group" aria-label="This kernel for other targets">{ span("origin muted", "Built for") }{ choices }</div> }
+fn copies(state: &State) -> Option<El> {
+    let (own, listing) = (state.kernel()?, state.listing()?);
+    let copies = Some(state.library.copies(own)).filter(|copies| copies.len() > 1)?;
+    let row = div("row")
+        .attr("role", "group")
+        .label("This kernel for other targets")
+        .child(span("origin muted", "Built for"));
+    if copies.len() <= MOST_CHIPS {
+        let chip = |&id: &KernelId| {
+            button("chip", &listing.target_name(id.row), Action::Choose(id))
+                .state("aria-pressed", id == own)
+        };
+        return Some(row.each(copies.iter().map(chip)));
+    }
+    let chosen = own.row.to_string();
+    let mut menu = Menu::new(&chosen);
+    copies
+        .iter()
+        .for_each(|id| menu.add(&id.row.to_string(), &listing.target_name(id.row)));
+    let menu = menu.view("Built for", move |row| {
+        Some(
+            Action::Choose(KernelId {
+                row: row.parse().ok()?,
+                ..own
+            })
+            .into(),
+        )
+    });
+    Some(
+        row.child(menu.attr("class", "small"))
+            .child(button("small", "Previous", Action::StepCopy(-1)))
+            .child(button("small", "Next", Action::StepCopy(1)))
+            .child(span("origin muted", &counted(copies.len(), "target"))),
+    )
 }

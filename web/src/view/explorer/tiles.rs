@@ -1,30 +1,27 @@
-use kdscope_core::analysis::{self, Tile};
-use yew::prelude::*;
+use kdscope_core::analysis::Tile;
 
-use crate::state::Scene;
-use crate::view::bits::field_attribute;
-use crate::view::controls::span;
-use crate::view::inspector::Tab;
+use crate::state::{Scene, Screen, Tab};
+use crate::view::element::{El, el};
+use crate::view::parts::{div, idle_button, span};
 
 /// The headline figures, each beside what it was before the edits.
-pub fn view(scene: &Scene, choose_tab: &Callback<Tab>) -> Html {
-    let tile = |(now, before): (Tile, Tile)| {
-        let tab = match now.label {
-            "Occupancy" => Some(Tab::Occupancy),
-            "VGPRs" | "SGPRs" => Some(Tab::Registers),
-            _ => None,
-        };
-        let choose_tab = choose_tab.clone();
-        html! {
-            <button type="button" class="card tile" data-bits={field_attribute(scene, now.field.as_deref())} onclick={move |_| _ = tab.map(|tab| choose_tab.emit(tab))}>
-                { span("muted", now.label) }
-                <strong>{ &now.value }if before.value != now.value { <s title="Before the edits">{ before.value }</s> }</strong>
-                { span("tile-detail", now.detail) }
-            </button>
+pub fn view(scene: &Scene) -> El {
+    let tile = |(now, before): (&Tile, &Tile)| {
+        let was = (before.value != now.value).then(|| {
+            el("s", "")
+                .attr("title", "Before the edits")
+                .text(&before.value)
+        });
+        let tile = idle_button("card tile")
+            .stands_for_field(scene, now.field.as_deref())
+            .child(span("muted", now.label))
+            .child(el("strong", "").text(&now.value).maybe(was))
+            .child(span("tile-detail", &now.detail));
+        match now.label {
+            "Occupancy" => tile.click(Screen::Tab(Tab::Occupancy)),
+            "VGPRs" | "SGPRs" => tile.click(Screen::Tab(Tab::Registers)),
+            _ => tile,
         }
     };
-    let pairs = analysis::summary(&scene.descriptor)
-        .into_iter()
-        .zip(analysis::summary(&scene.unedited));
-    html! { <div class="tiles">{ for pairs.map(tile) }</div> }
+    div("tiles").each(scene.tiles.iter().zip(&scene.unedited_tiles).map(tile))
 }

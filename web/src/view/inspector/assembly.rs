@@ -1,92 +1,82 @@
 //! The descriptor as assembler source, editable in both directions.
 
 use kdscope_core::text::{self, Format};
-use web_sys::HtmlTextAreaElement;
-use yew::prelude::*;
 
-use super::PanelProps;
 use crate::app::Msg;
 use crate::state::{Edit, Input};
 use crate::view::Export;
-use crate::view::controls::{button, paragraph, refusal};
+use crate::view::bits::Editor;
+use crate::view::controls::refusal;
+use crate::view::element::{El, On, el, value_of};
+use crate::view::parts::{button, div, paragraph};
 
-pub fn view(
-    PanelProps {
-        scene,
-        selected,
-        edit,
-        send,
-        ..
-    }: &PanelProps,
-) -> Html {
+pub fn view(Editor { scene, marks }: &Editor) -> El {
     let assembly = text::assembly(&scene.descriptor);
-    let draft = scene
-        .draft
-        .as_ref()
-        .filter(|draft| draft.input == Input::Assembly);
+    let draft = scene.draft_of(&Input::Assembly);
     let value = draft.map_or_else(|| assembly.text(), |draft| draft.text.clone());
 
     let id = scene
-        .slot_at(selected.start)
-        .filter(|_| !selected.is_empty())
+        .slot_at(marks.selected.start)
+        .filter(|_| !marks.selected.is_empty())
         .map(|slot| slot.id());
     let marked = assembly
         .lines
         .iter()
         .filter(|line| id.as_ref().is_some_and(|id| line.fields.contains(id)));
     // Text that is being typed has its own order and spacing, so its lines are matched by their words.
-    let marked: Vec<&str> = marked.map(|line| line.text.as_str()).collect();
     let is_marked = |line: &str| {
-        marked
-            .iter()
-            .any(|own| own.split_whitespace().eq(line.split_whitespace()))
+        marked.clone().any(|own| {
+            own.text
+                .split_ascii_whitespace()
+                .eq(line.split_ascii_whitespace())
+        })
     };
-    let backdrop = value.split('\n').map(|line| match is_marked(line) {
-        true => html! { <><mark>{ line }</mark>{ "\n" }</> },
-        false => format!("{line}\n").into(),
+    let backdrop = value.split('\n').map(|line| {
+        el(if is_marked(line) { "mark" } else { "span" }, "")
+            .text(line)
+            .text("\n")
     });
+    let area = el("textarea", "")
+        .label("Assembly")
+        .attr("wrap", "off")
+        .value(&value)
+        .on(On::oninput, |event| {
+            Some(
+                Edit::Type {
+                    input: Input::Assembly,
+                    text: value_of(event),
+                    continues: true,
+                }
+                .into(),
+            )
+        })
+        .sends(On::onblur, Edit::Leave(Input::Assembly).into());
 
-    let copy = |label, format| {
-        button(
-            "small",
-            label,
-            send.reform(move |_| Msg::Export(Export::Text(format))),
-        )
+    let copy = |label, format| button("small", label, Msg::Export(Export::Text(format)));
+    let verdict = match assembly.exact {
+        true => paragraph("good grow", "✓ Assembles to the same bytes"),
+        false => paragraph("warning grow", "⚠ This text is not exact"),
     };
-    let oninput = edit.reform(|event: InputEvent| {
-        let text = event.target_unchecked_into::<HtmlTextAreaElement>().value();
-        Edit::Type {
-            input: Input::Assembly,
-            text,
-            continues: true,
-        }
-    });
-    html! {
-        <>
-            <div class="assembly-status">
-                <div class="row">
-                    if assembly.exact {
-                        { paragraph("good grow", "✓ Assembles to the same bytes") }
-                    } else {
-                        { paragraph("warning grow", "⚠ This text is not exact") }
-                    }
-                    { copy("Copy", Format::Assembly) }
-                </div>
-                { refusal(draft) }
-            </div>
-            if let Some(caveat) = &assembly.caveat {
-                { paragraph("", caveat.clone()) }
-                <div>{ copy("Copy exact data directives", Format::Data) }</div>
-            }
-            <div class="assembly">
-                <div>
-                    <pre aria-hidden="true">{ for backdrop }</pre>
-                    <textarea
-                        aria-label="Assembly" value={value.clone()} wrap="off" spellcheck="false" autocapitalize="off"
-                        {oninput} onblur={edit.reform(|_| Edit::Leave(Input::Assembly))}
-                    />
-                </div>
-            </div>
-        </>
-    }
+    div("stack")
+        .child(
+            div("assembly-status")
+                .child(
+                    div("row")
+                        .child(verdict)
+                        .child(copy("Copy", Format::Assembly)),
+                )
+                .maybe(refusal(draft)),
+        )
+        .maybe(assembly.caveat.as_ref().map(|caveat| {
+            div("")
+                .child(paragraph("", caveat))
+                .child(copy("Copy exact data directives", Format::Data))
+        }))
+        .child(
+            div("assembly").child(
+                div("")
+                    .child(el("pre", "").attr("aria-hidden", "true").each(backdrop))
+                    .child(area),
+            ),
+        )
 }

@@ -2,50 +2,43 @@
 
 use kdscope_core::analysis::{self, Agreement, MetadataRow};
 use kdscope_core::descriptor::{Argument, Metadata, printable};
-use yew::prelude::*;
 
 use crate::state::Scene;
-use crate::view::bits::field_attribute;
-use crate::view::controls::{caption, paragraph, span, table, table_of, table_row};
+use crate::view::element::{El, el};
+use crate::view::parts::{captioned, div, paragraph, quoted, span, table, table_row, text_row};
 
-pub fn view(scene: &Scene) -> Html {
-    let Some(metadata) = &scene.descriptor.facts.metadata else {
-        return paragraph(
+pub fn view(scene: &Scene) -> El {
+    match &scene.descriptor.facts.metadata {
+        Some(metadata) => div("stack").child(values(scene)).maybe(arguments(metadata)),
+        None => paragraph(
             "muted",
             "No metadata came with this descriptor, so the checks that compare the two are off.",
-        );
-    };
-    html! { <>{ values(scene) }{ arguments(metadata) }</> }
+        ),
+    }
 }
 
 /// A shader that has no packed words has nothing else to show in their place.
-pub fn named_values(scene: &Scene) -> Html {
-    if !scene.descriptor.bytes().is_empty() {
-        return Html::default();
-    }
-    html! { <section class="card word"><h2>{ "Named values" }</h2>{ values(scene) }</section> }
+pub fn named_values(scene: &Scene) -> Option<El> {
+    scene.descriptor.bytes().is_empty().then(|| {
+        el("section", "card word")
+            .child(el("h2", "").text("Named values"))
+            .child(values(scene))
+    })
 }
 
-fn values(scene: &Scene) -> Html {
+fn values(scene: &Scene) -> El {
     let row = |row: &MetadataRow| {
         let own = match row.agreement {
-            Agreement::Differs => span("error", format!("{} ✕ differs", row.descriptor)),
-            Agreement::Alone => row.descriptor.as_str().into(),
-            _ => html! { <>{ &row.descriptor }{ span("good", " ✓") }</> },
+            Agreement::Differs => span("error", &row.descriptor).text(" ✕ differs"),
+            Agreement::Alone => span("", &row.descriptor),
+            _ => span("", &row.descriptor).child(span("good", " ✓")),
         };
-        let cells = vec![
-            printable(&row.label).as_ref().into(),
-            printable(&row.metadata).as_ref().into(),
-            own,
-        ];
-        table_row(field_attribute(scene, row.field.as_deref()), cells)
+        table_row([quoted("", &row.label), quoted("", &row.metadata), own])
+            .stands_for_field(scene, row.field.as_deref())
     };
-    table_of(
+    table(
         &["Value", "Metadata", "Descriptor"],
-        analysis::metadata_rows(&scene.descriptor)
-            .iter()
-            .map(row)
-            .collect(),
+        analysis::metadata_rows(&scene.descriptor).iter().map(row),
     )
 }
 
@@ -55,48 +48,39 @@ fn arguments(
         kernarg_bytes,
         ..
     }: &Metadata,
-) -> Html {
-    let end = |argument: &Argument| u64::from(argument.offset) + u64::from(argument.size);
-    let Some(size) = arguments
+) -> Option<El> {
+    let end = arguments
         .iter()
-        .map(end)
-        .max()
-        .map(|end| end.max(kernarg_bytes.unwrap_or(1).into()).max(1))
-    else {
-        return Html::default();
-    };
+        .map(|argument| argument.offset.saturating_add(argument.size))
+        .max()?;
+    let size = end.max(kernarg_bytes.unwrap_or(1));
     let describe = |argument: &Argument| {
-        let parts =
-            [&argument.name, &argument.type_name, &argument.kind].map(|part| printable(part));
-        parts
-            .iter()
-            .filter(|part| !part.is_empty())
-            .map(AsRef::as_ref)
-            .collect::<Vec<_>>()
-            .join(" · ")
+        let mut parts = vec![&*argument.name, &argument.type_name, &argument.kind];
+        parts.retain(|part| !part.is_empty());
+        printable(&parts.join(" · ")).into_owned()
     };
     let block = |argument: &Argument| {
         let style = format!(
             "left:calc(100%*{}/{size});width:calc(100%*{}/{size})",
             argument.offset, argument.size
         );
-        html! { <span class={argument.is_hidden().then_some("hidden")} {style} title={describe(argument)} /> }
+        el("span", if argument.is_hidden() { "hidden" } else { "" })
+            .set("style", &style)
+            .set("title", &describe(argument))
     };
     let row = |argument: &Argument| {
-        vec![
-            span("mono", argument.offset.to_string()),
-            argument.size.into(),
-            span(
-                if argument.is_hidden() { "muted" } else { "" },
-                describe(argument),
-            ),
-        ]
+        text_row(&[
+            &argument.offset.to_string(),
+            &argument.size.to_string(),
+            &describe(argument),
+        ])
     };
-    html! {
-        <>
-            { caption(format!("Arguments: {size} bytes, hidden ones hatched")) }
-            <div class="kernarg" aria-hidden="true">{ for arguments.iter().map(block) }</div>
-            { table(&["Offset", "Size", "Argument"], arguments.iter().map(row).collect()) }
-        </>
-    }
+    let diagram = div("kernarg")
+        .attr("aria-hidden", "true")
+        .each(arguments.iter().map(block));
+    let caption = format!("Arguments: {size} bytes, hidden ones hatched");
+    Some(captioned("stack", &caption, diagram).child(table(
+        &["Offset", "Size", "Argument"],
+        arguments.iter().map(row),
+    )))
 }

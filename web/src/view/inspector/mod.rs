@@ -7,26 +7,15 @@ mod metadata;
 mod occupancy;
 mod registers;
 
-pub use field_help::FieldHelp;
-pub use file::file_facts;
+pub use field_help::field_help;
 pub use metadata::named_values;
-use yew::prelude::*;
 
-use super::bits::Bits;
+use super::bits::Editor;
 use super::controls::{move_focus, sideways};
-use crate::app::Msg;
-use crate::shared::Shared;
-use crate::state::{Edit, Scene};
-
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Tab {
-    #[default]
-    Registers,
-    Occupancy,
-    Assembly,
-    Metadata,
-    File,
-}
+use super::element::{El, el};
+use super::memo::memo;
+use super::parts::{button, div};
+use crate::state::{Screen, State, Tab};
 
 const TABS: [(Tab, &str); 5] = [
     (Tab::Registers, "Registers"),
@@ -36,47 +25,41 @@ const TABS: [(Tab, &str); 5] = [
     (Tab::File, "File"),
 ];
 
-#[derive(Properties, PartialEq)]
-pub struct PanelProps {
-    pub scene: Shared<Scene>,
-    pub selected: Bits,
-    pub tab: Tab,
-    pub choose_tab: Callback<Tab>,
-    pub edit: Callback<Edit>,
-    pub send: Callback<Msg>,
-    pub file: Html,
-}
-
-#[function_component]
-pub fn Panel(props: &PanelProps) -> Html {
-    let tab = |(tab, title): (Tab, &'static str)| {
-        let is_chosen = tab == props.tab;
-        html! {
-            <button
-                type="button" role="tab" id={is_chosen.then_some("chosen-tab")} aria-selected={is_chosen.to_string()}
-                tabindex={(!is_chosen).then_some("-1")} onclick={props.choose_tab.reform(move |_| tab)}
-            >{ title }</button>
-        }
+pub fn view(state: &State, editor: &Editor) -> El {
+    let chosen = state.screen.tab;
+    let tab = |&(tab, title): &(Tab, &str)| {
+        button("", title, Screen::Tab(tab))
+            .attr("role", "tab")
+            .state("aria-selected", tab == chosen)
+            .flag(tab == chosen, "id", "chosen-tab")
+            .flag(tab != chosen, "tabindex", "-1")
     };
-    let onkeydown = |event: KeyboardEvent| {
-        if let Some(tab) =
-            sideways(&event).and_then(|step| move_focus(&event, ".tabs", "button", step))
-        {
-            tab.click();
-        }
+    let tabs = div("tabs")
+        .attr("role", "tablist")
+        .each(TABS.iter().map(tab))
+        .on_key(|event| {
+            move_focus(event, ".tabs", "button", sideways(event)?)?.click();
+            None
+        });
+    let mut unhovered = editor.clone();
+    unhovered.marks.hovered = 0..0;
+    let content = match chosen {
+        Tab::File => file::view(state, &editor.scene).into(),
+        _ => memo(unhovered, chosen as usize, move |editor| match chosen {
+            Tab::Occupancy => occupancy::view(&editor.scene),
+            Tab::Assembly => assembly::view(editor),
+            Tab::Metadata => metadata::view(&editor.scene),
+            _ => registers::view(&editor.scene),
+        }),
     };
-    html! {
-        <>
-            <div class="tabs" role="tablist" {onkeydown}>{ for TABS.map(tab) }</div>
-            <div class="panel stack" role="tabpanel" aria-labelledby="chosen-tab" tabindex="0">
-                { match props.tab {
-                    Tab::Registers => registers::view(&props.scene),
-                    Tab::Occupancy => occupancy::view(&props.scene, &props.edit),
-                    Tab::Assembly => assembly::view(props),
-                    Tab::Metadata => metadata::view(&props.scene),
-                    Tab::File => props.file.clone(),
-                } }
-            </div>
-        </>
-    }
+    let panel = div("panel")
+        .attr("role", "tabpanel")
+        .attr("aria-labelledby", "chosen-tab")
+        .attr("tabindex", "0")
+        .node(content);
+    el("section", "inspector")
+        .label("Details")
+        .child(field_help(editor))
+        .child(tabs)
+        .child(panel)
 }

@@ -1,11 +1,12 @@
 //! What narrows and orders the kernel list.
 
 use kdscope_core::analysis::rules;
-use web_sys::HtmlInputElement;
-use yew::prelude::*;
 
-use crate::state::{Column, Library, Numbers, Query};
-use crate::view::controls::{Menu, grouped, option};
+use crate::app::Msg;
+use crate::state::{Action, Column, Library, Numbers, Query};
+use crate::view::controls::Menu;
+use crate::view::element::{El, On, el, value_of};
+use crate::view::parts::{button, div, grouped};
 
 const COLUMNS: [(Column, &str, &str); 6] = [
     (Column::Name, "Kernel", "Sort by name"),
@@ -20,77 +21,92 @@ const COLUMNS: [(Column, &str, &str); 6] = [
     ),
 ];
 
-pub fn view(library: &Library, ask: &Callback<Query>) -> Html {
+fn changing(query: &Query, change: fn(&mut Query, &str)) -> impl Fn(&str) -> Option<Msg> + use<> {
+    let query = query.clone();
+    move |value| {
+        let mut query = query.clone();
+        change(&mut query, value);
+        Some(Action::Ask(query).into())
+    }
+}
+
+pub fn view(library: &Library) -> El {
     let query = &library.query;
-    let changing = |change: fn(&mut Query, String)| {
-        let query = query.clone();
-        ask.reform(move |value| {
-            let mut query = query.clone();
-            change(&mut query, value);
-            query
-        })
-    };
-    let oninput = changing(|query, text| query.text = text)
-        .reform(|event: InputEvent| event.target_unchecked_into::<HtmlInputElement>().value());
-
-    let targets = library
-        .targets
-        .iter()
-        .map(|(target, count)| option(target, format!("{target} ({})", grouped(*count))));
-    let targets: Vec<_> = [option("", "All targets")]
-        .into_iter()
-        .chain(targets)
-        .collect();
-
-    let found = rules()
-        .iter()
-        .zip(&library.finding_counts)
-        .enumerate()
-        .filter(|(_, (_, count))| **count > 0);
-    let found = found.map(|(bit, (rule, count))| {
-        option(1u64 << bit, format!("{} ({})", rule.id, grouped(*count)))
-    });
-    let problems = option(Numbers::PROBLEM, "Errors and warnings");
-    let findings: Vec<_> = [option(0, "Any findings"), problems]
-        .into_iter()
-        .chain(found)
-        .collect();
-
-    let heading = |(sort, text, title): (Column, &str, &'static str)| {
+    let typed = changing(query, |query, text| query.text = text.into());
+    let filter = el("input", "")
+        .attr("id", "filter")
+        .attr("type", "text")
+        .attr("placeholder", "Filter kernels ( / )")
+        .label("Filter kernels")
+        .value(&query.text)
+        .on(On::oninput, move |event| typed(&value_of(event)));
+    let heading = |&(sort, text, title): &(Column, &str, &'static str)| {
         let is_sorted = query.sort == sort;
+        let arrow = if !is_sorted {
+            ""
+        } else if query.ascends() {
+            "↑"
+        } else {
+            "↓"
+        };
         let next = Query {
             sort,
             reversed: is_sorted && !query.reversed,
             ..query.clone()
         };
-        let ascends = matches!(sort, Column::Name | Column::Occupancy) != query.reversed;
-        let arrow = if !is_sorted {
-            ""
-        } else if ascends {
-            "↑"
-        } else {
-            "↓"
-        };
-        html! {
-            <button type="button" class="plain" {title} aria-pressed={is_sorted.to_string()} onclick={ask.reform(move |_| next.clone())}>
-                { text }{ arrow }
-            </button>
-        }
+        button("plain", text, Action::Ask(next))
+            .text(arrow)
+            .attr("title", title)
+            .state("aria-pressed", is_sorted)
     };
-    html! {
-        <>
-            <input id="filter" type="text" aria-label="Filter kernels" placeholder="Filter kernels ( / )" spellcheck="false" autocomplete="off" value={query.text.clone()} {oninput} />
-            <div class="row">
-                <Menu
-                    label="Show target" options={targets} value={query.target.map(|target| target.to_string()).unwrap_or_default()}
-                    onchange={changing(|query, id| query.target = id.parse().ok())}
-                />
-                <Menu
-                    label="Show findings" options={findings} value={query.findings.to_string()}
-                    onchange={changing(|query, mask| query.findings = mask.parse().unwrap_or(0))}
-                />
-            </div>
-            <div class="kernel-numbers" role="group" aria-label="Sort">{ for COLUMNS.map(heading) }</div>
-        </>
+    div("stack")
+        .child(filter)
+        .child(div("row").child(targets(library)).child(findings(library)))
+        .child(
+            div("kernel-numbers")
+                .attr("role", "group")
+                .label("Sort")
+                .each(COLUMNS.iter().map(heading)),
+        )
+}
+
+fn targets(library: &Library) -> El {
+    let chosen = library
+        .query
+        .target
+        .map(|target| target.to_string())
+        .unwrap_or_default();
+    let mut menu = Menu::new(&chosen);
+    menu.add("", "All targets");
+    for (target, count) in &library.targets {
+        menu.add(
+            &target.to_string(),
+            &format!("{target} ({})", grouped(*count)),
+        );
     }
+    menu.view(
+        "Show target",
+        changing(&library.query, |query, id| query.target = id.parse().ok()),
+    )
+}
+
+fn findings(library: &Library) -> El {
+    let chosen = library.query.findings.to_string();
+    let mut menu = Menu::new(&chosen);
+    menu.add("0", "All kernels");
+    menu.add(&Numbers::PROBLEM.to_string(), "Errors and warnings");
+    for (bit, (rule, &count)) in rules().iter().zip(&library.finding_counts).enumerate() {
+        if count > 0 {
+            menu.add(
+                &(1u64 << bit).to_string(),
+                &format!("{} ({})", rule.id, grouped(count)),
+            );
+        }
+    }
+    menu.view(
+        "Show findings",
+        changing(&library.query, |query, mask| {
+            query.findings = mask.parse().unwrap_or(0)
+        }),
+    )
 }

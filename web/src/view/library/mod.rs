@@ -4,16 +4,16 @@ mod filters;
 mod rows;
 
 pub use rows::reveal;
-use yew::prelude::*;
 
-use super::controls::{button, counted, grouped, paragraph, span, symbol_button};
+use super::element::{El, el};
+use super::parts::{button, counted, div, grouped, paragraph, span, symbol_button};
 use crate::app::Msg;
-use crate::state::{Action, Listing, Phase, State};
+use crate::state::{Listing, Notice, Phase, State};
 
 /// A damaged file can have a notice for each of thousands of entries.
 const NOTICES_SHOWN: usize = 200;
 
-pub fn view(state: &State, scroll_top: i32, send: &Callback<Msg>) -> Html {
+pub fn view(state: &State) -> El {
     let library = &state.library;
     let titles: Vec<&str> = library
         .listings
@@ -28,90 +28,100 @@ pub fn view(state: &State, scroll_top: i32, send: &Callback<Msg>) -> Html {
     let of = if library.shown.len() == library.count() {
         String::new()
     } else {
-        format!("{} of ", grouped(library.shown.len()))
+        grouped(library.shown.len()) + " of "
     };
     let edited: usize = library
         .listings
         .iter()
         .map(|listing| listing.edits().count())
         .sum();
-    html! {
-        <aside class="library" aria-label="Open kernels">
-            <div>
-                <div class="row">
-                    <h2 class="grow" title={titles.join("\n")}>{ title }</h2>
-                    { symbol_button("✕", "Close the list", true, send.reform(|_| Msg::CloseLibrary)) }
-                </div>
-                <p class="muted">
-                    { format!("{of}{} · {}", counted(library.count(), "kernel"), counted(library.targets.len(), "target")) }
-                    if edited > 0 { { span("edited", format!(" · {edited} edited")) } }
-                </p>
-            </div>
-            { progress(&library.listings, send) }
-            { notices(&library.listings) }
-            if library.count() > 1 {
-                { filters::view(library, &send.reform(|query| Msg::Do(Action::Ask(query)))) }
-            }
-            { rows::view(state, scroll_top, send) }
-        </aside>
-    }
+    let counts = paragraph(
+        "muted",
+        &format!(
+            "{of}{} · {}",
+            counted(library.count(), "kernel"),
+            counted(library.targets.len(), "target")
+        ),
+    )
+    .maybe((edited > 0).then(|| span("edited", &format!(" · {edited} edited"))));
+    let heading = div("row")
+        .child(
+            el("h2", "grow")
+                .set("title", &titles.join("\n"))
+                .text(&title),
+        )
+        .child(symbol_button("✕", "Close the list", Msg::CloseLibrary).attr("class", "small"));
+    let is_filtered_out = library.shown.is_empty();
+    el("aside", "library")
+        .label("Open kernels")
+        .child(div("").child(heading).child(counts))
+        .maybe(notices(&library.listings))
+        .maybe((library.count() > 1).then(|| filters::view(library)))
+        .maybe(is_filtered_out.then(|| paragraph("muted", "No kernel matches these filters.")))
+        .child(rows::view(state))
+        .maybe(progress(&library.listings))
 }
 
-fn progress(listings: &[Listing], send: &Callback<Msg>) -> Html {
+fn progress(listings: &[Listing]) -> Option<El> {
     let Some(listing) = listings.iter().find(|listing| listing.is_reading()) else {
-        let cancelled = listings
+        let was_cancelled = listings
             .iter()
             .any(|listing| listing.phase == Phase::Cancelled);
-        return if cancelled {
+        return was_cancelled.then(|| {
             paragraph(
-                "warning",
+                "progress warning",
                 "Reading was cancelled, so this list is not complete.",
             )
-        } else {
-            Html::default()
-        };
+        });
     };
-    let doing = if listing.phase == Phase::Checking {
-        "Checking against metadata…"
-    } else {
+    let doing = if listing.is_listing() {
         "Finding kernels…"
+    } else {
+        "Checking against metadata…"
     };
-    html! {
-        <div>
-            <div class="row">{ span("muted grow", doing) }{ button("small", "Cancel", send.reform(|_| Msg::Cancel)) }</div>
-            <progress aria-label="Reading" max="100" value={listing.percent.to_string()} />
-        </div>
-    }
+    let bar = el("progress", "")
+        .label("Reading")
+        .attr("max", "100")
+        .set("value", &listing.percent.to_string());
+    Some(
+        div("progress")
+            .child(div("row").child(span("muted grow", doing)).child(button(
+                "small",
+                "Cancel",
+                Msg::Cancel,
+            )))
+            .child(bar),
+    )
 }
 
-fn notices(listings: &[Listing]) -> Html {
-    let lines = || {
+fn notices(listings: &[Listing]) -> Option<El> {
+    let all = || {
         listings
             .iter()
             .flat_map(|listing| listing.notices.iter().map(move |notice| (listing, notice)))
     };
-    let count = lines().count();
-    if count == 0 {
-        return Html::default();
-    }
-    let is_damage = lines().any(|(_, notice)| notice.is_damage);
-    let item = |(listing, notice): (&Listing, &crate::state::Notice)| {
-        let file = if listings.len() > 1 {
-            format!("{}: ", listing.title)
-        } else {
-            String::new()
-        };
-        html! { <li>{ file }{ &notice.text }</li> }
+    let count = Some(all().count()).filter(|&count| count > 0)?;
+    let is_damage = all().any(|(_, notice)| notice.is_damage);
+    let item = |(listing, notice): (&Listing, &Notice)| match listings.len() {
+        1 => el("li", "").text(&notice.text),
+        _ => el("li", "").text(&format!("{}: {}", listing.title, notice.text)),
     };
-    html! {
-        <details class="notices" open={is_damage}>
-            <summary class={if is_damage { "error" } else { "muted" }}>
-                { if is_damage { format!("⚠ {} reading", counted(count, "problem")) } else { format!("{} about other entries", counted(count, "note")) } }
-            </summary>
-            <ul tabindex="0">
-                { for lines().take(NOTICES_SHOWN).map(item) }
-                if count > NOTICES_SHOWN { <li>{ format!("and {} more", grouped(count - NOTICES_SHOWN)) }</li> }
-            </ul>
-        </details>
-    }
+    let summary = match is_damage {
+        true => el("summary", "error").text(&format!("⚠ {}", counted(count, "problem"))),
+        false => {
+            el("summary", "muted").text(&format!("{} about other entries", counted(count, "note")))
+        }
+    };
+    let more = (count > NOTICES_SHOWN)
+        .then(|| el("li", "").text(&format!("and {} more", grouped(count - NOTICES_SHOWN))));
+    let list = el("ul", "")
+        .attr("tabindex", "0")
+        .each(all().take(NOTICES_SHOWN).map(item))
+        .maybe(more);
+    Some(
+        el("details", "notices")
+            .flag(is_damage, "open", "")
+            .child(summary)
+            .child(list),
+    )
 }

@@ -1,12 +1,12 @@
 //! The kernel list. Only the rows in view exist.
 
 use gloo::utils::{document, window};
-use web_sys::Element;
-use yew::prelude::*;
+use web_sys::{Element, KeyboardEvent};
 
 use crate::app::Msg;
-use crate::state::{Action, Column, KernelId, Listing, Numbers, State};
-use crate::view::controls::{paragraph, span};
+use crate::state::{Action, Column, KernelId, Listing, Numbers, Screen, State};
+use crate::view::element::{El, On};
+use crate::view::parts::{div, span};
 use crate::view::severity;
 
 /// As `.kernel` in the style sheet.
@@ -39,103 +39,126 @@ pub fn reveal(position: usize, count: usize) {
     );
 }
 
-pub fn view(state: &State, scroll_top: i32, send: &Callback<Msg>) -> Html {
+pub fn view(state: &State) -> El {
     let library = &state.library;
     let count = library.shown.len();
-    // Measuring the list forces a layout, so it is done only where the gearing needs it.
     let tallest = window()
         .inner_height()
         .ok()
         .and_then(|height| height.as_f64())
         .unwrap_or(0.0);
+    // Measuring the list forces a layout, so it is done only where the gearing needs it.
     let visible = element()
         .filter(|_| full_height(count) > MAX_HEIGHT)
         .map_or(0.0, |list| list.client_height().into());
-    let top = (f64::from(scroll_top) * gearing(count, visible)).min(full_height(count)) as i32;
-    let first = (top / ROW_HEIGHT) as usize;
+    let top =
+        (f64::from(state.screen.list_top) * gearing(count, visible)).min(full_height(count)) as i32;
     let in_view = library
         .shown
         .iter()
         .enumerate()
-        .skip(first)
-        .take(tallest as usize / ROW_HEIGHT as usize + 2);
-    let active = in_view
-        .clone()
-        .find(|(_, id)| state.kernel() == Some(**id))
-        .map(|(position, _)| format!("kernel-{position}"));
-
-    let onscroll = send.reform(|event: Event| {
-        Msg::Scrolled(event.target_unchecked_into::<Element>().scroll_top())
-    });
-    let steps = send.clone();
-    let onkeydown = move |event: KeyboardEvent| {
-        let step = match &*event.key() {
-            "ArrowUp" => -1,
-            "ArrowDown" => 1,
-            "PageUp" => -10,
-            "PageDown" => 10,
-            "Home" => isize::MIN,
-            "End" => isize::MAX,
-            _ => return,
-        };
-        event.prevent_default();
-        steps.emit(Msg::Do(Action::Step(step)));
-    };
-    let is_listing = state.listings().any(Listing::is_listing);
-    html! {
-        <>
-            if count == 0 && library.count() > 0 { { paragraph("muted", "No kernel matches these filters.") } }
-            <div
-                id="kernels" class="kernels" role="listbox" aria-label="Kernels" tabindex="0" aria-activedescendant={active}
-                data-testid="kernels" data-count={library.count().to_string()} aria-busy={is_listing.to_string()}
-                data-checking={library.listings.iter().any(|listing| listing.is_reading()).to_string()}
-                {onscroll} {onkeydown}
-            >
-                <div style={format!("height:{}px;overflow:clip", full_height(count).min(MAX_HEIGHT) as i32)}>
-                    <div class="kernel-window" style={format!("translate:0 -{}px", top % ROW_HEIGHT)}>
-                        { for in_view.map(|(position, &id)| row(state, position, id, send)) }
-                    </div>
-                </div>
-            </div>
-        </>
-    }
+        .skip((top / ROW_HEIGHT) as usize)
+        .take((tallest as i32 / ROW_HEIGHT + 2) as usize);
+    let has_active = in_view.clone().any(|(_, &id)| state.kernel() == Some(id));
+    let rows = div("kernel-window")
+        .set("style", &format!("translate:0 -{}px", top % ROW_HEIGHT))
+        .each(in_view.filter_map(|(position, &id)| row(state, position, id)));
+    div("kernels")
+        .attr("id", "kernels")
+        .attr("role", "listbox")
+        .attr("tabindex", "0")
+        .attr("data-testid", "kernels")
+        .label("Kernels")
+        .flag(has_active, "aria-activedescendant", "chosen-kernel")
+        .set("data-count", &library.count().to_string())
+        .state("aria-busy", state.listings().any(Listing::is_listing))
+        .state(
+            "data-checking",
+            state
+                .listings()
+                .any(|listing| listing.is_reading() || listing.is_indexing()),
+        )
+        .on(On::onscroll, |_| {
+            Some(Screen::ListTop(element()?.scroll_top()).into())
+        })
+        .on_key(step)
+        .child(
+            div("kernel-track")
+                .set(
+                    "style",
+                    &format!("height:{}px", full_height(count).min(MAX_HEIGHT) as i32),
+                )
+                .child(rows),
+        )
 }
 
-fn row(state: &State, position: usize, id: KernelId, send: &Callback<Msg>) -> Html {
-    let Some((listing, row)) = state.library.row(id) else {
-        return Html::default();
+fn step(event: &KeyboardEvent) -> Option<Msg> {
+    let distance = match &*event.key() {
+        "ArrowUp" => -1,
+        "ArrowDown" => 1,
+        "PageUp" => -10,
+        "PageDown" => 10,
+        "Home" => isize::MIN,
+        "End" => isize::MAX,
+        _ => return None,
     };
-    let edited = listing
-        .sheets
-        .get(&id.row)
-        .filter(|sheet| sheet.is_edited());
+    event.prevent_default();
+    Some(Action::Step(distance).into())
+}
+
+fn row(state: &State, position: usize, id: KernelId) -> Option<El> {
+    let (listing, row) = state.library.row(id)?;
+    let edited = listing.sheet(id.row).filter(|sheet| sheet.is_edited());
     let numbers = edited.map_or(row.numbers, |sheet| Numbers::of(&sheet.current));
-    let name = listing.names[row.name as usize].shown().to_string();
-    let target = listing.target_name(id.row);
-    let source = if state.library.listings.len() > 1 {
-        format!("{target} · {}", listing.title)
-    } else {
-        target
-    };
-    let cell = |column: Column| span("", column.of(&numbers).map_or("–".into(), compact));
-    html! {
-        <div
-            class="kernel" role="option" id={format!("kernel-{position}")} title={format!("{name}\n{source}\n{}", listing.place(id.row))}
-            aria-selected={(state.kernel() == Some(id)).to_string()}
-            aria-posinset={(position + 1).to_string()} aria-setsize={state.library.shown.len().to_string()}
-            onclick={send.reform(move |_| Msg::Do(Action::Choose(id)))}
-        >
-            <div class="kernel-name">
-                { span("grow", name) }
-                if edited.is_some() { { span("edited", "● edited") } }
-                { numbers.worst.map(severity::mark) }
-            </div>
-            <div class="kernel-numbers">
-                { span("", source) }
-                { for [Column::Vgprs, Column::Sgprs, Column::Lds, Column::Scratch, Column::Occupancy].map(cell) }
-            </div>
-        </div>
-    }
+    let (name, target) = (
+        listing.names[row.name as usize].shown(),
+        listing.target_name(id.row),
+    );
+    let is_chosen = state.kernel() == Some(id);
+    // Namespaces are alike throughout a library, so they are the first thing to give way.
+    let (namespace, own) = name.split_at(
+        name[..name.find(['<', '(']).unwrap_or(name.len())]
+            .rfind("::")
+            .map_or(0, |at| at + 2),
+    );
+    let heading = div("kernel-name")
+        .child(span(
+            if namespace.is_empty() {
+                ""
+            } else {
+                "namespace muted"
+            },
+            namespace,
+        ))
+        .child(span("own", own))
+        .maybe((state.library.listings.len() > 1).then(|| span("tag muted source", &listing.title)))
+        .maybe(edited.map(|_| span("tag edited", "● edited")))
+        .maybe(numbers.worst.map(severity::mark));
+    let columns = [
+        Column::Vgprs,
+        Column::Sgprs,
+        Column::Lds,
+        Column::Scratch,
+        Column::Occupancy,
+    ];
+    let cells = columns
+        .iter()
+        .map(|column| span("", &column.of(&numbers).map_or("–".into(), compact)));
+    let row = div("kernel")
+        .attr("role", "option")
+        .set(
+            "title",
+            &format!("{name}\n{target}\n{}", listing.place(id.row)),
+        )
+        .set("aria-posinset", &(position + 1).to_string())
+        .set("aria-setsize", &state.library.shown.len().to_string())
+        .state("aria-selected", is_chosen)
+        .flag(is_chosen, "id", "chosen-kernel")
+        .click(Action::Choose(id));
+    Some(
+        row.child(heading)
+            .child(div("kernel-numbers").child(span("", &target)).each(cells)),
+    )
 }
 
 /// At most five characters.

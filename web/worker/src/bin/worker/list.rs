@@ -1,12 +1,10 @@
-//! Listing a file: rows first, then demangled names, then what needs the metadata.
+//! Listing a file: rows first, then what needs the metadata.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 use std::mem::take;
 
 use js_sys::Date;
 use kdscope_core::binary::{self, CodeObject, Detail, Item, Location, NoticeKind, Scan};
-use kdscope_core::descriptor::demangle;
 use kdscope_core::limits;
 use kdscope_worker::{Batch, Checked, Object, Reply, Row, Usage, Verdict};
 
@@ -15,7 +13,6 @@ use crate::{Outcome, reply};
 
 /// Each message costs the page a render.
 const MILLISECONDS_BETWEEN_BATCHES: f64 = 100.0;
-const NAMES_IN_A_BATCH: usize = 2048;
 
 /// Lets the first batch through at once, and the rest at a steady pace.
 #[derive(Default)]
@@ -44,7 +41,6 @@ pub async fn run(file: &File) -> Outcome {
     }
     let listing = list(file).await?;
     reply(Reply::Listed);
-    send_demangled(listing.names);
     check(file, &listing.objects).await
 }
 
@@ -108,20 +104,6 @@ async fn list(file: &File) -> Outcome<Listing> {
     let scanned = scanned.await;
     reply(Reply::Rows(take(&mut listing.batch)));
     scanned.map(|()| listing)
-}
-
-fn send_demangled(numbers: HashMap<String, u32>) {
-    let mut names = vec![String::new(); numbers.len()];
-    for (name, number) in numbers {
-        names[number as usize] = name;
-    }
-    let readable = |name: &String| match demangle(name) {
-        Cow::Owned(text) => text,
-        Cow::Borrowed(_) => String::new(),
-    };
-    for batch in names.chunks(NAMES_IN_A_BATCH) {
-        reply(Reply::Demangled(batch.iter().map(readable).collect()));
-    }
 }
 
 async fn check(file: &File, objects: &[(Location, usize)]) -> Outcome {

@@ -67,6 +67,11 @@ async fn run(request: &JsValue) -> Outcome {
         Job::ReadText(options) => file()?
             .text()
             .map(|text| reply(Reply::Text(kdscope_core::text::read(&text, &options)))),
+        Job::Reassemble(before) => file()?.text().map(|text| {
+            reply(Reply::Reassembled(
+                kdscope_core::text::reassemble(&text, &before).map(Box::new),
+            ))
+        }),
         Job::List => list::run(&file()?).await,
         Job::Kernel(kernel) => kernels::describe(&file()?, &kernel).await,
         Job::PatchFile(edits) => kernels::patch_file(&file()?, &edits).await,

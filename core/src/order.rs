@@ -1,0 +1,14 @@
+//! Sorting for the whole crate. Each use of the slice sorts with a new type or key adds a kilobyte to the site.
+
+use alloc::collections::BinaryHeap;
+use alloc::vec::Vec;
+
+pub(crate) fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    BinaryHeap::from_iter(items).into_sorted_vec()
+}
+
+/// Items with equal keys keep their order.
+pub(crate) fn sorted_by<T: Copy>(items: &[T], key: impl Fn(&T) -> usize) -> Vec<T> {
+    let order = sorted(items.iter().map(key).zip(0usize..));
+    order.into_iter().map(|(_, index)| items[index]).collect()
+}
