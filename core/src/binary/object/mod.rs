@@ -1,6 +1,7 @@
 //! One AMDGPU code object.
 
 pub(super) mod elf;
+mod identity;
 mod notes;
 mod placement;
 mod shaders;
@@ -9,22 +10,21 @@ mod symbols;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use object::LittleEndian as LE;
-
 use self::elf::{ElfFile, Section, extent};
+use self::identity::{identify, producer, target};
 use self::notes::{Kind, RawNote};
 use self::placement::Placements;
 use self::shaders::Shader;
 use super::metadata::msgpack::Value;
 use super::metadata::{hsa, yaml};
-use super::region::{Parsed, Region, label_at, survive, text};
+use super::region::{Parsed, Region, survive, text};
 use super::task::{Context, Node};
 use super::write::Storage;
 use super::{CodeObject, Detail, Elf, Item, Kernel, Notice, NoticeKind, sorted};
 use crate::descriptor::{Descriptor, ProcessorSource};
 use crate::layout::Layout;
 use crate::limits;
-use crate::target::{ElfFlags, Target};
+use crate::target::Target;
 
 /// The code object at the start of `region` and any notices about it, and its size.
 pub(super) fn read(region: &Region, context: &Context) -> Parsed<(Vec<Node>, u64)> {
@@ -67,20 +67,6 @@ pub(super) fn read(region: &Region, context: &Context) -> Parsed<(Vec<Node>, u64
         notices.chain([Node::Done(Item::Object(object))]).collect(),
         size,
     ))
-}
-
-fn identify(file: &ElfFile) -> Elf {
-    let ident = &file.header.e_ident;
-    let (os_abi, abi_version) = (ident.os_abi.0, ident.abi_version);
-    let version = (os_abi == Elf::HSA).then_some(abi_version.saturating_add(2));
-    Elf {
-        flags: ElfFlags::new(file.header.e_flags.get(LE).0, version),
-        os_abi,
-        abi_version,
-        relocatable: file.is_relocatable(),
-        producer: None,
-        notes: Vec::new(),
-    }
 }
 
 struct Reader<'a> {
@@ -329,35 +315,4 @@ impl<'a> Reader<'a> {
         }
         pairs
     }
-}
-
-fn target(flags: ElfFlags, notes: &[RawNote]) -> (Target, ProcessorSource) {
-    let noted = |kind| {
-        notes
-            .iter()
-            .filter(|note| note.kind() == kind)
-            .find_map(RawNote::target)
-    };
-    match (flags.target(), flags.mach()) {
-        (Some(target), _) => (target, ProcessorSource::Stated),
-        (None, Some(mach)) => (Target::default(), ProcessorSource::Unknown(mach)),
-        (None, None) => match noted(Kind::IsaVersion).or_else(|| noted(Kind::IsaName)) {
-            Some(target) => (target, ProcessorSource::Stated),
-            None => (Target::default(), ProcessorSource::Assumed),
-        },
-    }
-}
-
-/// The compiler among the strings of `.comment`, which also names the linker.
-fn producer(comment: &[u8]) -> Option<String> {
-    let strings = || {
-        comment
-            .split(|&byte| byte == 0)
-            .filter(|string| !string.is_empty())
-    };
-    let is_clang = |string: &&[u8]| memchr::memmem::find(string, b"clang version").is_some();
-    let compiler = strings()
-        .find(is_clang)
-        .or_else(|| strings().find(|string| !string.starts_with(b"Linker:")));
-    Some(text(label_at(compiler.or_else(|| strings().next())?, 0)))
 }

@@ -1,0 +1,58 @@
+//! What a code object was built for, and by what.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use object::LittleEndian as LE;
+
+use super::elf::ElfFile;
+use super::notes::{Kind, RawNote};
+use crate::binary::Elf;
+use crate::binary::region::{label_at, text};
+use crate::descriptor::ProcessorSource;
+use crate::target::{ElfFlags, Target};
+
+pub(super) fn identify(file: &ElfFile) -> Elf {
+    let ident = &file.header.e_ident;
+    let (os_abi, abi_version) = (ident.os_abi.0, ident.abi_version);
+    let version = (os_abi == Elf::HSA).then_some(abi_version.saturating_add(2));
+    Elf {
+        flags: ElfFlags::new(file.header.e_flags.get(LE).0, version),
+        os_abi,
+        abi_version,
+        relocatable: file.is_relocatable(),
+        producer: None,
+        notes: Vec::new(),
+    }
+}
+
+pub(super) fn target(flags: ElfFlags, notes: &[RawNote]) -> (Target, ProcessorSource) {
+    let noted = |kind| {
+        notes
+            .iter()
+            .filter(|note| note.kind() == kind)
+            .find_map(RawNote::target)
+    };
+    match (flags.target(), flags.mach()) {
+        (Some(target), _) => (target, ProcessorSource::Stated),
+        (None, Some(mach)) => (Target::default(), ProcessorSource::Unknown(mach)),
+        (None, None) => match noted(Kind::IsaVersion).or_else(|| noted(Kind::IsaName)) {
+            Some(target) => (target, ProcessorSource::Stated),
+            None => (Target::default(), ProcessorSource::Assumed),
+        },
+    }
+}
+
+/// The compiler among the strings of `.comment`, which also names the linker.
+pub(super) fn producer(comment: &[u8]) -> Option<String> {
+    let strings = || {
+        comment
+            .split(|&byte| byte == 0)
+            .filter(|string| !string.is_empty())
+    };
+    let is_clang = |string: &&[u8]| memchr::memmem::find(string, b"clang version").is_some();
+    let compiler = strings()
+        .find(is_clang)
+        .or_else(|| strings().find(|string| !string.starts_with(b"Linker:")));
+    Some(text(label_at(compiler.or_else(|| strings().next())?, 0)))
+}
