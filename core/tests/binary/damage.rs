@@ -1,7 +1,5 @@
 use kdscope_core::binary::{NoticeKind, read};
 use kdscope_core::limits;
-use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use crate::{CONTAINERS, bundle, find, kernels, notices, with};
 
@@ -168,22 +166,27 @@ fn notices_are_capped() {
     );
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig { cases: 1500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
-
-    #[test]
-    fn any_damage_gives_descriptors_or_a_reason(
-        file in prop::sample::select(CONTAINERS),
-        writes in prop::collection::vec((any::<prop::sample::Index>(), prop_oneof![Just(0xff), any::<u8>()], 1..9usize), 1..24),
-        cut in prop::option::weighted(0.2, any::<prop::sample::Index>()),
-    ) {
+#[test]
+fn any_damage_gives_descriptors_or_a_reason() {
+    for (seed, file) in (0..1500).zip(CONTAINERS.iter().cycle()) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        // Drawn as u32, so that the cases are the same where usize has 32 bits.
+        let mut below = |bound: usize| random.u32(..bound as u32) as usize;
         let mut file = file.to_vec();
-        for (at, byte, run) in writes {
-            let at = at.index(file.len());
-            file.iter_mut().skip(at).take(run).for_each(|old| *old = byte);
+        for _ in 0..=below(24) {
+            let (at, run, byte) = (below(file.len()), 1 + below(8), below(512).min(0xff));
+            file.iter_mut()
+                .skip(at)
+                .take(run)
+                .for_each(|old| *old = byte as u8);
         }
-        file.truncate(cut.map_or(file.len(), |cut| cut.index(file.len())));
+        if below(5) == 0 {
+            file.truncate(below(file.len()));
+        }
         let contents = read(&file);
-        prop_assert!(contents.descriptors().count() + contents.notices.len() > 0);
+        assert!(
+            contents.descriptors().count() + contents.notices.len() > 0,
+            "seed {seed}"
+        );
     }
 }
