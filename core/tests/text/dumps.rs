@@ -252,6 +252,10 @@ fn wrong_sizes_and_typos_are_named() {
     assert_refused(&hex::encode(&DEMO[..63]), "63 bytes");
     assert_refused(&"00 ".repeat(63), "63 bytes");
     assert_refused(
+        " 00000000 00000000 00000000 00000000\n*\n 00af0084 00000885 00000008 00000000",
+        "line 2: without offsets",
+    );
+    assert_refused(
         &("00 ".repeat(16) + "zz " + &"00 ".repeat(16)),
         "line 1: zz is not hex",
     );

@@ -107,6 +107,12 @@ pub(in crate::text) fn read(input: &Input, found: &mut Found) -> Result<(), Erro
     let mut words: Vec<String> = Vec::new();
     let (mut is_list, mut size, mut digits) = (false, None, 0);
     for line in input.lines {
+        if line.text == "*" && !words.is_empty() && !is_list {
+            return Err(Error::at(
+                line.number,
+                "without offsets, * hides how many rows it stands for; dump again with -v",
+            ));
+        }
         if let Some(escape) = find(line.text, "\\x") {
             let start = line.text[..escape].find(['\'', '"']);
             let quote = start.map_or(0, |at| line.text.as_bytes()[at]);
