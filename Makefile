@@ -5,17 +5,19 @@ export KDSCOPE_CORPUS
 export PATH := $(PATH):$(CURDIR)/.tools/conda/bin
 
 WASM := scripts/with-wasm
+# The size budget needs two unstable compiler flags: no source locations in panics, and no derived Debug text.
+TRUNK := RUSTC_BOOTSTRAP=1 CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS="-Zlocation-detail=none -Zfmt-debug=shallow" $(WASM) trunk
 WASM_TARGET := --target wasm32-unknown-unknown
 
 .PHONY: serve site dist test lint conformance bench
 
 serve:
 	scripts/setup wasm
-	$(WASM) trunk serve --port $(PORT)
+	$(TRUNK) serve --port $(PORT)
 
 site:
 	scripts/setup wasm
-	$(WASM) trunk build
+	$(TRUNK) build
 
 dist: site
 	scripts/site-size

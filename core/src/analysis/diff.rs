@@ -1,6 +1,5 @@
 //! Two descriptors, field by field.
 
-use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -166,14 +165,12 @@ pub fn diff(left: &Descriptor, right: &Descriptor) -> Vec<FieldDiff> {
         .any(|side| side.layout() == Layout::KernelDescriptor);
     let may_move = has_moving_entry && has_bad_entry(left) == has_bad_entry(right);
     let (lefts, rights) = (candidates(left, right), candidates(right, left));
-    let mut places = BTreeMap::new();
-    for (index, right) in rights.iter().enumerate() {
-        places.insert(right.common_id.as_str(), index);
-    }
+    let places = crate::order::sorted(rights.iter().map(|right| right.common_id.as_str()).zip(0usize..));
     let mut is_matched = alloc::vec![false; rights.len()];
     let mut rows = Vec::new();
     for candidate in lefts {
-        let partner = places.get(candidate.common_id.as_str()).copied();
+        let found = places.binary_search_by_key(&candidate.common_id.as_str(), |place| place.0);
+let partner = found.ok().map(|at| places[at].1);
         let right = partner.map(|index| {
             is_matched[index] = true;
             rights[index].side.clone()

@@ -103,12 +103,13 @@ impl El {
     }
 
     pub fn each(self, children: impl IntoIterator<Item = El>) -> Self {
-        self.list(&mut children.into_iter())
+        let mut children = children.into_iter();
+self.list(&mut || children.next())
     }
 
     #[inline(never)]
-    fn list(self, children: &mut dyn Iterator<Item = El>) -> Self {
-        self.node(VList::with_children(children.map(Html::from).collect(), None).into())
+    fn list(self, next: &mut dyn FnMut() -> Option<El>) -> Self {
+        self.node(VList::with_children(std::iter::from_fn(next).map(Html::from).collect(), None).into())
     }
 
     /// Sends what `handle` makes of each such event.

@@ -81,12 +81,13 @@ fn table_head(head: &[&str]) -> El {
 }
 
 pub fn table_row(cells: impl IntoIterator<Item = El>) -> El {
-    fn row(cells: &mut dyn Iterator<Item = El>) -> El {
+    fn row(next: &mut dyn FnMut() -> Option<El>) -> El {
         el("tr", "")
-            .child(el("th", "").attr("scope", "row").maybe(cells.next()))
-            .each(cells.map(|cell| el("td", "").child(cell)))
+            .child(el("th", "").attr("scope", "row").maybe(next()))
+            .each(std::iter::from_fn(next).map(|cell| el("td", "").child(cell)))
     }
-    row(&mut cells.into_iter())
+    let mut cells = cells.into_iter();
+row(&mut || cells.next())
 }
 
 #[inline(never)]

@@ -146,7 +146,7 @@ enum Scope {
     Buffers,
 }
 
-static RULES: [Rule; 17] = [
+static RULES: [Rule; 17] = explained([
     vgprs::VGPR_SHORTFALL,
     sgprs::SGPR_SHORTFALL,
     memory::METADATA_MISMATCH,
@@ -164,7 +164,18 @@ static RULES: [Rule; 17] = [
     bits::DENORMALS_FLUSHED,
     sgprs::UNUSED_SGPR_FIELD,
     buffer::BUFFER_WORD3,
-];
+]);
+
+/// Leaves the explanations and examples out of a build that has no use for them.
+const fn explained<const N: usize>(mut rules: [Rule; N]) -> [Rule; N] {
+    let none = Example { text: "", build: None };
+    let mut index = 0;
+    while !cfg!(feature = "explanations") && index < N {
+        rules[index] = Rule { explanation: "", bad: none, good: none, ..rules[index] };
+        index += 1;
+    }
+    rules
+}
 
 /// Every rule.
 pub fn rules() -> &'static [Rule] {
