@@ -27,7 +27,8 @@ test: dist
 	scripts/setup browser
 	cargo test --locked --workspace --exclude kdscope-conformance
 	$(WASM) cargo build --locked -p kdscope-no-std $(WASM_TARGET)
-	$(WASM) cargo test --locked -p kdscope-core --tests $(WASM_TARGET)
+	CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER=wasm-bindgen-test-runner \
+		$(WASM) cargo test --locked -p kdscope-core --test '*' $(WASM_TARGET)
 	cd e2e && npx playwright test --project page
 
 lint:

@@ -1,5 +1,9 @@
 //! Resources, occupancy, starting registers, checks and comparison.
 
+#[cfg(target_arch = "wasm32")]
+#[macro_use]
+extern crate kdscope_wasm_test;
+
 mod buffers;
 mod compare;
 mod figures;

@@ -1,5 +1,9 @@
 //! Files to descriptors and back. `scripts/make-fixtures` builds the fixtures.
 
+#[cfg(target_arch = "wasm32")]
+#[macro_use]
+extern crate kdscope_wasm_test;
+
 macro_rules! fixture {
     ($name:literal) => {
         &include_bytes!(concat!("../fixtures/binaries/", $name))[..]

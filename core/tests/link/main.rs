@@ -1,5 +1,10 @@
 //! Permalinks.
 
+#[cfg(target_arch = "wasm32")]
+#[macro_use]
+extern crate kdscope_wasm_test;
+
 mod damage;
 mod frozen;
+mod markdown;
 mod round_trip;

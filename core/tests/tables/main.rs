@@ -1,5 +1,9 @@
 //! The processor and field tables, against the facts they were made from.
 
+#[cfg(target_arch = "wasm32")]
+#[macro_use]
+extern crate kdscope_wasm_test;
+
 mod coverage;
 mod edits;
 mod processors;

@@ -1,5 +1,9 @@
 //! The reference, the lessons and the diagrams.
 
+#[cfg(target_arch = "wasm32")]
+#[macro_use]
+extern crate kdscope_wasm_test;
+
 mod diagrams;
 mod lessons;
 #[cfg(not(target_arch = "wasm32"))]

@@ -1,8 +1,6 @@
 use kdscope_core::layout::Layout;
 use kdscope_core::target::{Processor, Target};
 use kdscope_core::text::{Format, assembly, export, reassemble};
-use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
 
@@ -232,46 +230,67 @@ fn hostile_names_stay_text() {
     }
 }
 
-fn any_descriptor() -> impl Strategy<Value = Descriptor> {
-    let layout = prop::sample::select(
-        &[
-            Layout::KernelDescriptor,
-            Layout::AmdKernelCode,
-            Layout::BufferResource,
-        ][..],
-    );
-    let byte = prop_oneof![Just(0), any::<u8>()];
-    (
-        layout,
-        0..Processor::all().len(),
-        prop::collection::vec(byte, 256),
-    )
-        .prop_map(|(layout, processor, mut bytes)| {
-            bytes.truncate(layout.size().unwrap());
-            Descriptor::new(layout, Target::new(&Processor::all()[processor]), bytes).unwrap()
-        })
+/// Half of their bytes are zero, so that some are free of reserved bits.
+fn random_descriptors() -> impl Iterator<Item = Descriptor> {
+    let mut rng = fastrand::Rng::with_seed(4);
+    (0..200).map(move |_| {
+        let layout = rng
+            .choice([
+                Layout::KernelDescriptor,
+                Layout::AmdKernelCode,
+                Layout::BufferResource,
+            ])
+            .unwrap();
+        let bytes = (0..layout.size().unwrap())
+            .map(|_| if rng.bool() { 0 } else { rng.u8(..) })
+            .collect();
+        Descriptor::new(
+            layout,
+            Target::new(rng.choice(Processor::all()).unwrap()),
+            bytes,
+        )
+        .unwrap()
+    })
 }
 
-proptest! {
-    #![proptest_config(Config { cases: 200, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..Config::default() })]
-
-    #[test]
-    fn any_bytes_survive_every_exact_format(descriptor in any_descriptor()) {
-        let mut options = Options::default();
-        for format in [Format::FileCheck, Format::CArray, Format::Data, Format::Hex, Format::ObjdumpRows] {
+#[test]
+fn any_bytes_survive_every_exact_format() {
+    let mut options = Options::default();
+    for descriptor in random_descriptors() {
+        for format in [
+            Format::FileCheck,
+            Format::CArray,
+            Format::Data,
+            Format::Hex,
+            Format::ObjdumpRows,
+        ] {
             options.layout = (!has_header(format)).then_some(descriptor.layout());
-            prop_assert_eq!(one_with(&export(&descriptor, format), &options).hex(), descriptor.hex());
+            assert_eq!(
+                one_with(&export(&descriptor, format), &options).hex(),
+                descriptor.hex()
+            );
         }
     }
+}
 
-    #[test]
-    fn assembly_changes_only_the_fields_that_it_declares_lost(descriptor in any_descriptor()) {
+#[test]
+fn assembly_changes_only_the_fields_that_it_declares_lost() {
+    for descriptor in random_descriptors() {
         let text = assembly(&descriptor);
         let back = one(&text.text());
-        for slot in descriptor.slots().iter().filter(|slot| slot.id() != "kernel_code_entry_byte_offset") {
-            let same = slot.bits().all(|bit| back.read(bit..bit + 1) == descriptor.read(bit..bit + 1));
-            prop_assert_eq!(same, !text.lost.contains(&slot.id()), "{}", slot.id());
+        for slot in descriptor
+            .slots()
+            .iter()
+            .filter(|slot| slot.id() != "kernel_code_entry_byte_offset")
+        {
+            let same = slot
+                .bits()
+                .all(|bit| back.read(bit..bit + 1) == descriptor.read(bit..bit + 1));
+            assert_eq!(same, !text.lost.contains(&slot.id()), "{}", slot.id());
         }
-        prop_assert_eq!(reassemble(&(text.text() + "// touched"), &descriptor).unwrap(), descriptor);
+        assert_eq!(
+            reassemble(&(text.text() + "// touched"), &descriptor).unwrap(),
+            descriptor
+        );
     }
 }

@@ -1,5 +1,9 @@
 //! Pastes and exports. Expected bytes come from llvm-mc and llc, through `scripts/make-text-fixtures`.
 
+#[cfg(target_arch = "wasm32")]
+#[macro_use]
+extern crate kdscope_wasm_test;
+
 /// A file of `fixtures/text`.
 macro_rules! fixture {
     ($name:literal) => {
