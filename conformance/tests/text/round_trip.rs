@@ -63,9 +63,9 @@ fn round_trip(mut all: Vec<Descriptor>, tally: &mut Tally) {
     for descriptor in &all {
         let (assembly, back) = (text::assembly(descriptor), &back[&descriptor.facts.name]);
         let mut changed = descriptor.slots();
-        changed.retain(|slot| {
-            slot.bits()
-                .any(|bit| descriptor.read(bit..bit + 1) != back.read(bit..bit + 1))
+        changed.retain(|slot| match slot.max() {
+            Some(_) => descriptor.value(slot) != back.value(slot),
+            None => descriptor.bytes()[slot.word.bytes()] != back.bytes()[slot.word.bytes()],
         });
         let mut changed: Vec<String> = changed.iter().map(|slot| slot.id()).collect();
         changed.retain(|id| is_header || id != "kernel_code_entry_byte_offset");
