@@ -5,19 +5,17 @@ export KDSCOPE_CORPUS
 export PATH := $(PATH):$(CURDIR)/.tools/conda/bin
 
 WASM := scripts/with-wasm
-# The size budget needs two unstable compiler flags: no source locations in panics, and no derived Debug text.
-TRUNK := RUSTC_BOOTSTRAP=1 CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS="-Zlocation-detail=none -Zfmt-debug=shallow" $(WASM) trunk
 WASM_TARGET := --target wasm32-unknown-unknown
 
 .PHONY: serve site dist test lint conformance bench
 
 serve:
 	scripts/setup wasm
-	$(TRUNK) serve --port $(PORT)
+	scripts/trunk serve --port $(PORT)
 
 site:
 	scripts/setup wasm
-	$(TRUNK) build
+	scripts/trunk build
 
 dist: site
 	scripts/site-size

@@ -10,7 +10,7 @@ function showCrash(cause) {
   if (!(link instanceof HTMLAnchorElement)) return;
   link.href = root.dataset.permalink ?? location.href;
   link.textContent = link.href;
-  document.getElementById("crash-cause")?.replaceChildren(root.dataset.panic ?? cause);
+  document.getElementById("crash-cause")?.replaceChildren(cause);
   document.getElementById("crash")?.removeAttribute("hidden");
   document.getElementById("app")?.remove();
 }

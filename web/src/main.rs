@@ -7,9 +7,6 @@ mod state;
 mod view;
 
 fn main() {
-    yew::set_custom_panic_hook(Box::new(|panic| {
-        browser::publish("panic", Some(&panic.to_string()))
-    }));
     browser::theme::restore();
     let root = gloo::utils::document()
         .get_element_by_id("app")

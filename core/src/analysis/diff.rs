@@ -165,12 +165,17 @@ pub fn diff(left: &Descriptor, right: &Descriptor) -> Vec<FieldDiff> {
         .any(|side| side.layout() == Layout::KernelDescriptor);
     let may_move = has_moving_entry && has_bad_entry(left) == has_bad_entry(right);
     let (lefts, rights) = (candidates(left, right), candidates(right, left));
-    let places = crate::order::sorted(rights.iter().map(|right| right.common_id.as_str()).zip(0usize..));
+    let places = crate::order::sorted(
+        rights
+            .iter()
+            .map(|right| right.common_id.as_str())
+            .zip(0usize..),
+    );
     let mut is_matched = alloc::vec![false; rights.len()];
     let mut rows = Vec::new();
     for candidate in lefts {
         let found = places.binary_search_by_key(&candidate.common_id.as_str(), |place| place.0);
-let partner = found.ok().map(|at| places[at].1);
+        let partner = found.ok().map(|at| places[at].1);
         let right = partner.map(|index| {
             is_matched[index] = true;
             rights[index].side.clone()

@@ -19,7 +19,7 @@ use yew::{Component, Context, Html};
 
 use crate::browser::address::{self, AddressBar};
 use crate::browser::theme;
-use crate::state::{Action, Edit, KernelId, Page, Scene, State};
+use crate::state::{Action, Edit, KernelId, Page, Scene, State, Tab};
 use crate::view;
 
 const TOAST_MS: u32 = 2500;
@@ -50,6 +50,8 @@ pub struct App {
     written: (String, Option<String>),
     /// The kernel that the list last scrolled to.
     revealed: Option<KernelId>,
+    /// The selection and panel that the assembly last scrolled for.
+    marked: (Option<usize>, Tab),
     toast: Option<(String, Timeout)>,
     /// A control to give focus to once it is drawn.
     focus: Option<&'static str>,
@@ -111,6 +113,10 @@ impl Component for App {
         }
         if let Some(bit) = self.state.bit_to_reveal.take() {
             view::reveal_field(bit);
+        }
+        let marked = (self.state.selected_bit, self.state.screen.tab);
+        if std::mem::replace(&mut self.marked, marked) != marked {
+            view::reveal_assembly_line();
         }
         let kernel = self
             .state

@@ -97,7 +97,7 @@ fn reading(state: &State) -> Option<El> {
     let paste = &state.reading()?.paste;
     let order = paste
         .byte_order
-        .map(|order| format!(", as {}", order.title()))
+        .map(|order| format!(", read as {}", order.title()))
         .unwrap_or_default();
     let doubt = if paste.byte_order_guessed {
         " The text does not settle the byte order, so that is a guess."
@@ -105,7 +105,7 @@ fn reading(state: &State) -> Option<El> {
         ""
     };
     let text = format!(
-        "Read {}{order}.{doubt} {}",
+        "Recognised {}{order}.{doubt} {}",
         paste.recognised,
         paste.notes.join(" ")
     );

@@ -104,12 +104,14 @@ impl El {
 
     pub fn each(self, children: impl IntoIterator<Item = El>) -> Self {
         let mut children = children.into_iter();
-self.list(&mut || children.next())
+        self.list(&mut || children.next())
     }
 
     #[inline(never)]
     fn list(self, next: &mut dyn FnMut() -> Option<El>) -> Self {
-        self.node(VList::with_children(std::iter::from_fn(next).map(Html::from).collect(), None).into())
+        self.node(
+            VList::with_children(std::iter::from_fn(next).map(Html::from).collect(), None).into(),
+        )
     }
 
     /// Sends what `handle` makes of each such event.

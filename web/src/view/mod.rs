@@ -27,6 +27,7 @@ pub use bits::reveal as reveal_field;
 pub use controls::sync_menus;
 use element::el;
 pub use export_menu::Export;
+pub use inspector::reveal_line as reveal_assembly_line;
 pub use library::reveal as reveal_kernel;
 use parts::div;
 pub use shortcuts::{by_id, is_typing, press, show as show_shortcuts};

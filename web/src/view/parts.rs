@@ -87,7 +87,7 @@ pub fn table_row(cells: impl IntoIterator<Item = El>) -> El {
             .each(std::iter::from_fn(next).map(|cell| el("td", "").child(cell)))
     }
     let mut cells = cells.into_iter();
-row(&mut || cells.next())
+    row(&mut || cells.next())
 }
 
 #[inline(never)]

@@ -168,10 +168,18 @@ static RULES: [Rule; 17] = explained([
 
 /// Leaves the explanations and examples out of a build that has no use for them.
 const fn explained<const N: usize>(mut rules: [Rule; N]) -> [Rule; N] {
-    let none = Example { text: "", build: None };
+    let none = Example {
+        text: "",
+        build: None,
+    };
     let mut index = 0;
     while !cfg!(feature = "explanations") && index < N {
-        rules[index] = Rule { explanation: "", bad: none, good: none, ..rules[index] };
+        rules[index] = Rule {
+            explanation: "",
+            bad: none,
+            good: none,
+            ..rules[index]
+        };
         index += 1;
     }
     rules

@@ -3,10 +3,11 @@ use web_sys::{Event, HtmlInputElement, KeyboardEvent};
 
 use super::{Editor, TINTS};
 use crate::app::Msg;
-use crate::state::Input;
+use crate::state::{Input, Scene};
 use crate::view::controls::{live_input, move_focus, refusal, sideways};
 use crate::view::element::{El, On, el};
 use crate::view::parts::{div, span};
+use crate::view::severity;
 
 const PER_ROW: usize = 16;
 
@@ -65,6 +66,7 @@ pub fn bytes(editor: &Editor) -> El {
     .on_key(arrow)
     .on(On::onclick, select_digits)
     .on(On::onfocusin, select_digits)
+    .child(div("byte-status").set("data-status", &status(scene)))
     .each((0..size).step_by(PER_ROW).map(row))
     .maybe(refusal(
         scene
@@ -72,6 +74,19 @@ pub fn bytes(editor: &Editor) -> El {
             .as_ref()
             .filter(|draft| matches!(draft.input, Input::Byte(_))),
     ))
+}
+
+/// Shown under the pinned bytes once the resources and findings have scrolled away.
+fn status(scene: &Scene) -> String {
+    let figures = scene
+        .tiles
+        .iter()
+        .map(|tile| format!("{} {}", tile.label, tile.value));
+    let findings = scene
+        .findings
+        .iter()
+        .map(|finding| format!("{} {}", severity::symbol(finding.severity), finding.id));
+    figures.chain(findings).collect::<Vec<_>>().join("   ")
 }
 
 fn arrow(event: &KeyboardEvent) -> Option<Msg> {

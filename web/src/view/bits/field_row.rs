@@ -86,7 +86,7 @@ fn raw_editor(scene: &Scene, slot: &Slot) -> El {
             .get(raw)
             .filter(|name| !name.is_empty())
             .unwrap_or(&"undefined");
-        menu.add(&raw.to_string(), &format!("{raw} {name}"));
+        menu.add(&raw.to_string(), &format!("{raw}: {name}"));
     }
     menu.view(&slot.id(), move |raw| {
         Some(Edit::Write(bits.clone(), raw.parse().ok()?).into())

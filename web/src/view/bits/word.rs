@@ -74,6 +74,14 @@ fn card(editor: &Editor, words: &[PlacedWord], shows_generations: bool) -> El {
         .flat_map(|word| word.slots())
         .map(|slot| field_row(editor, &slot));
     let others = || generations::view(&editor.scene.descriptor, first);
+    let mut generations = first.is_packed().then(|| {
+        disclosure(
+            first.id(),
+            "On other processors",
+            shows_generations,
+            &others,
+        )
+    });
     el("section", "card word")
         .child(match shown {
             Some(word) => with_hex(heading, editor, word, words.len() > 1),
@@ -81,15 +89,9 @@ fn card(editor: &Editor, words: &[PlacedWord], shows_generations: bool) -> El {
         })
         .maybe(first.caveat().map(|caveat| paragraph("warning", &caveat)))
         .maybe(shown.map(|word| strip(editor, word)))
+        .maybe(generations.take_if(|_| generations::starts_open(&editor.scene.unedited, first)))
         .child(el("table", "fields").child(el("tbody", "").each(rows)))
-        .maybe(first.is_packed().then(|| {
-            disclosure(
-                first.id(),
-                "On other processors",
-                shows_generations,
-                &others,
-            )
-        }))
+        .maybe(generations)
 }
 
 fn with_hex(heading: El, editor: &Editor, word: &PlacedWord, names_it: bool) -> El {

@@ -10,6 +10,17 @@ use crate::view::controls::refusal;
 use crate::view::element::{El, On, el, value_of};
 use crate::view::parts::{button, div, paragraph};
 
+/// Scrolls the panel, and nothing else, to the marked line.
+pub fn reveal_line() -> Option<()> {
+    let line = gloo::utils::document()
+        .query_selector(".assembly mark")
+        .ok()??;
+    let panel = line.closest(".panel").ok()??;
+    let offset = line.get_bounding_client_rect().top() - panel.get_bounding_client_rect().top();
+    panel.set_scroll_top(panel.scroll_top() + offset as i32 - panel.client_height() / 2);
+    Some(())
+}
+
 pub fn view(Editor { scene, marks }: &Editor) -> El {
     let assembly = text::assembly(&scene.descriptor);
     let draft = scene.draft_of(&Input::Assembly);

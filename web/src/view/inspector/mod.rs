@@ -7,6 +7,7 @@ mod metadata;
 mod occupancy;
 mod registers;
 
+pub use assembly::reveal_line;
 pub use field_help::field_help;
 pub use metadata::named_values;
 

@@ -33,9 +33,13 @@ pub fn reveal(position: usize, count: usize) {
     let visible = f64::from(list.client_height());
     let gearing = gearing(count, visible);
     let latest = full_height(position);
-    let earliest = (full_height(position + 1) - visible).min(latest);
+    let earliest = full_height(position + 1) - visible;
     list.set_scroll_top(
-        ((f64::from(list.scroll_top()) * gearing).clamp(earliest, latest) / gearing).round() as i32,
+        ((f64::from(list.scroll_top()) * gearing)
+            .max(earliest)
+            .min(latest)
+            / gearing)
+            .round() as i32,
     );
 }
 
