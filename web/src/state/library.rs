@@ -61,6 +61,8 @@ impl Query {
 pub struct Library {
     pub listings: Vec<Listing>,
     pub query: Query,
+    /// Rises whenever the rows shown, or anything in them, may have changed.
+    pub revision: u32,
     /// Every row in the query's order, as listing position and row. Kept so that filtering never sorts.
     sorted: Vec<(u32, u32)>,
     pub shown: Vec<KernelId>,
@@ -213,6 +215,7 @@ impl Library {
     }
 
     fn filter(&mut self) {
+        self.revision += 1;
         let Query {
             target, findings, ..
         } = self.query;

@@ -152,6 +152,7 @@ impl State {
         if let Some(sheet) = self.sheet().filter(|_| self.kernel().is_some()).cloned() {
             self.show_loose(sheet, None);
         }
-        self.library = super::Library::default();
+        (self.library.listings, self.library.query) = Default::default();
+        self.library.refresh();
     }
 }

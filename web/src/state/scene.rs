@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 use std::rc::Rc;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use kdscope_core::analysis::{self, Finding, Severity, Tile};
 use kdscope_core::descriptor::{Descriptor, ProcessorSource};
@@ -10,6 +11,8 @@ use kdscope_core::layout::{PlacedWord, Slot};
 use super::{Draft, Input, Sheet, shown_name};
 
 pub struct Scene {
+    /// Different for every scene, and never zero.
+    pub serial: u32,
     pub descriptor: Rc<Descriptor>,
     pub unedited: Descriptor,
     pub draft: Option<Draft>,
@@ -30,6 +33,8 @@ pub fn title_of(descriptor: &Descriptor) -> String {
     }
 }
 
+static SERIALS: AtomicU32 = AtomicU32::new(1);
+
 impl Scene {
     pub fn of(sheet: &Sheet) -> Self {
         let (descriptor, unedited) = (sheet.current.clone(), sheet.unedited());
@@ -41,6 +46,7 @@ impl Scene {
         cleared.retain(|&id| findings.iter().all(|finding| finding.id != id));
         cleared.dedup();
         Self {
+            serial: SERIALS.fetch_add(1, Ordering::Relaxed),
             title: title_of(&descriptor),
             slots: descriptor.slots(),
             tiles: analysis::summary(&descriptor),

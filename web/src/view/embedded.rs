@@ -23,7 +23,7 @@ pub fn view(state: &State, embed: &Embed, scene: &Rc<Scene>) -> El {
     });
     let heading = div("row")
         .child(el("h1", "").text(&scene.title))
-        .child(target_menus::view(&scene.descriptor))
+        .node(target_menus::view(&scene.descriptor))
         .maybe(explorer::edited(scene))
         .child(span("grow", ""))
         .child(

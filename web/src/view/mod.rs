@@ -71,12 +71,16 @@ pub fn app(state: &State, scene: Option<&Rc<Scene>>, toast: &str) -> Html {
         Page::Reference(address) => Some(reference::view(&state.screen, address)),
         Page::Lessons => Some(lessons::list()),
     });
-    let library =
-        (is_exploring && !state.library.listings.is_empty()).then(|| library::view(state));
+    let library = (is_exploring && !state.library.listings.is_empty())
+        .then(|| library::view(state, scene.map(Rc::as_ref)));
     div("app")
         .child(top_bar::view(state))
         .child(div("columns").maybe(library).child(work))
         .child(div("toast").attr("role", "status").text(toast))
-        .child(shortcuts::dialog())
+        .node(memo::memo(
+            ("shortcuts", 0),
+            String::new(),
+            &shortcuts::dialog,
+        ))
         .into()
 }

@@ -6,6 +6,7 @@ use kdscope_core::target::{Family, Feature, Processor, Target};
 
 use super::controls::Menu;
 use super::element::El;
+use super::memo::memo;
 use super::parts::div;
 use crate::state::Edit;
 
@@ -34,9 +35,26 @@ pub fn processors<'a>(chosen: &'a str, blank: Option<&str>) -> Menu<'a> {
     menu
 }
 
-pub fn view(descriptor: &Descriptor) -> El {
+pub fn view(descriptor: &Descriptor) -> yew::Html {
+    let facts = &descriptor.facts;
+    let is_known = !matches!(facts.processor, ProcessorSource::Unknown(_));
+    let lanes = if descriptor.leaves_wave_size_open() {
+        descriptor.wave_size()
+    } else {
+        0
+    };
+    let signature = format!(
+        "{} {is_known} {} {} {lanes}",
+        descriptor.target,
+        descriptor.layout().id(),
+        facts.code_object_version.unwrap_or(0)
+    );
+    memo(("target", 0), signature, &|| menus(descriptor, is_known))
+}
+
+fn menus(descriptor: &Descriptor, is_known: bool) -> El {
     let target = descriptor.target;
-    let is_known = !matches!(descriptor.facts.processor, ProcessorSource::Unknown(_));
+
     let processor = processors(
         if is_known { target.processor.name } else { "" },
         (!is_known).then_some("Choose…"),

@@ -2,6 +2,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, HtmlElement, HtmlInputElement};
 
 use super::element::{El, On, el};
+use super::memo::memo;
 use super::parts::{anchor, button, div, idle_button, span, symbol_button};
 use super::{by_id, export_menu};
 use crate::app::Msg;
@@ -38,11 +39,13 @@ pub fn view(state: &State) -> El {
                 .child(file_input),
         )
         .child(button("", "Paste…", Msg::ShowPasteBox))
-        .child(drop_menu(
-            "drop-menu",
-            "Examples ▾",
-            div("card").each(examples),
-        ))
+        .node(memo(("examples", 0), String::new(), &|| {
+            drop_menu(
+                "drop-menu",
+                "Examples ▾",
+                div("card").each(examples.clone()),
+            )
+        }))
         .maybe(sheet.map(|_| button("", compare, Action::ToggleCompare)))
         .child(anchor("button", "#reference", "Reference"))
         .child(anchor("button", "#lessons", "Lessons"))

@@ -104,13 +104,23 @@ pub fn reveal(bit: usize) {
 }
 
 /// The selected and the hovered bits; either may be empty.
-#[derive(Clone, Default, PartialEq)]
 pub struct Marks {
     pub selected: Bits,
     pub hovered: Bits,
 }
 
-#[derive(Clone)]
+/// For signatures; see [`super::memo`].
+impl std::fmt::Display for Marks {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let Self { selected, hovered } = self;
+        write!(
+            f,
+            "{} {} {} {}",
+            selected.start, selected.end, hovered.start, hovered.end
+        )
+    }
+}
+
 pub struct Editor {
     pub scene: Rc<Scene>,
     pub marks: Marks,

@@ -4,7 +4,7 @@ use super::field_row::field_row;
 use super::strip::strip;
 use super::{Editor, bits_of, overlap};
 use crate::app::{Msg, Save};
-use crate::state::{Input, ScreenState};
+use crate::state::{Draft, Input, ScreenState};
 use crate::view::controls::{live_input, refusal};
 use crate::view::element::{El, el};
 use crate::view::generations;
@@ -47,13 +47,67 @@ pub fn words(editor: &Editor, screen: &ScreenState, only: Option<&str>) -> El {
             let is_open = screen
                 .is_disclosed(&words[0].id())
                 .unwrap_or_else(|| generations::starts_open(&scene.unedited, &words[0]));
-            let variant = (words[0].offset * 256 + words.len()) * 2 + usize::from(is_open);
-            all = all.node(memo(editor.within(&words), variant, move |editor| {
-                card(editor, &words, is_open)
+            let editor = editor.within(&words);
+            let signature = signature(&editor, &words, is_open);
+            all = all.node(memo(("word", words[0].offset), signature, &|| {
+                card(&editor, &words, is_open)
             }));
         }
     }
     all
+}
+
+/// Everything that a card shows, so that typing in one word leaves the others alone.
+fn signature(editor: &Editor, words: &[PlacedWord], shows_generations: bool) -> String {
+    let scene = &editor.scene;
+    let (descriptor, unedited) = (&scene.descriptor, &scene.unedited);
+    let all = bits_of(&words[0]).start..bits_of(&words[words.len() - 1]).end;
+    let is_typed_in = |draft: &Draft| match &draft.input {
+        Input::Raw(slot) | Input::Amount(slot) => words.contains(&slot.word),
+        Input::Word(bits) => overlap(bits, &all),
+        _ => false,
+    };
+    // These depend on too much to list.
+    let is_intricate = shows_generations
+        || descriptor
+            .unknown_mask()
+            .or(unedited.unknown_mask())
+            .is_some()
+        || scene.draft.as_ref().is_some_and(is_typed_in);
+    let serial = if is_intricate { scene.serial } else { 0 };
+    let mut signature = format!(
+        "{serial} {shows_generations} {} {} {} {}",
+        editor.marks,
+        descriptor.layout().id(),
+        descriptor.target,
+        words[0].key.unwrap_or(0)
+    );
+    for word in words {
+        signature.extend(
+            [descriptor.bytes(), unedited.bytes()]
+                .iter()
+                .flat_map(|bytes| &bytes[word.bytes()])
+                .map(|&byte| char::from(byte)),
+        );
+        for slot in word.slots() {
+            signature += &descriptor.meaning(&slot);
+            signature += if descriptor.is_default(&slot) {
+                "default"
+            } else {
+                ","
+            };
+        }
+    }
+    for finding in &scene.findings {
+        for bits in finding
+            .bits
+            .iter()
+            .filter(|bits| words.iter().any(|word| overlap(bits, &bits_of(word))))
+        {
+            signature += &format!("{} {} {}", finding.severity.name(), bits.start, bits.end);
+        }
+    }
+    signature
 }
 
 fn card(editor: &Editor, words: &[PlacedWord], shows_generations: bool) -> El {

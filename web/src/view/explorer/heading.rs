@@ -1,6 +1,7 @@
 use crate::state::{Action, Edit, KernelId, Scene, State};
 use crate::view::controls::Menu;
 use crate::view::element::{El, el};
+use crate::view::memo::memo;
 use crate::view::parts::{button, counted, div, paragraph, span};
 use crate::view::target_menus;
 
@@ -25,8 +26,16 @@ pub fn view(state: &State, scene: &Scene) -> El {
                 .maybe(edited(scene)),
         )
         .maybe(origin)
-        .child(target_menus::view(&scene.descriptor))
-        .maybe(copies(state))
+        .node(target_menus::view(&scene.descriptor))
+        .node(memo(
+            ("copies", 0),
+            format!(
+                "{} {}",
+                state.library.revision,
+                state.history_note().unwrap_or_default()
+            ),
+            &|| copies(state).unwrap_or_else(|| div("absent")),
+        ))
 }
 
 pub fn edited(scene: &Scene) -> Option<El> {

@@ -42,16 +42,19 @@ pub fn view(state: &State, editor: &Editor) -> El {
             move_focus(event, ".tabs", "button", sideways(event)?)?.click();
             None
         });
-    let mut unhovered = editor.clone();
-    unhovered.marks.hovered = 0..0;
+    let (scene, selected) = (&editor.scene, &editor.marks.selected);
     let content = match chosen {
-        Tab::File => file::view(state, &editor.scene).into(),
-        _ => memo(unhovered, chosen as usize, move |editor| match chosen {
-            Tab::Occupancy => occupancy::view(&editor.scene),
-            Tab::Assembly => assembly::view(editor),
-            Tab::Metadata => metadata::view(&editor.scene),
-            _ => registers::view(&editor.scene),
-        }),
+        Tab::File => file::view(state, scene).into(),
+        _ => memo(
+            ("panel", chosen as usize),
+            format!("{} {} {}", scene.serial, selected.start, selected.end),
+            &|| match chosen {
+                Tab::Occupancy => occupancy::view(scene),
+                Tab::Assembly => assembly::view(editor),
+                Tab::Metadata => metadata::view(scene),
+                _ => registers::view(scene),
+            },
+        ),
     };
     let panel = div("panel")
         .attr("role", "tabpanel")

@@ -59,15 +59,19 @@ pub fn view(library: &Library) -> El {
             .attr("title", title)
             .state("aria-pressed", is_sorted)
     };
-    div("stack")
-        .child(filter)
-        .child(div("row").child(targets(library)).child(findings(library)))
-        .child(
-            div("kernel-numbers")
-                .attr("role", "group")
-                .label("Sort")
-                .each(COLUMNS.iter().map(heading)),
-        )
+    div(if library.count() > 1 {
+        "stack"
+    } else {
+        "absent"
+    })
+    .child(filter)
+    .child(div("row").child(targets(library)).child(findings(library)))
+    .child(
+        div("kernel-numbers")
+            .attr("role", "group")
+            .label("Sort")
+            .each(COLUMNS.iter().map(heading)),
+    )
 }
 
 fn targets(library: &Library) -> El {

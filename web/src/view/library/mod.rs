@@ -6,14 +6,15 @@ mod rows;
 pub use rows::reveal;
 
 use super::element::{El, el};
+use super::memo::memo;
 use super::parts::{button, counted, div, grouped, paragraph, span, symbol_button};
 use crate::app::Msg;
-use crate::state::{Listing, Notice, Phase, State};
+use crate::state::{Listing, Notice, Phase, Scene, State};
 
 /// A damaged file can have a notice for each of thousands of entries.
 const NOTICES_SHOWN: usize = 200;
 
-pub fn view(state: &State) -> El {
+pub fn view(state: &State, scene: Option<&Scene>) -> El {
     let library = &state.library;
     let titles: Vec<&str> = library
         .listings
@@ -56,9 +57,11 @@ pub fn view(state: &State) -> El {
         .label("Open kernels")
         .child(div("").child(heading).child(counts))
         .maybe(notices(&library.listings))
-        .maybe((library.count() > 1).then(|| filters::view(library)))
+        .node(memo(("filters", 0), library.revision.to_string(), &|| {
+            filters::view(library)
+        }))
         .maybe(is_filtered_out.then(|| paragraph("muted", "No kernel matches these filters.")))
-        .child(rows::view(state))
+        .child(rows::view(state, scene))
         .maybe(progress(&library.listings))
 }
 

@@ -4,8 +4,9 @@ use gloo::utils::{document, window};
 use web_sys::{Element, KeyboardEvent};
 
 use crate::app::Msg;
-use crate::state::{Action, Column, KernelId, Listing, Numbers, Screen, State};
+use crate::state::{Action, Column, KernelId, Listing, Numbers, Scene, Screen, State};
 use crate::view::element::{El, On};
+use crate::view::memo::memo;
 use crate::view::parts::{div, span};
 use crate::view::severity;
 
@@ -43,7 +44,7 @@ pub fn reveal(position: usize, count: usize) {
     );
 }
 
-pub fn view(state: &State) -> El {
+pub fn view(state: &State, scene: Option<&Scene>) -> El {
     let library = &state.library;
     let count = library.shown.len();
     let tallest = window()
@@ -64,9 +65,18 @@ pub fn view(state: &State) -> El {
         .skip((top / ROW_HEIGHT) as usize)
         .take((tallest as i32 / ROW_HEIGHT + 2) as usize);
     let has_active = in_view.clone().any(|(_, &id)| state.kernel() == Some(id));
-    let rows = div("kernel-window")
-        .set("style", &format!("translate:0 -{}px", top % ROW_HEIGHT))
-        .each(in_view.filter_map(|(position, &id)| row(state, position, id)));
+    let mut rows =
+        div("kernel-window").set("style", &format!("translate:0 -{}px", top % ROW_HEIGHT));
+    for (index, (position, &id)) in in_view.enumerate() {
+        // Only the chosen row can change without the list changing.
+        let serial = scene
+            .filter(|_| state.kernel() == Some(id))
+            .map_or(0, |scene| scene.serial);
+        let signature = format!("{} {position} {serial}", library.revision);
+        rows = rows.node(memo(("row", index), signature, &|| {
+            row(state, position, id).unwrap_or_else(|| div(""))
+        }));
+    }
     div("kernels")
         .attr("id", "kernels")
         .attr("role", "listbox")

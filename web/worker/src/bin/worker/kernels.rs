@@ -73,7 +73,7 @@ fn explain(error: WriteError) -> String {
 
 pub async fn patch_file(file: &File, edits: &[Edit]) -> Outcome {
     // A blob is read only when it is saved, too late for a message.
-    file.read(0..file.size().min(1)).await?;
+    file.read_one(0..file.size().min(1)).await?;
     let mut all = Vec::new();
     let mut done: Vec<&Location> = Vec::new();
     for location in edits.iter().map(|edit| &edit.kernel.location) {

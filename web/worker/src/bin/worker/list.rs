@@ -12,7 +12,7 @@ use crate::file::{CHANGED, File};
 use crate::{Outcome, reply};
 
 /// Each message costs the page a render.
-const MILLISECONDS_BETWEEN_BATCHES: f64 = 100.0;
+const MILLISECONDS_BETWEEN_BATCHES: f64 = 250.0;
 
 /// Lets the first batch through at once, and the rest at a steady pace.
 #[derive(Default)]
@@ -33,7 +33,7 @@ impl Pace {
 
 pub async fn run(file: &File) -> Outcome {
     let head = file
-        .read(0..file.size().min(binary::SNIFF_BYTES as u64))
+        .read_one(0..file.size().min(binary::SNIFF_BYTES as u64))
         .await?;
     if !head.is_empty() && !binary::is_binary(&head) && file.size() <= limits::TEXT_BYTES as u64 {
         reply(Reply::IsText);

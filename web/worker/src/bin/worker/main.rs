@@ -22,11 +22,6 @@ fn scope() -> DedicatedWorkerGlobalScope {
 }
 
 fn main() {
-    std::panic::set_hook(Box::new(|panic| {
-        reply(Reply::Failed(format!(
-            "kdscope has a bug, and its worker {panic}"
-        )));
-    }));
     EventListener::new(&scope(), "message", |event| {
         let request = event.unchecked_ref::<MessageEvent>().data();
         wasm_bindgen_futures::spawn_local(async move {
