@@ -49,7 +49,8 @@ export const row = (page: Page, id: string) => page.locator(`[data-field="${id}"
 export const button = (page: Page, name: string | RegExp) => page.getByRole("button", { name, exact: true });
 export const pasteBox = (page: Page) => page.getByRole("textbox", { name: "Paste" });
 export const hex = async (page: Page) => (await bytes(page).getAttribute("data-hex")) ?? "";
-export const expectBytes = (page: Page, value: string | RegExp) => expect(bytes(page)).toHaveAttribute("data-hex", value);
+export const expectBytes = (page: Page, value: string | RegExp) =>
+  expect(bytes(page)).toHaveAttribute("data-hex", value);
 export const clipboard = (page: Page) => page.evaluate(() => navigator.clipboard.readText());
 
 export async function paste(page: Page, text: string) {

@@ -6,7 +6,8 @@ import { choose, editor, expect, kernels, released, test } from "../support";
 
 const RUNS = 3;
 const made = (name: string) => join(import.meta.dirname, "../../target/bench", name);
-const percentile = (values: number[], share: number) => values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1];
+const percentile = (values: number[], share: number) =>
+  values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1];
 const mebibytes = (bytes: number) => Math.round(bytes / 2 ** 20);
 
 /** Milliseconds from choosing the file to each stage, and the wasm memory of the page and its worker. */
@@ -63,12 +64,20 @@ test("the page beside the peer", async ({ page, site }) => {
   for (const path of [made("tenfold.bin"), released("bnb-rocm714.so"), released("librocsparse.so")]) {
     const runs: Awaited<ReturnType<typeof list>>[] = [];
     for (let run = 0; run < RUNS; run++) runs.push(await list(page, site.url, path));
-    const median = (key: keyof (typeof runs)[0]) => percentile(runs.map((run) => run[key]), 0.5);
-    const time = (key: "first" | "all" | "checked") => `${key} ${Math.round(median(key))} ms (${(median(key) / peer).toFixed(2)} of the peer)`;
-    lines.push(`${path.split("/").pop()}: ${median("count")} kernels; ${time("first")}; ${time("all")}; ${time("checked")}; ${mebibytes(median("memory"))} MiB of wasm memory`);
+    const median = (key: keyof (typeof runs)[0]) =>
+      percentile(
+        runs.map((run) => run[key]),
+        0.5,
+      );
+    const time = (key: "first" | "all" | "checked") =>
+      `${key} ${Math.round(median(key))} ms (${(median(key) / peer).toFixed(2)} of the peer)`;
+    lines.push(
+      `${path.split("/").pop()}: ${median("count")} kernels; ${time("first")}; ${time("all")}; ${time("checked")}; ${mebibytes(median("memory"))} MiB of wasm memory`,
+    );
   }
 
-  const retyping = (text: string, times: number) => Array.from({ length: times }, () => [...text, ...Array(text.length).fill("Backspace")]).flat();
+  const retyping = (text: string, times: number) =>
+    Array.from({ length: times }, () => [...text, ...Array(text.length).fill("Backspace")]).flat();
   await editor(page, "group_segment_fixed_size").fill("1");
   const edits = await keystrokes(editor(page, "group_segment_fixed_size"), retyping("0245", 25));
   const filters = await keystrokes(editor(page, "Filter kernels"), retyping("csrmv<float", 3));

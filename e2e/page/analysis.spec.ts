@@ -1,4 +1,19 @@
-import { button, choose, EDGE, editor, endingIn, example, expect, expectBytes, kernels, open, paste, row, SGPRS, test } from "../support";
+import {
+  button,
+  choose,
+  EDGE,
+  editor,
+  endingIn,
+  example,
+  expect,
+  expectBytes,
+  kernels,
+  open,
+  paste,
+  row,
+  SGPRS,
+  test,
+} from "../support";
 
 test("the D145401 example warns, differs in one field, and is fixed in one click", async ({ page, context }) => {
   await page.getByRole("button", { name: "One wrong bit" }).click();
@@ -74,7 +89,10 @@ for (const driver of ["PAL", "Mesa"]) {
   test(`the ${driver} pixel shader has 4096 bytes of LDS on both generations`, async ({ page }) => {
     await page.getByRole("button", { name: `A pixel shader for ${driver}` }).click();
     await expect(kernels(page)).toHaveAttribute("data-count", "2");
-    for (const [processor, raw] of [["gfx1010", "8"], ["gfx1100", "4"]]) {
+    for (const [processor, raw] of [
+      ["gfx1010", "8"],
+      ["gfx1100", "4"],
+    ]) {
       await kernels(page).getByRole("option", { name: processor }).click();
       await expect(editor(page, "spi_shader_pgm_rsrc2_ps.extra_lds_size")).toHaveValue(raw);
       await expect(row(page, "spi_shader_pgm_rsrc2_ps.extra_lds_size")).toContainText("4096 bytes");

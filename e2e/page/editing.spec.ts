@@ -1,4 +1,19 @@
-import { button, bytes, EDGE, editor, endingIn, example, expect, expectBytes, open, paste, row, SGPRS, test, VGPRS } from "../support";
+import {
+  button,
+  bytes,
+  EDGE,
+  editor,
+  endingIn,
+  example,
+  expect,
+  expectBytes,
+  open,
+  paste,
+  row,
+  SGPRS,
+  test,
+  VGPRS,
+} from "../support";
 
 test.describe("a pasted gfx90a descriptor", () => {
   test.beforeEach(async ({ page }) => {

@@ -1,7 +1,24 @@
 import { mkdtemp, open as openFile, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { button, choose, EDGE, editor, example, expect, expectBytes, exportAs, fixture, hex, kernels, open, paste, saved, test, upload } from "../support";
+import {
+  button,
+  choose,
+  EDGE,
+  editor,
+  example,
+  expect,
+  expectBytes,
+  exportAs,
+  fixture,
+  hex,
+  kernels,
+  open,
+  paste,
+  saved,
+  test,
+  upload,
+} from "../support";
 
 const binary = (name: string) => fixture(`binaries/${name}`);
 
@@ -23,7 +40,9 @@ test("the list demangles, filters, sorts and steps between targets", async ({ pa
 });
 
 test("several files can be dropped at once", async ({ page }) => {
-  const files = await Promise.all(["pe.dll", "zstd.kpack"].map(async (name) => ({ name, bytes: [...(await readFile(binary(name)))] })));
+  const files = await Promise.all(
+    ["pe.dll", "zstd.kpack"].map(async (name) => ({ name, bytes: [...(await readFile(binary(name)))] })),
+  );
   const dataTransfer = await page.evaluateHandle((files) => {
     const data = new DataTransfer();
     for (const { name, bytes } of files) data.items.add(new File([new Uint8Array(bytes)], name));
@@ -116,7 +135,9 @@ test.describe("on disk", () => {
     const offset = 5 * 2 ** 30;
     const numbers = new BigUint64Array([1, offset, object.length, id.length].map(BigInt));
     const file = await openFile(join(folder, "sparse.hipfb"), "w");
-    await file.write(Buffer.concat([Buffer.from("__CLANG_OFFLOAD_BUNDLE__"), Buffer.from(numbers.buffer), Buffer.from(id)]));
+    await file.write(
+      Buffer.concat([Buffer.from("__CLANG_OFFLOAD_BUNDLE__"), Buffer.from(numbers.buffer), Buffer.from(id)]),
+    );
     await file.write(object, 0, object.length, offset);
     await file.close();
     await open(page, join(folder, "sparse.hipfb"), 1);
@@ -139,7 +160,9 @@ test.describe("with a broken worker", () => {
   test.use({ serviceWorkers: "block" });
 
   test("one that dies gives a message", async ({ page, context, errors }) => {
-    await context.route("**/worker_loader.js", (route) => route.fulfill({ contentType: "text/javascript", body: "throw new Error('gone')" }));
+    await context.route("**/worker_loader.js", (route) =>
+      route.fulfill({ contentType: "text/javascript", body: "throw new Error('gone')" }),
+    );
     await page.reload();
     await choose(page, example("library.so"));
     await expect(page.getByRole("alert")).toContainText("library.so");

@@ -1,4 +1,22 @@
-import { button, bytes, clipboard, EDGE, editor, endingIn, example, expect, expectBytes, exportAs, hex, kernels, open, paste, row, SGPRS, test } from "../support";
+import {
+  button,
+  bytes,
+  clipboard,
+  EDGE,
+  editor,
+  endingIn,
+  example,
+  expect,
+  expectBytes,
+  exportAs,
+  hex,
+  kernels,
+  open,
+  paste,
+  row,
+  SGPRS,
+  test,
+} from "../support";
 
 const EDITED = endingIn("0000af00 88000000 01000000 00000000");
 

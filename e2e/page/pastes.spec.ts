@@ -1,4 +1,22 @@
-import { button, clipboard, EDGE, editor, endingIn, expect, expectBytes, exportAs, kernels, open, paste, pasteBox, row, SGPRS, test, upload, VGPRS } from "../support";
+import {
+  button,
+  clipboard,
+  EDGE,
+  editor,
+  endingIn,
+  expect,
+  expectBytes,
+  exportAs,
+  kernels,
+  open,
+  paste,
+  pasteBox,
+  row,
+  SGPRS,
+  test,
+  upload,
+  VGPRS,
+} from "../support";
 
 const block = (name: string) => `.amdhsa_kernel ${name}
   .amdhsa_next_free_vgpr 40

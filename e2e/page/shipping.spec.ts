@@ -3,7 +3,23 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import { DIST } from "../server";
-import { button, clipboard, EDGE, editor, example, expect, expectBytes, exportAs, kernels, open, paste, SGPRS, saved, test, upload } from "../support";
+import {
+  button,
+  clipboard,
+  EDGE,
+  editor,
+  example,
+  expect,
+  expectBytes,
+  exportAs,
+  kernels,
+  open,
+  paste,
+  SGPRS,
+  saved,
+  test,
+  upload,
+} from "../support";
 
 const isCached = (page: Page, release: string) =>
   page.evaluate(async (release) => {
@@ -50,7 +66,9 @@ test("the Content-Security-Policy refuses another origin", async ({ page, site, 
   const sameServerByName = site.url.replace("127.0.0.1", "localhost");
   const refused = await page.evaluate((url) => {
     fetch(url).catch(() => {});
-    return new Promise((done) => addEventListener("securitypolicyviolation", (event) => done(event.effectiveDirective)));
+    return new Promise((done) =>
+      addEventListener("securitypolicyviolation", (event) => done(event.effectiveDirective)),
+    );
   }, sameServerByName);
   expect(refused).toBe("connect-src");
   await page.close();
