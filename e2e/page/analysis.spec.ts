@@ -106,3 +106,22 @@ test("word 3 alone is read under every generation", async ({ page }) => {
   await expect(editor(page, "sq_buf_rsrc_word3.atc")).toBeChecked();
   await expect(page.locator(".word details[open]")).toContainText("resource_level");
 });
+
+test("swapping keeps the edits of a pasted descriptor", async ({ page }) => {
+  await paste(page, EDGE);
+  await editor(page, SGPRS).fill("0");
+  await button(page, "Compare…").click();
+  await button(page, "Itself before the edits").click();
+  await button(page, "Swap").click();
+  await expectBytes(page, EDGE);
+  await button(page, "Swap").click();
+  await expect(row(page, SGPRS)).toContainText("was 1");
+});
+
+test("a register cannot be added in the assembly panel", async ({ page }) => {
+  await open(page, example("pixel-mesa-gfx1100.o"), 1);
+  await page.getByRole("tab", { name: "Assembly" }).click();
+  const assembly = page.getByRole("textbox", { name: "Assembly" });
+  await assembly.fill(`${await assembly.inputValue()}.long 0xb030, 0\n`);
+  await expect(page.getByRole("alert")).toContainText("only values can change");
+});

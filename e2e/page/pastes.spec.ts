@@ -116,3 +116,24 @@ test("a 30 MB assembly file opens", async ({ page }) => {
   await open(page, upload("large.s", Buffer.from(text)), 2);
   await expect(row(page, VGPRS)).toContainText("40 VGPRs");
 });
+
+test("a processor chosen for one paste does not steer the next", async ({ page }) => {
+  await editor(page, "Read for").selectOption("gfx900");
+  await paste(page, EDGE);
+  await expect(editor(page, "Processor")).toHaveValue("gfx900");
+  await paste(page, "gfx1030: rsrc1=0x60af0142");
+  await expect(editor(page, "Processor")).toHaveValue("gfx1030");
+});
+
+test("a dump keeps its bytes on another processor, and Back reaches edits that a new reading replaced", async ({ page }) => {
+  await paste(page, "00500000 00007f00 00001000 31004000");
+  await expectBytes(page, "00005000007f00000010000000400031");
+  await editor(page, "Processor").selectOption("gfx90a");
+  await expect(page.getByText("Assumed gfx")).toBeHidden();
+  await expectBytes(page, "00005000007f00000010000000400031");
+  await editor(page, "byte 0x00").fill("10");
+  await button(page, "Read as memory order").click();
+  await expectBytes(page, "0050000000007f000000100031004000");
+  await page.goBack();
+  await expectBytes(page, "10005000007f00000010000000400031");
+});

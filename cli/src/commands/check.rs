@@ -1,10 +1,10 @@
 use std::collections::BTreeMap;
 use std::io::Write;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use kdscope_core::analysis::{self, Severity};
 use kdscope_core::binary::Detail;
-use kdscope_core::descriptor::printable;
+use kdscope_core::descriptor::{ProcessorSource, printable};
 use kdscope_core::report::{self, Keys};
 
 use super::{Status, finding_line, readable, title};
@@ -15,11 +15,18 @@ use crate::input::{Found, Input};
 pub fn run(arguments: &Check, selection: &Selection, out: &mut Output) -> Result<Status> {
     let input = Input::open(&arguments.report.input, selection)?;
     let mut counts = BTreeMap::<(Severity, &str), usize>::new();
+    let mut unchecked = 0;
     let tally = input.walk(Detail::Full, |found| {
         let findings = match found {
             Found::Descriptor(descriptor, _) => analysis::check(descriptor),
             Found::Missing(name, _) => vec![analysis::missing_descriptor(name)],
         };
+        if let Found::Descriptor(descriptor, _) = found {
+            unchecked += usize::from(matches!(
+                descriptor.facts.processor,
+                ProcessorSource::Unknown(_)
+            ));
+        }
         for finding in &findings {
             *counts.entry((finding.severity, finding.id)).or_default() += 1;
         }
@@ -75,6 +82,10 @@ pub fn run(arguments: &Check, selection: &Selection, out: &mut Output) -> Result
     let has_failed = counts.keys().any(|&(severity, _)| severity >= least);
     if !has_failed {
         tally.ensure_whole()?;
+        ensure!(
+            unchecked == 0,
+            "most checks could not run on the descriptors for an unknown processor ({unchecked}); name a known one with --target"
+        );
     }
     Ok(Status::flagged_if(has_failed))
 }

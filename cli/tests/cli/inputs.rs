@@ -60,6 +60,9 @@ fn an_assumed_processor_is_said_and_can_be_given() {
 fn an_unknown_processor_is_not_passed_off_as_a_known_one() {
     let mut object = bytes_of(&fixture("k.co"));
     object[48] = 0xee;
+    piped(&object, &["check", "-"])
+        .exits(2)
+        .says("could not run");
     assert_eq!(
         piped(&object, &["list", "--json", "-"])
             .exits(0)

@@ -97,6 +97,16 @@ fn mention(line: &Line, command: &str) -> Result<Option<(Target, Strength)>, Err
         }
         Err(_) => match Processor::named(span(id, scan::in_word).0) {
             Some(processor) => Target::new(processor),
+            // Reading these for some other chip would look like an answer.
+            None if strength >= Strength::Command && id.starts_with("gfx") => {
+                return Err(Error::at(
+                    line.number,
+                    &format!(
+                        "unknown processor {}; choose a known one to read this for",
+                        scan::excerpt(id)
+                    ),
+                ));
+            }
             None => return Ok(None),
         },
     };
@@ -109,6 +119,13 @@ fn mention(line: &Line, command: &str) -> Result<Option<(Target, Strength)>, Err
             let is_off = attributes[..at].ends_with('-');
             *feature = if is_off { Feature::Off } else { Feature::On };
         }
+    }
+    // In prose: "gfx90a xnack off".
+    let setting = after(start, "xnack ").map(|rest| span(rest, scan::in_word).0);
+    match (target.xnack, setting) {
+        (Feature::Any, Some("off")) => target.xnack = Feature::Off,
+        (Feature::Any, Some("on")) => target.xnack = Feature::On,
+        _ => {}
     }
     Ok(Some((target, strength)))
 }

@@ -14,6 +14,9 @@ use crate::layout::Layout;
 use crate::limits;
 use crate::target::{Processor, Target};
 
+/// How the note begins that says the options overruled the processor in the text.
+pub(super) const OVERRULED: &str = "The text names";
+
 /// Some lines, to be read for one target.
 #[derive(Clone, Copy)]
 pub(super) struct Input<'a> {
@@ -204,6 +207,14 @@ fn read_variant(lines: &[Line], options: &Options, named: Option<Target>) -> Res
                 descriptor.facts.processor = ProcessorSource::Assumed;
             }
         }
+        if let (Some(chosen), Some(mention)) = (options.target, mention)
+            && chosen.processor != mention.target.processor
+        {
+            found.note(&format!(
+                "{OVERRULED} {}, but was read for {chosen}.",
+                mention.target
+            ));
+        }
         found.absorb(part)?;
     }
     Ok(found.paste)
@@ -301,7 +312,8 @@ fn recognise(input: &Input, found: &mut Found) -> Result<(), Error> {
             result => result?,
         }
     }
-    if found.is_empty() {
+    // A driver's log can hold a shader's registers and the buffers in its SGPRs.
+    if found.is_empty() || found.paste.descriptors[0].layout() == Layout::Registers {
         buffer::read_sgprs(input, found)?;
     }
     if !found.is_empty() {

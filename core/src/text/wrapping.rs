@@ -95,10 +95,13 @@ fn open_literal(line: &str, is_short: bool) -> Option<String> {
     let quoted = |quote: char| {
         // In `.amdgcn_target "..."\n` the quotes pair up, and belong to the text.
         let opens = head.matches(quote).count() % 2 == 1;
-        inside
-            .strip_suffix(quote)
-            .filter(|_| opens)?
-            .get(head.rfind(quote)? + 1..)
+        inside.strip_suffix(quote).filter(|_| opens)?.get(
+            if is_quoted {
+                head.find(quote)?
+            } else {
+                head.rfind(quote)?
+            } + 1..,
+        )
     };
     let bytes = scan::unescape(quoted('"').or_else(|| quoted('\'')).unwrap_or(line), 0).0;
     let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");

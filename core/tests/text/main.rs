@@ -17,6 +17,7 @@ mod exports;
 mod limits;
 mod logs;
 mod shaders;
+mod targets;
 mod words;
 mod wrappings;
 

@@ -25,9 +25,8 @@ struct OpenFile {
 #[derive(Default)]
 pub struct Files {
     open: Vec<OpenFile>,
-    /// The job that fetches a kernel's metadata, and the kernel last asked for.
+    /// The job that fetches a kernel's metadata.
     details: Option<Running>,
-    detailed: Option<KernelId>,
     indexing: Option<Timeout>,
 }
 
@@ -124,18 +123,10 @@ impl App {
 
     pub(super) fn detailed(&mut self, id: KernelId, reply: Reply) {
         match reply {
-            Reply::Kernel(full, _) => {
-                if let Some(sheet) = self
-                    .state
-                    .library
-                    .listing_mut(id.listing)
-                    .and_then(|listing| listing.sheet_mut(id.row))
-                {
-                    sheet.learn(&full);
-                }
-            }
+            Reply::Kernel(full, _) => self.state.learn(id, Some(&full)),
             Reply::Failed(cause) => {
                 self.files.details = None;
+                self.state.learn(id, None);
                 self.state.problem = Some(format!(
                     "This kernel's metadata could not be read, so the checks that need it are off: {cause}."
                 ));
@@ -177,12 +168,9 @@ impl App {
             true
         });
         // One request at a time: holding an arrow key down must not start a worker for every row passed.
-        if files.details.is_none() && files.detailed != state.kernel() {
-            files.detailed = state.kernel();
-            let wanted = state
-                .kernel()
-                .and_then(|id| Some((id, state.listing()?.kernel_ref(id.row)?)));
-            files.details = wanted.and_then(|(id, kernel)| {
+        if files.details.is_none() {
+            files.details = state.wants_facts().and_then(|id| {
+                let kernel = state.library.listing(id.listing)?.kernel_ref(id.row)?;
                 files.start(&Job::Kernel(kernel), id.listing, Task::Details(id))
             });
         }

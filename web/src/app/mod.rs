@@ -65,7 +65,10 @@ impl Component for App {
     fn create(context: &Context<Self>) -> Self {
         message::APP.with(|app| _ = app.set(context.link().clone()));
         listeners::attach();
-        let mut app = Self::default();
+        let mut app = Self {
+            state: State::new(js_sys::Date::now() as u64 as u32),
+            ..Self::default()
+        };
         app.handle(Msg::Navigated);
         app.settle();
         // A link is shown without the worker, so it is fetched early only where input is expected.

@@ -24,7 +24,10 @@ pub struct Texts {
 }
 
 fn is_from_box(request: &Request) -> bool {
-    !matches!(request.destination, Destination::Listing(_))
+    matches!(
+        request.destination,
+        Destination::Pasted | Destination::Typed
+    )
 }
 
 impl App {
@@ -45,10 +48,7 @@ impl App {
         if is_from_box(&request) {
             self.texts.queue.retain(|waiting| !is_from_box(waiting));
             self.texts.running.take_if(|(work, _)| matches!(work, Work::Read(old) if is_from_box(old) && old.text.len() >= LONG_TEXT));
-            // A processor chosen for the descriptor on screen is not meant for the next paste too.
-            if request.destination == Destination::Typed {
-                paste.options = request.options.clone();
-            }
+            paste.options = request.options.clone();
             paste.text = request.text.clone();
             if request.text.trim().is_empty() {
                 (paste.error, paste.asks_register) = (None, false);

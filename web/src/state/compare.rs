@@ -8,7 +8,8 @@ use kdscope_core::descriptor::Descriptor;
 use super::{KernelId, Listing, Sheet, State};
 
 pub struct Pinned {
-    pub descriptor: Rc<Descriptor>,
+    /// With its edits, which come back if the sides are swapped.
+    pub sheet: Sheet,
     /// Where it came from; may be empty.
     pub source: String,
     pub kernel: Option<KernelId>,
@@ -19,7 +20,7 @@ pub struct Pinned {
 impl Pinned {
     pub fn loose(descriptor: Descriptor, source: &str) -> Self {
         Self {
-            descriptor: Rc::new(descriptor),
+            sheet: Sheet::new(descriptor),
             source: source.into(),
             kernel: None,
             is_settled: true,
@@ -41,11 +42,11 @@ impl State {
                 self.kernel() == Some(kernel)
                     && self
                         .sheet()
-                        .is_some_and(|sheet| sheet.current.same_bits(&pinned.descriptor))
+                        .is_some_and(|sheet| sheet.current.same_bits(&pinned.sheet.current))
             }
             None => self
                 .sheet()
-                .is_some_and(|sheet| Rc::ptr_eq(&sheet.current, &pinned.descriptor)),
+                .is_some_and(|sheet| Rc::ptr_eq(&sheet.current, &pinned.sheet.current)),
         };
         self.pinned
             .as_ref()
@@ -58,7 +59,7 @@ impl State {
             .map(|listing| listing.title.clone())
             .unwrap_or_default();
         Some(Pinned {
-            descriptor: self.sheet()?.current.clone(),
+            sheet: self.sheet()?.clone(),
             source,
             kernel: self.kernel(),
             is_settled: false,
@@ -80,7 +81,10 @@ impl State {
         let (Some(pinned), Some(listing)) = (&self.pinned, self.library.listing(id)) else {
             return;
         };
-        let (name, target) = (&pinned.descriptor.facts.name, pinned.descriptor.target);
+        let (name, target) = (
+            &pinned.sheet.current.facts.name,
+            pinned.sheet.current.target,
+        );
         let namesakes = (0..)
             .zip(&listing.rows)
             .filter(|(_, row)| listing.names[row.name as usize].symbol == *name);
@@ -95,13 +99,13 @@ impl State {
         let Some(pinned) = self.pinned.take() else {
             return;
         };
-        self.pinned = self.pin_subject();
+        (self.pinned, self.has_moved) = (self.pin_subject(), true);
         match pinned
             .kernel
             .filter(|&id| self.kernel() != Some(id) && self.library.row(id).is_some())
         {
             Some(id) => self.choose(id),
-            None => self.show_loose(Sheet::new(Rc::unwrap_or_clone(pinned.descriptor)), None),
+            None => self.show_loose(pinned.sheet, None),
         }
     }
 

@@ -180,17 +180,40 @@ impl Library {
         self.filter();
     }
 
+    /// For each listing, each name's place in the alphabetical order of them all.
+    fn name_ranks(&self) -> Vec<Vec<u32>> {
+        let mut order = Vec::new();
+        for (index, listing) in self.listings.iter().enumerate() {
+            order.extend(listing.names.iter().enumerate().map(|(number, name)| {
+                (name.searchable.trim_start_matches("void "), index, number)
+            }));
+        }
+        order.sort_unstable();
+        let mut ranks: Vec<Vec<u32>> = self
+            .listings
+            .iter()
+            .map(|listing| vec![0; listing.names.len()])
+            .collect();
+        (0..)
+            .zip(order)
+            .for_each(|(rank, (_, index, number))| ranks[index][number] = rank);
+        ranks
+    }
+
     fn sort(&mut self) {
         let (sort, ascends) = (self.query.sort, self.query.ascends());
+        let name_ranks = if sort == Column::Name {
+            self.name_ranks()
+        } else {
+            Vec::new()
+        };
         let mut keyed: Vec<(u64, u32, u32)> = Vec::new();
         for (index, listing) in (0..).zip(&self.listings) {
-            let name_ranks = if sort == Column::Name {
-                listing.name_ranks()
-            } else {
-                Vec::new()
-            };
+            let ranks = name_ranks
+                .get(index as usize)
+                .map_or(&[][..], Vec::as_slice);
             let key = |row: &Row| {
-                let value = name_ranks
+                let value = ranks
                     .get(row.name as usize)
                     .copied()
                     .or(sort.of(&row.numbers));

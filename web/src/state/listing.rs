@@ -1,16 +1,15 @@
 //! The kernels of one file or one paste, and the edits made to them.
 
-use std::borrow::Cow;
-use std::cell::OnceCell;
 use std::collections::HashMap;
 
 use kdscope_core::analysis;
 use kdscope_core::binary::{self, CodeObject, NoticeKind};
-use kdscope_core::descriptor::{Descriptor, ProcessorSource, demangle, printable};
+use kdscope_core::descriptor::{Descriptor, ProcessorSource, printable};
 use kdscope_core::target::Target;
 use kdscope_worker::{self as worker, KernelRef, Reply};
 
-use super::{Numbers, Reading, Sheet};
+use super::name::Name;
+use super::{Edit, Numbers, Reading, Sheet};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Phase {
@@ -29,41 +28,6 @@ pub struct Row {
     /// `None` for a processor that kdscope does not know.
     pub target: Option<Target>,
     pub numbers: Numbers,
-}
-
-pub struct Name {
-    pub symbol: String,
-    /// The symbol and, once it is indexed, its demangled form, in lower case.
-    pub searchable: String,
-    shown: OnceCell<String>,
-}
-
-impl Name {
-    fn new(symbol: String) -> Self {
-        Self {
-            searchable: symbol.to_ascii_lowercase(),
-            symbol,
-            shown: OnceCell::new(),
-        }
-    }
-
-    fn index(&mut self) {
-        if let Cow::Owned(demangled) = demangle(&self.symbol) {
-            self.searchable = format!("{}\n{}", demangled.to_ascii_lowercase(), self.searchable);
-        }
-    }
-
-    pub fn shown(&self) -> &str {
-        self.shown.get_or_init(|| shown_name(&self.symbol))
-    }
-}
-
-/// Every kernel returns void, and saying so only pushes the name out of sight.
-pub fn shown_name(symbol: &str) -> String {
-    match printable(&demangle(symbol)).trim_start_matches("void ") {
-        "" => "(unnamed)".into(),
-        name => name.into(),
-    }
 }
 
 struct Opened {
@@ -92,6 +56,8 @@ pub struct Listing {
     pub is_text: bool,
     /// Set where the kernels came from text.
     pub reading: Option<Reading>,
+    /// What the user chose to read an unknown processor as.
+    read_as: Option<Target>,
     pasted: Vec<Descriptor>,
     /// Each with the number of its first row.
     objects: Vec<(usize, worker::Object)>,
@@ -112,6 +78,7 @@ impl Listing {
             opened: Vec::new(),
             is_text: false,
             reading: None,
+            read_as: None,
             pasted: Vec::new(),
             objects: Vec::new(),
 
@@ -190,13 +157,31 @@ impl Listing {
             return false;
         };
         if self.sheet(row).is_none() {
+            let mut sheet = Sheet::new(descriptor);
+            sheet.awaits_facts = self.object(row).is_some();
+            if let Some(target) = self
+                .read_as
+                .filter(|_| self.rows[row as usize].target.is_none())
+            {
+                sheet.apply(Edit::Retarget(target));
+            }
             self.opened.push(Opened {
                 row,
-                sheet: Sheet::new(descriptor),
+                sheet,
                 saved: Vec::new(),
             });
         }
         true
+    }
+
+    /// Makes the list follow a row's sheet, which has just changed, perhaps to a `chosen` target.
+    pub fn edited(&mut self, number: u32, chosen: Option<Target>) {
+        let Some(numbers) = self.sheet(number).map(|sheet| Numbers::of(&sheet.current)) else {
+            return;
+        };
+        let row = &mut self.rows[number as usize];
+        row.numbers = numbers;
+        self.read_as = chosen.filter(|_| row.target.is_none()).or(self.read_as);
     }
 
     pub fn sheet(&self, row: u32) -> Option<&Sheet> {
@@ -247,22 +232,6 @@ impl Listing {
                 opened.saved = bytes;
             }
         }
-    }
-
-    /// Each name's position in alphabetical order.
-    pub fn name_ranks(&self) -> Vec<u32> {
-        let mut order: Vec<(&str, usize)> = self
-            .names
-            .iter()
-            .map(|name| name.searchable.trim_start_matches("void "))
-            .zip(0..)
-            .collect();
-        order.sort_unstable();
-        let mut ranks = vec![0; order.len()];
-        (0..)
-            .zip(order)
-            .for_each(|(rank, (_, name))| ranks[name] = rank);
-        ranks
     }
 
     pub fn fail(&mut self, cause: &str) {

@@ -4,6 +4,7 @@ mod compare;
 mod lesson;
 mod library;
 mod listing;
+mod name;
 mod numbers;
 mod opening;
 mod paste;
@@ -19,7 +20,8 @@ use kdscope_core::descriptor::Descriptor;
 use kdscope_core::link::Embed;
 pub use lesson::{LessonAction, Progress};
 pub use library::{Column, KernelId, Library, Query};
-pub use listing::{Listing, Notice, Phase, shown_name};
+pub use listing::{Listing, Notice, Phase};
+pub use name::shown_name;
 pub use numbers::Numbers;
 pub use paste::{Destination, LONG_TEXT, PasteBox, Reading, Request};
 pub use scene::{Scene, title_of};
@@ -120,6 +122,12 @@ impl State {
 
     pub fn apply(&mut self, action: Action) {
         match action {
+            // Shortcuts must not act on a descriptor that is out of sight.
+            Action::Edit(Edit::Undo | Edit::Redo)
+            | Action::Step(_)
+            | Action::StepCopy(_)
+            | Action::ToggleCompare
+                if self.page != Page::Explorer => {}
             Action::Edit(edit) => self.edit(edit),
             // A mouse at rest must not hide what the keyboard moves to.
             Action::Select(bit) => (self.selected_bit, self.screen.hovered) = (bit, 0..0),
@@ -128,6 +136,8 @@ impl State {
                 self.choose(id);
             }
             Action::Step(distance) => {
+                // Steps within the list share a history entry, but what is in no list needs its own.
+                self.has_moved |= self.kernel().is_none();
                 let from = self.kernel().and_then(|id| self.library.position(id));
                 let to = from.map_or(0, |from| from.saturating_add_signed(distance));
                 if let Some(&id) = self.library.shown.get(to).or(self.library.shown.last()) {
@@ -177,13 +187,62 @@ impl State {
             Action::ApplyLog => self.apply_log(),
             Action::DismissLog => self.paste.log = None,
             Action::DismissProblem => self.problem = None,
-            Action::HidePasteBox => self.paste.is_open = false,
+            Action::HidePasteBox => self.hide_paste_box(),
+        }
+    }
+
+    /// A kernel on screen, pinned or shown, whose metadata has not been fetched.
+    pub fn wants_facts(&self) -> Option<KernelId> {
+        let lacks_them = |id: &KernelId| {
+            self.library
+                .listing(id.listing)
+                .and_then(|listing| listing.sheet(id.row))
+                .is_some_and(|sheet| sheet.awaits_facts)
+        };
+        self.kernel().filter(lacks_them).or(self
+            .pinned
+            .as_ref()
+            .and_then(|pinned| pinned.kernel)
+            .filter(lacks_them))
+    }
+
+    /// Takes what the file says about a kernel; `None` if that could not be read.
+    pub fn learn(&mut self, id: KernelId, full: Option<&Descriptor>) {
+        let listed = self
+            .library
+            .listing_mut(id.listing)
+            .and_then(|listing| listing.sheet_mut(id.row));
+        let pinned = self
+            .pinned
+            .as_mut()
+            .filter(|pinned| pinned.kernel == Some(id))
+            .map(|pinned| &mut pinned.sheet);
+        for sheet in listed.into_iter().chain(pinned) {
+            sheet.awaits_facts = false;
+            full.inspect(|full| sheet.learn(full));
         }
     }
 
     fn edit(&mut self, edit: Edit) {
-        if let Some(sheet) = self.sheet_mut() {
-            sheet.apply(edit);
+        let Some(sheet) = self.sheet_mut() else {
+            return;
+        };
+        let (before, chosen) = (
+            sheet.current.clone(),
+            if let Edit::Retarget(target) = edit {
+                Some(target)
+            } else {
+                None
+            },
+        );
+        sheet.apply(edit);
+        let is_changed = !Rc::ptr_eq(&before, &sheet.current);
+        if let Some(id) = self.kernel().filter(|_| is_changed) {
+            self.opening.keep_what_is_open();
+            self.library
+                .listing_mut(id.listing)
+                .into_iter()
+                .for_each(|listing| listing.edited(id.row, chosen));
         }
     }
 

@@ -1,6 +1,6 @@
 //! Files on their way into the list.
 
-use super::{Listing, Phase, Query, State};
+use super::{Destination, Listing, Phase, Query, State};
 
 #[derive(Default)]
 pub(super) struct Opening {
@@ -13,7 +13,21 @@ pub(super) struct Opening {
     is_pair: bool,
 }
 
+impl Opening {
+    /// The user agreed to drop the edits that there were, not any made since.
+    pub fn keep_what_is_open(&mut self) {
+        self.replaces_below = 0;
+    }
+}
+
 impl State {
+    /// Ids start at `seed`, so that history entries from before a reload match no new file.
+    pub fn new(seed: u32) -> Self {
+        let mut state = Self::default();
+        state.opening.next_id = seed / 2;
+        state
+    }
+
     /// Whether opening files now would replace the list. While comparing, they are added to it.
     pub fn opening_replaces(&self) -> bool {
         self.pinned.is_none()
@@ -101,6 +115,10 @@ impl State {
             listing: listing.id,
             row: 0,
         };
+        let is_typed = listing
+            .reading
+            .as_ref()
+            .is_some_and(|reading| reading.request.destination == Destination::Typed);
         listings.retain(|listing| listing.id >= replaces_below);
         listings.insert(
             listings.partition_point(|other| other.id < listing.id),
@@ -108,7 +126,9 @@ impl State {
         );
         if is_first {
             self.library.query = Query::default();
-            self.paste.is_open = false;
+            if !is_typed {
+                self.hide_paste_box();
+            }
             self.has_moved = true;
             self.choose(first_kernel);
         }

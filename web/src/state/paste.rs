@@ -6,7 +6,7 @@ use kdscope_core::descriptor::{Descriptor, ProcessorSource};
 use kdscope_core::link;
 use kdscope_core::text::{self, ErrorKind, Options, Paste, RuntimeLog};
 
-use super::{Edit, KernelId, Sheet, State, Subject};
+use super::{Edit, KernelId, Listing, Sheet, State, Subject};
 
 /// Text this long is kept out of the box, where laying it out would freeze the page.
 pub const LONG_TEXT: usize = 200_000;
@@ -25,6 +25,8 @@ pub enum Destination {
     Pasted,
     /// Typed in the box, which stays.
     Typed,
+    /// The text of the descriptor on screen, read another way.
+    Again,
     /// A listing that waits for this text, or holds an earlier reading of it.
     Listing(u32),
 }
@@ -37,6 +39,8 @@ pub struct Reading {
     pub paste: Paste,
     /// Whether the text names no processor. Directives must then be assembled again for another one.
     pub lacks_processor: bool,
+    /// Whether the text leaves the byte order to the user.
+    pub is_order_open: bool,
 }
 
 #[derive(Default)]
@@ -64,7 +68,7 @@ impl State {
         let mut request = self.reading()?.request.clone();
         request.destination = self
             .kernel()
-            .map_or(Destination::Pasted, |id| Destination::Listing(id.listing));
+            .map_or(Destination::Again, |id| Destination::Listing(id.listing));
         change(&mut request.options);
         Some(request)
     }
@@ -74,22 +78,52 @@ impl State {
         let Edit::Retarget(target) = edit else {
             return None;
         };
-        let is_untouched = !self.sheet()?.is_edited()
+        let (sheet, reading) = (self.sheet()?, self.reading()?);
+        let is_untouched = !sheet.can_undo()
             && self
                 .listing()
                 .is_none_or(|listing| listing.edits().next().is_none());
-        (is_untouched && self.reading()?.lacks_processor)
-            .then(|| self.reread(|options| options.target = Some(*target)))?
+        let choose = |options: &mut Options| {
+            options.target = Some(*target);
+            // A dump must keep its bytes, whatever would be guessed for the new processor.
+            if reading.paste.byte_order.is_some() {
+                (options.byte_order, options.layout) =
+                    (reading.paste.byte_order, Some(sheet.current.layout()));
+            }
+        };
+        (is_untouched && reading.lacks_processor).then(|| self.reread(choose))?
     }
 
-    /// Whether this result would replace the list.
+    /// Whether this result would drop edits to listed kernels.
     pub fn text_replaces(&self, request: &Request, result: &Result<Paste, text::Error>) -> bool {
         let is_list = result
             .as_ref()
             .is_ok_and(|paste| paste.descriptors.len() > 1);
-        is_list
-            && self.opening_replaces()
-            && !matches!(request.destination, Destination::Listing(_))
+        match request.destination {
+            Destination::Listing(id) => self
+                .library
+                .listing(id)
+                .is_some_and(Listing::has_unsaved_edits),
+            _ => is_list && (self.opening_replaces() || self.retyped_listing(request).is_some()),
+        }
+    }
+
+    /// The list that was made from the box's text a keystroke ago.
+    fn retyped_listing(&self, request: &Request) -> Option<u32> {
+        let is_retyped =
+            [request.destination, self.reading()?.request.destination] == [Destination::Typed; 2];
+        self.kernel()
+            .filter(|_| is_retyped)
+            .map(|kernel| kernel.listing)
+    }
+
+    /// A choice that is out of sight must not steer the next paste.
+    pub(super) fn hide_paste_box(&mut self) {
+        (
+            self.paste.is_open,
+            self.paste.options,
+            self.paste.asks_register,
+        ) = Default::default();
     }
 
     pub fn take_link(&mut self, text: &str) {
@@ -101,7 +135,8 @@ impl State {
                 view.embed = None;
                 self.open_view(view);
                 self.pinned = pinned.or(self.pinned.take());
-                (self.paste.is_open, self.has_moved) = (false, true);
+                self.hide_paste_box();
+                self.has_moved = true;
             }
             Err(_) => self.paste.is_open = true,
         }
@@ -121,22 +156,32 @@ impl State {
             Rc::ptr_eq(&reading.request.text, &request.text)
                 || [destination, reading.request.destination] == [Destination::Typed; 2]
         });
-        let is_new = continues.is_none();
+        // Back must still reach edits that this replaces.
+        let is_new = continues.is_none() || self.sheet().is_some_and(Sheet::is_edited);
         let lacks_processor = descriptors
             .iter()
             .any(|descriptor| descriptor.facts.processor == ProcessorSource::Assumed)
             || continues
                 .is_some_and(|earlier| earlier.lacks_processor && request.options.target.is_some());
+        let is_order_open = paste.byte_order_guessed
+            || continues.is_some_and(|earlier| {
+                earlier.is_order_open && request.options.byte_order.is_some()
+            });
         self.place(
             descriptors,
             Reading {
                 request,
                 paste,
                 lacks_processor,
+                is_order_open,
             },
         );
         self.has_moved = is_new;
-        self.paste.is_open = destination == Destination::Typed && was_open;
+        if destination == Destination::Typed && was_open {
+            self.paste.is_open = true;
+        } else {
+            self.hide_paste_box();
+        }
         if log.is_some() {
             self.paste.log = log;
             self.apply_log();
@@ -151,7 +196,8 @@ impl State {
             (Destination::Listing(id), _) => id,
             (_, 0) => return,
             (_, 1) => return self.show_loose(Sheet::new(descriptors.remove(0)), Some(reading)),
-            _ => self.expect(vec!["Pasted text".into()], false).start,
+            _ => (self.retyped_listing(&reading.request))
+                .unwrap_or_else(|| self.expect(vec!["Pasted text".into()], false).start),
         };
         let again = self.kernel().filter(|kernel| kernel.listing == id);
         let last = descriptors.len() as u32 - 1;
@@ -167,9 +213,13 @@ impl State {
     }
 
     fn refuse_text(&mut self, request: Request, error: &text::Error) {
+        let is_again = request.destination == Destination::Again
+            || self
+                .kernel()
+                .is_some_and(|id| request.destination == Destination::Listing(id.listing));
         match request.destination {
-            Destination::Listing(id) if self.library.listing(id).is_some() => {
-                self.problem = Some(format!("Cannot read it that way: {error}."))
+            _ if is_again => {
+                self.problem = Some(format!("Cannot read the text that way: {error}."))
             }
             Destination::Listing(id) if error.kind != ErrorKind::WhichRegister => {
                 self.update_listing(id, &mut |listing| listing.fail(&error.to_string()))

@@ -16,7 +16,7 @@ impl State {
         view.selected_bit = self.selected_bit;
         view.compared = self
             .comparison()
-            .map(|pinned| Descriptor::clone(&pinned.descriptor));
+            .map(|pinned| Descriptor::clone(&pinned.sheet.current));
         view.embed.clone_from(&self.embed);
         Some(view)
     }
@@ -62,7 +62,7 @@ impl State {
     }
 
     fn return_to(&mut self, view: View, kernel: Option<KernelId>) {
-        // Ids start again after a reload, so the row must also hold the link's bytes.
+        // Text that was read again keeps its ids, so the row must also hold the link's bytes.
         let unedited = view.original.as_ref().unwrap_or(&view.descriptor);
         let is_same = |id: &KernelId| {
             self.library
@@ -88,11 +88,13 @@ impl State {
         );
         sheet.apply(Edit::Replace(Rc::new(view.descriptor.clone())));
         self.show_loose(sheet, None);
+        // A comparison is what its link is about, and sits at the top.
+        self.bit_to_reveal = view.selected_bit.filter(|_| view.compared.is_none());
         self.take_surroundings(view);
     }
 
     fn take_surroundings(&mut self, view: View) {
-        if self.pinned.as_ref().map(|pinned| &*pinned.descriptor) != view.compared.as_ref() {
+        if self.pinned.as_ref().map(|pinned| &*pinned.sheet.current) != view.compared.as_ref() {
             self.pinned = view
                 .compared
                 .map(|descriptor| Pinned::loose(descriptor, "from the link"));

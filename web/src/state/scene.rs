@@ -16,6 +16,7 @@ pub struct Scene {
     pub descriptor: Rc<Descriptor>,
     pub unedited: Descriptor,
     pub draft: Option<Draft>,
+    pub awaits_facts: bool,
     pub title: String,
     pub findings: Vec<Finding>,
     /// The rules that fired before the edits and no longer do.
@@ -52,6 +53,7 @@ impl Scene {
             tiles: analysis::summary(&descriptor),
             unedited_tiles: analysis::summary(&unedited),
             draft: sheet.draft.clone(),
+            awaits_facts: sheet.awaits_facts,
             descriptor,
             unedited,
             findings,
@@ -60,7 +62,9 @@ impl Scene {
     }
 
     pub fn shows(&self, sheet: &Sheet) -> bool {
-        Rc::ptr_eq(&self.descriptor, &sheet.current) && self.draft == sheet.draft
+        Rc::ptr_eq(&self.descriptor, &sheet.current)
+            && self.draft == sheet.draft
+            && self.awaits_facts == sheet.awaits_facts
     }
 
     /// With only a placeholder for a processor, any meaning shown would be a guess.

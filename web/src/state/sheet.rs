@@ -59,6 +59,8 @@ pub struct Sheet {
     pub original: Rc<Descriptor>,
     pub current: Rc<Descriptor>,
     pub draft: Option<Draft>,
+    /// Set until the metadata of a kernel from a file has been fetched.
+    pub awaits_facts: bool,
     /// The state before the keystrokes that made the draft. They are one step to undo.
     before_draft: Option<(Rc<Descriptor>, usize)>,
     /// Whether the draft is assembly that has yet to be assembled.
@@ -74,6 +76,7 @@ impl Sheet {
             current: original.clone(),
             original,
             draft: None,
+            awaits_facts: false,
             before_draft: None,
             is_waiting: false,
             undo: Vec::new(),

@@ -94,7 +94,8 @@ pub fn guesses(state: &State, descriptor: &Descriptor) -> Vec<El> {
 
 /// What a text was taken for.
 fn reading(state: &State) -> Option<El> {
-    let paste = &state.reading()?.paste;
+    let reading = state.reading()?;
+    let paste = &reading.paste;
     let order = paste
         .byte_order
         .map(|order| format!(", read as {}", order.title()))
@@ -109,10 +110,10 @@ fn reading(state: &State) -> Option<El> {
         paste.recognised,
         paste.notes.join(" ")
     );
-    let was_chosen = state.reading()?.request.options.byte_order.is_some();
+
     let other = paste
         .byte_order
-        .filter(|_| paste.byte_order_guessed || was_chosen)
+        .filter(|_| reading.is_order_open)
         .and_then(|order| {
             let request = state.reread(|options| options.byte_order = Some(order.other()))?;
             Some(button(

@@ -8,6 +8,8 @@ use super::{Assembly, dumps, symbol};
 use crate::descriptor::Descriptor;
 use crate::layout::{Layout, Slot, byte_address};
 use crate::target::{Feature, Processor};
+use crate::text::reader::OVERRULED;
+use crate::text::registers::keys;
 use crate::text::scan::has;
 use crate::text::source::amdhsa::{Assembler, PREFIX};
 use crate::text::source::kernel_code;
@@ -184,6 +186,12 @@ pub fn reassemble(text: &str, descriptor: &Descriptor) -> Result<Descriptor, Err
         ..Options::default()
     };
     let paste = read(text, &options)?;
+    if paste.notes.iter().any(|note| note.starts_with(OVERRULED)) {
+        return Err(Error::mistake(&format!(
+            "this descriptor is read as {}; choose another processor in its menu, not in the text",
+            descriptor.target
+        )));
+    }
     let edited = match &paste.descriptors[..] {
         [edited] if edited.layout() == descriptor.layout() => edited,
         _ => {
@@ -210,7 +218,14 @@ pub fn reassemble(text: &str, descriptor: &Descriptor) -> Result<Descriptor, Err
                 }
             }
         }
-        None if descriptor.layout() == Layout::Registers => result.copy_bits_from(edited),
+        None if descriptor.layout() == Layout::Registers => {
+            if keys(edited) != keys(descriptor) {
+                return Err(Error::mistake(
+                    "only values can change here; to add, remove or move registers, paste the text as a new shader",
+                ));
+            }
+            result.copy_bits_from(edited);
+        }
         None => {
             for bit in 0..edited.bytes().len() * 8 {
                 if let Some(value) = edited.read(bit..bit + 1) {

@@ -86,7 +86,7 @@ fn signature(editor: &Editor, words: &[PlacedWord], shows_generations: bool) -> 
         signature.extend(
             [descriptor.bytes(), unedited.bytes()]
                 .iter()
-                .flat_map(|bytes| &bytes[word.bytes()])
+                .flat_map(|bytes| bytes.get(word.bytes()).unwrap_or_default())
                 .map(|&byte| char::from(byte)),
         );
         for slot in word.slots() {

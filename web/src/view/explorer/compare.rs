@@ -56,7 +56,7 @@ fn prompt(card: El, state: &State, scene: &Scene) -> El {
 }
 
 fn fields(card: El, state: &State, pinned: &Pinned, scene: &Scene) -> El {
-    let rows = analysis::diff(&pinned.descriptor, &scene.descriptor);
+    let rows = analysis::diff(&pinned.sheet.current, &scene.descriptor);
     let (notable, same) = rows.split_at(
         rows.partition_point(|row| !matches!(row.change, Change::Same | Change::Unknown)),
     );
@@ -72,7 +72,7 @@ fn fields(card: El, state: &State, pinned: &Pinned, scene: &Scene) -> El {
         let name: String = title_of(descriptor).chars().take(48).collect();
         format!("{side}: {name}\n{} {source}", descriptor.target)
     };
-    let left = side("Pinned", &pinned.descriptor, &pinned.source);
+    let left = side("Pinned", &pinned.sheet.current, &pinned.source);
     let right = side(
         "Shown",
         &scene.descriptor,

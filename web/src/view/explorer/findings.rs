@@ -29,10 +29,11 @@ pub fn view(scene: &Scene) -> El {
     };
     el("section", "findings stack")
         .label("Findings")
-        .maybe(
-            (is_sound || !cleared.is_empty())
+        .maybe(match scene.awaits_facts {
+            true => Some(banner("note", "Checking against the metadata…")),
+            false => (is_sound || !cleared.is_empty())
                 .then(|| banner("good", &format!("✓{verdict}{cleared}"))),
-        )
+        })
         .each(
             scene
                 .findings

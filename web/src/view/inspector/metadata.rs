@@ -10,6 +10,7 @@ use crate::view::parts::{captioned, div, paragraph, quoted, span, table, table_r
 pub fn view(scene: &Scene) -> El {
     match &scene.descriptor.facts.metadata {
         Some(metadata) => div("stack").child(values(scene)).maybe(arguments(metadata)),
+        None if scene.awaits_facts => paragraph("muted", "Reading the metadata…"),
         None => paragraph(
             "muted",
             "No metadata came with this descriptor, so the checks that compare the two are off.",

@@ -4,7 +4,7 @@ use gloo::utils::{document, window};
 use web_sys::{Element, KeyboardEvent};
 
 use crate::app::Msg;
-use crate::state::{Action, Column, KernelId, Listing, Numbers, Scene, Screen, State};
+use crate::state::{Action, Column, KernelId, Listing, Scene, Screen, State};
 use crate::view::element::{El, On};
 use crate::view::memo::memo;
 use crate::view::parts::{div, span};
@@ -123,7 +123,7 @@ fn step(event: &KeyboardEvent) -> Option<Msg> {
 fn row(state: &State, position: usize, id: KernelId) -> Option<El> {
     let (listing, row) = state.library.row(id)?;
     let edited = listing.sheet(id.row).filter(|sheet| sheet.is_edited());
-    let numbers = edited.map_or(row.numbers, |sheet| Numbers::of(&sheet.current));
+    let numbers = row.numbers;
     let (name, target) = (
         listing.names[row.name as usize].shown(),
         listing.target_name(id.row),

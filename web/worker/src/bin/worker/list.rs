@@ -12,20 +12,23 @@ use crate::file::{CHANGED, File};
 use crate::{Outcome, reply};
 
 /// Each message costs the page a render.
-const MILLISECONDS_BETWEEN_BATCHES: f64 = 250.0;
+const FIRST_PAUSE_MS: f64 = 250.0;
+const LONGEST_PAUSE_MS: f64 = 2000.0;
 
-/// Lets the first batch through at once, and the rest at a steady pace.
+/// Lets the first batch through at once, and the rest ever more seldom: the page goes over all its rows for each.
 #[derive(Default)]
 struct Pace {
     last: f64,
+    pause: f64,
 }
 
 impl Pace {
     fn is_due(&mut self) -> bool {
         let now = Date::now();
-        let is_due = (now - self.last).abs() >= MILLISECONDS_BETWEEN_BATCHES;
+        let is_due = (now - self.last).abs() >= self.pause.max(FIRST_PAUSE_MS);
         if is_due {
             self.last = now;
+            self.pause = (self.pause.max(FIRST_PAUSE_MS) * 1.15).min(LONGEST_PAUSE_MS);
         }
         is_due
     }
@@ -82,7 +85,10 @@ async fn list(file: &File) -> Outcome<Listing> {
     let mut listing = Listing::default();
     let mut pace = Pace::default();
     // The first rows go at once; until they come, only progress does.
-    let mut idle_pace = Pace { last: Date::now() };
+    let mut idle_pace = Pace {
+        last: Date::now(),
+        pause: 0.0,
+    };
     let scanned = file.scan(Scan::new(file.size(), Detail::Names), |items, progress| {
         for item in items {
             match item {
