@@ -125,7 +125,9 @@ test("a processor chosen for one paste does not steer the next", async ({ page }
   await expect(editor(page, "Processor")).toHaveValue("gfx1030");
 });
 
-test("a dump keeps its bytes on another processor, and Back reaches edits that a new reading replaced", async ({ page }) => {
+test("a dump keeps its bytes on another processor, and Back reaches edits that a new reading replaced", async ({
+  page,
+}) => {
   await paste(page, "00500000 00007f00 00001000 31004000");
   await expectBytes(page, "00005000007f00000010000000400031");
   await editor(page, "Processor").selectOption("gfx90a");
