@@ -1,3 +1,4 @@
+import { writeFile } from "node:fs/promises";
 import {
   button,
   clipboard,
@@ -113,7 +114,9 @@ test("exports paste back to the same bytes", async ({ page }) => {
 
 test("a 30 MB assembly file opens", async ({ page }) => {
   const text = TARGET + "\tv_add_f32_e32 v0, v1, v2\n".repeat(1_200_000) + block("one") + block("two");
-  await open(page, upload("large.s", Buffer.from(text)), 2);
+  const path = test.info().outputPath("large.s");
+  await writeFile(path, text);
+  await open(page, path, 2);
   await expect(row(page, VGPRS)).toContainText("40 VGPRs");
 });
 

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
+use kdscope_core::link;
 use kdscope_core::text::Options;
-use kdscope_core::{limits, link};
 use kdscope_worker::{Job, Reply, Running};
 use web_sys::File;
 
@@ -63,11 +63,9 @@ impl App {
 
     pub(super) fn read_text_file(id: u32, file: File) {
         send_later(async move {
-            let text = if file.size() > limits::TEXT_BYTES as f64 {
-                Err(format!(
-                    "the text is past the limit of {} MiB",
-                    limits::TEXT_BYTES >> 20
-                ))
+            // The worker reads a long file itself: copying it through this thread would freeze the page.
+            let text = if file.size() >= LONG_TEXT as f64 {
+                Ok(String::new())
             } else {
                 gloo::file::futures::read_as_text(&gloo::file::File::from(file))
                     .await
@@ -135,7 +133,14 @@ impl App {
             } else {
                 (!self.texts.queue.is_empty()).then(|| {
                     let request = self.texts.queue.remove(0);
-                    let job = run(Job::ReadText(request.options.clone()), &request.text);
+                    let job = Job::ReadText(request.options.clone());
+                    let from_file = match request.destination {
+                        Destination::Listing(id) if request.text.is_empty() => {
+                            self.files.start(&job, id, Task::Text)
+                        }
+                        _ => None,
+                    };
+                    let job = from_file.unwrap_or_else(|| run(job, &request.text));
                     (Work::Read(request), job)
                 })
             };

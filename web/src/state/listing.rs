@@ -95,14 +95,21 @@ impl Listing {
         matches!(self.phase, Phase::Listing | Phase::Checking)
     }
 
-    /// Whether every row is there.
+    /// Whether every row is there, with what the metadata adds.
     pub fn is_whole(&self) -> bool {
-        matches!(self.phase, Phase::Checking | Phase::Done)
+        self.phase == Phase::Done
+    }
+
+    /// A row with the work-group size that its metadata gives, so that its occupancy is the list's.
+    pub fn launched(&self, row: u32) -> Option<Descriptor> {
+        let mut descriptor = self.descriptor(row)?;
+        descriptor.facts.launch.workgroup_size = self.rows[row as usize].numbers.workgroup_size;
+        Some(descriptor)
     }
 
     pub fn descriptors(&self) -> Vec<Descriptor> {
         (0..self.rows.len() as u32)
-            .filter_map(|row| self.descriptor(row))
+            .filter_map(|row| self.launched(row))
             .collect()
     }
 

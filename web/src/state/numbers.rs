@@ -7,6 +7,7 @@ use kdscope_worker::{Usage, Verdict};
 pub struct Numbers {
     pub usage: Usage,
     pub occupancy: Option<u32>,
+    pub workgroup_size: Option<u32>,
     /// A bit for each of the core's rules that fires, and [`Self::PROBLEM`].
     pub findings: u64,
     /// The most severe finding that is more than a note.
@@ -31,7 +32,7 @@ impl Numbers {
     }
 
     pub fn judge(&mut self, verdict: &Verdict) {
-        self.occupancy = verdict.occupancy;
+        (self.occupancy, self.workgroup_size) = (verdict.occupancy, verdict.workgroup_size);
         self.worst = verdict
             .worst()
             .filter(|&severity| severity > Severity::Note);

@@ -14,6 +14,7 @@ pub const LONG_TEXT: usize = 200_000;
 /// Text to read, and where its descriptors go.
 #[derive(Clone)]
 pub struct Request {
+    /// Empty where it is to be read from the destination's file.
     pub text: Rc<str>,
     pub options: Options,
     pub destination: Destination,

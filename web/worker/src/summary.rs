@@ -33,6 +33,8 @@ impl Usage {
 pub struct Verdict {
     /// Waves per SIMD.
     pub occupancy: Option<u32>,
+    /// The size that the metadata gives, which the occupancy is for.
+    pub workgroup_size: Option<u32>,
     pub findings: Vec<Flag>,
 }
 
@@ -49,6 +51,11 @@ impl Verdict {
         };
         Self {
             occupancy: analysis::resources(descriptor).occupancy,
+            workgroup_size: descriptor.facts.metadata.as_ref().and_then(|metadata| {
+                metadata
+                    .required_workgroup_size
+                    .or(metadata.max_workgroup_size)
+            }),
             findings: analysis::check(descriptor)
                 .into_iter()
                 .filter_map(flag)

@@ -52,7 +52,7 @@ pub fn field_row(editor: &Editor, slot: &Slot) -> El {
 /// A long name wraps after an underscore rather than inside a word.
 fn name(name: &str) -> El {
     let cell = el("th", "field-name mono").attr("scope", "row");
-    if name.len() < 36 {
+    if name.len() < 30 {
         cell.text(name)
     } else {
         name.split_inclusive('_')

@@ -6,6 +6,7 @@ use kdscope_core::descriptor::Descriptor;
 use crate::app::Msg;
 use crate::state::{Action, FileChanges, KernelId, Pinned, Scene, State, title_of};
 use crate::view::element::{El, el};
+use crate::view::memo::memo;
 use crate::view::parts::{
     button, counted, disclosure, div, grouped, paragraph, quoted, span, table, table_row,
 };
@@ -17,11 +18,20 @@ pub fn view(state: &State, scene: &Scene) -> Option<El> {
     let pinned = state.pinned.as_ref()?;
     let card = el("section", "card compare stack")
         .label("Comparison")
-        .maybe(
+        .node(
             state
                 .file_changes
                 .as_ref()
-                .map(|changes| files(state, changes)),
+                .map_or_else(Default::default, |changes| {
+                    memo(
+                        ("changes", 0),
+                        format!(
+                            "{} {} {}",
+                            changes.listings[0], changes.listings[1], state.library.revision
+                        ),
+                        &|| files(state, changes),
+                    )
+                }),
         );
     Some(if state.comparison().is_some() {
         fields(card, state, pinned, scene)
@@ -69,7 +79,10 @@ fn fields(card: El, state: &State, pinned: &Pinned, scene: &Scene) -> El {
         count => format!("{count} fields differ"),
     };
     let side = |side: &str, descriptor: &Descriptor, source: &str| {
-        let name: String = title_of(descriptor).chars().take(48).collect();
+        let mut name = title_of(descriptor);
+        if let Some((cut, _)) = name.char_indices().nth(40) {
+            name.replace_range(cut.., "…");
+        }
         format!("{side}: {name}\n{} {source}", descriptor.target)
     };
     let left = side("Pinned", &pinned.sheet.current, &pinned.source);
@@ -118,6 +131,7 @@ fn row(row: &FieldDiff) -> El {
 }
 
 fn files(state: &State, FileChanges { listings, diff }: &FileChanges) -> El {
+    let launched = |id: KernelId| state.library.listing(id.listing)?.launched(id.row);
     let entry = |rows: [Option<usize>; 2]| {
         let [before, after] = [0, 1].map(|side| {
             Some(KernelId {
@@ -127,10 +141,7 @@ fn files(state: &State, FileChanges { listings, diff }: &FileChanges) -> El {
         });
         let (listing, row) = state.library.row(after.or(before)?)?;
         let change = match (before, after) {
-            (Some(old), Some(new)) => analysis::describe_change(
-                &state.library.descriptor(old)?,
-                &state.library.descriptor(new)?,
-            ),
+            (Some(old), Some(new)) => analysis::describe_change(&launched(old)?, &launched(new)?),
             (Some(_), None) => "removed".into(),
             (None, _) => "added".into(),
         };

@@ -5,7 +5,7 @@ use web_sys::{Element, KeyboardEvent};
 
 use crate::app::Msg;
 use crate::state::{Action, Column, KernelId, Listing, Scene, Screen, State};
-use crate::view::element::{El, On};
+use crate::view::element::{El, On, el};
 use crate::view::memo::memo;
 use crate::view::parts::{div, span};
 use crate::view::severity;
@@ -136,14 +136,10 @@ fn row(state: &State, position: usize, id: KernelId) -> Option<El> {
             .map_or(0, |at| at + 2),
     );
     let heading = div("kernel-name")
-        .child(span(
-            if namespace.is_empty() {
-                ""
-            } else {
-                "namespace muted"
-            },
-            namespace,
-        ))
+        .maybe(
+            (!namespace.is_empty())
+                .then(|| el("span", "namespace muted").child(el("bdi", "").text(namespace))),
+        )
         .child(span("own", own))
         .maybe((state.library.listings.len() > 1).then(|| span("tag muted source", &listing.title)))
         .maybe(edited.map(|_| span("tag edited", "● edited")))
