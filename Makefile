@@ -33,6 +33,7 @@ lint:
 	scripts/setup lint
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
+	cd fuzz && cargo fmt --check && cargo clippy --locked --all-targets -- -D warnings
 	shellcheck scripts/* .ci/run
 	cd e2e && npx biome ci .. && npx tsc -p . && npx tsc -p ../static
 
