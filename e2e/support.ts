@@ -59,6 +59,8 @@ export async function paste(page: Page, text: string) {
   await page.evaluate((text) => navigator.clipboard.writeText(text), text);
   await pasteBox(page).press("ControlOrMeta+a");
   await pasteBox(page).press("ControlOrMeta+v");
+  // The worker reads the text; the box then closes, or says why it could not.
+  await expect(page.locator(".paste:not(:has([role=alert]))")).toHaveCount(0);
 }
 
 export const choose = (page: Page, files: Parameters<Page["setInputFiles"]>[1]) =>

@@ -183,7 +183,7 @@ impl App {
         match &action {
             Action::Edit(Edit::Begin(..)) => self.focus = Some("amount"),
             Action::Edit(edit) if let Some(request) = self.state.reread_for(edit) => {
-                return self.read(request);
+                self.read(request)
             }
             Action::Ask(_) => _ = view::by_id("kernels").inspect(|list| list.set_scroll_top(0)),
             _ => {}

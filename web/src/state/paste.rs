@@ -92,7 +92,8 @@ impl State {
                     (reading.paste.byte_order, Some(sheet.current.layout()));
             }
         };
-        (is_untouched && reading.lacks_processor).then(|| self.reread(choose))?
+        let is_lone_dump = self.kernel().is_none() && reading.paste.byte_order.is_some();
+        (is_untouched && reading.lacks_processor && !is_lone_dump).then(|| self.reread(choose))?
     }
 
     /// Whether this result would drop edits to listed kernels.
@@ -148,6 +149,16 @@ impl State {
             Ok(paste) => paste,
             Err(error) => return self.refuse_text(request, &error),
         };
+        // A reading for another processor gives way to an edit made while it was under way.
+        let keeps_order = self.reading().is_some_and(|reading| {
+            reading.request.options.byte_order == request.options.byte_order
+        });
+        if request.destination == Destination::Again
+            && keeps_order
+            && self.sheet().is_some_and(Sheet::is_edited)
+        {
+            return;
+        }
         (self.paste.error, self.problem) = (None, None);
         self.paste.asks_register &= request.options.register.is_some();
         let (descriptors, log) = (std::mem::take(&mut paste.descriptors), paste.log.take());

@@ -115,7 +115,14 @@ fn reading(state: &State) -> Option<El> {
         .byte_order
         .filter(|_| reading.is_order_open)
         .and_then(|order| {
-            let request = state.reread(|options| options.byte_order = Some(order.other()))?;
+            let request = state.reread(|options| {
+                options.byte_order = Some(order.other());
+                options.target = state
+                    .sheet()
+                    .map(|sheet| &sheet.current)
+                    .filter(|shown| shown.facts.processor == ProcessorSource::Stated)
+                    .map(|shown| shown.target);
+            })?;
             Some(button(
                 "small",
                 &format!("Read as {}", order.other().title()),
