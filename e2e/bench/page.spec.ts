@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { Locator, Page } from "@playwright/test";
 import { choose, editor, expect, kernels, released, test } from "../support";
 
-const RUNS = 3;
+const RUNS = 5;
 const made = (name: string) => join(import.meta.dirname, "../../target/bench", name);
 const percentile = (values: number[], share: number) =>
   values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1];
@@ -60,10 +60,11 @@ async function keystrokes(input: Locator, keys: string[]) {
 
 test("the page beside the peer", async ({ page, site }) => {
   const peer = Number(readFileSync(made("peer-seconds"), "utf8")) * 1000;
-  const lines = [`peer on librocsparse: ${Math.round(peer)} ms; medians of ${RUNS} runs`];
+  const lines = [`peer on librocsparse: ${Math.round(peer)} ms; medians of ${RUNS} runs, but one of tenfold.bin`];
   for (const path of [made("tenfold.bin"), released("bnb-rocm714.so"), released("librocsparse.so")]) {
     const runs: Awaited<ReturnType<typeof list>>[] = [];
-    for (let run = 0; run < RUNS; run++) runs.push(await list(page, site.url, path));
+    for (let run = 0; run < (path.endsWith("tenfold.bin") ? 1 : RUNS); run++)
+      runs.push(await list(page, site.url, path));
     const median = (key: keyof (typeof runs)[0]) =>
       percentile(
         runs.map((run) => run[key]),
