@@ -79,6 +79,13 @@ impl Component for App {
     }
 
     fn update(&mut self, _: &Context<Self>, input: Input) -> bool {
+        self.address.is_busy = matches!(
+            input,
+            Input::User(Msg::Do(Action::Edit(Edit::Type {
+                continues: true,
+                ..
+            })))
+        );
         match input {
             Input::User(Msg::Screen(change)) => {
                 self.state.screen.apply(change);

@@ -13,6 +13,8 @@ const DELAY_MS: u32 = 500;
 
 #[derive(Default)]
 pub struct AddressBar {
+    /// Set to delay writing, which takes milliseconds that a run of keystrokes cannot spare.
+    pub is_busy: bool,
     writes: VecDeque<f64>,
     delayed: Option<(Timeout, String, JsValue)>,
 }
@@ -56,7 +58,7 @@ impl AddressBar {
         if is_step {
             self.flush();
             _ = history().push_state_with_url(&state, "", Some(&url));
-        } else if self.writes.len() < IMMEDIATE_WRITES {
+        } else if self.writes.len() < IMMEDIATE_WRITES && !self.is_busy {
             self.delayed = None;
             replace(&url, &state);
         } else {
