@@ -58,10 +58,23 @@ async function keystrokes(input: Locator, keys: string[]) {
   return times.jsonValue();
 }
 
+async function typing(page: Page) {
+  const lines: string[] = [];
+  const retyping = (text: string, times: number) =>
+    Array.from({ length: times }, () => [...text, ...Array(text.length).fill("Backspace")]).flat();
+  await editor(page, "group_segment_fixed_size").fill("1");
+  const edits = await keystrokes(editor(page, "group_segment_fixed_size"), retyping("0245", 25));
+  const filters = await keystrokes(editor(page, "Filter kernels"), retyping("csrmv<float", 3));
+  expect(edits.length).toBeGreaterThanOrEqual(200);
+  lines.push(`edit: ${percentile(edits.slice(0, 200), 0.95).toFixed(1)} ms at the 95th percentile of 200 keystrokes`);
+  lines.push(`filter: ${Math.max(...filters).toFixed(1)} ms at worst of ${filters.length} keystrokes`);
+  return lines;
+}
+
 test("the page beside the peer", async ({ page, site }) => {
   const peer = Number(readFileSync(made("peer-seconds"), "utf8")) * 1000;
   const lines = [`peer on librocsparse: ${Math.round(peer)} ms; medians of ${RUNS} runs, but one of tenfold.bin`];
-  for (const path of [made("tenfold.bin"), released("bnb-rocm714.so"), released("librocsparse.so")]) {
+  for (const path of [released("librocsparse.so"), released("bnb-rocm714.so"), made("tenfold.bin")]) {
     const runs: Awaited<ReturnType<typeof list>>[] = [];
     for (let run = 0; run < (path.endsWith("tenfold.bin") ? 1 : RUNS); run++)
       runs.push(await list(page, site.url, path));
@@ -75,15 +88,7 @@ test("the page beside the peer", async ({ page, site }) => {
     lines.push(
       `${path.split("/").pop()}: ${median("count")} kernels; ${time("first")}; ${time("all")}; ${time("checked")}; ${mebibytes(median("memory"))} MiB of wasm memory`,
     );
+    if (path.endsWith("librocsparse.so")) lines.push(...(await typing(page)));
   }
-
-  const retyping = (text: string, times: number) =>
-    Array.from({ length: times }, () => [...text, ...Array(text.length).fill("Backspace")]).flat();
-  await editor(page, "group_segment_fixed_size").fill("1");
-  const edits = await keystrokes(editor(page, "group_segment_fixed_size"), retyping("0245", 25));
-  const filters = await keystrokes(editor(page, "Filter kernels"), retyping("csrmv<float", 3));
-  expect(edits.length).toBeGreaterThanOrEqual(200);
-  lines.push(`edit: ${percentile(edits.slice(0, 200), 0.95).toFixed(1)} ms at the 95th percentile of 200 keystrokes`);
-  lines.push(`filter: ${Math.max(...filters).toFixed(1)} ms at worst of ${filters.length} keystrokes`);
   console.log(lines.join("\n"));
 });

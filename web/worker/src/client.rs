@@ -48,12 +48,11 @@ pub struct Running {
     _failure: Option<Timeout>,
 }
 
-/// Loads a worker ahead of the first job. `url` is that of Trunk's `worker_loader.js`.
+/// Loads workers ahead of the first jobs: one lists a file while the other fetches metadata. `url` is that of Trunk's `worker_loader.js`.
 pub fn warm_up(url: &str) {
     IDLE.with_borrow_mut(|idle| {
-        if !idle.iter().any(|worker| worker.is_alive()) {
-            idle.push(Worker::spawn(url));
-        }
+        idle.retain(|worker| worker.is_alive());
+        idle.resize_with(IDLE_WORKERS, || Worker::spawn(url));
     });
 }
 

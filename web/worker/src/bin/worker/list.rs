@@ -12,7 +12,7 @@ use crate::file::{CHANGED, File};
 use crate::{Outcome, reply};
 
 /// Each message costs the page a render.
-const FIRST_PAUSE_MS: f64 = 250.0;
+const FIRST_PAUSE_MS: f64 = 400.0;
 const LONGEST_PAUSE_MS: f64 = 2000.0;
 
 /// Lets the first batch through at once, and the rest ever more seldom: the page goes over all its rows for each.
