@@ -49,6 +49,8 @@ pub(super) struct Region {
     pub location: Location,
     /// The number of containers around it.
     pub depth: usize,
+    /// What its step asked for. Running the step again is futile until more of the region is read.
+    pub lacks: Vec<Range<u64>>,
     chunks: Vec<Rc<Chunk>>,
 }
 
@@ -61,6 +63,7 @@ impl Region {
         Self {
             location,
             depth: 0,
+            lacks: Vec::new(),
             chunks: Vec::new(),
         }
     }
@@ -73,6 +76,7 @@ impl Region {
         Self {
             location,
             depth: self.depth + 1,
+            lacks: Vec::new(),
             chunks: vec![Rc::new(Chunk { start: 0, bytes })],
         }
     }
@@ -89,6 +93,7 @@ impl Region {
     pub fn offer(&mut self, chunk: &Rc<Chunk>) {
         if !self.location.is_compressed() && overlaps(chunk, &self.location.range) {
             self.chunks.push(chunk.clone());
+            self.lacks.clear();
         }
     }
 
@@ -120,6 +125,7 @@ impl Region {
         Self {
             chunks: chunks.cloned().collect(),
             depth: self.depth,
+            lacks: Vec::new(),
             location: Location {
                 range,
                 ..self.location.clone()

@@ -30,6 +30,9 @@ pub enum Detail {
 #[allow(clippy::large_enum_variant)]
 pub enum Step {
     /// Read these ranges of the file, all at once if that is faster, and [`Scan::supply`] each.
+    ///
+    /// The scan may be stepped while some are still on their way. It does not name those again,
+    /// and names none when it can only wait for them.
     Read(Vec<Range<u64>>),
     /// The next result. The order does not depend on the detail or the cost of requests.
     Found(Item),
@@ -40,7 +43,7 @@ pub enum Step {
 /// The least that is read at a time, and what a request to a local file is taken to cost.
 const PAGE: u64 = 8 << 10;
 /// The most steps, and about the most bytes, that one round of reads serves.
-const ROUND_STEPS: usize = 64;
+const ROUND_STEPS: usize = 128;
 const ROUND_BYTES: u64 = 16 << 20;
 
 /// A walk through a file of any size that keeps little of it in memory.
@@ -67,6 +70,8 @@ pub struct Scan {
     queue: VecDeque<Node>,
     /// How many steps at the front of the queue the current round of reads serves.
     waiting: usize,
+    /// The ranges that were asked for and not yet supplied.
+    on_their_way: Vec<Range<u64>>,
     /// Where each code object starts, layer by layer: a damaged entry can cover its neighbours.
     seen: BTreeSet<Vec<u64>>,
     notices: usize,
@@ -90,6 +95,7 @@ impl Scan {
             },
             queue: VecDeque::from([Node::Todo(Job::File, Region::of_file(size))]),
             waiting: 0,
+            on_their_way: Vec::new(),
             seen: BTreeSet::new(),
             notices: 0,
             answered: false,
@@ -133,6 +139,8 @@ impl Scan {
 
     /// Hands over the bytes of one range that [`Step::Read`] named.
     pub fn supply(&mut self, start: u64, bytes: Vec<u8>) {
+        let supplied = start..start + bytes.len() as u64;
+        self.on_their_way.retain(|range| *range != supplied);
         let chunk = Rc::new(Chunk { start, bytes });
         for node in self.queue.iter_mut().take(self.waiting) {
             if let Node::Todo(_, region) = node {
@@ -182,10 +190,13 @@ impl Scan {
 
     /// Runs the step at `index` until a result stands there, or returns what it lacks.
     fn advance(&mut self, index: usize) -> Option<Vec<Range<u64>>> {
-        while let Node::Todo(job, region) = self.queue.get(index)? {
+        while let Node::Todo(job, region) = self.queue.get_mut(index)? {
             // Only the step in front may decompress, so that one bundle is in memory at a time.
             if index > 0 && matches!(job, Job::Unpack(..)) {
                 return None;
+            }
+            if !region.lacks.is_empty() {
+                return Some(region.lacks.clone());
             }
             let nodes = match job.run(region, &mut self.context) {
                 Ok(nodes) => nodes,
@@ -198,6 +209,7 @@ impl Scan {
                                 .min(region.location.range.end),
                         );
                     }
+                    region.lacks.clone_from(&needs);
                     return Some(needs);
                 }
             };
@@ -224,6 +236,10 @@ impl Scan {
             needs.extend(self.advance(self.waiting).into_iter().flatten());
             self.waiting += 1;
         }
+        needs.retain(|need| {
+            let covers = |range: &Range<u64>| range.start <= need.start && need.end <= range.end;
+            !self.on_their_way.iter().any(covers)
+        });
         let needs = sorted(needs.into_iter().map(|range| (range.start, range.end)));
         let mut needs: Vec<_> = needs.into_iter().map(|(start, end)| start..end).collect();
         let mut spare = ROUND_BYTES;
@@ -236,6 +252,7 @@ impl Scan {
             }
             joins
         });
+        self.on_their_way.extend_from_slice(&needs);
         needs
     }
 

@@ -127,28 +127,20 @@ impl Descriptor {
 
     /// The field with this id, if the layout has it on this processor.
     pub fn slot(&self, id: &str) -> Option<Slot> {
-        let (word_name, name) = id.split_once('.').unwrap_or(("", id));
-        // Checks ask this for every kernel of a library, so named fields are found without building ids.
-        let family = self.target.processor.family;
-        let in_word = |word: PlacedWord| word.named_slots().find(|slot| slot.field.name == name);
+        // A listing asks this for every kernel, so named fields are found without building ids.
         let named = match self.layout.size() {
-            Some(_) => (self
-                .layout
-                .table()
-                .iter()
-                .filter(|word| word.name == word_name))
-            .find_map(|word| in_word(PlacedWord::fixed(word, family))),
-            None => (self
-                .words()
-                .into_iter()
-                .filter(|word| !name.is_empty() && word.word.name == word_name))
-            .find_map(in_word),
+            Some(_) => (self.layout.table().iter()).find_map(|word| {
+                PlacedWord::fixed(word, self.target.processor.family).named_slot(id)
+            }),
+            None => self.words().iter().find_map(|word| word.named_slot(id)),
         };
-        let generated = ["reserved_", "unknown_", "register_"]
-            .iter()
-            .any(|prefix| name.starts_with(prefix));
-        named
-            .or_else(|| generated.then(|| self.slots().into_iter().find(|slot| slot.id() == id))?)
+        named.or_else(|| {
+            let name = id.split_once('.').map_or(id, |(_, name)| name);
+            let is_generated = ["reserved_", "unknown_", "register_"]
+                .iter()
+                .any(|prefix| name.starts_with(prefix));
+            is_generated.then(|| self.slots().into_iter().find(|slot| slot.id() == id))?
+        })
     }
 
     /// The raw value of the field with this id, if there is one and it is known.

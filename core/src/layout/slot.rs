@@ -92,12 +92,38 @@ impl PlacedWord {
             .fields
             .iter()
             .filter(move |field| field.families.contains(self.family));
-        rows.map(move |field| Slot {
+        rows.map(move |field| self.slot_of(field))
+    }
+
+    /// The row that applies and has this id.
+    #[inline(always)]
+    pub(crate) fn named_slot(&self, id: &str) -> Option<Slot> {
+        // Lengths rule out nearly every word and row, and are much cheaper to compare than text.
+        let (id, word) = (id.as_bytes(), self.word.name.as_bytes());
+        let name = match word.len() {
+            0 => id,
+            dot if dot < id.len() && id[dot] == b'.' && id[..dot] == *word => &id[dot + 1..],
+            _ => return None,
+        };
+        for field in self.word.fields {
+            if field.name.len() == name.len()
+                && !name.is_empty()
+                && field.families.contains(self.family)
+                && field.name.as_bytes() == name
+            {
+                return Some(self.slot_of(field));
+            }
+        }
+        None
+    }
+
+    fn slot_of(self, field: &'static Field) -> Slot {
+        Slot {
             word: self,
             field,
             low: field.low,
             width: field.width,
-        })
+        }
     }
 
     /// Every bit of the word, lowest first, reserved ranges included.

@@ -130,7 +130,7 @@ impl State {
 
     pub fn take_link(&mut self, text: &str) {
         self.paste.asks_register = false;
-        self.paste.error = link::decode(text).err().map(|error| error.to_string());
+        self.paste.error = None;
         match link::decode(text) {
             Ok(mut view) => {
                 let pinned = self.pinned.take().filter(|_| view.compared.is_none());
@@ -140,7 +140,7 @@ impl State {
                 self.hide_paste_box();
                 self.has_moved = true;
             }
-            Err(_) => self.paste.is_open = true,
+            Err(error) => (self.paste.error, self.paste.is_open) = (Some(error.to_string()), true),
         }
     }
 

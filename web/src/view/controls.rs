@@ -49,6 +49,22 @@ pub fn live_input(
         .sends(On::onblur, Edit::Leave(input.clone()).into())
 }
 
+/// A form that submits nowhere. After each keystroke Chromium's autofill goes over all the inputs
+/// of the form, or of the whole page if there is none.
+pub fn form(class: &'static str) -> El {
+    el("form", class).attr("method", "dialog")
+}
+
+/// The box that the `/` key goes to.
+pub fn search_box(label: &str, hint: &'static str, text: &str) -> El {
+    el("input", "")
+        .attr("id", "filter")
+        .attr("type", "text")
+        .attr("placeholder", hint)
+        .label(label)
+        .value(text)
+}
+
 /// Why a draft was refused, to put beside its input.
 pub fn refusal(draft: Option<&Draft>) -> Option<El> {
     Some(span("refusal", &format!("✕ {}", draft?.error.as_ref()?)).attr("role", "alert"))

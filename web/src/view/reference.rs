@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use kdscope_core::teach::{self, Block, Cell, Entry, Kind, Live};
 
+use super::controls::search_box;
 use super::element::{El, On, el, value_of};
 use super::parts::{anchor, button, choice, disclosure, div, paragraph, span, table, table_row};
 use crate::state::{Action, Screen, ScreenState};
@@ -61,22 +62,21 @@ fn navigation(screen: &ScreenState, current: Option<&Entry>) -> El {
         .flatten()
         .next()
         .map(|entry| href(&entry.address));
-    let search = el("input", "")
-        .attr("id", "filter")
-        .attr("type", "text")
-        .attr("placeholder", "Search by any name ( / )")
-        .label("Search the reference")
-        .value(&screen.search)
-        .on(On::oninput, |event| {
-            Some(Screen::Search(value_of(event)).into())
-        })
-        .on_key(move |event| {
-            gloo::utils::window()
-                .location()
-                .set_hash(best.as_ref().filter(|_| event.key() == "Enter")?)
-                .ok()
-                .and(None)
-        });
+    let search = search_box(
+        "Search the reference",
+        "Search by any name ( / )",
+        &screen.search,
+    )
+    .on(On::oninput, |event| {
+        Some(Screen::Search(value_of(event)).into())
+    })
+    .on_key(move |event| {
+        gloo::utils::window()
+            .location()
+            .set_hash(best.as_ref().filter(|_| event.key() == "Enter")?)
+            .ok()
+            .and(None)
+    });
     let list = match results.as_deref() {
         None => div("").each(Kind::ALL.iter().map(group)),
         Some([]) => paragraph("muted", "Nothing goes by that name."),

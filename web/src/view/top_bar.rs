@@ -1,5 +1,6 @@
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, HtmlElement, HtmlInputElement};
+use yew::Html;
 
 use super::element::{El, On, el};
 use super::memo::memo;
@@ -43,7 +44,7 @@ pub fn view(state: &State) -> El {
             drop_menu(
                 "drop-menu",
                 "Examples ▾",
-                div("card").each(examples.clone()),
+                div("card").each(examples.clone()).into(),
             )
         }))
         .maybe(sheet.map(|_| button("", compare, Action::ToggleCompare)))
@@ -92,10 +93,10 @@ fn chosen(event: &Event) -> Option<Msg> {
     Some(Msg::Open(files))
 }
 
-fn drop_menu(class: &'static str, title: &str, items: El) -> El {
+fn drop_menu(class: &'static str, title: &str, items: Html) -> El {
     el("details", class)
         .child(el("summary", "button").text(title))
-        .child(items)
+        .node(items)
 }
 
 /// Closes the open menu, unless `target` is its own title, which toggles it anyway.

@@ -143,9 +143,9 @@ impl Editor {
     }
 
     /// Without the marks that lie elsewhere, so that moving the mouse redraws only the word under it.
-    fn within(&self, words: &[PlacedWord]) -> Self {
+    fn within(&self, parts: &[Bits]) -> Self {
         let keep = |mark: &Bits| {
-            if words.iter().any(|word| overlap(mark, &bits_of(word))) {
+            if parts.iter().any(|part| overlap(mark, part)) {
                 mark.clone()
             } else {
                 0..0
@@ -158,6 +158,42 @@ impl Editor {
                 hovered: keep(&self.marks.hovered),
             },
         }
+    }
+
+    /// All that the cells of these whole bytes show, for a signature; see [`super::memo`].
+    fn signature(&self, parts: &[Bits]) -> String {
+        let Scene {
+            descriptor,
+            unedited,
+            findings,
+            ..
+        } = &*self.scene;
+        let mut signature = self.marks.to_string();
+        for bytes in [
+            Some(descriptor.bytes()),
+            Some(unedited.bytes()),
+            descriptor.unknown_mask(),
+            unedited.unknown_mask(),
+        ] {
+            signature.push('|');
+            for part in parts {
+                let part = bytes.and_then(|bytes| bytes.get(part.start / 8..part.end / 8));
+                signature.extend(
+                    part.unwrap_or_default()
+                        .iter()
+                        .map(|&byte| char::from(byte)),
+                );
+            }
+        }
+        for finding in findings {
+            for bits in &finding.bits {
+                if parts.iter().any(|part| overlap(bits, part)) {
+                    signature +=
+                        &format!("{} {} {}", finding.severity.name(), bits.start, bits.end);
+                }
+            }
+        }
+        signature
     }
 
     /// Gives an element these classes, empty ones aside, and those of the marks on its bits.

@@ -4,8 +4,8 @@ use super::field_row::field_row;
 use super::strip::strip;
 use super::{Editor, bits_of, overlap};
 use crate::app::{Msg, Save};
-use crate::state::{Draft, Input, ScreenState};
-use crate::view::controls::{live_input, refusal};
+use crate::state::{Draft, Input, Scene, ScreenState};
+use crate::view::controls::{form, live_input, refusal};
 use crate::view::element::{El, el};
 use crate::view::generations;
 use crate::view::memo::memo;
@@ -47,8 +47,9 @@ pub fn words(editor: &Editor, screen: &ScreenState, only: Option<&str>) -> El {
             let is_open = screen
                 .is_disclosed(&words[0].id())
                 .unwrap_or_else(|| generations::starts_open(&scene.unedited, &words[0]));
-            let editor = editor.within(&words);
-            let signature = signature(&editor, &words, is_open);
+            let parts: Vec<_> = words.iter().map(bits_of).collect();
+            let editor = editor.within(&parts);
+            let signature = signature(scene, &words, is_open) + &editor.signature(&parts);
             all = all.node(memo(("word", words[0].offset), signature, &|| {
                 card(&editor, &words, is_open)
             }));
@@ -57,10 +58,9 @@ pub fn words(editor: &Editor, screen: &ScreenState, only: Option<&str>) -> El {
     all
 }
 
-/// Everything that a card shows, so that typing in one word leaves the others alone.
-fn signature(editor: &Editor, words: &[PlacedWord], shows_generations: bool) -> String {
-    let scene = &editor.scene;
-    let (descriptor, unedited) = (&scene.descriptor, &scene.unedited);
+/// What a card shows beyond its cells, so that typing in one word leaves the others alone.
+fn signature(scene: &Scene, words: &[PlacedWord], shows_generations: bool) -> String {
+    let descriptor = &scene.descriptor;
     let all = bits_of(&words[0]).start..bits_of(&words[words.len() - 1]).end;
     let is_typed_in = |draft: &Draft| match &draft.input {
         Input::Raw(slot) | Input::Amount(slot) => words.contains(&slot.word),
@@ -68,44 +68,25 @@ fn signature(editor: &Editor, words: &[PlacedWord], shows_generations: bool) -> 
         _ => false,
     };
     // These depend on too much to list.
-    let is_intricate = shows_generations
-        || descriptor
-            .unknown_mask()
-            .or(unedited.unknown_mask())
-            .is_some()
-        || scene.draft.as_ref().is_some_and(is_typed_in);
+    let is_intricate = shows_generations || scene.draft.as_ref().is_some_and(is_typed_in);
     let serial = if is_intricate { scene.serial } else { 0 };
     let mut signature = format!(
-        "{serial} {shows_generations} {} {} {} {}",
-        editor.marks,
+        "{serial} {shows_generations} {} {} {}",
         descriptor.layout().id(),
         descriptor.target,
         words[0].key.unwrap_or(0)
     );
-    for word in words {
-        signature.extend(
-            [descriptor.bytes(), unedited.bytes()]
-                .iter()
-                .flat_map(|bytes| bytes.get(word.bytes()).unwrap_or_default())
-                .map(|&byte| char::from(byte)),
-        );
-        for slot in word.slots() {
-            signature += &descriptor.meaning(&slot);
-            signature += if descriptor.is_default(&slot) {
-                "default"
-            } else {
-                ","
-            };
-        }
-    }
-    for finding in &scene.findings {
-        for bits in finding
-            .bits
-            .iter()
-            .filter(|bits| words.iter().any(|word| overlap(bits, &bits_of(word))))
-        {
-            signature += &format!("{} {} {}", finding.severity.name(), bits.start, bits.end);
-        }
+    for slot in scene
+        .slots
+        .iter()
+        .filter(|slot| words.iter().any(|word| word.offset == slot.word.offset))
+    {
+        signature += &descriptor.meaning(slot);
+        signature += if descriptor.is_default(slot) {
+            "default"
+        } else {
+            ","
+        };
     }
     signature
 }
@@ -136,7 +117,7 @@ fn card(editor: &Editor, words: &[PlacedWord], shows_generations: bool) -> El {
             &others,
         )
     });
-    el("section", "card word")
+    form("card word")
         .child(match shown {
             Some(word) => with_hex(heading, editor, word, words.len() > 1),
             None => heading,

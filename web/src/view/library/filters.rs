@@ -4,8 +4,8 @@ use kdscope_core::analysis::rules;
 
 use crate::app::Msg;
 use crate::state::{Action, Column, Library, Numbers, Query};
-use crate::view::controls::Menu;
-use crate::view::element::{El, On, el, value_of};
+use crate::view::controls::{Menu, search_box};
+use crate::view::element::{El, On, value_of};
 use crate::view::parts::{button, div, grouped};
 
 const COLUMNS: [(Column, &str, &str); 6] = [
@@ -33,12 +33,7 @@ fn changing(query: &Query, change: fn(&mut Query, &str)) -> impl Fn(&str) -> Opt
 pub fn view(library: &Library) -> El {
     let query = &library.query;
     let typed = changing(query, |query, text| query.text = text.into());
-    let filter = el("input", "")
-        .attr("id", "filter")
-        .attr("type", "text")
-        .attr("placeholder", "Filter kernels ( / )")
-        .label("Filter kernels")
-        .value(&query.text)
+    let filter = search_box("Filter kernels", "Filter kernels ( / )", &query.text)
         .on(On::oninput, move |event| typed(&value_of(event)));
     let heading = |&(sort, text, title): &(Column, &str, &'static str)| {
         let is_sorted = query.sort == sort;

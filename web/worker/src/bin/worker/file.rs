@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use futures_util::future::select_all;
 use js_sys::{Array, Uint8Array};
 use kdscope_core::binary::{Item, Piece, Scan, Step};
 use kdscope_core::limits;
@@ -13,6 +14,9 @@ use crate::Outcome;
 
 /// In Chromium a read costs about 1 ms however small, and this much more takes as long again.
 const REQUEST_COST: u64 = 384 << 10;
+
+/// Each blob that is read has a cost of its own, so ranges are gathered while others are under way.
+const RANGES_IN_A_BLOB: usize = 16;
 
 pub const CHANGED: &str =
     "the file changed on disk, or was moved, after it was opened; open it again";
@@ -56,7 +60,10 @@ impl File {
         &self,
         ranges: Vec<Range<u64>>,
     ) -> impl Future<Output = Outcome<Vec<(u64, Vec<u8>)>>> + use<> {
-        let joined = self.compose(ranges.iter().cloned().map(Piece::Keep).collect());
+        let joined = match &ranges[..] {
+            [range] => self.slice(range),
+            _ => self.compose(ranges.iter().cloned().map(Piece::Keep).collect()),
+        };
         let reading = joined.map(|blob| JsFuture::from(blob.array_buffer()));
         async move {
             let bytes = Uint8Array::new(&reading?.await.map_err(explain)?);
@@ -98,6 +105,7 @@ impl File {
     pub async fn scan(&self, scan: Scan, mut take: impl FnMut(Vec<Item>, u64)) -> Outcome {
         let mut scan = scan.with_request_cost(REQUEST_COST);
         let mut found = Vec::new();
+        let (mut gathered, mut readings) = (Vec::new(), Vec::new());
         loop {
             match scan.step() {
                 Step::Found(item) => {
@@ -109,10 +117,18 @@ impl File {
                         take(std::mem::take(&mut found), scan.progress());
                     }
                 }
-                Step::Read(ranges) => {
-                    let reading = self.read(ranges);
+                Step::Read(mut ranges) => {
+                    // The furthest range leads to the next bundle, so it does not wait for others.
+                    let furthest = ranges.pop().map(|range| Vec::from([range]));
+                    readings.extend(furthest.map(|range| Box::pin(self.read(range))));
+                    gathered.append(&mut ranges);
+                    if readings.is_empty() || gathered.len() >= RANGES_IN_A_BLOB {
+                        readings.push(Box::pin(self.read(std::mem::take(&mut gathered))));
+                    }
                     take(std::mem::take(&mut found), scan.progress());
-                    for (start, bytes) in reading.await? {
+                    let read;
+                    (read, _, readings) = select_all(readings).await;
+                    for (start, bytes) in read? {
                         scan.supply(start, bytes);
                     }
                 }

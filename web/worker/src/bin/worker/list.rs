@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::mem::take;
 
+use foldhash::fast::FixedState;
 use js_sys::Date;
 use kdscope_core::binary::{self, CodeObject, Detail, Item, Location, NoticeKind, Scan};
 use kdscope_core::limits;
@@ -49,7 +50,8 @@ pub async fn run(file: &File) -> Outcome {
 
 #[derive(Default)]
 struct Listing {
-    names: HashMap<String, u32>,
+    /// The standard hasher would take a tenth of the time spent here.
+    names: HashMap<String, u32, FixedState>,
     /// Where each code object is, and how many rows it has.
     objects: Vec<(Location, usize)>,
     batch: Batch,
