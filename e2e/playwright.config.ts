@@ -25,6 +25,6 @@ export default defineConfig({
   projects: [
     { name: "page", testDir: "page" },
     { name: "corpus", testDir: "corpus" },
-    { name: "bench", testDir: "bench", timeout: 600_000 },
+    { name: "bench", testDir: "bench", timeout: 1_200_000 },
   ],
 });

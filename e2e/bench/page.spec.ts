@@ -1,14 +1,16 @@
-// Prints the page's speed beside the peer's, which scripts/bench-cli has just measured. It asserts no time.
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+// Prints the page's speed beside the peer's. It needs what scripts/bench-cli builds, and asserts no time.
+import { execFileSync } from "node:child_process";
+import { basename, join } from "node:path";
 import type { Locator, Page } from "@playwright/test";
 import { choose, editor, expect, kernels, released, test } from "../support";
 
-const RUNS = 5;
-const made = (name: string) => join(import.meta.dirname, "../../target/bench", name);
+const ROUNDS = 5;
+const root = (path: string) => join(import.meta.dirname, "../..", path);
 const percentile = (values: number[], share: number) =>
   values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1];
 const mebibytes = (bytes: number) => Math.round(bytes / 2 ** 20);
+
+type Listed = Awaited<ReturnType<typeof list>>;
 
 /** Milliseconds from choosing the file to each stage, and the wasm memory of the page and its worker. */
 async function list(page: Page, url: string, path: string) {
@@ -71,24 +73,42 @@ async function typing(page: Page) {
   return lines;
 }
 
+/** Milliseconds that LLVM's tools take to list the file. */
+const peer = (path: string) =>
+  1000 * Number.parseFloat(execFileSync(root("scripts/bench-run"), ["llvm", path]).toString());
+
 test("the page beside the peer", async ({ page, site }) => {
-  const peer = Number(readFileSync(made("peer-seconds"), "utf8")) * 1000;
-  const lines = [`peer on librocsparse: ${Math.round(peer)} ms; medians of ${RUNS} runs, but one of tenfold.bin`];
-  for (const path of [released("librocsparse.so"), released("bnb-rocm714.so"), made("tenfold.bin")]) {
-    const runs: Awaited<ReturnType<typeof list>>[] = [];
-    for (let run = 0; run < (path.endsWith("tenfold.bin") ? 1 : RUNS); run++)
-      runs.push(await list(page, site.url, path));
-    const median = (key: keyof (typeof runs)[0]) =>
-      percentile(
-        runs.map((run) => run[key]),
-        0.5,
-      );
-    const time = (key: "first" | "all" | "checked") =>
-      `${key} ${Math.round(median(key))} ms (${(median(key) / peer).toFixed(2)} of the peer)`;
-    lines.push(
-      `${path.split("/").pop()}: ${median("count")} kernels; ${time("first")}; ${time("all")}; ${time("checked")}; ${mebibytes(median("memory"))} MiB of wasm memory`,
-    );
-    if (path.endsWith("librocsparse.so")) lines.push(...(await typing(page)));
+  const [plain, tenfold] = [released("librocsparse.so"), root("target/bench/tenfold.bin")];
+  const files = [plain, released("bnb-rocm714.so"), tenfold];
+  const runs: Listed[][] = files.map(() => []);
+  const peers: number[] = [];
+  // The cases take turns, so that a slow spell of the machine falls on all alike.
+  for (let round = 0; round < ROUNDS; round++) {
+    await page.goto("about:blank");
+    peers.push(peer(plain));
+    for (const [index, path] of files.entries()) {
+      // Checking the tenfold file takes most of a minute.
+      if (path !== tenfold || round % 2 === 0) runs[index].push(await list(page, site.url, path));
+    }
   }
-  console.log(lines.join("\n"));
+  const median = (index: number, key: keyof Listed) =>
+    percentile(
+      runs[index].map((run) => run[key]),
+      0.5,
+    );
+  const peerTime = percentile(peers, 0.5);
+  const lines = [`peer on librocsparse.so: ${Math.round(peerTime)} ms`];
+  for (const [index, path] of files.entries()) {
+    const time = (key: keyof Listed) =>
+      `${key} ${Math.round(median(index, key))} ms${path === plain ? ` (${(median(index, key) / peerTime).toFixed(2)} of the peer)` : ""}`;
+    lines.push(
+      `${basename(path)}: ${median(index, "count")} kernels; ${time("first")}; ${time("all")}; ${time("checked")}; ${mebibytes(median(index, "memory"))} MiB of wasm memory`,
+    );
+  }
+  const growth = (key: keyof Listed) => (median(2, key) / median(0, key)).toFixed(1);
+  lines.push(
+    `ten times the kernels: ${growth("all")} times the time to list, ${growth("checked")} to check, ${growth("memory")} times the memory`,
+  );
+  await list(page, site.url, plain);
+  console.log([...lines, ...(await typing(page))].join("\n"));
 });

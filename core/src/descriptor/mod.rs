@@ -97,13 +97,10 @@ impl Descriptor {
 
     /// Lower-case hex, with `?` for each digit that is not wholly known.
     pub fn hex(&self) -> alloc::string::String {
-        // `hex::encode` pushes a character at a time, which shows in a listing of a large library.
-        let mut digits = vec![0; self.bytes.len() * 2];
-        _ = hex::encode_to_slice(&self.bytes, &mut digits);
-        let digits = alloc::string::String::from_utf8(digits).unwrap_or_default();
+        let digits = base16ct::lower::encode_string(&self.bytes);
         match self.unknown_mask() {
             None => digits,
-            Some(mask) => (digits.chars().zip(hex::encode(mask).chars()))
+            Some(mask) => (digits.chars().zip(base16ct::lower::encode_string(mask).chars()))
                 .map(|(digit, unknown)| if unknown == '0' { digit } else { '?' })
                 .collect(),
         }

@@ -164,7 +164,7 @@ impl Descriptor {
         if digits == "0" {
             return self.write(slot.bits(), 0);
         }
-        let bytes = hex::decode(digits)
+        let bytes = base16ct::mixed::decode_vec(digits)
             .ok()
             .filter(|bytes| bytes.len() == range.len());
         let bytes = bytes

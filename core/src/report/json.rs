@@ -226,26 +226,30 @@ impl<'a> Object<'a> {
     }
 }
 
-/// Escapes more than JSON demands: whatever could steer a terminal, too.
-fn quote(out: &mut String, text: &str) {
+/// How many bytes at the start of `text` are ASCII that needs no escape.
+fn plain_length(text: &[u8]) -> usize {
     let is_suspect = |byte: u8| !(b' '..0x7f).contains(&byte) | (byte == b'"') | (byte == b'\\');
+    // With no early exit a block is tested in a few instructions, and names are most of a listing.
+    let is_plain = |block: &&[u8; 16]| block.iter().fold(0, |any, &byte| any | u8::from(is_suspect(byte))) == 0;
+    let blocks = 16 * text.as_chunks().0.iter().take_while(is_plain).count();
+    blocks + text[blocks..].iter().take_while(|&&byte| !is_suspect(byte)).count()
+}
+
+/// Escapes more than JSON demands: whatever could steer a terminal, too.
+fn quote(out: &mut String, mut text: &str) {
     out.push('"');
-    let mut rest = text;
-    // With no early exit the first test runs many bytes at a time, and most names end there.
-    let has_suspects = text.bytes().fold(false, |any, byte| any | is_suspect(byte));
-    while has_suspects && let Some(at) = rest.bytes().position(is_suspect) {
-        let (plain, suspect) = rest.split_at(at);
-        let (character, after) = suspect.split_at(suspect.ceil_char_boundary(1));
+    loop {
+        let (plain, rest) = text.split_at(plain_length(text.as_bytes()));
         out.push_str(plain);
+        let character;
+        (character, text) = rest.split_at(rest.ceil_char_boundary(1));
         match character {
+            "" => return out.push('"'),
             "\"" | "\\" => out.extend(["\\", character]),
             _ if printable(character) == character => out.push_str(character),
             _ => character
                 .encode_utf16()
                 .for_each(|unit| _ = write!(out, "\\u{unit:04x}")),
         }
-        rest = after;
     }
-    out.push_str(rest);
-    out.push('"');
 }

@@ -149,7 +149,7 @@ impl RawNote<'_> {
             ),
             Kind::BuildId => (
                 "build id",
-                hex::encode(&self.contents[..self.contents.len().min(64)]),
+                base16ct::lower::encode_string(&self.contents[..self.contents.len().min(64)]),
             ),
             Kind::Other => ("unknown note", String::new()),
         };
