@@ -183,12 +183,16 @@ impl Listing {
 
     /// Makes the list follow a row's sheet, which has just changed, perhaps to a `chosen` target.
     pub fn edited(&mut self, number: u32, chosen: Option<Target>) {
-        let Some(numbers) = self.sheet(number).map(|sheet| Numbers::of(&sheet.current)) else {
-            return;
-        };
-        let row = &mut self.rows[number as usize];
-        row.numbers = numbers;
-        self.read_as = chosen.filter(|_| row.target.is_none()).or(self.read_as);
+        self.follow_sheet(number);
+        let is_unknown = self.rows[number as usize].target.is_none();
+        self.read_as = chosen.filter(|_| is_unknown).or(self.read_as);
+    }
+
+    /// Gives a row the numbers of its sheet, if it has one.
+    pub fn follow_sheet(&mut self, number: u32) {
+        if let Some(numbers) = self.sheet(number).map(|sheet| Numbers::of(&sheet.current)) {
+            self.rows[number as usize].numbers = numbers;
+        }
     }
 
     pub fn sheet(&self, row: u32) -> Option<&Sheet> {
@@ -337,6 +341,13 @@ impl Listing {
         }
         object.facts = checked.facts;
         self.checked += 1;
+        // The verdicts are on the file's bytes, which the user may have edited meanwhile.
+        for Opened { row, sheet, .. } in &self.opened {
+            let row = &mut self.rows[*row as usize];
+            if row.object as usize == checked.object && sheet.can_undo() {
+                row.numbers = Numbers::of(&sheet.current);
+            }
+        }
     }
 
     fn add_notices(&mut self, notices: Vec<binary::Notice>) {

@@ -221,6 +221,13 @@ impl State {
             sheet.awaits_facts = false;
             full.inspect(|full| sheet.learn(full));
         }
+        if let Some(listing) = self
+            .library
+            .listing_mut(id.listing)
+            .filter(|_| full.is_some())
+        {
+            listing.follow_sheet(id.row);
+        }
     }
 
     fn edit(&mut self, edit: Edit) {
