@@ -1,11 +1,10 @@
 //! What `scripts/bench-cli` cannot do in shell.
 //!
-//! `measure COMMAND...` reads and discards the command's output, then prints its seconds and peak MiB.
+//! `measure COMMAND...` discards the command's output, then prints its seconds and peak MiB.
 //! `repeat TIMES LIBRARY OUT` writes the library's code objects that many times over, as plain bundles.
 
 use std::error::Error;
 use std::fs::{self, File};
-use std::io;
 use std::os::unix::fs::FileExt;
 use std::process::{Command, Stdio};
 use std::time::Instant;
@@ -31,15 +30,14 @@ fn main() -> Outcome {
 
 fn measure(program: &str, arguments: &[&str]) -> Outcome {
     let start = Instant::now();
-    let mut child = Command::new(program)
+    // Through a pipe, the time would mostly show how fast the machine wakes the reader.
+    let mut command = Command::new(program);
+    if !command
         .args(arguments)
-        .stdout(Stdio::piped())
-        .spawn()?;
-    io::copy(
-        &mut child.stdout.take().ok_or("no output")?,
-        &mut io::sink(),
-    )?;
-    if !child.wait()?.success() {
+        .stdout(Stdio::null())
+        .status()?
+        .success()
+    {
         return Err(format!("{program} failed").into());
     }
     let seconds = start.elapsed().as_secs_f64();

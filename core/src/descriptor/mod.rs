@@ -100,9 +100,11 @@ impl Descriptor {
         let digits = base16ct::lower::encode_string(&self.bytes);
         match self.unknown_mask() {
             None => digits,
-            Some(mask) => (digits.chars().zip(base16ct::lower::encode_string(mask).chars()))
-                .map(|(digit, unknown)| if unknown == '0' { digit } else { '?' })
-                .collect(),
+            Some(mask) => (digits
+                .chars()
+                .zip(base16ct::lower::encode_string(mask).chars()))
+            .map(|(digit, unknown)| if unknown == '0' { digit } else { '?' })
+            .collect(),
         }
     }
 

@@ -230,9 +230,18 @@ impl<'a> Object<'a> {
 fn plain_length(text: &[u8]) -> usize {
     let is_suspect = |byte: u8| !(b' '..0x7f).contains(&byte) | (byte == b'"') | (byte == b'\\');
     // With no early exit a block is tested in a few instructions, and names are most of a listing.
-    let is_plain = |block: &&[u8; 16]| block.iter().fold(0, |any, &byte| any | u8::from(is_suspect(byte))) == 0;
+    let is_plain = |block: &&[u8; 16]| {
+        block
+            .iter()
+            .fold(0, |any, &byte| any | u8::from(is_suspect(byte)))
+            == 0
+    };
     let blocks = 16 * text.as_chunks().0.iter().take_while(is_plain).count();
-    blocks + text[blocks..].iter().take_while(|&&byte| !is_suspect(byte)).count()
+    blocks
+        + text[blocks..]
+            .iter()
+            .take_while(|&&byte| !is_suspect(byte))
+            .count()
 }
 
 /// Escapes more than JSON demands: whatever could steer a terminal, too.

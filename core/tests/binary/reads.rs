@@ -70,6 +70,42 @@ fn results_do_not_depend_on_how_the_file_is_read() {
 }
 
 #[test]
+fn reads_may_arrive_in_any_order_and_none_is_named_twice() {
+    let mut random = fastrand::Rng::with_seed(3);
+    // The padding keeps the entries too far apart to share a read.
+    let padded: Vec<_> = (CONTAINERS.iter())
+        .map(|file| [file, &[0; 100 << 10][..]].concat())
+        .collect();
+    let entries: Vec<_> = padded.iter().map(|file| ("amdgcn", &file[..])).collect();
+    let file = bundle(&entries);
+    let expected = read(&file).objects;
+    assert!(expected.len() >= CONTAINERS.len());
+    for _ in 0..20 {
+        let mut scan = Scan::new(file.len() as u64, Detail::Full).with_request_cost(16 << 10);
+        let (mut objects, mut under_way, mut most) = (Vec::new(), Vec::new(), 0);
+        loop {
+            match scan.step() {
+                Step::Found(Item::Object(object)) => objects.push(object),
+                Step::Found(Item::Notice(_)) => {}
+                Step::Done => break,
+                Step::Read(ranges) => {
+                    assert!(ranges.iter().all(|range| !under_way.contains(range)));
+                    under_way.extend(ranges);
+                    most = most.max(under_way.len());
+                    let range = under_way.swap_remove(random.usize(..under_way.len()));
+                    scan.supply(
+                        range.start,
+                        file[range.start as usize..range.end as usize].to_vec(),
+                    );
+                }
+            }
+        }
+        assert!(most > 10);
+        assert_eq!(objects, expected);
+    }
+}
+
+#[test]
 fn an_entry_beyond_4_gib_is_reached_without_reading_what_lies_between() {
     let (object, far) = (fixture!("k.co"), 5u64 << 30);
     let header = with(&bundle(&[("amdgcn", object)])[..62], 32, &far.to_le_bytes());
