@@ -1,4 +1,4 @@
-//! Every cap on size, count and depth. Input past one is refused with a message that names it.
+//! Every cap on size, count and depth. Input past one is refused with a message that names it, unless it says "read" or "kept".
 
 // Names
 
@@ -54,8 +54,8 @@ pub const NOTES: usize = 1 << 16;
 /// Arguments read for one kernel.
 pub const ARGUMENTS: usize = 1 << 14;
 
-/// Pipelines read in one PAL note.
-pub const PIPELINES: usize = 16;
+/// Shader stages and functions in one code object.
+pub const SHADERS: usize = 1 << 16;
 
 /// Registers in one PAL pipeline or Mesa section.
 pub const REGISTERS: usize = 1 << 16;

@@ -83,6 +83,10 @@ pub fn run(arguments: &Check, selection: &Selection, out: &mut Output) -> Result
     if !has_failed {
         tally.ensure_whole()?;
         ensure!(
+            !tally.damaged_metadata,
+            "damaged metadata kept some checks from running, so the result is incomplete"
+        );
+        ensure!(
             unchecked == 0,
             "most checks could not run on the descriptors for an unknown processor ({unchecked}); name a known one with --target"
         );

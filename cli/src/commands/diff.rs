@@ -1,6 +1,6 @@
 use std::io::Write;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use kdscope_core::analysis::{self, Change, Side};
 use kdscope_core::binary::Detail;
 use kdscope_core::descriptor::Descriptor;
@@ -37,10 +37,18 @@ pub fn run(arguments: &Diff, selection: &Selection, out: &mut Output) -> Result<
         (read(&arguments.a, selection)?, read(&arguments.b, &for_b)?);
     let differs = match (&a[..], &b[..]) {
         ([a], [b]) => descriptors(out, a, b)?,
+        _ if arguments.target_b.is_some() && !shares_a_target(&a, &b) => bail!(
+            "several kernels are matched by name and target, so none would pair up; choose one with --kernel"
+        ),
         _ => files(out, &a, &b)?,
     };
     tally_a.ensure_whole().and(tally_b.ensure_whole())?;
     Ok(Status::flagged_if(differs))
+}
+
+fn shares_a_target(a: &[Descriptor], b: &[Descriptor]) -> bool {
+    let mut objects = a.chunk_by(|one, next| one.target == next.target);
+    objects.any(|run| b.iter().any(|other| other.target == run[0].target))
 }
 
 fn descriptors(out: &mut Output, a: &Descriptor, b: &Descriptor) -> Result<bool> {

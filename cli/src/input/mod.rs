@@ -56,6 +56,7 @@ impl<'a> Found<'a> {
 /// What went through a walk.
 #[derive(Default)]
 pub struct Tally {
+    pub damaged_metadata: bool,
     pub descriptors: usize,
     missing: usize,
     unreadable: usize,

@@ -149,6 +149,7 @@ impl<V: FnMut(Found) -> Result<bool>> Walk<'_, V> {
         let cause = self.held.pop_if(|_| is_empty && !self.has_descriptors);
         for notice in &self.held {
             self.tally.unreadable += usize::from(notice.kind == NoticeKind::Unreadable);
+            self.tally.damaged_metadata |= notice.kind == NoticeKind::Metadata;
             say(format_args!("{}: {notice}", self.input.name));
         }
         if is_empty {

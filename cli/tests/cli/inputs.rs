@@ -194,6 +194,36 @@ fn a_damaged_entry_spares_a_listing_but_fails_a_gate() {
 }
 
 #[test]
+fn damaged_metadata_lists_but_does_not_pass_the_check() {
+    let object = replaced(
+        &bytes_of(&fixture("v5.o")),
+        b"\xaeamdhsa.kernels",
+        b"\xc1amdhsa.kernels",
+    );
+    piped(&object, &["list", "-"]).exits(0);
+    piped(&object, &["check", "-"])
+        .exits(2)
+        .says("damaged metadata");
+}
+
+#[test]
+fn several_kernels_of_two_targets_are_not_called_added_and_removed() {
+    let library = fixture("host.so");
+    let arguments = [
+        "diff",
+        "-",
+        &library,
+        "--target",
+        "gfx90a",
+        "--target-b",
+        "gfx1100",
+    ];
+    piped(&bytes_of(&library), &arguments)
+        .exits(2)
+        .says("choose one with --kernel");
+}
+
+#[test]
 fn hostile_names_stay_text() {
     let name = "\u{1b}\n\"\u{9b}";
     let object = replaced(&bytes_of(&fixture("v5.o")), b"scale", name.as_bytes());

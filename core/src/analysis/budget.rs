@@ -153,9 +153,11 @@ fn reserved_pairs(kernel: &Kernel) -> Vec<(&'static str, bool, &'static str)> {
     }
     pairs.push(match processor.has_architected_flat_scratch() {
         true => ("Flat scratch", true, "always on this processor"),
-        false if kernel.is_on(Part::FLAT_SCRATCH) => {
-            ("Flat scratch", true, "because flat scratch init is on")
-        }
+        false if kernel.is_on(Part::FLAT_SCRATCH) => (
+            "Flat scratch",
+            false,
+            "if the code uses it; flat scratch init alone does not prove so",
+        ),
         false => (
             "Flat scratch",
             false,
@@ -168,11 +170,11 @@ fn reserved_pairs(kernel: &Kernel) -> Vec<(&'static str, bool, &'static str)> {
 fn sgprs(kernel: &Kernel) -> Budget {
     let processor = kernel.processor;
     let (used, field) = (kernel.used_sgprs(), kernel.id(Part::SGPRS));
-    let mut rows = Vec::from([used_row(
-        used,
-        "by the code, reserved ones included",
-        kernel.id(Part::USED_SGPRS),
-    )]);
+    let counts = match kernel.clang_without_xnack_mask() {
+        Some(_) => "by the code and for VCC; clang before 17 leaves the XNACK mask out",
+        None => "by the code, reserved ones included",
+    };
+    let mut rows = Vec::from([used_row(used, counts, kernel.id(Part::USED_SGPRS))]);
     if !processor.allocates_sgprs() {
         let allocated = processor.addressable_sgprs();
         rows.push(tile(

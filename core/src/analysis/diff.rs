@@ -131,7 +131,9 @@ fn candidates(descriptor: &Descriptor, other: &Descriptor) -> Vec<Candidate> {
             is_notable: descriptor.any_set(slot.bits()) || (is_empty_register && slot.low == 0),
         }));
     }
-    for (key, value) in named_values(descriptor) {
+    // A pasted list has no metadata, which is no difference.
+    let is_comparable = descriptor.bytes().is_empty() || other.facts.metadata.is_some();
+    for (key, value) in named_values(descriptor).filter(|_| is_comparable) {
         let (id, value) = (String::from(printable(key)), String::from(printable(value)));
         let side = Side {
             id: id.clone(),
@@ -148,14 +150,13 @@ fn candidates(descriptor: &Descriptor, other: &Descriptor) -> Vec<Candidate> {
     found
 }
 
-/// What stands for the registers of a shader that has none.
-pub(super) fn named_values(descriptor: &Descriptor) -> &[(String, String)] {
-    let metadata = descriptor
-        .facts
-        .metadata
-        .as_ref()
-        .filter(|_| descriptor.bytes().is_empty());
-    metadata.map_or(&[], |metadata| &metadata.named)
+/// What stands for the registers of a shader that has none, or else the sizes that PAL keeps out of them.
+pub(super) fn named_values(descriptor: &Descriptor) -> impl Iterator<Item = &(String, String)> {
+    let metadata = descriptor.facts.metadata.as_ref();
+    let named = metadata.map_or(&[][..], |metadata| &metadata.named);
+    named.iter().filter(|(key, _)| {
+        descriptor.bytes().is_empty() || key == ".scratch_memory_size" || key == ".lds_size"
+    })
 }
 
 /// Every field of both descriptors, those that differ first. Their processors and layouts may differ.

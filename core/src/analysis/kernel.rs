@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use crate::descriptor::{Descriptor, Metadata, ProcessorSource};
 use crate::layout::{Layout, PlacedWord, Slot, Stage};
-use crate::target::Processor;
+use crate::target::{Family, Feature, Processor};
 
 /// A setting's id in the kernel descriptor and in `amd_kernel_code_t`, and how its name ends among a stage's registers.
 #[derive(Clone, Copy)]
@@ -52,6 +52,8 @@ impl Part {
     pub const SCRATCH_BUFFER: Part = Part("kernel_code_properties.enable_sgpr_private_segment_buffer", "code_properties.enable_sgpr_private_segment_buffer", "");
     pub const FLAT_SCRATCH: Part = Part("kernel_code_properties.enable_sgpr_flat_scratch_init", "code_properties.enable_sgpr_flat_scratch_init", "");
 }
+
+const FIRST_CLANG_TO_COUNT_THE_MASK: u32 = 17;
 
 static NO_METADATA: Metadata = Metadata::EMPTY;
 
@@ -192,6 +194,36 @@ impl<'a> Kernel<'a> {
         self.metadata
             .sgprs
             .or_else(|| self.amount(Part::USED_SGPRS))
+    }
+
+    /// The major version of each clang that the file names.
+    pub fn clang_versions(&self) -> impl Iterator<Item = u32> {
+        let producer = self
+            .descriptor
+            .facts
+            .producer
+            .as_deref()
+            .unwrap_or_default();
+        let versions = producer.split("clang version ").skip(1);
+        versions.filter_map(|rest| rest.split('.').next()?.parse().ok())
+    }
+
+    /// The version of a clang that would have left the XNACK mask out of [`Self::used_sgprs`].
+    pub fn clang_without_xnack_mask(&self) -> Option<u32> {
+        // Flat scratch lies below the mask, so a count that has it has the mask's place too.
+        if self.descriptor.target.xnack != Feature::Any
+            || self.processor.family > Family::Gfx90a
+            || self.is_on(Part::FLAT_SCRATCH)
+        {
+            return None;
+        }
+        // Before v4 the flag means "on or any", and until clang 13 it meant on, which was counted.
+        let first = match self.descriptor.facts.code_object_version {
+            Some(..4) => 13,
+            _ => 0,
+        };
+        self.clang_versions()
+            .find(|version| (first..FIRST_CLANG_TO_COUNT_THE_MASK).contains(version))
     }
 
     pub fn allocated_vgprs(&self) -> Option<u32> {

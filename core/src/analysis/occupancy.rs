@@ -248,6 +248,12 @@ impl<'a> Model<'a> {
                 )
             }
         };
+        // The registers cap what is gained. Where they bind already, their own advice makes room for one more.
+        let by_registers = waves_by_vgprs(kernel, self.vgprs).min(self.by_sgprs());
+        let gained = |size, lds| {
+            self.by_workgroups(size, lds)
+                .min(by_registers.max(waves + 1))
+        };
         match limit {
             Limit::Vgprs => {
                 let granule = kernel.processor.vgpr_allocation_granule(kernel.lanes);
@@ -280,7 +286,7 @@ impl<'a> Model<'a> {
                     "Cut {} of LDS, from {} to {most}, for {} waves.",
                     counted(self.lds.saturating_sub(most), "bytes"),
                     self.lds,
-                    self.by_workgroups(self.size, most)
+                    gained(self.size, most)
                 )
             }
             Limit::WorkgroupSize => {
@@ -290,7 +296,7 @@ impl<'a> Model<'a> {
                 match better.min_by_key(|size| size.abs_diff(self.size)) {
                     Some(size) => format!(
                         "Work-groups of {size} would leave room for {} waves.",
-                        self.by_workgroups(size, self.lds)
+                        gained(size, self.lds)
                     ),
                     None => "Another work-group size helps only together with less LDS.".into(),
                 }
@@ -303,7 +309,10 @@ impl<'a> Model<'a> {
         let fits =
             largest_workgroup(kernel).is_some_and(|most| self.size <= most.min(LARGEST_WORKGROUP));
         let names: Vec<_> = limits.iter().map(|limit| limit.name()).collect();
+        let fails =
+            self.lds > kernel.processor.max_lds() || (!fits && !kernel.is_on(Part::TG_SPLIT));
         let mut reason = match limits.len() {
+            0 if fails => "No resource holds it down.".into(),
             0 => "Every wave slot can be filled.".into(),
             1 => format!("Limited by {}.", names[0]),
             _ => format!(
@@ -311,7 +320,7 @@ impl<'a> Model<'a> {
                 listed(&names)
             ),
         };
-        if self.lds > kernel.processor.max_lds() || (!fits && !kernel.is_on(Part::TG_SPLIT)) {
+        if fails {
             reason += " Not even one work-group of this size fits, so such a launch would fail.";
         }
         reason

@@ -131,7 +131,7 @@ impl Map<'_> {
         if is_user && self.next.zip(count).is_some_and(|(end, count)| end > count) {
             self.push(
                 &register,
-                &format!("{holds}: past the user SGPR count"),
+                &format!("{holds}: reaches past the user SGPR count"),
                 RegisterKind::CutOff,
                 slot,
             );

@@ -122,7 +122,8 @@ pub(super) fn describe_other(head: &[u8]) -> &'static str {
 pub fn is_binary(head: &[u8]) -> bool {
     let head = &head[..head.len().min(SNIFF_BYTES)];
     if let [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0xef, 0xbb, 0xbf, ..] = head {
-        return false;
+        // A raw descriptor's LDS size can look like a byte order mark, but even UTF-16 has no four NULs in a row.
+        return memchr::memmem::find(head, &[0; 4]).is_some();
     }
     let is_odd = |byte: &u8| byte.is_ascii_control() && !byte.is_ascii_whitespace();
     let odd: usize = (head.utf8_chunks())

@@ -90,6 +90,11 @@ impl Job {
                 (None, true) => {
                     Err(region.fail(0, "damaged: this entry does not start like a code object"))
                 }
+                (Some(Magic::HostElf), true) => {
+                    let message = "damaged: this entry is listed as AMDGPU code, but its ELF header says otherwise";
+                    let notice = region.notice(NoticeKind::Unreadable, 0, message);
+                    Ok(vec![notice.into(), Node::search(region.clone())])
+                }
                 (None | Some(Magic::HostElf | Magic::Barren(_)), false) => Ok(vec![Node::barren(
                     region,
                     "this is code for another kind of device; open a build for an AMD GPU",
@@ -134,8 +139,8 @@ fn file(region: &Region, context: &mut Context) -> Parsed<Vec<Node>> {
     let head = region.head(MAGIC_BYTES)?;
     // The two-byte magics of PE and COFF are also plausible LDS sizes.
     if let None | Some(Magic::Pe | Magic::Coff) = Magic::of(head)
-        && let Some(layout) = raw::layout_for(region.len(), context.raw_layout)
         && (Magic::of(head).is_none() || region.len() <= 64)
+        && let Some(layout) = raw::layout_for(region, head, context.raw_layout)?
     {
         return raw::descriptors(region, layout, context.detail);
     }

@@ -188,3 +188,19 @@ fn a_fields_bits_read_by_every_generation() {
         ]
     );
 }
+
+#[test]
+fn a_pal_shader_differs_by_the_scratch_that_its_registers_lack() {
+    let small = first_in(include_bytes!("../fixtures/binaries/pal-kernel.o"));
+    let large = first_in(include_bytes!("../fixtures/binaries/pal-kernel-scratch.o"));
+    assert_eq!(small.bytes(), large.bytes());
+    let rows = diff(&small, &large);
+    assert_eq!(
+        (&*rows[0].id, rows[0].change),
+        (".scratch_memory_size", Change::Value)
+    );
+    assert_eq!(diff_files([&small], [&large]).changed, [(0, 0)]);
+    let mut pasted = small.clone();
+    pasted.facts.metadata = None;
+    assert!(diff(&small, &pasted).iter().all(|row| !row.change.counts()));
+}

@@ -224,8 +224,9 @@ fn a_budget_keeps_its_numbers_apart() {
     let flat = [("kernel_code_properties.enable_sgpr_flat_scratch_init", 1)];
     for (target, edits, reserved) in [
         ("gfx700", &[][..], 0..=4),
-        ("gfx700", &flat, 4..=4),
-        ("gfx803", &flat, 6..=6),
+        // llc 22 turns flat scratch init on for an empty kernel, and counts 0 SGPRs on gfx803 and 4 on gfx900.
+        ("gfx803", &flat, 0..=6),
+        ("gfx900", &flat, 4..=6),
         ("gfx942:xnack-", &[], 6..=6),
     ] {
         assert_eq!(
@@ -234,6 +235,18 @@ fn a_budget_keeps_its_numbers_apart() {
             "{target}"
         );
     }
+}
+
+#[test]
+fn advice_on_lds_promises_no_more_waves_than_the_vgprs_allow() {
+    let mut descriptor = edited("gfx942", &[(VGPRS, 17), (LDS, 40000)]);
+    descriptor.facts.launch.workgroup_size = Some(512);
+    assert_eq!(
+        occupancy(&descriptor).unwrap().advice,
+        ["Cut 7232 bytes of LDS, from 40000 to 32768, for 3 waves."]
+    );
+    descriptor.set(LDS, 32768).unwrap();
+    assert_eq!(occupancy(&descriptor).unwrap().waves, 3);
 }
 
 #[test]

@@ -316,3 +316,31 @@ fn nothing_rests_on_a_placeholder_processor() {
         ]
     );
 }
+
+#[test]
+fn too_small_an_accum_offset_warns_even_with_no_agprs() {
+    let mut descriptor = edited("gfx942", &[(VGPRS, 17)]);
+    let recorded = metadata(&mut descriptor);
+    (recorded.vgprs, recorded.agprs) = (Some(141), Some(0));
+    let findings = check(&descriptor);
+    assert_eq!(
+        (findings[0].id, findings[0].severity),
+        ("vgpr-shortfall", Severity::Warning)
+    );
+    assert_eq!(
+        fixed(&descriptor).get("compute_pgm_rsrc3.accum_offset"),
+        Some(35)
+    );
+}
+
+#[test]
+fn an_old_clang_among_several_is_named_with_doubt() {
+    let mut descriptor = first_in(include_bytes!("../../../static/examples/xnack-bad.o"));
+    let old = descriptor.facts.producer.take().unwrap();
+    descriptor.facts.producer = Some(format!("clang version 22.1.8; {old}"));
+    assert!(
+        check(&descriptor)[0]
+            .message
+            .starts_with("clang 14, if it is the one")
+    );
+}

@@ -33,7 +33,7 @@ fn each_generation_has_its_own_places() {
         (
             "gfx942",
             "00000f00 84000000 0a000000",
-            "s[0:1] dispatch packet address; s[2:3] kernarg segment address: past the user SGPR count; s2 work-group id X; v0[9:0] work-item id X",
+            "s[0:1] dispatch packet address; s[2:3] kernarg segment address: reaches past the user SGPR count; s2 work-group id X; v0[9:0] work-item id X",
         ),
     ] {
         assert_eq!(map(&kernel(target, row)), expected, "{target}");

@@ -2,7 +2,7 @@ use kdscope_core::binary::{Detail, Item, NoticeKind, Scan, is_binary, read};
 use kdscope_core::descriptor::ProcessorSource;
 use kdscope_core::layout::Layout;
 
-use crate::{CONTAINERS, bundle, kernels, notices, only_object, rodata, with};
+use crate::{CONTAINERS, bundle, find, kernels, notices, only_object, rodata, with};
 
 /// Checks that the file holds the tiny kernel for gfx90a and gfx1100 and nothing else. Returns the place of the former.
 #[track_caller]
@@ -262,7 +262,7 @@ fn raw_descriptors_open_with_an_assumed_processor() {
     for (file, layout) in [
         (rodata("k.co"), Layout::KernelDescriptor),
         (like_a_dll, Layout::KernelDescriptor),
-        (vec![1; 256], Layout::AmdKernelCode),
+        (with(&[0; 256], 0, &[1]), Layout::AmdKernelCode),
     ] {
         let descriptor = only_object(&file).kernels.remove(0).descriptor;
         assert_eq!(
@@ -282,13 +282,40 @@ fn raw_descriptors_open_with_an_assumed_processor() {
 }
 
 #[test]
+fn four_raw_descriptors_are_not_one_amd_kernel_code_t() {
+    let contents = read(&rodata("k.co").repeat(4));
+    let layouts: Vec<_> = contents
+        .descriptors()
+        .map(|descriptor| descriptor.layout())
+        .collect();
+    assert_eq!(layouts, [Layout::KernelDescriptor; 4]);
+}
+
+#[test]
+fn a_layout_does_not_hide_the_code_object_in_a_dump() {
+    let dump = [&[0xa5; 64], fixture!("k.co")].concat();
+    let scan =
+        Scan::new(dump.len() as u64, Detail::Names).with_raw_layout(Some(Layout::KernelDescriptor));
+    let items: Vec<_> = scan.over(&dump).collect();
+    assert!(
+        matches!(&items[..], [Item::Object(object)] if object.kernels[0].descriptor.facts.name == "k")
+    );
+}
+
+#[test]
+fn a_pe_section_with_no_virtual_size_is_read() {
+    let file = fixture!("pe.dll");
+    both_targets(&with(file, find(file, b".hip_fat") + 8, &[0; 4]));
+}
+
+#[test]
 fn text_is_told_from_binaries() {
-    for binary in
-        CONTAINERS
-            .iter()
-            .copied()
-            .chain([fixture!("thin.a"), &rodata("k.co"), &[0xa5; 500]])
-    {
+    for binary in CONTAINERS.iter().copied().chain([
+        fixture!("thin.a"),
+        &rodata("k.co"),
+        &with(&rodata("k.co"), 0, &[0xfe, 0xff]),
+        &[0xa5; 500],
+    ]) {
         assert!(is_binary(binary));
     }
     for text in [

@@ -17,6 +17,8 @@ fn a_damaged_entry_spoils_only_itself_and_says_where() {
     let good = fixture!("k.co");
     for bad in [
         with(good, 0, b"junk"),
+        with(good, 4, &[3]),
+        with(good, 18, &[225]),
         with(good, 40, &TERABYTE),
         good[..1000].to_vec(),
     ] {
@@ -62,6 +64,26 @@ fn an_entry_that_covers_its_neighbour_lists_it_once() {
         .len(),
         2
     );
+}
+
+#[test]
+fn a_code_object_that_a_kpack_index_lost_is_reported() {
+    for file in [fixture!("plain.kpack"), fixture!("zstd.kpack")] {
+        let file = with(file, find(file, b"ordinal"), b"x");
+        assert_eq!(kernels(&read(&file)), ["k@gfx1100"]);
+        assert_says(&file, "missing from the index");
+    }
+}
+
+#[test]
+fn a_damaged_size_or_name_hides_no_code_object() {
+    let host = fixture!("offloading.o");
+    let size = find(host, &[0x10, 0xff, 0x10, 0xad]) + 8;
+    let offload = with(host, size + 1, &[host[size + 1] + 1]);
+    let archive = with(fixture!("gnu.a"), find(fixture!("gnu.a"), b"a.o/  "), b"/");
+    for (whole, damaged) in [(host, offload), (fixture!("gnu.a"), archive)] {
+        assert_eq!(kernels(&read(&damaged)), kernels(&read(whole)));
+    }
 }
 
 #[test]

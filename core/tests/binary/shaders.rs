@@ -1,6 +1,6 @@
 use kdscope_core::descriptor::Descriptor;
 
-use crate::only_object;
+use crate::{find, only_object, with};
 
 fn shaders(file: &[u8]) -> Vec<Descriptor> {
     only_object(file)
@@ -74,4 +74,37 @@ fn pal_v3_has_named_values_and_no_bytes() {
         "true".to_string(),
     );
     assert!(pixel.named.contains(&input) && !vertex.named.contains(&input));
+}
+
+#[test]
+fn mesa_lists_take_no_names_from_functions_in_several_sections() {
+    assert_eq!(
+        names(&shaders(fixture!("mesa-sections.o"))),
+        ["function 1", "function 2"]
+    );
+}
+
+#[test]
+fn a_wave32_kernel_that_lacks_the_flag_is_not_called_wave64() {
+    let kernel = shaders(fixture!("pal-kernel.o")).remove(0);
+    assert!(!keys(&kernel).contains(&0x2e00));
+    assert_eq!((kernel.stated_wave_size(), kernel.wave_size()), (None, 32));
+}
+
+#[test]
+fn a_long_pal_list_is_kept_item_by_item() {
+    // A value of true becomes a list of nine, which takes up what the key gives up.
+    let file = fixture!("pal-v3.o");
+    let at = find(file, b"\xb1.persp_sample_ena\xc3");
+    let file = with(
+        file,
+        at,
+        b"\xa8.numbers\x99\x01\x02\x03\x04\x05\x06\x07\x08\x09",
+    );
+    let named = shaders(&file).remove(1).facts.metadata.unwrap().named;
+    assert!(
+        named
+            .iter()
+            .any(|(key, value)| key.ends_with(".numbers[8]") && value == "9")
+    );
 }

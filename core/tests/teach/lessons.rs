@@ -37,7 +37,7 @@ fn screen(descriptor: &Descriptor, field: &str) -> String {
 const SHOWN: [&[&[&str]]; 8] = [
     &[
         &["0x4c0 + 0x1040 = entry at 0x1500", "Meaning: 4160 bytes"],
-        &["s[0:1] dispatch packet address", "s[2:3] kernarg segment address: past"],
+        &["s[0:1] dispatch packet address", "s[2:3] kernarg segment address: reaches past"],
         &["s4 work-group id X"],
         &["Occupancy: 2 / 8"],
     ],

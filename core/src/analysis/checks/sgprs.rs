@@ -6,7 +6,6 @@ use super::{Kernel, Part, Report, Rule, Scope, Severity, example, offer_count};
 use crate::analysis::sample;
 use crate::analysis::starting::{system_inputs, user_inputs};
 use crate::descriptor::Descriptor;
-use crate::target::{Family, Feature};
 
 fn using_40_sgprs(field: u64) -> Descriptor {
     let kernel = sample::kernel("gfx900").with_part(Part::SGPRS, field);
@@ -44,7 +43,6 @@ pub(super) const SGPR_SHORTFALL: Rule = Rule {
 
 /// The mask lies below VCC, so reserving it takes four SGPRs in all.
 const XNACK_SGPRS: u32 = 4;
-const FIRST_CLANG_TO_COUNT_THE_MASK: u32 = 17;
 
 fn from_clang_14(field: u64) -> Descriptor {
     let mut kernel = sample::kernel("gfx90a")
@@ -70,36 +68,21 @@ pub(super) const XNACK_SGPR_MARGIN: Rule = Rule {
     run: xnack_sgpr_margin,
 };
 
-fn clang_version(producer: &str) -> Option<u32> {
-    producer
-        .split_once("clang version ")?
-        .1
-        .split('.')
-        .next()?
-        .parse()
-        .ok()
-}
-
 fn xnack_sgpr_margin(kernel: &Kernel, report: &mut Report) {
-    let descriptor = kernel.descriptor;
-    if descriptor.target.xnack != Feature::Any || kernel.processor.family > Family::Gfx90a {
-        return;
-    }
     let (Some(allocated), Some(used)) = (kernel.allocated_sgprs(), kernel.used_sgprs()) else {
         return;
     };
-    // Flat scratch lies below the mask, so a count that has it has the mask's place too.
-    if used > allocated || used + XNACK_SGPRS <= allocated || kernel.is_on(Part::FLAT_SCRATCH) {
+    if used > allocated || used + XNACK_SGPRS <= allocated {
         return;
     }
-    if let Some(version @ ..FIRST_CLANG_TO_COUNT_THE_MASK) =
-        descriptor.facts.producer.as_deref().and_then(clang_version)
-        // Before v4 the flag means "on or any", and until clang 13 it meant on, which was counted.
-        && !(version < 13 && matches!(descriptor.facts.code_object_version, Some(..4)))
-    {
+    if let Some(version) = kernel.clang_without_xnack_mask() {
         let needed = used + XNACK_SGPRS;
+        let doubt = match kernel.clang_versions().all(|other| other == version) {
+            true => "",
+            false => ", if it is the one of this file's compilers that built the kernel,",
+        };
         let message = format!(
-            "clang {version} left the XNACK mask out of its count of {used} SGPRs. \
+            "clang {version}{doubt} left the XNACK mask out of its count of {used} SGPRs. \
             With the mask the kernel needs {} if it uses VCC and {needed} if not, and {allocated} are allocated. \
             Where XNACK is on, the mask may overwrite registers in use.",
             needed - 2

@@ -19,7 +19,8 @@ fn wave64_with_64_vgprs(field: u64) -> Descriptor {
 pub(super) const VGPR_SHORTFALL: Rule = Rule {
     id: "vgpr-shortfall",
     severity: Severity::Error,
-    explanation: "The descriptor grants fewer VGPRs than the metadata says the code uses, or ACCUM_OFFSET leaves too few on one side of its split. \
+    explanation: "The descriptor grants fewer VGPRs than the metadata says the code uses, or ACCUM_OFFSET leaves too few on one side of its split \
+        (a warning if the code uses no AGPRs). \
         The code then reads and writes registers that it does not own. \
         The usual cause is a count worked out with another wave size's or processor's block.",
     bad: example(
@@ -64,7 +65,7 @@ fn vgpr_shortfall(kernel: &Kernel, report: &mut Report) {
 }
 
 fn split_shortfall(kernel: &Kernel, report: &mut Report, granted: u32, used: u32) {
-    let Some(agprs @ 1..) = kernel.metadata.agprs else {
+    let Some(agprs) = kernel.metadata.agprs else {
         return;
     };
     let Some(split) = kernel
@@ -77,10 +78,14 @@ fn split_shortfall(kernel: &Kernel, report: &mut Report, granted: u32, used: u32
     if split < arch || granted - split < agprs {
         let message = format!(
             "ACCUM_OFFSET splits {granted} registers into {split} arch VGPRs and {} AGPRs, but the code uses {arch} and {agprs}. \
-            Some would overlap the other kind or lie past the allocation.",
+            Some would lie in the other kind's share or past the allocation.",
             granted - split
         );
         let finding = report.add(kernel.slot(Part::ACCUM_OFFSET), message);
+        // With no AGPRs to overlap, whether the hardware enforces the split is not documented.
+        if agprs == 0 {
+            finding.severity = Severity::Warning;
+        }
         if agprs <= granted.saturating_sub(arch.max(1).next_multiple_of(4)) {
             offer_count(finding, kernel, Part::ACCUM_OFFSET, arch);
         }

@@ -1,7 +1,6 @@
 //! Static archives: GNU, BSD and Windows `.lib`.
 
 use alloc::rc::Rc;
-use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
 
@@ -51,12 +50,12 @@ fn member(region: &Region, names: &LongNames) -> Result<Vec<Node>, Stop> {
     let name = match header.name.trim_ascii_end() {
         b"//" => {
             names = data.bytes(0, size, "the table of names")?.into();
-            String::new()
+            "//".into()
         }
-        [b'/', digits @ ..] => decimal(digits).map_or_else(String::new, |offset| {
+        [b'/', digits @ ..] if let Some(offset) = decimal(digits) => {
             let name = text(label_at(&names, offset));
             name.lines().next().unwrap_or("member").into()
-        }),
+        }
         [b'#', b'1', b'/', digits @ ..] => {
             let length = decimal(digits).unwrap_or(0);
             let name = text(label_at(
@@ -72,7 +71,9 @@ fn member(region: &Region, names: &LongNames) -> Result<Vec<Node>, Stop> {
         Job::Members(names),
         region.rest(HEADER + size.next_multiple_of(2)),
     );
-    let is_index = name.is_empty() || name.starts_with("__.SYMDEF");
+    let is_index = ["/", "//", "/SYM64/"].contains(&&*name)
+        || name.starts_with("/<")
+        || name.starts_with("__.SYMDEF");
     Ok(if is_index {
         vec![rest]
     } else {

@@ -84,10 +84,9 @@ fn sections(
                 _ => header.raw_name(),
             },
             offset: header.pointer_to_raw_data.get(LE).into(),
-            size: if is_image {
-                raw_size.min(header.virtual_size.get(LE))
-            } else {
-                raw_size
+            size: match header.virtual_size.get(LE) {
+                unpadded @ 1.. if is_image => raw_size.min(unpadded),
+                _ => raw_size,
             }
             .into(),
             is_code: header.characteristics.get(LE).0 & pe::IMAGE_SCN_CNT_CODE.0 != 0,

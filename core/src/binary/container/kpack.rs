@@ -60,22 +60,29 @@ pub(in crate::binary) fn open(region: &Region) -> Parsed<Vec<Node>> {
     {
         "none" => {
             let mut entries = Entries::of(region);
-            let mut stored = 0;
+            let (mut stored, mut is_complete) = (0, true);
             for (ordinal, blob) in (0..).zip(root.get("blobs").into_iter().flat_map(Value::items)) {
                 let field = |key, position| {
                     blob.get(key)
                         .or_else(|| blob.items().nth(position))?
                         .integer()
                 };
-                if let (Some((name, _)), Some(offset), Some(size)) = (
+                match (
                     listed(&index, ordinal),
                     field("offset", 0),
                     field("size", 1),
                 ) {
-                    entries.add(name, offset, size, |entry| labelled("", entry))?;
-                    stored += 1;
+                    (Some((name, _)), Some(offset), Some(size)) => {
+                        entries.add(name, offset, size, |entry| labelled("", entry))?;
+                        stored += 1;
+                    }
+                    (None, ..) => is_complete = false,
+                    _ => {}
                 }
             }
+            entries
+                .nodes
+                .extend((!is_complete).then(|| unlisted(region)));
             entries.nodes.extend(unstored(region, index.len() - stored));
             Ok(entries.nodes)
         }
@@ -111,6 +118,11 @@ fn unstored(region: &Region, count: usize) -> Option<Node> {
     (count > 0).then(|| region.notice(NoticeKind::Unreadable, 0, message).into())
 }
 
+fn unlisted(region: &Region) -> Node {
+    let message = "damaged: a stored code object is missing from the index";
+    region.notice(NoticeKind::Unreadable, 0, message).into()
+}
+
 fn index(root: Value) -> Option<Index> {
     let mut index = Index::new();
     for (library, processors) in root.get("toc")?.entries() {
@@ -119,7 +131,7 @@ fn index(root: Value) -> Option<Index> {
                 break;
             }
             let number = |key| entry.get(key).and_then(Value::integer);
-            let name = format!("{} {}", library.label(), processor.label());
+            let name = format!("{} {}", library.name(), processor.name());
             index.extend(
                 number("ordinal")
                     .map(|ordinal| (ordinal, name, number("original_size").unwrap_or(0))),
@@ -136,19 +148,21 @@ pub(in crate::binary) fn frame(region: &Region, frames: &Frames) -> Parsed<Vec<N
     }
     let size = region.integer(0, 4, "a frame's length")?;
     let stored = region.part(4, size, "a frame")?;
-    let listed = listed(&frames.index, frames.ordinal);
-    let step = listed.map(|(name, raw_size)| {
-        Layer::step(Method::Zstd, stored.named(name), raw_size, None, None)
-    });
+    let step = match listed(&frames.index, frames.ordinal) {
+        Some((name, raw_size)) => {
+            Layer::step(Method::Zstd, stored.named(name), raw_size, None, None)
+        }
+        None => unlisted(region),
+    };
     let rest = Frames {
         index: frames.index.clone(),
         ordinal: frames.ordinal + 1,
         count: frames.count,
     };
-    Ok(step
-        .into_iter()
-        .chain([Node::Todo(Job::Frames(rest), region.rest(4 + size))])
-        .collect())
+    Ok(vec![
+        step,
+        Node::Todo(Job::Frames(rest), region.rest(4 + size)),
+    ])
 }
 
 /// Says which archive holds the device code that was moved out of a library.

@@ -34,14 +34,20 @@ pub(super) fn read(region: &Region) -> Parsed<(Vec<Node>, u64)> {
     // The strings come between the table and the images.
     let head = binary.head((table + count * 512 + 4096).min(limits::TABLE_BYTES))?;
     let mut entries = Entries::of(&binary);
+    // The images come last, so their end stands in for a size that is too large and would hide the next binary.
+    let mut end = HEADER;
     for at in (0..count).map(|index| table + index * ENTRY) {
         let field = |offset| binary.integer(at + offset, 8, "an entry");
         let label = label(head, field(8)?, field(16)?, string_size);
-        entries.add(&label, field(24)?, field(32)?, |image| {
-            labelled(&label, image)
-        })?;
+        let (offset, size) = (field(24)?, field(32)?);
+        let is_inside = entries.add(&label, offset, size, |image| labelled(&label, image))?;
+        end = end.max(if is_inside && size > 0 {
+            offset + size
+        } else {
+            binary.len()
+        });
     }
-    Ok((entries.nodes, binary.len()))
+    Ok((entries.nodes, if count == 0 { binary.len() } else { end }))
 }
 
 /// The triple and processor among an entry's strings, as far as they lie in `head`.

@@ -4,6 +4,7 @@ use alloc::format;
 use alloc::vec;
 use alloc::vec::Vec;
 
+use super::sequence::holds_container;
 use crate::binary::region::{Parsed, Region};
 use crate::binary::task::Node;
 use crate::binary::write::Storage;
@@ -13,9 +14,30 @@ use crate::layout::Layout;
 use crate::limits;
 use crate::target::Target;
 
-pub(in crate::binary) fn layout_for(size: u64, forced: Option<Layout>) -> Option<Layout> {
-    let fits = |layout: &Layout| layout.size().is_some_and(|fixed| fixed as u64 == size);
-    forced.or_else(|| Layout::ALL.iter().copied().find(fits))
+/// `amd_kernel_code_t` starts with its major version.
+const KERNEL_CODE_VERSION: [u8; 4] = [1, 0, 0, 0];
+
+/// The layout of a file that starts with `head`, if it is to be read as bare descriptors.
+pub(in crate::binary) fn layout_for(
+    region: &Region,
+    head: &[u8],
+    forced: Option<Layout>,
+) -> Parsed<Option<Layout>> {
+    let fits = |layout: &Layout| {
+        layout
+            .size()
+            .is_some_and(|fixed| fixed as u64 == region.len())
+    };
+    Ok(match (forced, Layout::ALL.iter().copied().find(fits)) {
+        // In a memory dump, a layout only selects.
+        (Some(_), _) if holds_container(region.head(limits::RAW_BYTES)?) => None,
+        (Some(_), _) => forced,
+        // Four kernel descriptors are as long.
+        (None, Some(Layout::AmdKernelCode)) if !head.starts_with(&KERNEL_CODE_VERSION) => {
+            Some(Layout::KernelDescriptor)
+        }
+        (None, by_size) => by_size,
+    })
 }
 
 pub(in crate::binary) fn descriptors(

@@ -141,17 +141,7 @@ pub(in crate::binary) fn search(region: &Region, position: Position) -> Parsed<V
     let is_last = data.len() as u64 == region.len();
     // A header that the end of this read cuts is left to the next.
     let searched = data.len() - if is_last { 0 } else { MAGIC_BYTES as usize };
-    let finders = [ELF64, BUNDLE, COMPRESSED_BUNDLE].map(Finder::new);
-    let found = (0..searched).step_by(SEARCH_BLOCK).find_map(|start| {
-        let block = &data[start..data.len().min(start + SEARCH_BLOCK + BUNDLE.len())];
-        let first = |finder: &Finder| {
-            finder
-                .find_iter(block)
-                .find(|at| Magic::is_convincing(&data[start + at..]))
-        };
-        let at = finders.iter().filter_map(first).min()?;
-        (at < SEARCH_BLOCK && start + at < searched).then_some(start + at)
-    });
+    let found = first_container(data, searched);
     let position = Position {
         strict: false,
         embedded: true,
@@ -164,5 +154,24 @@ pub(in crate::binary) fn search(region: &Region, position: Position) -> Parsed<V
             Job::Search(position),
             region.rest(searched as u64),
         )],
+    })
+}
+
+pub(super) fn holds_container(data: &[u8]) -> bool {
+    first_container(data, data.len()).is_some()
+}
+
+/// Where the first code object or bundle starts, if that is before `searched`.
+fn first_container(data: &[u8], searched: usize) -> Option<usize> {
+    let finders = [ELF64, BUNDLE, COMPRESSED_BUNDLE].map(Finder::new);
+    (0..searched).step_by(SEARCH_BLOCK).find_map(|start| {
+        let block = &data[start..data.len().min(start + SEARCH_BLOCK + BUNDLE.len())];
+        let first = |finder: &Finder| {
+            finder
+                .find_iter(block)
+                .find(|at| Magic::is_convincing(&data[start + at..]))
+        };
+        let at = finders.iter().filter_map(first).min()?;
+        (at < SEARCH_BLOCK && start + at < searched).then_some(start + at)
     })
 }

@@ -9,6 +9,8 @@ use crate::binary::region::text;
 use crate::binary::write::Cell;
 use crate::limits;
 
+const LABEL_ITEMS: usize = 8;
+
 /// A value within a document that is known to be whole.
 #[derive(Clone, Copy)]
 pub(in crate::binary) struct Value<'a> {
@@ -188,17 +190,30 @@ impl<'a> Value<'a> {
         })
     }
 
+    /// Whether [`Self::label`] shows every item, if this is an array.
+    pub fn fits_label(self) -> bool {
+        let is_scalar = |item: Self| !item.is_map() && item.length().is_none();
+        self.length()
+            .is_none_or(|length| length <= LABEL_ITEMS as u64 && self.items().all(is_scalar))
+    }
+
+    /// A string as short text; empty for any other value.
+    pub fn name(self) -> String {
+        let bytes = self.bytes();
+        text(&bytes[..bytes.len().min(limits::LABEL_BYTES)])
+    }
+
     /// A scalar, or a short list of them, as short text.
     pub fn label(self) -> String {
-        let scalar = |value: Self| match (value.integer(), value.flag(), value.bytes()) {
-            (Some(number), ..) => number.to_string(),
-            (_, Some(flag), _) => flag.to_string(),
-            (.., bytes) => text(&bytes[..bytes.len().min(limits::LABEL_BYTES)]),
+        let scalar = |value: Self| match (value.integer(), value.flag()) {
+            (Some(number), _) => number.to_string(),
+            (_, Some(flag)) => flag.to_string(),
+            _ => value.name(),
         };
         match self.length() {
             Some(_) => self
                 .items()
-                .take(8)
+                .take(LABEL_ITEMS)
                 .map(scalar)
                 .collect::<Vec<_>>()
                 .join(", "),

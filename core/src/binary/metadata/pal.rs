@@ -59,15 +59,23 @@ pub(in crate::binary) fn function(values: Value) -> Metadata {
     metadata
 }
 
-/// Adds a value or, for a register given field by field, each of its fields.
+/// Adds a value or, for a register given field by field or a long list, each of its parts.
 fn add_named(metadata: &mut Metadata, key: String, value: Value) {
-    let room = limits::NAMED_VALUES.saturating_sub(metadata.named.len());
+    // Keys grow with each level, so this also bounds the recursion.
+    if metadata.named.len() >= limits::NAMED_VALUES || key.len() > limits::LABEL_BYTES {
+        return;
+    }
     if value.is_map() {
-        let fields = value.entries().take(room);
-        metadata.named.extend(
-            fields.map(|(field, value)| (format!("{key}{}", field.label()), value.label())),
-        );
-    } else if room > 0 {
+        for (field, value) in value.entries() {
+            let field = field.label();
+            let field = field.strip_prefix('.').unwrap_or(&field);
+            add_named(metadata, format!("{key}.{field}"), value);
+        }
+    } else if value.fits_label() {
         metadata.named.push((key, value.label()));
+    } else {
+        for (index, item) in value.items().enumerate() {
+            add_named(metadata, format!("{key}[{index}]"), item);
+        }
     }
 }

@@ -43,16 +43,27 @@ pub(super) fn target(flags: ElfFlags, notes: &[RawNote]) -> (Target, ProcessorSo
     }
 }
 
-/// The compiler among the strings of `.comment`, which also names the linker.
+/// Enough to show that objects from several compilers were linked.
+const COMPILERS_KEPT: usize = 4;
+
+/// The compilers among the strings of `.comment`, which also names the linker.
 pub(super) fn producer(comment: &[u8]) -> Option<String> {
     let strings = || {
         comment
             .split(|&byte| byte == 0)
             .filter(|string| !string.is_empty())
     };
+    let label = |string| text(label_at(string, 0));
     let is_clang = |string: &&[u8]| memchr::memmem::find(string, b"clang version").is_some();
-    let compiler = strings()
-        .find(is_clang)
-        .or_else(|| strings().find(|string| !string.starts_with(b"Linker:")));
-    Some(text(label_at(compiler.or_else(|| strings().next())?, 0)))
+    let mut compilers = Vec::new();
+    for compiler in strings().filter(is_clang).map(label) {
+        if compilers.len() < COMPILERS_KEPT && !compilers.contains(&compiler) {
+            compilers.push(compiler);
+        }
+    }
+    if compilers.is_empty() {
+        let other = strings().find(|string| !string.starts_with(b"Linker:"));
+        return other.or_else(|| strings().next()).map(label);
+    }
+    Some(compilers.join("; "))
 }

@@ -257,9 +257,6 @@ impl<'a> Reader<'a> {
             shaders = shaders::mesa(&self.pairs(config, offset), &functions);
         }
         for note in notes {
-            self.file
-                .region
-                .check_count(shaders.len() as u64, "shaders or more")?;
             match (note.kind(), Value::parse(note.contents)) {
                 (Kind::PalRegisters, _) => shaders.extend(shaders::pal_legacy(
                     &self.pairs(note.contents, note.offset),
@@ -268,6 +265,13 @@ impl<'a> Reader<'a> {
                 (Kind::MessagePack, Some(root)) => shaders.extend(shaders::pal(root, note.offset)),
                 (Kind::MessagePack, None) => self.damaged_note(note, NoticeKind::Unreadable),
                 _ => {}
+            }
+            if shaders.len() > limits::SHADERS {
+                let message = alloc::format!(
+                    "it has more than {} shaders, which is the limit",
+                    limits::SHADERS
+                );
+                return Err(self.file.region.fail(note.offset, message));
             }
         }
         for Shader {

@@ -52,6 +52,7 @@ const PIXEL: &[u32] = &[
     SPI_TMPRING_SIZE,
 ];
 const COMPUTE_BLOCK: u32 = 0x2e00;
+const COMPUTE_PGM_RSRC1: u32 = 0x2e12;
 
 /// In the order of the legacy note's pseudo registers.
 #[rustfmt::skip]
@@ -84,7 +85,7 @@ pub(super) fn pairs(bytes: &[u8], offset: u64) -> Vec<Register> {
         .collect()
 }
 
-/// The lists carry no names, but come in the order of the functions' code.
+/// The lists carry no names, but come in the order that the functions were compiled.
 pub(super) fn mesa(registers: &[Register], functions: &[&[u8]]) -> Vec<Shader> {
     let lists: Vec<_> = registers
         .split_inclusive(|register| register.key == SPILLED_VGPRS)
@@ -110,7 +111,7 @@ pub(super) fn pal_legacy(registers: &[Register], functions: &[&[u8]]) -> Vec<Sha
     shaders
 }
 
-/// The stages and functions of a MessagePack note that is at `offset` in the code object.
+/// The stages and functions of a MessagePack note that is at `offset` in the code object. It stops once they are past the limit.
 pub(super) fn pal(root: Value, offset: u64) -> Vec<Shader> {
     let register = |(key, value): (Value, Value)| {
         Some(Register {
@@ -124,18 +125,23 @@ pub(super) fn pal(root: Value, offset: u64) -> Vec<Shader> {
         .get("amdpal.pipelines")
         .into_iter()
         .flat_map(Value::items)
-        .take(limits::PIPELINES)
     {
-        let entries = |key| {
+        if shaders.len() > limits::SHADERS {
+            break;
+        }
+        let entries = |key, limit| {
             pipeline
                 .get(key)
                 .into_iter()
                 .flat_map(Value::entries)
-                .take(limits::REGISTERS)
+                .take(limit)
         };
-        let registers: Vec<_> = entries(".registers").filter_map(register).collect();
+        let registers: Vec<_> = entries(".registers", limits::REGISTERS)
+            .filter_map(register)
+            .collect();
         shaders.extend(stages(&registers, Some(pipeline)));
-        shaders.extend(entries(".shader_functions").map(|(name, values)| Shader {
+        let functions = entries(".shader_functions", limits::SHADERS + 1);
+        shaders.extend(functions.map(|(name, values)| Shader {
             name: name.text().unwrap_or("function").into(),
             metadata: Some(pal::function(values)),
             ..Shader::default()
@@ -173,21 +179,8 @@ fn stages(registers: &[Register], pipeline: Option<Value>) -> Vec<Shader> {
                 *claimed = true;
             }
         }
-        // A register list that does not set the flag leaves it clear.
-        let (keys, bit) = stage.wave32;
-        let is_wave32 = registers
-            .iter()
-            .any(|register| keys.contains(&register.key) && register.value >> bit & 1 == 1);
-        let flagged = (!keys.is_empty() && !shader.registers.is_empty()).then_some(if is_wave32 {
-            32
-        } else {
-            64
-        });
-        shader.wave_size = shader
-            .metadata
-            .as_ref()
-            .and_then(|metadata| metadata.wave_size)
-            .or(flagged);
+        let recorded = (shader.metadata.as_ref()).and_then(|metadata| metadata.wave_size);
+        shader.wave_size = recorded.or_else(|| flagged_wave_size(&shader, stage, number));
         shaders.push(shader);
     }
     let others = registers
@@ -206,4 +199,28 @@ fn stages(registers: &[Register], pipeline: Option<Value>) -> Vec<Shader> {
         }),
     }
     shaders
+}
+
+/// The wave size by the stage's flag, which a list that does not write it leaves clear.
+fn flagged_wave_size(shader: &Shader, stage: &Stage, number: u32) -> Option<u32> {
+    let value = |key: u32| {
+        let mut registers = shader.registers.iter();
+        Some(registers.find(|register| register.key == key)?.value)
+    };
+    let (keys, bit) = stage.wave32;
+    if keys.is_empty() || shader.registers.is_empty() {
+        return None;
+    }
+    if (keys.iter()).any(|&key| value(key).is_some_and(|value| value >> bit & 1 == 1)) {
+        return Some(32);
+    }
+    if stage.block == COMPUTE_BLOCK && value(COMPUTE_BLOCK).is_none() {
+        // llc also leaves the flag out for wave32 kernels and functions, so the VGPR field must bear wave64 out.
+        let used = (shader.metadata.as_ref())
+            .and_then(|metadata| metadata.vgprs)
+            .or(value(PSEUDO_REGISTERS[0] + number))?;
+        let in_wave64 = ((value(COMPUTE_PGM_RSRC1)? & 0x3f) + 1) * 4;
+        return (5..=in_wave64).contains(&used).then_some(64);
+    }
+    Some(64)
 }

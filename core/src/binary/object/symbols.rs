@@ -218,7 +218,7 @@ fn offset_of(file: &ElfFile, section: u32, address: u64, layout: Layout) -> Opti
     (end <= size && start.checked_add(end)? <= file.region.len()).then(|| start + within)
 }
 
-/// The names of the functions, in the order of their code.
+/// The names of the functions in the order that they were compiled, or none where that cannot be told.
 pub(super) fn functions<'a>(file: &ElfFile<'a>) -> Parsed<Vec<&'a [u8]>> {
     let Some(table) = tables(file).last() else {
         return Ok(Vec::new());
@@ -234,6 +234,12 @@ pub(super) fn functions<'a>(file: &ElfFile<'a>) -> Parsed<Vec<&'a [u8]>> {
         .filter(|(_, entry)| is_function(entry));
     let mut functions = sorted(functions.map(|(index, entry)| (place(entry), index)));
     functions.dedup_by_key(|&mut (place, _)| place);
+    // Addresses give the order only within a section, and a linker joins sections.
+    let is_ordered =
+        |pair: &[((u32, u64), usize)]| file.is_relocatable() && pair[0].0.0 == pair[1].0.0;
+    if !functions.windows(2).all(is_ordered) {
+        functions.clear();
+    }
     Ok(functions
         .into_iter()
         .map(|(_, index)| names.get(&entries[index]).unwrap_or_default())
