@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import {
   button,
   choose,
@@ -7,12 +8,14 @@ import {
   example,
   expect,
   expectBytes,
+  fixture,
   kernels,
   open,
   paste,
   row,
   SGPRS,
   test,
+  upload,
 } from "../support";
 
 test("the D145401 example warns, differs in one field, and is fixed in one click", async ({ page, context }) => {
@@ -75,6 +78,34 @@ test("a runtime log fills in the launch and has its error explained", async ({ p
   await expect(editor(page, "Work-group size")).toHaveValue("256");
   await editor(page, "Dynamic LDS bytes").fill("32768");
   await expect(page.getByRole("tabpanel")).toContainText("2 of 8");
+});
+
+test("a log for another kernel is not applied unasked", async ({ page }) => {
+  await open(page, example("xnack-good.o"), 1);
+  await paste(page, "Kernel Name: other\ngrid=[64, 1, 1], workgroup=[64, 1, 1]\ngroup_seg_size=70000");
+  await expect(page.getByText("No kernel found so far has that name")).toBeVisible();
+  await expect(page.locator(".findings")).not.toContainText("resource-limit");
+  await button(page, "Use these sizes anyway").click();
+  await expect(page.locator(".findings")).toContainText("resource-limit");
+});
+
+test("a comparison tells files of one name apart, and says when one is damaged", async ({ page }) => {
+  const whole = await readFile(fixture("binaries/plain.hipfb"));
+  await open(page, upload("build.hipfb", whole), 2);
+  await button(page, "Compare…").click();
+  await choose(page, upload("build.hipfb", whole.subarray(0, -100)));
+  await expect(page.locator(".compare")).toContainText("build.hipfb → build.hipfb (2): 0 changed, 0 added, 1 removed");
+  await expect(page.locator(".compare")).toContainText("Part of a file could not be read");
+});
+
+test("a row keeps its figures while its kernel is read as another processor's", async ({ page }) => {
+  await open(page, example("library.so"), 18);
+  await expect(kernels(page)).toHaveAttribute("data-checking", "false");
+  const row = kernels(page).getByRole("option", { selected: true });
+  const before = await row.innerText();
+  await editor(page, "Processor").selectOption("gfx803");
+  await expect(page.getByText("The same bytes, read as gfx803")).toBeVisible();
+  expect(await row.innerText()).toBe(before);
 });
 
 test("the metadata, the arguments and the ELF header are shown", async ({ page }) => {

@@ -101,7 +101,7 @@ test("a compressed bundle offers the patched code object and says why", async ({
   await editor(page, "private_segment_fixed_size").fill("16");
   const edited = await hex(page);
   const object = await saved(page, () => exportAs(page, "This code object with its edits"));
-  await expect(page.getByText("its code is compressed")).toBeAttached();
+  await expect(page.getByText("is compressed, so an edit")).toBeAttached();
   expect(object.subarray(0, 4).toString()).toBe("\x7fELF");
   expect(object.includes(Buffer.from(edited, "hex"))).toBe(true);
 });

@@ -58,7 +58,7 @@ test("Cancel keeps the kernels found so far, and they can still be edited", asyn
   const count = await listPartly(page);
   const workers = page.workers().length;
   await button(page, "Cancel").click();
-  await expect(page.getByText("this list is not complete")).toBeVisible();
+  await expect(page.getByText("this list is not complete or checked")).toBeVisible();
   await expect.poll(() => page.workers().length).toBe(workers - 1);
   await resume(page, "read");
   await editor(page, "group_segment_fixed_size").fill("256");

@@ -68,12 +68,15 @@ impl App {
         let edits = rows.iter().filter_map(edit).collect();
         let prefix = if rows.is_empty() { "" } else { "patched-" };
         let (job, name) = match save {
-            Save::File => (Job::PatchFile(edits), format!("{prefix}{}", listing.title)),
+            Save::File => (
+                Job::PatchFile(edits),
+                format!("{prefix}{}", listing.file_name),
+            ),
             _ => {
                 let target = listing.target_name(id.row).replace([':', ' '], "_");
                 (
                     Job::PatchObject(location, edits),
-                    format!("{prefix}{}-{target}.hsaco", listing.title),
+                    format!("{prefix}{}-{target}.hsaco", listing.file_name),
                 )
             }
         };

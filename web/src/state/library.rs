@@ -104,6 +104,11 @@ impl Library {
         self.shown.iter().copied().chain(all).find(is_named)
     }
 
+    pub fn has_name(&self, symbol: &str) -> bool {
+        let mut names = self.listings.iter().flat_map(|listing| &listing.names);
+        names.any(|name| name.symbol == symbol)
+    }
+
     pub fn count(&self) -> usize {
         self.sorted.len()
     }

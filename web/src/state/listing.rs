@@ -18,6 +18,8 @@ pub enum Phase {
     Checking,
     Done,
     Cancelled,
+    /// Cancelled while checking.
+    Unchecked,
 }
 
 pub struct Row {
@@ -28,6 +30,15 @@ pub struct Row {
     /// `None` for a processor that kdscope does not know.
     pub target: Option<Target>,
     pub numbers: Numbers,
+}
+
+impl Row {
+    /// A row keeps its own target, whatever its sheet is being read as.
+    fn follow(&mut self, sheet: &Sheet) {
+        let mut descriptor = Descriptor::clone(&sheet.current);
+        descriptor.target = self.target.unwrap_or(descriptor.target);
+        self.numbers = Numbers::of(&descriptor);
+    }
 }
 
 struct Opened {
@@ -44,7 +55,9 @@ pub struct Notice {
 
 pub struct Listing {
     pub id: u32,
+    /// The file's name, numbered if another open file has the same.
     pub title: String,
+    pub file_name: String,
     pub phase: Phase,
     pub percent: u64,
     pub names: Vec<Name>,
@@ -70,6 +83,7 @@ impl Listing {
         Self {
             id,
             title: printable(&title).into(),
+            file_name: title,
             phase: Phase::Listing,
             percent: 0,
             names: Vec::new(),
@@ -98,6 +112,10 @@ impl Listing {
     /// Whether every row is there, with what the metadata adds.
     pub fn is_whole(&self) -> bool {
         self.phase == Phase::Done
+    }
+
+    pub fn is_damaged(&self) -> bool {
+        self.notices.iter().any(|notice| notice.is_damage)
     }
 
     /// A row with the work-group size that its metadata gives, so that its occupancy is the list's.
@@ -190,8 +208,8 @@ impl Listing {
 
     /// Gives a row the numbers of its sheet, if it has one.
     pub fn follow_sheet(&mut self, number: u32) {
-        if let Some(numbers) = self.sheet(number).map(|sheet| Numbers::of(&sheet.current)) {
-            self.rows[number as usize].numbers = numbers;
+        if let Some(opened) = self.opened.iter().find(|opened| opened.row == number) {
+            self.rows[number as usize].follow(&opened.sheet);
         }
     }
 
@@ -345,7 +363,7 @@ impl Listing {
         for Opened { row, sheet, .. } in &self.opened {
             let row = &mut self.rows[*row as usize];
             if row.object as usize == checked.object && sheet.can_undo() {
-                row.numbers = Numbers::of(&sheet.current);
+                row.follow(sheet);
             }
         }
     }

@@ -184,7 +184,7 @@ impl State {
             Action::FailListing(id, cause) => {
                 self.update_listing(id, &mut |listing| listing.fail(&cause))
             }
-            Action::ApplyLog => self.apply_log(),
+            Action::ApplyLog => self.apply_log(true),
             Action::DismissLog => self.paste.log = None,
             Action::DismissProblem => self.problem = None,
             Action::HidePasteBox => self.hide_paste_box(),

@@ -40,10 +40,17 @@ impl State {
         let opening = &mut self.opening;
         (opening.first_id, opening.is_pair) = (opening.next_id, is_pair);
         opening.replaces_below = if replaces { opening.next_id } else { 0 };
-        self.incoming = (opening.next_id..)
-            .zip(titles)
-            .map(|(id, title)| Listing::new(id, title))
-            .collect();
+        self.incoming.clear();
+        for (id, title) in (opening.next_id..).zip(titles) {
+            let mut listing = Listing::new(id, title);
+            let kept = self.library.listings.iter().filter(|_| !replaces);
+            let namesakes =
+                (kept.chain(&self.incoming)).filter(|other| other.file_name == listing.file_name);
+            if let count @ 1.. = namesakes.count() {
+                listing.title += &format!(" ({})", count + 1);
+            }
+            self.incoming.push(listing);
+        }
         opening.next_id += self.incoming.len() as u32;
         self.problem = None;
         opening.first_id..opening.next_id
@@ -163,7 +170,11 @@ impl State {
             .iter_mut()
             .filter(|listing| listing.is_reading())
         {
-            listing.phase = Phase::Cancelled;
+            listing.phase = if listing.is_listing() {
+                Phase::Cancelled
+            } else {
+                Phase::Unchecked
+            };
         }
     }
 

@@ -196,7 +196,7 @@ impl State {
         }
         if log.is_some() {
             self.paste.log = log;
-            self.apply_log();
+            self.apply_log(false);
         }
     }
 
@@ -253,8 +253,15 @@ impl State {
         }
     }
 
-    /// Gives the logged launch to the kernel that the log names, or else to the one on screen.
-    pub(super) fn apply_log(&mut self) {
+    /// The kernel that the log names, where the one on screen has another name.
+    pub fn other_logged_kernel(&self) -> Option<&str> {
+        let logged = self.paste.log.as_ref()?.kernel.as_deref()?;
+        let shown = &self.sheet()?.current.facts.name;
+        (!shown.is_empty() && shown != logged).then_some(logged)
+    }
+
+    /// Gives the logged launch to the kernel that the log names. Another kernel gets it only if the user `insists`.
+    pub(super) fn apply_log(&mut self, insists: bool) {
         let Some(log) = self.paste.log.clone() else {
             return;
         };
@@ -268,6 +275,9 @@ impl State {
             .and_then(|name| self.library.named(name))
         {
             self.choose(id);
+        }
+        if self.other_logged_kernel().is_some() && !insists {
+            return;
         }
         if let Some(mut descriptor) = self.sheet().map(|sheet| Descriptor::clone(&sheet.current)) {
             descriptor.facts.launch = log.launch(&descriptor);

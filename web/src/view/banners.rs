@@ -34,17 +34,24 @@ pub fn general(state: &State) -> Vec<El> {
         banners.push(banner("note", &text).child(button("small", "Cancel", Msg::Cancel)));
     }
     if let Some(log) = &state.paste.log {
-        let (status, offers) = match state.sheet().map(|sheet| &sheet.current) {
-            None => (
+        let shown = state.sheet().map(|sheet| &sheet.current);
+        let (status, offer) = match (shown, state.other_logged_kernel()) {
+            (None, _) => (
                 "Open the kernel's file or paste its descriptor to judge it by this launch.",
-                false,
+                None,
             ),
-            Some(descriptor) if descriptor.facts.launch == log.launch(descriptor) => {
-                ("The checks and the occupancy below use these sizes.", false)
-            }
-            Some(_) => ("", true),
+            (_, Some(name)) if state.library.has_name(name) => ("", Some("Go to that kernel")),
+            (Some(descriptor), _) if descriptor.facts.launch == log.launch(descriptor) => (
+                "The checks and the occupancy below use its work-group size and dynamic LDS.",
+                None,
+            ),
+            (_, Some(_)) => (
+                "No kernel found so far has that name.",
+                Some("Use these sizes anyway"),
+            ),
+            (_, None) => ("", Some("Use these sizes")),
         };
-        let offer = offers.then(|| button("small", "Use these sizes", Action::ApplyLog));
+        let offer = offer.map(|text| button("small", text, Action::ApplyLog));
         banners.push(
             banner("note", &(describe(log) + status))
                 .maybe(offer)

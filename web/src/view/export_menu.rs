@@ -128,7 +128,7 @@ impl Origin {
         if self.is_compressed {
             paragraph(
                 "muted",
-                "The whole file cannot be patched: its code is compressed, so an edit would change its size \
+                "The whole file cannot be patched: this kernel or an edited one is compressed, so an edit would change its size \
                  and move everything after it. Download the patched code object instead.",
             )
         } else {

@@ -33,11 +33,34 @@ pub fn view(state: &State, scene: &Scene) -> Option<El> {
                     )
                 }),
         );
+    let card = card.maybe(caveat(state, pinned).map(|text| paragraph("warning", text)));
     Some(if state.comparison().is_some() {
         fields(card, state, pinned, scene)
     } else {
         prompt(card, state, scene)
     })
+}
+
+/// Why the whole files are not compared, or not to be trusted.
+fn caveat(state: &State, pinned: &Pinned) -> Option<&'static str> {
+    let ids = match &state.file_changes {
+        Some(changes) => changes.listings,
+        None => [pinned.kernel?.listing, state.kernel()?.listing],
+    };
+    let files = [
+        state.library.listing(ids[0])?,
+        state.library.listing(ids[1])?,
+    ];
+    match state.file_changes {
+        _ if ids[0] == ids[1] => None,
+        Some(_) => files.iter().any(|file| file.is_damaged()).then_some(
+            "Part of a file could not be read, so kernels counted as added or removed may be neither.",
+        ),
+        None if files.iter().all(|file| file.is_reading() || file.is_whole()) => {
+            Some("The whole files will be compared once both are read.")
+        }
+        None => Some("The whole files are not compared, as reading was cancelled."),
+    }
 }
 
 fn prompt(card: El, state: &State, scene: &Scene) -> El {
@@ -182,7 +205,7 @@ fn files(state: &State, FileChanges { listings, diff }: &FileChanges) -> El {
     let counts = [diff.changed.len(), diff.added.len(), diff.removed.len()];
     let [changes, additions, removals] = counts.map(grouped);
     let title = format!(
-        "{old} → {new}: {changes} changed, {additions} added, {removals} removed, {} the same",
+        "{old} → {new}: {changes} changed, {additions} added, {removals} removed, {} the same, before any edits",
         grouped(diff.unchanged)
     );
     let limit = format!(

@@ -17,8 +17,14 @@ pub fn view(scene: &Scene) -> El {
         .findings
         .iter()
         .all(|finding| finding.severity == Severity::Note);
+    let descriptor = &scene.descriptor;
+    let lacks_metadata = descriptor.facts.metadata.is_none()
+        && !descriptor.layout().code_object_versions().is_empty();
     let verdict = match (is_sound, scene.descriptor.unknown_mask()) {
         (false, _) => "",
+        (true, None) if lacks_metadata => {
+            " No errors or warnings, but there is no metadata to check against."
+        }
         (true, None) => " No errors or warnings.",
         (true, Some(_)) => " No errors or warnings in the bits given.",
     };

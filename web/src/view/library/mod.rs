@@ -67,15 +67,16 @@ pub fn view(state: &State, scene: Option<&Scene>) -> El {
 
 fn progress(listings: &[Listing]) -> Option<El> {
     let Some(listing) = listings.iter().find(|listing| listing.is_reading()) else {
-        let was_cancelled = listings
-            .iter()
-            .any(|listing| listing.phase == Phase::Cancelled);
-        return was_cancelled.then(|| {
-            paragraph(
-                "progress warning",
-                "Reading was cancelled, so this list is not complete.",
-            )
+        let warning = listings.iter().find_map(|listing| match listing.phase {
+            Phase::Cancelled => {
+                Some("Reading was cancelled, so this list is not complete or checked.")
+            }
+            Phase::Unchecked => {
+                Some("Checking was cancelled, so this list lacks some findings and occupancies.")
+            }
+            _ => None,
         });
+        return warning.map(|text| paragraph("progress warning", text));
     };
     let doing = if listing.is_listing() {
         "Finding kernels…"
