@@ -218,7 +218,7 @@ fn several_kernels_of_two_targets_are_not_called_added_and_removed() {
         "--target-b",
         "gfx1100",
     ];
-    piped(&bytes_of(&library), &arguments)
+    piped(bytes_of(&library), &arguments)
         .exits(2)
         .says("choose one with --kernel");
 }

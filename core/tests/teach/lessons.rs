@@ -45,7 +45,7 @@ const SHOWN: [&[&[&str]]; 8] = [
     &[&["16 allocated · 15 used"], &[], &["needs 17 if it uses VCC"], &["SGPRs: 24 32 allocated"]],
     &[
         &["s[0:1] kernarg segment address", "s2 work-group id X", "s3 work-group id Y"],
-        &["s[2:3] argument x: past"],
+        &["s[2:3] argument x: reaches past"],
         &["s8 work-group id X", "s9 work-group id Y", "make 10, but 8 are encoded"],
         &["SGPRs: 16 "],
     ],
