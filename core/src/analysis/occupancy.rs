@@ -200,9 +200,13 @@ impl<'a> Model<'a> {
             .clamp(1, self.maximum())
     }
 
+    fn by_registers(&self, vgprs: u32) -> u32 {
+        waves_by_vgprs(self.kernel, vgprs).min(self.by_sgprs())
+    }
+
     fn waves_with(&self, vgprs: u32) -> u32 {
-        let by_registers = waves_by_vgprs(self.kernel, vgprs).min(self.by_sgprs());
-        by_registers.min(self.by_workgroups(self.size, self.lds))
+        self.by_registers(vgprs)
+            .min(self.by_workgroups(self.size, self.lds))
     }
 
     pub fn waves(&self) -> u32 {
@@ -249,11 +253,8 @@ impl<'a> Model<'a> {
             }
         };
         // The registers cap what is gained. Where they bind already, their own advice makes room for one more.
-        let by_registers = waves_by_vgprs(kernel, self.vgprs).min(self.by_sgprs());
-        let gained = |size, lds| {
-            self.by_workgroups(size, lds)
-                .min(by_registers.max(waves + 1))
-        };
+        let cap = self.by_registers(self.vgprs).max(waves + 1);
+        let gained = |size, lds| self.by_workgroups(size, lds).min(cap);
         match limit {
             Limit::Vgprs => {
                 let granule = kernel.processor.vgpr_allocation_granule(kernel.lanes);

@@ -23,7 +23,7 @@ pub struct Scene {
     pub cleared: Vec<&'static str>,
     pub tiles: Vec<Tile>,
     pub unedited_tiles: Vec<Tile>,
-    pub slots: Vec<Slot>,
+    slots: Vec<Slot>,
 }
 
 /// The kernel's name or, where it has none, what kind of thing it is.

@@ -82,7 +82,7 @@ fn split_shortfall(kernel: &Kernel, report: &mut Report, granted: u32, used: u32
             granted - split
         );
         let finding = report.add(kernel.slot(Part::ACCUM_OFFSET), message);
-        // With no AGPRs to overlap, whether the hardware enforces the split is not documented.
+        // With no AGPRs to overlap, it is not known whether the hardware enforces the split.
         if agprs == 0 {
             finding.severity = Severity::Warning;
         }

@@ -76,13 +76,9 @@ fn signature(scene: &Scene, words: &[PlacedWord], shows_generations: bool) -> St
         descriptor.target,
         words[0].key.unwrap_or(0)
     );
-    for slot in scene
-        .slots
-        .iter()
-        .filter(|slot| words.iter().any(|word| word.offset == slot.word.offset))
-    {
-        signature += &descriptor.meaning(slot);
-        signature += if descriptor.is_default(slot) {
+    for slot in words.iter().flat_map(|word| word.slots()) {
+        signature += &descriptor.meaning(&slot);
+        signature += if descriptor.is_default(&slot) {
             "default"
         } else {
             ","

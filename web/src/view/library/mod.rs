@@ -105,7 +105,7 @@ fn notices(listings: &[Listing]) -> Option<El> {
             .flat_map(|listing| listing.notices.iter().map(move |notice| (listing, notice)))
     };
     let count = Some(all().count()).filter(|&count| count > 0)?;
-    let is_damage = all().any(|(_, notice)| notice.is_damage);
+    let is_damage = listings.iter().any(Listing::is_damaged);
     let item = |(listing, notice): (&Listing, &Notice)| match listings.len() {
         1 => el("li", "").text(&notice.text),
         _ => el("li", "").text(&format!("{}: {}", listing.title, notice.text)),
