@@ -4,6 +4,8 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::Command;
 
+use kdscope_core::target::{Family, Processor};
+
 /// Runs an LLVM tool on `input` and returns what it printed, or its complaint.
 pub fn llvm(tool: &str, arguments: &[&str], input: &[u8]) -> Result<Vec<u8>, String> {
     let mut file = tempfile::NamedTempFile::new().expect("a temporary file");
@@ -18,6 +20,34 @@ pub fn llvm(tool: &str, arguments: &[&str], input: &[u8]) -> Result<Vec<u8>, Str
     } else {
         Err(String::from_utf8_lossy(&output.stderr).into_owned())
     }
+}
+
+/// Where `scripts/setup` puts the newest LLVM, which has clang but neither llc nor llvm-mc.
+pub const LLVM_23: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../.tools/llvm-23");
+
+/// Runs clang 23 for HSA on `input`. `arguments` name the processor, the language and the kind of output.
+pub fn clang_23(arguments: &[&str], input: &[u8]) -> Result<Vec<u8>, String> {
+    let usual = ["--target=amdgcn-amd-amdhsa", "-nogpulib", "-w", "-o", "-"];
+    let arguments = [&usual, arguments].concat();
+    llvm(&format!("{LLVM_23}/bin/clang-23"), &arguments, input)
+}
+
+/// Whether LLVM 22 knows a processor.
+pub fn is_in_llvm_22(processor: &Processor) -> bool {
+    let is_newer = matches!(processor.family, Family::Gfx117 | Family::Gfx13)
+        || ["gfx1154", "gfx12-5-generic"].contains(&processor.name);
+    is_in_llvm_23(processor) && !is_newer
+}
+
+/// The best-known processor of each family that LLVM 22 knows.
+pub fn families_in_llvm_22() -> impl Iterator<Item = &'static Processor> {
+    let typical = Family::ALL.iter().copied().map(Processor::typical);
+    typical.filter(|processor| is_in_llvm_22(processor))
+}
+
+/// Whether LLVM 23 knows a processor: it has dropped two.
+pub fn is_in_llvm_23(processor: &Processor) -> bool {
+    !["gfx940", "gfx941"].contains(&processor.name)
 }
 
 /// The folder that `scripts/fetch-corpus` fills.

@@ -1,18 +1,14 @@
 //! Buffer resources against llc and llvm-mc.
 
-use kdscope_conformance::llvm;
+use kdscope_conformance::{families_in_llvm_22, llvm};
 use kdscope_core::analysis::summary;
 use kdscope_core::descriptor::Descriptor;
 use kdscope_core::layout::Layout;
-use kdscope_core::target::{Family, Processor, Target};
-
-fn processors() -> impl Iterator<Item = &'static Processor> {
-    Family::ALL.iter().map(|&family| Processor::typical(family))
-}
+use kdscope_core::target::{Family, Target};
 
 #[test]
 fn format_names_equal_llvm_mcs() {
-    for processor in processors().filter(|processor| processor.family != Family::Gfx125) {
+    for processor in families_in_llvm_22().filter(|processor| processor.family != Family::Gfx125) {
         let source: String = (0..128)
             .map(|value| format!("tbuffer_load_format_x v0, off, s[0:3], s0 format:{value}\n"))
             .collect();
@@ -74,7 +70,7 @@ fn buffers_that_llc_builds_read_back() {
           call void asm sideeffect \"\", \"{s[0:3]},{s[4:7]}\"(ptr addrspace(8) %buffer, ptr addrspace(8) %strided)
           ret void
         }";
-    for processor in processors() {
+    for processor in families_in_llvm_22() {
         let arguments = [
             "-mtriple=amdgcn-amd-amdpal",
             &format!("-mcpu={}", processor.name),

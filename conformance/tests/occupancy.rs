@@ -17,7 +17,7 @@ fn configurations() -> Vec<(&'static Processor, u32, bool)> {
     let mut all = Vec::new();
     for processor in Processor::all()
         .iter()
-        .filter(|p| !["gfx940", "gfx941"].contains(&p.name))
+        .filter(|p| kdscope_conformance::is_in_llvm_22(p))
     {
         for &lanes in processor.wave_sizes() {
             all.push((processor, lanes, false));
@@ -145,7 +145,7 @@ fn occupancy_equals_llcs() {
         configurations().len()
     );
     assert!(compared >= 1000);
-    assert_eq!((families.len(), limits.len()), (Family::ALL.len(), 4));
+    assert_eq!((families.len(), limits.len()), (Family::ALL.len() - 2, 4));
 }
 
 /// An intrinsic that reads a starting register, its type, and what the map calls the register.

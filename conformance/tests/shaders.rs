@@ -1,6 +1,6 @@
 //! Shader resources against llc, for every stage, family and container.
 
-use kdscope_conformance::llvm;
+use kdscope_conformance::{families_in_llvm_22, llvm};
 use kdscope_core::analysis::{self, Severity};
 use kdscope_core::binary;
 use kdscope_core::descriptor::Descriptor;
@@ -140,7 +140,7 @@ fn compare(shader: &Descriptor, container: Container, lanes: u32, assembly: &str
 
 fn every_stage_and_family(container: Container) {
     let mut random = fastrand::Rng::with_seed(container as u64);
-    for processor in Family::ALL.iter().copied().map(Processor::typical) {
+    for processor in families_in_llvm_22() {
         for &lanes in processor.wave_sizes() {
             let (source, lds_sizes) = pipeline(container, &mut random);
             let triple = if container == Container::Mesa {

@@ -48,9 +48,9 @@ fn whole_files_of_kernels_read_as_llvm_mc_assembles_them() {
 #[test]
 fn whole_files_of_shaders_read_as_llc_writes_their_objects() {
     let mut count = 0;
-    for &family in kdscope_core::target::Family::ALL {
+    for processor in kdscope_conformance::families_in_llvm_22() {
         for os in ["amdpal", "mesa3d"] {
-            let flags = llc_flags(Target::new(Processor::typical(family)), os);
+            let flags = llc_flags(Target::new(processor), os);
             let source = String::from_utf8(run("llc-22", &flags[..3], SHADERS).unwrap()).unwrap();
             count += assert_same(&source, &run("llc-22", &flags, SHADERS).unwrap());
         }

@@ -15,7 +15,7 @@ use kdscope_core::text::{self, Error, Options};
 
 /// Every processor of LLVM 22, with each XNACK setting that it has.
 fn targets() -> Vec<Target> {
-    let known = |processor: &&Processor| !["gfx940", "gfx941"].contains(&processor.name);
+    let known = |processor: &&Processor| kdscope_conformance::is_in_llvm_22(processor);
     let settings = |processor| {
         [Feature::Any, Feature::On, Feature::Off]
             .map(|xnack| Target::with_features(processor, xnack, Feature::Any))

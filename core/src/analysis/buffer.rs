@@ -63,7 +63,7 @@ impl Buffer<'_> {
         let is_swizzled = || Some(self.get("swizzle_enable")? != 0);
         let family = self.0.target.processor.family;
         Some(match (family, self.get("oob_select")) {
-            (Gfx125, _) => return None,
+            (Gfx117 | Gfx125 | Gfx13, _) => return None,
             (_, Some(0)) => Bounds::IndexAndOffset,
             (_, Some(1)) => Bounds::Index,
             (_, Some(2)) => Bounds::OnlyEmpty,
@@ -163,7 +163,7 @@ impl Buffer<'_> {
             Some(Bounds::OnlyEmpty) => ("unchecked", "the record count is 0".into()),
             None => {
                 let why = match self.0.target.processor.family {
-                    Gfx125 => "The rule is not published for this processor.",
+                    Gfx117 | Gfx125 | Gfx13 => "The rule is not published for this processor.",
                     family if family < Gfx10 => {
                         "The stride in word 1 decides: bytes when it is 0, else mostly records."
                     }

@@ -246,14 +246,15 @@ impl<'a> Kernel<'a> {
 
     /// Whether waves resize their VGPRs as they run, so that the count says little.
     pub fn has_dynamic_vgprs(&self) -> bool {
+        let is_on = |&part| self.is_on(part);
         self.processor.has_dynamic_vgprs()
-            && Part::DYNAMIC_VGPRS.iter().any(|&part| self.is_on(part))
+            && (self.metadata.dynamic_vgprs == Some(true) || Part::DYNAMIC_VGPRS.iter().any(is_on))
     }
 
     /// Whether a work-group draws on two compute units.
     pub fn in_wgp_mode(&self) -> Option<bool> {
-        if !self.processor.has_wgp_mode() {
-            return Some(false);
+        if !self.processor.records_wgp_mode() {
+            return Some(self.processor.has_wgp_mode());
         }
         match self.slot(Part::WGP_MODE) {
             Some(slot) => Some(self.descriptor.value(&slot)? == 1),

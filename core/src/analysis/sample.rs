@@ -17,8 +17,8 @@ pub(crate) fn kernel(target: &str) -> Descriptor {
     let mut kernel = blank(Layout::KernelDescriptor, target, alloc::vec![0; 64]);
     let processor = kernel.target.processor;
     let rsrc1 = match processor.family {
-        Family::Gfx125 => 0xc00f_0000,
-        Family::Gfx12 => 0xe00f_0000,
+        Family::Gfx125 | Family::Gfx13 => 0xc00f_0000,
+        Family::Gfx117 | Family::Gfx12 => 0xe00f_0000,
         family if family >= Family::Gfx10 => 0xe0af_0000,
         _ => 0x00af_0040,
     };

@@ -72,6 +72,8 @@ pub struct Metadata {
     pub dynamic_stack: Option<bool>,
     /// Whether the code was built for WGP mode.
     pub wgp_mode: Option<bool>,
+    /// Whether waves resize their VGPRs as they run.
+    pub dynamic_vgprs: Option<bool>,
     /// The arguments, hidden ones included.
     pub arguments: Vec<Argument>,
     /// A shader's named values, as key and text.
@@ -93,6 +95,7 @@ impl Metadata {
         sgpr_spills: None,
         dynamic_stack: None,
         wgp_mode: None,
+        dynamic_vgprs: None,
         arguments: Vec::new(),
         named: Vec::new(),
     };

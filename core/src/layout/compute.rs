@@ -32,6 +32,13 @@ pub(super) const fn explained_as(row: Field, table: &[Field], name: &str) -> Fie
     row.reads(table[index].reading).about(table[index].about)
 }
 
+/// Bits that gfx12.5 added and that nothing confirms or denies for gfx13.
+const fn unpublished(high: usize, low: usize, name: &'static str) -> Field {
+    bits(high, low, name, "").on(F::only(Gfx13)).reads(Reading::Hex).role(Role::Unknown).about(
+        "These bits have a meaning on gfx12.5. Whether gfx13 keeps it is not published, and LLVM never sets them.",
+    )
+}
+
 const fn exception(bit: usize, name: &'static str, label: &'static str) -> Field {
     flag(bit, name, label).means("ignored", "traps")
 }
@@ -74,7 +81,7 @@ pub(super) const RSRC1: &[Field] = &[
     flag(21, "enable_dx10_clamp", "clp").on(F::until(Gfx115)).means("clamping passes NaN on", "clamping turns NaN into 0")
         .also(&["DX10_CLAMP"]).set_by(&[".amdhsa_dx10_clamp"])
         .about("What an instruction's clamp modifier does with a NaN. \
-            When set the result is zero, as Direct3D 10 demands. gfx12 reuses the bit for scheduling."),
+            When set the result is zero, as Direct3D 10 demands. gfx11.7 dropped the mode, and gfx12 reuses the bit for scheduling."),
     flag(21, "wg_rr_en", "rr").on(F::since(Gfx12)).means("oldest wave first", "waves take turns")
         .also(&["round_robin_scheduling"]).set_by(&[".amdhsa_round_robin_scheduling"])
         .about("Makes the waves on a SIMD issue in turn instead of by age. \
@@ -85,7 +92,7 @@ pub(super) const RSRC1: &[Field] = &[
     flag(23, "enable_ieee_mode", "iee").on(F::until(Gfx115)).means("signalling NaNs not quieted", "IEEE 754 NaN handling")
         .also(&["IEEE_MODE", "IeeeMode"]).set_by(&[".amdhsa_ieee_mode"])
         .about("Makes instructions such as min and max quiet a signalling NaN, as IEEE 754-2008 asks. \
-            Compute kernels normally set it and graphics shaders do not. gfx12 has separate instructions instead."),
+            Compute kernels normally set it and graphics shaders do not. From gfx11.7 there are separate instructions instead."),
     flag(23, "disable_perf", "prf").on(F::since(Gfx12)).role(Role::Reserved)
         .about("Hardware headers name this as a switch for performance counting, and a descriptor must leave it zero. \
             Up to gfx11.5 the bit was IEEE mode and normally set."),
@@ -102,11 +109,12 @@ pub(super) const RSRC1: &[Field] = &[
     flag(27, "flat_scratch_is_nv", "nv").on(F::only(Gfx125)).means("as the instruction says", "scratch is non-volatile")
         .about("Treats every flat access that lands in scratch as non-volatile, whatever the instruction's own NV bit says. \
             Flat accesses to global memory keep the instruction's setting."),
+    unpublished(27, 27, "unpublished_27"),
     flag(29, "wgp_mode", "wgp").on(F::since(Gfx10)).means("CU mode", "WGP mode")
         .also(&["workgroup_processor_mode"]).set_by(&[".amdhsa_workgroup_processor_mode"])
         .about("Lets a work-group's waves spread over both compute units of a work-group processor, with twice the SIMDs and LDS to draw on. \
             The two have separate caches, so code compiled for CU mode lacks the synchronisation this needs. \
-            Compilers leave it zero on gfx12.5."),
+            Compilers leave it zero on gfx12.5 and gfx13."),
     flag(30, "mem_ordered", "mem").on(F::since(Gfx10)).means("samples may overtake loads", "loads and samples return in order")
         .also(&["memory_ordered", "MemOrdered"]).set_by(&[".amdhsa_memory_ordered"])
         .about("Makes loads and texture samples report completion in the order they were issued. \
@@ -126,9 +134,9 @@ pub(super) const RSRC2: &[Field] = &[
             On gfx9.4 and from gfx11 the hardware points a register of its own at it; elsewhere the offset arrives in the last system SGPR."),
     bits(5, 1, "user_sgpr_count", "user SGPRs").on(F::until(Gfx12)).counts(1, "user SGPRs")
         .also(&["USER_SGPR"]).set_by(&[".amdhsa_user_sgpr_count"]).about(USER_SGPRS),
-    bits(6, 1, "user_sgpr_count", "user SGPRs").on(F::only(Gfx125)).counts(1, "user SGPRs")
+    bits(6, 1, "user_sgpr_count", "user SGPRs").on(F::since(Gfx125)).counts(1, "user SGPRs")
         .also(&["USER_SGPR"]).set_by(&[".amdhsa_user_sgpr_count"]).about(USER_SGPRS),
-    flag(6, "enable_trap_handler", "trp").on(F::until(Gfx115)).role(Role::Dispatch).also(&["TRAP_PRESENT", "TRAP_HANDLER"])
+    flag(6, "enable_trap_handler", "trp").on(F::until(Gfx117)).role(Role::Dispatch).also(&["TRAP_PRESENT", "TRAP_HANDLER"])
         .about("Says that a trap handler is installed, which reserves the trap temporaries. \
             The command processor knows whether one is, so a descriptor leaves it zero."),
     flag(6, "enable_dynamic_vgpr", "dyn").on(F::only(Gfx12)).also(&["DYNAMIC_VGPR"]).about(DYNAMIC_VGPRS),
@@ -185,24 +193,24 @@ pub(super) const RSRC3: &[Field] = &[
         .set_by(&[".amdhsa_tg_split"])
         .about("Lets the waves of one work-group start on different compute units. \
             They then share no LDS and no first-level cache, so the code must have been compiled for it."),
-    bits(3, 0, "shared_vgpr_count", "shared VGPRs").on(F::span(Gfx10, Gfx115)).counts(8, "shared VGPRs")
+    bits(3, 0, "shared_vgpr_count", "shared VGPRs").on(F::span(Gfx10, Gfx117)).counts(8, "shared VGPRs")
         .also(&["SHARED_VGPR_CNT"]).set_by(&[".amdhsa_shared_vgpr_count"])
         .about("Extra vector registers, in blocks of 8, that the two halves of a wave64 use in turn. \
             With the ordinary VGPRs they may not pass 256, and a wave32 kernel must leave this zero."),
-    bits(9, 4, "inst_pref_size", "prefetch").on(F::span(Gfx11, Gfx115)).counts(128, "bytes")
+    bits(9, 4, "inst_pref_size", "prefetch").on(F::span(Gfx11, Gfx117)).counts(128, "bytes")
         .set_by(&[".amdhsa_inst_pref_size"]).about(PREFETCH),
     bits(11, 4, "inst_pref_size", "prefetch").on(F::since(Gfx12)).counts(128, "bytes")
         .set_by(&[".amdhsa_inst_pref_size"]).about(PREFETCH),
-    flag(10, "trap_on_start", "ts").on(F::span(Gfx11, Gfx115)).role(Role::Dispatch)
+    flag(10, "trap_on_start", "ts").on(F::span(Gfx11, Gfx117)).role(Role::Dispatch)
         .about("Enters the trap handler before the wave's first instruction. \
             The command processor sets it for a debugger, so a descriptor leaves it zero."),
-    flag(11, "trap_on_end", "te").on(F::span(Gfx11, Gfx115)).role(Role::Dispatch)
+    flag(11, "trap_on_end", "te").on(F::span(Gfx11, Gfx117)).role(Role::Dispatch)
         .about("Enters the trap handler when the wave ends. \
             The command processor sets it for a debugger, so a descriptor leaves it zero."),
     flag(13, "glg_en", "glg").on(F::since(Gfx12))
         .about("Asks for the group launch guarantee on this dispatch. \
             No assembler directive sets it, so it is lost when the descriptor goes through assembly text."),
-    bits(16, 14, "named_bar_cnt", "barriers").on(F::only(Gfx125)).counts(4, "named barriers")
+    bits(16, 14, "named_bar_cnt", "barriers").on(F::since(Gfx125)).counts(4, "named barriers")
         .also(&["NamedBarCnt"]).set_by(&[".amdhsa_named_barrier_count"])
         .about("How many named barriers each work-group gets, in blocks of 4, up to 16. \
             They let some of a work-group's waves wait for each other without stopping the rest."),
@@ -215,6 +223,7 @@ pub(super) const RSRC3: &[Field] = &[
     flag(21, "enable_didt_throttle", "thr").on(F::only(Gfx125))
         .about("Lets the compute queues be slowed when the chip's current draw changes too quickly. \
             It is a power control and does not change results."),
+    unpublished(21, 17, "unpublished_21_17"),
     flag(31, "image_op", "img").on(F::since(Gfx11))
         .about("Says that the code has image instructions, so that in a graphics pipeline its reads wait for earlier stages' writes. \
             A compute kernel outside such a pipeline leaves it zero."),

@@ -158,6 +158,7 @@ fn write_metadata(out: &mut Writer, metadata: &Metadata) {
     out.number(11, metadata.sgpr_spills);
     out.number(12, metadata.dynamic_stack);
     out.number(13, metadata.wgp_mode);
+    out.number(16, metadata.dynamic_vgprs);
     for argument in &metadata.arguments {
         out.nested(14, |out| {
             out.number(1, Some(argument.offset));
@@ -194,6 +195,7 @@ fn read_metadata(records: &Records) -> Result<Metadata, Error> {
         sgpr_spills: records.number(11)?,
         dynamic_stack: flag(12)?,
         wgp_mode: flag(13)?,
+        dynamic_vgprs: flag(16)?,
         arguments: records.each(14, read_argument)?,
         named: records.each(15, |pair| {
             Ok((

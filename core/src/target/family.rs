@@ -1,7 +1,9 @@
+use core::cmp::Ordering;
 use core::fmt;
 
-/// Processors that share every field layout.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// Processors that share every field layout. They are ordered as in [`Family::ALL`].
+// A variant's number is public, so new ones go last here.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Family {
@@ -17,6 +19,20 @@ pub enum Family {
     Gfx115,
     Gfx12,
     Gfx125,
+    Gfx117,
+    Gfx13,
+}
+
+impl Ord for Family {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.place().cmp(&other.place())
+    }
+}
+
+impl PartialOrd for Family {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
 }
 
 impl Family {
@@ -24,9 +40,24 @@ impl Family {
     pub const ALL: &'static [Family] = {
         use Family::*;
         &[
-            Gfx6, Gfx7, Gfx8, Gfx9, Gfx90a, Gfx94, Gfx10, Gfx103, Gfx11, Gfx115, Gfx12, Gfx125,
+            Gfx6, Gfx7, Gfx8, Gfx9, Gfx90a, Gfx94, Gfx10, Gfx103, Gfx11, Gfx115, Gfx117, Gfx12,
+            Gfx125, Gfx13,
         ]
     };
+
+    /// Its place in [`Self::ALL`].
+    const fn place(self) -> u32 {
+        const PLACES: [u32; Family::ALL.len()] = {
+            let mut places = [0; Family::ALL.len()];
+            let mut place = 0;
+            while place < places.len() {
+                places[Family::ALL[place] as usize] = place as u32;
+                place += 1;
+            }
+            places
+        };
+        PLACES[self as usize]
+    }
 
     /// The name people write, such as `gfx10.3`.
     pub fn name(self) -> &'static str {
@@ -41,8 +72,10 @@ impl Family {
             Self::Gfx103 => "gfx10.3",
             Self::Gfx11 => "gfx11",
             Self::Gfx115 => "gfx11.5",
+            Self::Gfx117 => "gfx11.7",
             Self::Gfx12 => "gfx12",
             Self::Gfx125 => "gfx12.5",
+            Self::Gfx13 => "gfx13",
         }
     }
 }
@@ -61,7 +94,7 @@ impl Families {
 
     /// `first`, `last` and everything between them in [`Family::ALL`].
     pub(crate) const fn span(first: Family, last: Family) -> Self {
-        Self((2 << last as u32) - (1 << first as u32))
+        Self((2 << last.place()) - (1 << first.place()))
     }
 
     pub(crate) const fn since(first: Family) -> Self {
@@ -82,7 +115,7 @@ impl Families {
 
     /// Whether `family` is in the set.
     pub const fn contains(self, family: Family) -> bool {
-        self.0 & (1 << family as u32) != 0
+        self.0 & (1 << family.place()) != 0
     }
 
     /// The members, oldest first.

@@ -70,8 +70,10 @@ impl Processor {
             Gfx103 => "gfx1030",
             Gfx11 => "gfx1100",
             Gfx115 => "gfx1150",
+            Gfx117 => "gfx1170",
             Gfx12 => "gfx1200",
             Gfx125 => "gfx1250",
+            Gfx13 => "gfx1310",
         };
         Self::named(name).expect("the table has a processor of each family")
     }
@@ -216,7 +218,7 @@ impl Processor {
 
     /// Whether work-groups can be launched in clusters.
     pub fn has_clusters(&self) -> bool {
-        self.family == Gfx125
+        self.family >= Gfx125
     }
 
     /// The most LDS one work-group can have, in bytes.
@@ -268,8 +270,8 @@ impl Processor {
     /// The most scratch one wave can have, in bytes: what the scratch ring's size field can hold.
     pub fn max_scratch_per_wave(&self) -> u32 {
         let bits = match self.family {
-            Gfx11 | Gfx115 => 15,
-            Gfx12 | Gfx125 => 18,
+            Gfx11 | Gfx115 | Gfx117 => 15,
+            Gfx12 | Gfx125 | Gfx13 => 18,
             _ => 13,
         };
         ((1 << bits) - 1) * self.scratch_granule()
@@ -277,7 +279,17 @@ impl Processor {
 
     /// Whether a work-group can spread over the two compute units of a work-group processor.
     pub fn has_wgp_mode(&self) -> bool {
-        (Gfx10..=Gfx12).contains(&self.family)
+        self.family >= Gfx10 && self.family != Gfx125
+    }
+
+    /// Whether compilers say in the descriptor which mode they built for. On gfx13 clang clears the bit in both.
+    pub(crate) fn records_wgp_mode(&self) -> bool {
+        self.has_wgp_mode() && self.family != Gfx13
+    }
+
+    /// Whether a wave has the DX10 clamp and IEEE modes.
+    pub(crate) fn has_ieee_mode(&self) -> bool {
+        self.family < Gfx117
     }
 
     /// Whether the hardware sets up scratch itself, with no SGPR inputs.
@@ -302,7 +314,7 @@ impl Processor {
 
     /// The most user SGPRs a kernel can ask for.
     pub fn max_user_sgprs(&self) -> u32 {
-        if self.family == Gfx125 { 32 } else { 16 }
+        if self.family >= Gfx125 { 32 } else { 16 }
     }
 
     /// Whether a hardware fault forces every kernel to 96 SGPRs.

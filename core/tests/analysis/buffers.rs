@@ -86,7 +86,11 @@ fn constants_warn_on_another() {
         (0x0002_0000, "gfx1030", "RESOURCE_LEVEL is 0"),
         (0x0002_0000, "gfx1100", "OOB_SELECT is 0"),
         (0x0002_7000, "gfx1200", "makes sense on gfx6 – gfx9.4."),
-        (0x3101_4000, "gfx90a", "oob_select on gfx10.1 – gfx12"),
+        (
+            0x3101_4000,
+            "gfx90a",
+            "oob_select on gfx10.1 – gfx11.5, gfx12",
+        ),
         (0x3101_4000, "gfx803", "MTYPE is 6"),
         (0x1100_f000, "gfx900", "atc on gfx6 – gfx8"),
         (0x3100_0000, "gfx1030", "INVALID"),
@@ -125,6 +129,7 @@ fn word_3_alone_reads_under_every_generation() {
         ("gfx10.1", true),
         ("gfx10.3", true),
         ("gfx11, gfx11.5", true),
+        ("gfx11.7, gfx13", true),
         ("gfx12", true),
         ("gfx12.5", true),
     ];

@@ -176,7 +176,7 @@ fn a_fields_bits_read_by_every_generation() {
     };
     assert_eq!(
         read(SGPRS),
-        ["gfx6 – gfx9.4: 24 SGPRs", "gfx10.1 – gfx12.5: not used"]
+        ["gfx6 – gfx9.4: 24 SGPRs", "gfx10.1 – gfx13: not used"]
     );
     let accum = read("compute_pgm_rsrc3.accum_offset");
     assert_eq!(

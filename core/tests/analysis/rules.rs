@@ -230,7 +230,7 @@ fn accum_offset_must_leave_room_on_both_sides() {
 fn a_reserved_bit_names_the_processors_that_use_it() {
     assert!(
         message(&example("reserved-bits"))
-            .ends_with("The set bits are wgp_mode on gfx10.1 – gfx12.5.")
+            .ends_with("The set bits are wgp_mode on gfx10.1 – gfx13.")
     );
     for (descriptor, expected) in [
         (

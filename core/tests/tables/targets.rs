@@ -32,8 +32,8 @@ fn the_finalizers_flags_leave_the_processor_to_the_note() {
 
 #[test]
 fn an_unassigned_mach_is_no_processor() {
-    let flags = ElfFlags::new(0x57, Some(6));
-    assert_eq!((flags.mach(), flags.target()), (Some(0x57), None));
+    let flags = ElfFlags::new(0x7e, Some(6));
+    assert_eq!((flags.mach(), flags.target()), (Some(0x7e), None));
 }
 
 #[test]

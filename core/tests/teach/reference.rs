@@ -123,7 +123,7 @@ fn a_field_shows_its_bits_formula_and_names_by_generation() {
     for (address, line) in [
         (
             "field/compute_pgm_rsrc2.user_sgpr_count",
-            "gfx12.5 | 6:1 | user SGPRs",
+            "gfx12.5, gfx13 | 6:1 | user SGPRs",
         ),
         (
             "field/compute_pgm_rsrc1.granulated_workitem_vgpr_count",
@@ -135,7 +135,7 @@ fn a_field_shows_its_bits_formula_and_names_by_generation() {
         ),
         (
             "field/spi_shader_pgm_rsrc2_ps.extra_lds_size",
-            "gfx11 – gfx12 | 15:8 | value × 1024 bytes",
+            "gfx11, gfx11.5, gfx12 | 15:8 | value × 1024 bytes",
         ),
         (
             "field/compute_pgm_rsrc2.lds_size",
@@ -143,7 +143,7 @@ fn a_field_shows_its_bits_formula_and_names_by_generation() {
         ),
         (
             "directive/amdhsa_enable_private_segment",
-            "gfx9.4, gfx11 – gfx12.5 | 0",
+            "gfx9.4, gfx11 – gfx13 | 0",
         ),
     ] {
         assert!(text_of(address).contains(line), "{}", text_of(address));

@@ -45,7 +45,7 @@ pub(super) const BUFFER_WORD3: Rule = Rule {
         );
         let mut elsewhere = descriptor.clone();
         let mut sensible = Families::NONE;
-        for family in Families::until(Family::Gfx12).iter() {
+        for family in first.word.word.known.iter() {
             elsewhere.target = Target::new(Processor::typical(family));
             if word3_problems(&elsewhere).is_empty() {
                 sensible = sensible.and(Families::only(family));

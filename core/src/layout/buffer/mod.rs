@@ -6,7 +6,10 @@ use super::field::{Field, Reading, Role, Word, bits, flag, packed};
 use crate::target::Families as F;
 use crate::target::Family::*;
 
-const PUBLISHED: F = F::until(Gfx12);
+const PUBLISHED: F = F::until(Gfx115).and(F::only(Gfx12));
+/// No table is published, but llc puts the base, stride and size where gfx11 has them.
+const LIKE_GFX11: F = F::only(Gfx117).and(F::only(Gfx13));
+const GFX11_AND_12: F = F::span(Gfx11, Gfx115).and(F::only(Gfx12));
 const GFX125: F = F::only(Gfx125);
 const SPLIT_FORMAT: F = F::until(Gfx94);
 const GFX9: F = F::span(Gfx9, Gfx94);
@@ -17,6 +20,8 @@ const STRIDE: &str = "The bytes from one record to the next, by which an instruc
     Zero makes a raw buffer, which is addressed by byte offset alone.";
 const SWIZZLE: &str = "Interleaves the records, so that the same element of neighbouring records lies together in memory. \
     Scratch is laid out this way, one record a lane, to make a wave's accesses contiguous.";
+const RECORDS: &str = "The buffer's size, against which accesses are checked. \
+    It counts bytes in a raw buffer and records in one with a stride, with exceptions that differ by generation.";
 const SPLIT_RECORDS: &str = "Part of the buffer's size, which on gfx12.5 has 45 bits and runs from word 1 to word 3. \
     The place was measured from llc, and the name is kdscope's own.";
 const FORMAT: &str = "The size of each component and how it converts to a register value, for the instructions that convert. \
@@ -54,7 +59,7 @@ pub(super) const WORDS: &[Word] = &[
             .about("The bits in each component of an element. Zero marks the buffer as unbound, even for loads that convert nothing. \
                 From gfx8, with ADD_TID_ENABLE set, plain accesses take these bits as the top of the stride instead."),
         bits(18, 12, "format", "format").on(F::span(Gfx10, Gfx103)).reads(Reading::Choice(formats::GFX10)).about(FORMAT),
-        bits(17, 12, "format", "format").on(F::span(Gfx11, Gfx12)).reads(Reading::Choice(formats::GFX11)).about(FORMAT),
+        bits(17, 12, "format", "format").on(GFX11_AND_12).reads(Reading::Choice(formats::GFX11)).about(FORMAT),
         bits(19, 18, "stride_scale", "scale").on(F::only(Gfx12)).reads(Reading::Choice(&["stride × 1", "stride × 4", "stride × 8", "stride × 32"]))
             .about("Multiplies the stride. Records can then be larger than its 14 bits allow."),
         bits(20, 19, "element_size", "elem").on(F::until(Gfx8)).reads(Reading::Choice(&["2 bytes", "4 bytes", "8 bytes", "16 bytes"]))
@@ -86,7 +91,7 @@ pub(super) const WORDS: &[Word] = &[
                 For HSA on gfx8 llc writes 2, which Linux calls cache coherent. From gfx9 the page tables hold it instead."),
         flag(27, "nv", "nv").on(GFX9).means("volatile", "non-volatile")
             .about("Marks the buffer's cache lines as non-volatile. They then survive an invalidation of volatile lines only."),
-        bits(29, 28, "oob_select", "bounds").on(F::span(Gfx10, Gfx12))
+        bits(29, 28, "oob_select", "bounds").on(PUBLISHED.without(SPLIT_FORMAT))
             .reads(Reading::Choice(&["check index and offset", "check index", "check only for no records", "check byte offset (raw)"]))
             .about("Which bounds check applies; out of bounds, loads return zero and stores are dropped. \
                 A raw buffer wants 3. Before gfx10 the check followed from the stride, so an older constant leaves this 0."),
@@ -100,7 +105,7 @@ pub(super) const WORDS: &[Word] = &[
     ]).known_on(PUBLISHED),
     word(0, "sq_buf_rsrc_word0", "base", &[
         bits(31, 0, "base_address", "base address").on(PUBLISHED).reads(Reading::Hex).about(BASE),
-        bits(31, 0, "base_address", "base address").only_in_llc(GFX125).reads(Reading::Hex).about(BASE),
+        bits(31, 0, "base_address", "base address").only_in_llc(GFX125.and(LIKE_GFX11)).reads(Reading::Hex).about(BASE),
     ]),
     word(1, "sq_buf_rsrc_word1", "base, stride", &[
         bits(15, 0, "base_address_hi", "base address").on(PUBLISHED).reads(Reading::Hex).about(BASE),
@@ -108,15 +113,16 @@ pub(super) const WORDS: &[Word] = &[
         flag(30, "cache_swizzle", "csw").on(F::until(Gfx103))
             .about("Spreads the buffer's accesses over the texture cache's banks by its stride. It changes speed and not addresses."),
         flag(31, "swizzle_enable", "swz").on(F::until(Gfx103)).about(SWIZZLE),
-        bits(31, 30, "swizzle_enable", "swizzle").on(F::span(Gfx11, Gfx12))
+        bits(31, 30, "swizzle_enable", "swizzle").on(GFX11_AND_12)
             .reads(Reading::Choice(&["off", "4-byte elements", "", "16-byte elements"])).about(SWIZZLE),
+        bits(15, 0, "base_address_hi", "base address").only_in_llc(LIKE_GFX11).reads(Reading::Hex).about(BASE),
+        bits(29, 16, "stride", "stride").only_in_llc(LIKE_GFX11).counts(1, "bytes").about(STRIDE),
         bits(24, 0, "base_address_hi", "base address").only_in_llc(GFX125).reads(Reading::Hex).about(BASE),
         bits(31, 25, "num_records_lo", "records").only_in_llc(GFX125).reads(Reading::Hex).about(SPLIT_RECORDS),
-    ]),
+    ]).known_on(PUBLISHED.and(GFX125)),
     word(2, "sq_buf_rsrc_word2", "records", &[
-        bits(31, 0, "num_records", "records").on(PUBLISHED)
-            .about("The buffer's size, against which accesses are checked. \
-                It counts bytes in a raw buffer and records in one with a stride, with exceptions that differ by generation."),
+        bits(31, 0, "num_records", "records").on(PUBLISHED).about(RECORDS),
+        bits(31, 0, "num_records", "records").only_in_llc(LIKE_GFX11).about(RECORDS),
         bits(31, 0, "num_records_mid", "records").only_in_llc(GFX125).reads(Reading::Hex).about(SPLIT_RECORDS),
     ]),
 ];

@@ -6,7 +6,7 @@ use crate::target::Families as F;
 use crate::target::Family::*;
 
 // The families that the published register tables cover.
-pub const COMPUTE: F = F::until(Gfx12);
+pub const COMPUTE: F = F::until(Gfx115).and(F::only(Gfx12));
 pub const GRAPHICS: F = COMPUTE.without(F::span(Gfx90a, Gfx94));
 pub const VERTEX_STAGE: F = GRAPHICS.without(F::since(Gfx11));
 /// gfx9 merged LS into HS and ES into GS; gfx10.1's tables still list them.
@@ -132,7 +132,7 @@ mod rows {
             .about("How many waves the scratch ring has room for at once; others that need scratch wait. \
                 The driver sets it when it allocates the ring, so a compiler leaves it zero."),
         wavesize(13).on(F::until(Gfx103)),
-        wavesize(15).on(F::span(Gfx11, Gfx115)),
+        wavesize(15).on(F::span(Gfx11, Gfx117)),
         wavesize(18).on(F::since(Gfx12)),
     ];
 

@@ -68,7 +68,7 @@ const fn scratch_size(name: &'static str) -> Field {
 pub(super) static WORDS: &[Word] = &[
     register(0xb848, "compute_pgm_rsrc1", "rsrc1", COMPUTE, compute::RSRC1).of(Cs),
     register(0xb84c, "compute_pgm_rsrc2", "rsrc2", COMPUTE, compute::RSRC2).of(Cs),
-    register(RSRC3, "compute_pgm_rsrc3", "rsrc3", F::span(Gfx90a, Gfx12), compute::RSRC3).of(Cs),
+    register(RSRC3, "compute_pgm_rsrc3", "rsrc3", COMPUTE.without(F::until(Gfx9)), compute::RSRC3).of(Cs),
     register(0xb028, "spi_shader_pgm_rsrc1_ps", "PS rsrc1", GRAPHICS, graphics::RSRC1_PS).of(Ps),
     register(0xb02c, "spi_shader_pgm_rsrc2_ps", "PS rsrc2", GRAPHICS, graphics::RSRC2_PS).of(Ps),
     register(0xb128, "spi_shader_pgm_rsrc1_vs", "VS rsrc1", VERTEX_STAGE, graphics::RSRC1_VS).of(Vs),

@@ -97,7 +97,7 @@ pub const SHADER_STAGES_EN: &[Field] = &within(GRAPHICS, [
     bits(20, 19, "gs_fast_launch", "fast").on(F::span(Gfx9, Gfx115)).about(FAST_LAUNCH),
     flag(19, "gs_fast_launch", "fst").on(F::only(Gfx12)).about(FAST_LAUNCH),
     wave32(21, "hs_w32_en", "h32"), wave32(22, "gs_w32_en", "g32"),
-    wave32(23, "vs_w32_en", "v32").on(F::span(Gfx10, Gfx115)), wave32(23, "vs_w32_en", "v32").only_in_llc(F::since(Gfx12)),
+    wave32(23, "vs_w32_en", "v32").on(F::span(Gfx10, Gfx115)), wave32(23, "vs_w32_en", "v32").only_in_llc(F::since(Gfx117)),
     flag(24, "ngg_wave_id_en", "nid").on(F::since(Gfx10)).about(WAVE_IDS),
     flag(25, "primgen_passthru_en", "pas").on(F::span(Gfx10, Gfx115))
         .about("Says that an NGG shader passes its primitives on unchanged. It receives them already packed for export."),

@@ -51,7 +51,7 @@ pub(in crate::text) fn is_refused(processor: &Processor, key: &str, value: u64) 
         | "enable_mem_ordered"
         | "enable_fwd_progress"
         | "enable_wavefront_size32" => value != 0 && !sizes.contains(&32),
-        "enable_dx10_clamp" | "enable_ieee_mode" => value != 0 && processor.family >= Family::Gfx12,
+        "enable_dx10_clamp" | "enable_ieee_mode" => value != 0 && !processor.has_ieee_mode(),
         "wavefront_size" => value == 5 && !sizes.contains(&32),
         _ => false,
     }
