@@ -23,6 +23,7 @@ extern crate alloc;
 pub mod analysis;
 pub mod binary;
 pub mod descriptor;
+mod launch;
 pub mod layout;
 pub mod limits;
 pub mod link;

@@ -1,8 +1,10 @@
 //! Bytes, their layout and target, and what else is known about them.
 
 mod facts;
+mod lookup;
 mod meaning;
 mod name;
+mod quantity;
 mod typed;
 
 use alloc::vec;
@@ -10,8 +12,11 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 pub use facts::{Argument, Facts, Launch, Metadata, Placement, ProcessorSource};
+pub use lookup::UnknownField;
 pub(crate) use meaning::counted;
 pub use name::{demangle, printable};
+pub(crate) use quantity::count_of;
+pub use quantity::parse_count;
 pub use typed::EditError;
 
 use crate::layout::{Layout, PlacedWord, Reading, Slot, Stage};
