@@ -13,6 +13,7 @@ mod scan;
 mod task;
 mod unpack;
 mod write;
+mod write_back;
 
 use alloc::vec::Vec;
 
@@ -20,6 +21,7 @@ pub use item::{CodeObject, Elf, Item, Kernel, Location, Note, Notice, NoticeKind
 pub use magic::{SNIFF_BYTES, is_binary};
 pub use scan::{Detail, Scan, Step};
 pub use write::{Patch, Piece, WriteError, pieces};
+pub use write_back::{Edit, KernelRef, WriteBack};
 
 use crate::descriptor::Descriptor;
 use crate::order::sorted;

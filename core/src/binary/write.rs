@@ -94,6 +94,9 @@ pub enum WriteError {
     /// The edit is for a kernel that is not there, or has another size.
     #[error("the edited bytes do not match a kernel of this code object")]
     Mismatch,
+    /// The file no longer holds the kernel as it was read.
+    #[error("the file changed on disk after it was read; open it again")]
+    Changed,
 }
 
 impl CodeObject {

@@ -1,10 +1,10 @@
 //! JSON, one object a descriptor. `docs/cli.md` lists the keys.
 
-use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt::{Display, Write};
 
+use super::assumptions;
 use crate::analysis::{self, Finding};
 use crate::descriptor::{Descriptor, ProcessorSource, printable};
 use crate::layout::Layout;
@@ -20,46 +20,6 @@ pub enum Keys {
     Check,
     /// The fields, resources and findings.
     Show,
-}
-
-/// Something that the input left open and that was guessed.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub struct Assumption {
-    /// What would settle it: `target` or `wave-size`.
-    pub setting: &'static str,
-    /// What was assumed.
-    pub message: String,
-}
-
-/// What had to be guessed to read a descriptor.
-pub fn assumptions(descriptor: &Descriptor) -> Vec<Assumption> {
-    let name = descriptor.target.processor.name;
-    let processor = match descriptor.facts.processor {
-        ProcessorSource::Stated => None,
-        ProcessorSource::Assumed => Some(format!("no processor is named, so {name} is assumed")),
-        ProcessorSource::Unknown(mach) => Some(format!(
-            "processor {mach:#04x} is unknown, so its fields are shown as on {name} and may be wrong"
-        )),
-    };
-    let is_open = descriptor.layout() == Layout::Registers
-        && analysis::resources(descriptor).wave_size_assumed;
-    let wave_size = is_open.then(|| {
-        format!(
-            "the shader's wave size is not recorded, so wave{} is assumed",
-            descriptor.wave_size()
-        )
-    });
-    let settings = [("target", processor), ("wave-size", wave_size)];
-    settings
-        .into_iter()
-        .filter_map(|(setting, message)| {
-            Some(Assumption {
-                setting,
-                message: message?,
-            })
-        })
-        .collect()
 }
 
 /// The object that `kdscope show --json` prints, without a line end.

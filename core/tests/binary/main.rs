@@ -12,6 +12,7 @@ macro_rules! fixture {
 
 mod containers;
 mod damage;
+mod listing;
 mod objects;
 mod reads;
 mod shaders;
