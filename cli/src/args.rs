@@ -1,12 +1,15 @@
 //! The command line.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use anyhow::Context;
+use clap::builder::{PathBufValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
+use kdscope_core::descriptor::{Launch, parse_count, printable};
 use kdscope_core::layout::Layout;
 use kdscope_core::target::Target;
-use kdscope_core::text::ByteOrder;
+use kdscope_core::text::{ByteOrder, RuntimeLog};
 
 /// List, decode, check, compare and patch AMDGPU kernel descriptors.
 ///
@@ -130,8 +133,8 @@ pub struct Selection {
     #[arg(long, global = true, value_name = "ID")]
     pub target: Option<Target>,
     /// Select the Nth of the descriptors that the other options leave, from 1
-    #[arg(long, global = true, value_name = "N")]
-    pub nth: Option<std::num::NonZeroUsize>,
+    #[arg(long, global = true, value_name = "N", value_parser = nth)]
+    pub nth: Option<NonZeroUsize>,
     /// Read text or raw bytes as this layout; select it within a binary
     #[arg(long, global = true, value_parser = layout())]
     pub layout: Option<Layout>,
@@ -142,14 +145,35 @@ pub struct Selection {
     #[arg(long, global = true, value_name = "NAME")]
     pub register: Option<String>,
     /// The wave size of a shader that does not record it
-    #[arg(long, global = true, value_name = "LANES", value_parser = PossibleValuesParser::new(["32", "64"]).try_map(|lanes| lanes.parse::<u32>()))]
+    #[arg(long, global = true, value_name = "LANES", value_parser = wave_size())]
     pub wave_size: Option<u32>,
-    /// Judge by a launch with this many work-items in a work-group
-    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    /// Judge by a launch with this many work-items in a work-group: 256 or 16x16
+    #[arg(long, global = true, value_name = "N", value_parser = Launch::parse_workgroup_size)]
     pub workgroup_size: Option<u32>,
-    /// Judge by a launch that adds this much LDS
-    #[arg(long, global = true, value_name = "BYTES")]
+    /// Judge by a launch that adds this much LDS to the fixed size: 4096 or "4 KiB"
+    #[arg(long, global = true, value_name = "BYTES", value_parser = Launch::parse_dynamic_lds)]
     pub dynamic_lds: Option<u32>,
+    /// Judge by the launch in this runtime log, and select its kernel unless --kernel is given
+    #[arg(long, global = true, value_name = "FILE", value_parser = log())]
+    pub log: Option<RuntimeLog>,
+}
+
+fn nth(text: &str) -> anyhow::Result<NonZeroUsize> {
+    NonZeroUsize::new(parse_count(text)?.try_into()?).context("the first is 1")
+}
+
+fn wave_size() -> impl TypedValueParser<Value = u32> {
+    let sizes = [
+        PossibleValue::new("32").aliases(["wave32", "32 lanes"]),
+        PossibleValue::new("64").aliases(["wave64", "64 lanes"]),
+    ];
+    PossibleValuesParser::new(sizes).map(|size| if size.contains("32") { 32 } else { 64 })
+}
+
+fn log() -> impl TypedValueParser<Value = RuntimeLog> {
+    PathBufValueParser::new().try_map(|path| {
+        crate::input::read_log(&path).map_err(|error| printable(&format!("{error:#}")).into_owned())
+    })
 }
 
 fn layout() -> impl TypedValueParser<Value = Layout> {

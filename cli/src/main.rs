@@ -3,6 +3,7 @@
 mod args;
 mod commands;
 mod input;
+mod save;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;

@@ -2,9 +2,8 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 
 use anyhow::Result;
-use kdscope_core::analysis;
 use kdscope_core::binary::Detail;
-use kdscope_core::report::Keys;
+use kdscope_core::report::{COLUMNS, Column, Keys, Summary};
 
 use super::{Status, print_each, print_json, readable, target};
 use crate::Output;
@@ -19,33 +18,15 @@ pub fn run(arguments: &Report, selection: &Selection, out: &mut Output) -> Resul
     let mut names = HashMap::<String, String>::new();
     print_each(&input, Detail::Full, out, |out, descriptor, _| {
         if names.is_empty() {
-            row(
-                out,
-                "TARGET",
-                ["WAVE", "VGPRS", "SGPRS", "LDS", "SCRATCH", "OCCUPANCY"],
-                "NAME",
-            )?;
+            row(out, "TARGET", |it| it.heading.to_uppercase(), "NAME")?;
         }
-        let used = analysis::resources(descriptor);
-        let figures = [
-            used.wave_size,
-            used.vgprs,
-            used.sgprs,
-            used.lds_bytes,
-            used.scratch_bytes,
-            used.occupancy,
-        ];
-        let figures = figures.map(|figure| figure.map_or("-".into(), |figure| figure.to_string()));
+        let summary = Summary::unchecked(descriptor);
+        let figure = |it: &Column| it.value(&summary).map_or("-".into(), |it| it.to_string());
         let name = names
             .entry(descriptor.facts.name.clone())
             .or_insert_with_key(|name| readable(name));
         // One word for the target keeps the columns countable for `sort` and `awk`.
-        row(
-            out,
-            &target(descriptor).replace(' ', ""),
-            figures.each_ref().map(String::as_str),
-            name,
-        )
+        row(out, &target(descriptor).replace(' ', ""), figure, name)
     })
 }
 
@@ -53,11 +34,14 @@ pub fn run(arguments: &Report, selection: &Selection, out: &mut Output) -> Resul
 fn row(
     out: &mut Output,
     target: &str,
-    [wave, vgprs, sgprs, lds, scratch, occupancy]: [&str; 6],
+    cell: impl Fn(&Column) -> String,
     name: &str,
 ) -> io::Result<()> {
-    writeln!(
-        out,
-        "{target:22} {wave:>4} {vgprs:>5} {sgprs:>5} {lds:>6} {scratch:>7} {occupancy:>9}  {name}"
-    )
+    write!(out, "{target:22}")?;
+    for column in COLUMNS {
+        let digits = if column.id.ends_with("_bytes") { 6 } else { 0 };
+        let width = column.heading.len().max(digits);
+        write!(out, " {:>width$}", cell(column))?;
+    }
+    writeln!(out, "  {name}")
 }

@@ -1,18 +1,16 @@
-use std::fs::{self, File};
 use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use kdscope_core::binary::{
-    self, CodeObject, Detail, Item, Location, Patch, Piece, Scan, WriteError,
-};
+use kdscope_core::binary::{Detail, Edit, Piece, WriteBack, WriteError};
 use kdscope_core::descriptor::Descriptor;
-use kdscope_core::layout::{Layout, Slot};
+use kdscope_core::layout::Layout;
 use kdscope_core::text::{self, Format};
 
 use super::Status;
 use crate::args::{Selection, Set};
 use crate::input::{Content, Input, Selected, Source};
+use crate::save::save;
 use crate::{Output, say};
 
 pub fn run(arguments: &Set, selection: &Selection, out: &mut Output) -> Result<Status> {
@@ -79,7 +77,7 @@ pub fn run(arguments: &Set, selection: &Selection, out: &mut Output) -> Result<S
         write(out)?;
     } else {
         let whole_copy = source.filter(|_| !arguments.code_object);
-        save(path, whole_copy, write)
+        save(path, whole_copy.and_then(Source::permissions), write)
             .with_context(|| format!("cannot write {}", path.display()))?;
     }
     changes.iter().for_each(say);
@@ -97,51 +95,26 @@ fn is_input(input: &Path, output: &Path) -> bool {
     } else {
         handle(input)
     };
-    output != "-" && input.is_some() && input == handle(output)
-}
-
-/// The field with this id, or the only one that goes by this name or alias.
-fn field(descriptor: &Descriptor, name: &str) -> Result<Slot> {
-    let name = name.trim().to_ascii_lowercase();
-    if let Some(slot) = descriptor.slot(&name) {
-        return Ok(slot);
-    }
-    let slots = descriptor.slots();
-    let goes_by = |slot: &&Slot| {
-        slot.name() == name
-            || slot
-                .field
-                .aliases
-                .iter()
-                .any(|alias| alias.eq_ignore_ascii_case(&name))
-    };
-    let named: Vec<_> = slots.iter().filter(goes_by).collect();
-    if let [&only] = named[..] {
-        return Ok(only);
-    }
-    let tail = name.rsplit('.').next().unwrap_or_default();
-    let similar: Vec<_> = slots
-        .iter()
-        .filter(|slot| goes_by(slot) || slot.id().contains(tail))
-        .map(Slot::id)
-        .take(6)
-        .collect();
-    let hint = if similar.is_empty() {
-        "`kdscope show` lists the ids".into()
+    let output = if output == "-" {
+        same_file::Handle::stdout().ok()
     } else {
-        format!("did you mean {}?", similar.join(" or "))
+        handle(output)
     };
-    bail!(
-        "there is no such field in this {} on {}; {hint}",
-        descriptor.layout().title(),
-        descriptor.target.processor.name
-    )
+    let is_file = |handle: &same_file::Handle| {
+        (handle.as_file().metadata()).is_ok_and(|metadata| metadata.is_file())
+    };
+    input == output && input.as_ref().is_some_and(is_file)
 }
 
 /// Returns the change in words.
 fn assign(descriptor: &mut Descriptor, assignment: &str) -> Result<String> {
     let (name, value) = assignment.split_once('=').context("write FIELD=VALUE")?;
-    let slot = field(descriptor, name)?;
+    let slot = descriptor.find_slot(name).map_err(|error| {
+        match error.suggestions.join(" or ").as_str() {
+            "" => anyhow!("{error}; `kdscope show` lists the ids"),
+            ids => anyhow!("{error}; did you mean {ids}?"),
+        }
+    })?;
     let raw = |descriptor: &Descriptor| descriptor.raw_text(&slot).unwrap_or_else(|| "?".into());
     let before = raw(descriptor);
     descriptor.write_text(&slot, value)?;
@@ -174,81 +147,29 @@ fn patch(
     only_code_object: bool,
     raw_layout: Option<Layout>,
 ) -> Result<Vec<Piece>> {
-    let edits: Vec<_> = selected
-        .iter()
-        .filter_map(|selected| Some((selected.home.as_ref()?, selected.descriptor.bytes())))
-        .collect();
-    let groups: Vec<_> = edits.chunk_by(|((a, _), _), ((b, _), _)| a == b).collect();
-    ensure!(
-        !only_code_object || groups.len() == 1,
-        "{} code objects are selected; choose one with --kernel, --target or --nth",
-        groups.len()
-    );
-    let mut all: Vec<Patch> = Vec::new();
-    for group in groups {
-        let location = &group[0].0.0;
-        ensure!(
-            only_code_object || !location.is_compressed(),
+    let edit = |selected: &Selected| {
+        let bytes = selected.descriptor.bytes().into();
+        Some(Edit::new(selected.kernel.clone()?, bytes))
+    };
+    let edits: Vec<_> = selected.iter().filter_map(edit).collect();
+    let mut locations: Vec<_> = edits.iter().map(|edit| &edit.kernel.location).collect();
+    locations.dedup();
+    let mut copy = match (only_code_object, &locations[..]) {
+        (true, &[location]) => WriteBack::code_object(source.size(), location.clone(), edits),
+        (true, _) => bail!(
+            "{} code objects are selected; choose one with --kernel, --target or --nth",
+            locations.len()
+        ),
+        _ if let Some(packed) = locations.iter().find(|it| it.is_compressed()) => bail!(
             "{}: {}, with --code-object",
-            location.place,
+            packed.place,
             WriteError::Compressed
-        );
-        let detail = if location.is_compressed() {
-            Detail::Bytes
-        } else {
-            Detail::Names
-        };
-        let object = load(source, location, detail, raw_layout)?;
-        let patches = object.patches(group.iter().map(|&(&(_, index), bytes)| (index, bytes)))?;
-        if location.is_compressed() {
-            return Ok(vec![Piece::New(object.patched(&patches))]);
-        }
-        all.extend(location.in_file(patches)?);
-        if only_code_object {
-            return Ok(binary::pieces(location.range.clone(), all));
-        }
-    }
-    Ok(binary::pieces(0..source.size(), all))
-}
-
-fn load(
-    source: &Source,
-    location: &Location,
-    detail: Detail,
-    raw_layout: Option<Layout>,
-) -> Result<CodeObject> {
-    let mut outcome = Err(anyhow!("the code object can no longer be read"));
-    let scan = Scan::revisit(source.size(), detail, std::slice::from_ref(location))
-        .with_raw_layout(raw_layout);
-    source.scan(scan, |item| {
-        outcome = match item {
-            Item::Object(object) => Ok(object),
-            Item::Notice(notice) => Err(anyhow!("{notice}")),
-        };
-        Ok(outcome.is_err())
+        ),
+        _ => WriteBack::file(source.size(), edits)?,
+    };
+    source.scan(copy.scan().with_raw_layout(raw_layout), |item| {
+        copy.take(item);
+        Ok(true)
     })?;
-    outcome
-}
-
-/// The output appears whole or not at all. A whole copy keeps its original's permissions.
-fn save(
-    path: &Path,
-    original: Option<&Source>,
-    write: impl Fn(&mut dyn Write) -> Result<()>,
-) -> Result<()> {
-    // A device or pipe must be written to, not replaced.
-    if path.exists() && !path.is_file() {
-        return write(&mut File::options().write(true).open(path)?);
-    }
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let folder = path.parent().context("it names no file")?;
-    let mut file = tempfile::Builder::new()
-        .prefix(".kdscope-")
-        .make_in(folder, |path| File::create_new(path))?;
-    write(&mut file)?;
-    if let Some(Source::File(_, metadata)) = original {
-        file.as_file().set_permissions(metadata.permissions())?;
-    }
-    file.persist(path)?;
-    Ok(())
+    Ok(copy.finish()?)
 }

@@ -8,13 +8,13 @@ mod walk;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use kdscope_core::binary::{CodeObject, Detail, Location};
+use kdscope_core::binary::{CodeObject, Detail, KernelRef};
 use kdscope_core::descriptor::Descriptor;
-use kdscope_core::limits;
 use kdscope_core::link::{self, View};
 
 use crate::args::Selection;
 use crate::say;
+pub use paste::read_log;
 pub use source::Source;
 
 pub struct Input<'a> {
@@ -76,7 +76,7 @@ impl Tally {
 impl<'a> Input<'a> {
     pub fn open(path: &Path, selection: &'a Selection) -> Result<Self> {
         let spelt = path.to_string_lossy();
-        let is_link = link::is_link(&spelt) && !path.exists();
+        let is_link = !path.exists() && paste::is_meant_as_link(&spelt);
         let name = match &*spelt {
             "-" => "standard input",
             _ if is_link => "the link",
@@ -98,18 +98,17 @@ impl<'a> Input<'a> {
                 link::Error::NotALink
             );
             let source = Source::open(path)?;
-            if source.size() > limits::TEXT_BYTES as u64 || !source.is_text()? {
+            let Some(text) = source.text()? else {
                 return Ok((Content::Binary(source), Vec::new()));
-            }
-            let bytes = source.read(0..source.size())?;
-            let text = encoding_rs::UTF_8.decode(&bytes).0;
+            };
             if link::is_link(&text) {
                 return read_link(&text);
             }
             paste::read_text(&text, selection)
                 .map(|(descriptors, notes)| (Content::Text(descriptors), notes))
         };
-        let (content, notes) = read().with_context(|| name.to_string())?;
+        let (content, mut notes) = read().with_context(|| name.to_string())?;
+        notes.extend(selection.log.as_ref().and_then(paste::logged_error));
         notes
             .iter()
             .for_each(|note| say(format_args!("{name}: {note}")));
@@ -126,15 +125,17 @@ impl<'a> Input<'a> {
         walk::run(self, detail, visit).with_context(|| self.name.clone())
     }
 
-    /// The selected descriptors, each with its code object's location and its index there.
+    /// The selected descriptors, each with its place in a binary.
     pub fn collect(&self, detail: Detail) -> Result<(Vec<Selected>, Tally)> {
         let mut selected = Vec::new();
         let tally = self.walk(detail, |found| {
             if let Found::Descriptor(descriptor, home) = found {
-                let home = home.map(|(object, index)| (object.location.clone(), index));
+                let kernel = home.map(|(object, index)| {
+                    KernelRef::new(object.location.clone(), index, descriptor.bytes().into())
+                });
                 selected.push(Selected {
                     descriptor: descriptor.clone(),
-                    home,
+                    kernel,
                 });
             }
             Ok(true)
@@ -153,8 +154,8 @@ impl<'a> Input<'a> {
         if selected.len() == 1 {
             return Ok(());
         }
-        for (nth, Selected { descriptor, home }) in (1..).zip(selected).take(SHOWN) {
-            let place = home.as_ref().map_or("", |(location, _)| &location.place);
+        for (nth, Selected { descriptor, kernel }) in (1..).zip(selected).take(SHOWN) {
+            let place = kernel.as_ref().map_or("", |kernel| &kernel.location.place);
             say(format!(
                 "  {nth}: {} {} {place}",
                 descriptor.target, descriptor.facts.name
@@ -171,5 +172,5 @@ impl<'a> Input<'a> {
 
 pub struct Selected {
     pub descriptor: Descriptor,
-    pub home: Option<(Location, usize)>,
+    pub kernel: Option<KernelRef>,
 }

@@ -1,11 +1,27 @@
-//! Text and links.
+//! Text, links and logs.
 
-use anyhow::{Result, anyhow, ensure};
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, ensure};
 use kdscope_core::descriptor::{Descriptor, ProcessorSource};
 use kdscope_core::link::{self, View};
-use kdscope_core::text::{self, ByteOrder, ErrorKind};
+use kdscope_core::report::{self, Guess};
+use kdscope_core::text::{self, ByteOrder, ErrorKind, RuntimeLog};
 
+use super::Source;
 use crate::args::Selection;
+
+/// Whether an argument that names no file is a link, whole or not. `v1/x.so` starts like one too.
+pub fn is_meant_as_link(argument: &str) -> bool {
+    /// More letters and digits in a row than a file's name tends to have.
+    const PAYLOAD_LENGTH: usize = 20;
+    let is_url = argument.contains("://") || argument.trim_start().starts_with('#');
+    let last = argument.rsplit('/').next().unwrap_or_default();
+    let payload = last.split('&').next().unwrap_or_default();
+    let has_payload =
+        payload.len() >= PAYLOAD_LENGTH && payload.bytes().all(|it| it.is_ascii_alphanumeric());
+    link::is_link(argument) && (is_url || has_payload || link::decode(argument).is_ok())
+}
 
 /// A link's view, read for the target that the user gives.
 pub fn read_link(text: &str, selection: &Selection) -> Result<View> {
@@ -39,35 +55,49 @@ pub fn read_text(text: &str, selection: &Selection) -> Result<(Vec<Descriptor>, 
         ErrorKind::WhichRegister => anyhow!("{error}; give --register with one of {}", choices()),
         _ => anyhow!("{error}"),
     })?;
-    if let (true, Some(order)) = (paste.byte_order_guessed, paste.byte_order) {
-        let other = if order == ByteOrder::Memory {
-            "value"
-        } else {
-            "memory"
+    for assumption in report::text_assumptions(&paste) {
+        let other = match (assumption.guess, paste.byte_order) {
+            (Guess::ByteOrder, Some(ByteOrder::Memory)) => " value",
+            (Guess::ByteOrder, _) => " memory",
+            _ => "",
         };
         paste.notes.push(format!(
-            "read the digits as {}; --byte-order {other} gives the alternative",
-            order.title()
+            "{}; --{}{other} gives the alternative",
+            assumption.message, assumption.setting
         ));
     }
     if let Some(log) = &paste.log {
-        let meaning = log
-            .error
-            .as_ref()
-            .map(|error| format!("{}: {}", error.name, error.explanation));
+        let meaning = logged_error(log);
         ensure!(
             !paste.descriptors.is_empty(),
-            "this runtime log holds no descriptor; give the kernel's file, with the log's sizes as --workgroup-size and --dynamic-lds. {}",
+            "this runtime log holds no descriptor; give the kernel's file{}. {}",
+            if has_sizes(log) {
+                ", and this log as --log FILE"
+            } else {
+                ""
+            },
             meaning.unwrap_or_default()
         );
         paste.notes.extend(meaning);
-        for descriptor in &mut paste.descriptors {
-            if log.kernel.as_ref().is_none_or(|name| {
-                *name == descriptor.facts.name || descriptor.facts.name.is_empty()
-            }) {
-                descriptor.facts.launch = log.launch(descriptor);
-            }
-        }
+        let logged = paste.descriptors.iter_mut().filter(|it| log.is_about(it));
+        logged.for_each(|descriptor| log.apply(descriptor));
     }
     Ok((paste.descriptors, paste.notes))
+}
+
+/// The launch in a runtime's log.
+pub fn read_log(path: &Path) -> Result<RuntimeLog> {
+    let text = Source::open(path)?.text()?;
+    let text = text.context("this is not a runtime log: it is empty, binary or too long")?;
+    let paste = text::read(&text, &text::Options::default())?;
+    (paste.log.filter(has_sizes)).context("this text gives no workgroup= or group_seg_size=")
+}
+
+fn has_sizes(log: &RuntimeLog) -> bool {
+    log.workgroup.is_some() || log.lds_bytes.is_some()
+}
+
+pub fn logged_error(log: &RuntimeLog) -> Option<String> {
+    let error = log.error.as_ref()?;
+    Some(format!("{}: {}", error.name, error.explanation))
 }

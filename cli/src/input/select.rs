@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use anyhow::{Error, anyhow};
 use kdscope_core::descriptor::{Descriptor, ProcessorSource, demangle};
+use kdscope_core::text::RuntimeLog;
 
 use crate::args::Selection;
 
@@ -92,7 +93,9 @@ impl<'a> Selector<'a> {
     }
 
     pub fn selects(&mut self, descriptor: &Descriptor) -> bool {
-        let passes = self.is_of_kind(descriptor) && self.selects_name(&descriptor.facts.name);
+        let passes = self.is_of_kind(descriptor)
+            && self.selects_name(&descriptor.facts.name)
+            && (self.selection.selecting_log()).is_none_or(|log| log.is_about(descriptor));
         self.passed += usize::from(passes);
         passes
             && self
@@ -110,6 +113,14 @@ impl<'a> Selector<'a> {
             (Some(name), _) if self.any_of_kind => {
                 anyhow!("no kernel's name contains {name:?}; `kdscope list` shows the names")
             }
+            _ if self.any_of_kind
+                && let Some(name) =
+                    (self.selection.log.iter()).find_map(|log| log.kernel.as_ref()) =>
+            {
+                anyhow!(
+                    "the log is of {name:?}, and no kernel has that name; choose one with --kernel to use its sizes anyway"
+                )
+            }
             _ => {
                 let option = if self.selection.layout.is_some() {
                     "--layout and --target"
@@ -126,6 +137,11 @@ impl<'a> Selector<'a> {
 }
 
 impl Selection {
+    /// A log selects the kernel that it names, unless the user chooses another.
+    pub fn selecting_log(&self) -> Option<&RuntimeLog> {
+        self.log.as_ref().filter(|_| self.kernel.is_none())
+    }
+
     /// Fills in what the input left open.
     pub fn complete(&self, descriptor: &mut Descriptor) {
         let facts = &mut descriptor.facts;
@@ -136,6 +152,10 @@ impl Selection {
             (descriptor.target, facts.processor) = (target, ProcessorSource::Stated);
         }
         facts.wave_size = self.wave_size.or(facts.wave_size);
+        if let Some(log) = &self.log {
+            log.apply(descriptor);
+        }
+        let facts = &mut descriptor.facts;
         facts.launch.workgroup_size = self.workgroup_size.or(facts.launch.workgroup_size);
         facts.launch.dynamic_lds = self.dynamic_lds.unwrap_or(facts.launch.dynamic_lds);
     }

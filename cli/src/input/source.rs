@@ -1,6 +1,6 @@
 //! The bytes of a file or pipe, by range.
 
-use std::fs::{File, Metadata};
+use std::fs::{File, Metadata, Permissions};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::Path;
@@ -59,7 +59,23 @@ impl Source {
         }
     }
 
-    pub fn is_text(&self) -> Result<bool> {
+    pub fn permissions(&self) -> Option<Permissions> {
+        match self {
+            Self::File(_, metadata) => Some(metadata.permissions()),
+            Self::Piped(_) => None,
+        }
+    }
+
+    /// The contents, if they are text and within its limit.
+    pub fn text(&self) -> Result<Option<String>> {
+        if self.size() > limits::TEXT_BYTES as u64 || !self.is_text()? {
+            return Ok(None);
+        }
+        let bytes = self.read(0..self.size())?;
+        Ok(Some(encoding_rs::UTF_8.decode(&bytes).0.into()))
+    }
+
+    fn is_text(&self) -> Result<bool> {
         let head = self.read(0..self.size().min(binary::SNIFF_BYTES as u64))?;
         Ok(!head.is_empty() && !binary::is_binary(&head))
     }

@@ -114,7 +114,8 @@ impl<V: FnMut(Found) -> Result<bool>> Walk<'_, V> {
             }
         }
         let Selection { target, nth, .. } = self.input.selection;
-        if nth.is_none() && target.is_none_or(|target| target.selects(&object.target)) {
+        let takes_all = nth.is_none() && self.input.selection.selecting_log().is_none();
+        if takes_all && target.is_none_or(|target| target.selects(&object.target)) {
             for name in object
                 .missing
                 .iter()

@@ -279,3 +279,58 @@ fn a_file_that_shrinks_while_it_is_read_is_reported() {
     assert_eq!(output.status.code(), Some(2));
     assert!(String::from_utf8_lossy(&output.stderr).contains("changed on disk"));
 }
+
+#[test]
+fn a_missing_file_that_starts_like_a_link_is_a_missing_file() {
+    for path in ["v1/x.so", "v2/lib/x", "v1/libfoo", "v1/", "build#v1/x.so"] {
+        let run = run(&["list", path])
+            .exits(2)
+            .says(path)
+            .says("No such file");
+        assert!(!run.err.contains("link"), "{}", run.err);
+    }
+    let url = run(&["link", &fixture("k.co")]).exits(0).out;
+    let fragment = url.trim().split_once('#').unwrap().1;
+    run(&["list", fragment]).exits(0).prints("gfx90a");
+    run(&["list", &fragment[..fragment.len() - 3]]).refuses("cut off or damaged");
+}
+
+const TILE: &str = ".amdgcn_target \"amdgcn-amd-amdhsa--gfx900\"
+.amdhsa_kernel tile
+ .amdhsa_group_segment_fixed_size 40960
+ .amdhsa_next_free_vgpr 16
+ .amdhsa_next_free_sgpr 10
+.end_amdhsa_kernel
+";
+
+/// The runtime's `group_seg_size` is the dispatch packet's: fixed and dynamic LDS together.
+#[test]
+fn a_logged_lds_size_includes_the_fixed_size() {
+    let folder = tempfile::tempdir().unwrap();
+    let log = folder.path().join("log").to_str().unwrap().to_string();
+    let write_log = |name: &str, lds: u32| {
+        let text = format!(
+            "ShaderName : {name}\ngrid=[4096, 1, 1], workgroup=[256, 1, 1], private_seg_size=0, group_seg_size={lds}\n"
+        );
+        std::fs::write(&log, text).unwrap();
+    };
+    write_log("tile", 40960);
+    run(&["check", &log]).refuses("this log as --log FILE");
+    piped(TILE, &["check", "-", "--log", &log]).exits(0);
+    let shown = piped(TILE, &["show", "-", "--log", &log]).prints("40960 B");
+    assert!(!shown.out.contains("at launch"), "{}", shown.out);
+
+    write_log("tile", 65540);
+    piped(TILE, &["show", "-", "--log", &log]).prints("+ 24580 B at launch");
+    piped(TILE, &["check", "-", "--log", &log]).exits(1);
+    piped(
+        TILE,
+        &["check", "-", "--log", &log, "--dynamic-lds", "24 KiB"],
+    )
+    .exits(0);
+
+    write_log("other", 65540);
+    piped(TILE, &["check", "-", "--log", &log]).refuses("the log is of \"other\"");
+    piped(TILE, &["check", "-", "--log", &log, "--kernel", "tile"]).exits(1);
+    run(&["check", &fixture("k.co"), "--log", &fixture("k.co")]).refuses("not a runtime log");
+}

@@ -194,3 +194,92 @@ fn text_comes_out_as_text_or_raw() {
     piped("rsrc1=0xaf0040", &[&arguments[..], &["--raw"]].concat())
         .refuses("only some of the bits");
 }
+
+#[test]
+fn a_number_is_written_whole_or_refused() {
+    let set = |value: &str| {
+        let assignment = format!("group_segment_fixed_size={value}");
+        piped(
+            descriptor_hex(),
+            &["set", "-", &assignment, "--raw", "-o", "-"],
+        )
+    };
+    assert_eq!(set("65,536").exits(0).bytes[..4], 65536u32.to_le_bytes());
+    set("65,5").refuses("type a raw number");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_open_file_is_appended_to() {
+    let folder = Folder::new();
+    let (log, link) = (folder.path("log"), folder.path("link"));
+    std::os::unix::fs::symlink("/dev/stdout", &link).unwrap();
+    let shell = |script: &str, out: &str| {
+        fs::write(&log, "old").unwrap();
+        let script = format!("set_() {{ echo $HEX | \"$0\" set - --raw -o \"$OUT\"; }}; {script}");
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_kdscope")]);
+        shell.envs([("HEX", &*descriptor_hex()), ("OUT", out), ("LOG", &log)]);
+        assert!(shell.output().unwrap().status.success(), "{out}");
+        bytes_of(&log)
+    };
+    let bytes = hex::decode(descriptor_hex()).unwrap();
+    for (out, number) in [
+        ("/dev/stdout", 1),
+        ("/dev/fd/1", 1),
+        ("/proc/self/fd/1", 1),
+        (&link, 1),
+        ("/dev/fd/7", 7),
+        ("/proc/thread-self/fd/7", 7),
+    ] {
+        let written = shell(&format!("set_ {number}>>\"$LOG\""), out);
+        assert_eq!(written, [b"old", &bytes[..]].concat(), "{out}");
+    }
+    let written = shell("{ printf a; set_; printf z; } >\"$LOG\"", "/dev/stdout");
+    assert_eq!(written, [b"a", &bytes[..], b"z"].concat());
+}
+
+#[test]
+fn the_input_is_not_appended_to() {
+    let folder = Folder::new();
+    let input = folder.path("k.co");
+    fs::copy(fixture("k.co"), &input).unwrap();
+    let mut set = crate::command(&["set", &input, "kernarg_size=8", "-o", "-"]);
+    set.stdout(fs::File::options().append(true).open(&input).unwrap());
+    assert_eq!(set.output().unwrap().status.code(), Some(2));
+    assert_eq!(bytes_of(&input), bytes_of(&fixture("k.co")));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_signal_leaves_nothing_behind() {
+    use std::process::Command;
+
+    let (inputs, folder) = (Folder::new(), Folder::new());
+    let (input, out) = (inputs.path("long.so"), folder.path("out"));
+    fs::copy(fixture("host.so"), &input).unwrap();
+    // The hole takes no room, and seconds to copy.
+    let long = fs::File::options().write(true).open(&input).unwrap();
+    long.set_len(4 << 30).unwrap();
+    fs::write(&out, "before").unwrap();
+    let outputs = fs::canonicalize(&folder.0).unwrap();
+    for signal in ["INT", "TERM", "HUP", "KILL"] {
+        // A test runner in the background ignores some signals, and would pass that on.
+        let mut set = Command::new("env");
+        set.args(["--default-signal", env!("CARGO_BIN_EXE_kdscope")]);
+        set.args(["set", &input, "kernarg_size=8", "--nth", "1", "-o", &out]);
+        let mut child = set.spawn().unwrap();
+        let open_files = format!("/proc/{}/fd", child.id());
+        let is_writing = || {
+            let mut open = fs::read_dir(&open_files).into_iter().flatten().flatten();
+            open.any(|it| fs::read_link(it.path()).is_ok_and(|path| path.starts_with(&outputs)))
+        };
+        while !is_writing() {
+            assert_eq!(child.try_wait().unwrap(), None);
+        }
+        let kill = format!("kill -{signal} {}", child.id());
+        Command::new("sh").args(["-c", &kill]).status().unwrap();
+        assert!(!child.wait().unwrap().success());
+        assert_eq!((folder.files(), bytes_of(&out)), (1, b"before".into()));
+    }
+}
