@@ -1,5 +1,6 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
+use kdscope_core::analysis::check;
 use kdscope_core::descriptor::Descriptor;
 use kdscope_core::layout::{Layout, Role};
 use kdscope_core::target::{Family, Processor, Target};
@@ -21,32 +22,73 @@ fn ids(descriptor: &Descriptor) -> Vec<String> {
     descriptor.words().iter().map(|word| word.id()).collect()
 }
 
+/// One field of the fixture, on one family.
+struct Fact {
+    id: String,
+    family: Family,
+    address: u32,
+    low: usize,
+    width: usize,
+    is_measured: bool,
+}
+
+impl Fact {
+    fn is_of_a_buffer(&self) -> bool {
+        self.id.starts_with("sq_buf")
+    }
+}
+
+fn facts() -> impl Iterator<Item = Fact> {
+    table(REGISTERS).flat_map(|row| {
+        row("generations").split(',').map(move |family| Fact {
+            id: format!("{}.{}", row("register"), row("field")).to_lowercase(),
+            family: family_named(family),
+            address: hex_number(row("byte_address")),
+            low: row("low_bit").parse().unwrap(),
+            width: row("width").parse().unwrap(),
+            is_measured: row("source") == "measured",
+        })
+    })
+}
+
 #[test]
-fn every_published_row_decodes_under_both_kinds_of_key() {
-    for row in table(REGISTERS) {
-        let id = format!("{}.{}", row("register"), row("field")).to_lowercase();
-        let address = hex_number(row("byte_address"));
-        for processor in row("generations")
-            .split(',')
-            .map(|name| Processor::typical(family_named(name)))
-        {
-            for key in [address, address / 4] {
-                let descriptor = match id.starts_with("sq_buf") {
-                    true => blank(Layout::BufferResource, processor),
-                    false => register_list(Target::new(processor), &[[key, 0]]),
-                };
-                let slot = descriptor
-                    .slot(&id)
-                    .unwrap_or_else(|| panic!("no {id} on {}", processor.name));
-                assert_eq!(
-                    [slot.low, slot.width].map(|n| n.to_string()),
-                    [row("low_bit"), row("width")],
-                    "{id}"
-                );
-                assert_eq!(
-                    slot.field.measured.contains(processor.family),
-                    processor.family == Family::Gfx125,
-                    "{id}"
+fn every_field_of_the_fixture_decodes_in_its_place_under_both_kinds_of_key() {
+    for fact in facts() {
+        let processor = Processor::typical(fact.family);
+        let place = format!("{} on {}", fact.id, processor.name);
+        for key in [fact.address, fact.address / 4] {
+            let descriptor = match fact.is_of_a_buffer() {
+                true => blank(Layout::BufferResource, processor),
+                false => register_list(Target::new(processor), &[[key, 0]]),
+            };
+            let slot = descriptor.slot(&fact.id).expect(&place);
+            let is_measured = slot.field.measured.contains(fact.family);
+            assert_eq!(
+                (slot.low, slot.width, is_measured),
+                (fact.low, fact.width, fact.is_measured),
+                "{place}"
+            );
+            assert_ne!(descriptor.role(&slot), Role::Reserved, "{place}");
+        }
+    }
+}
+
+#[test]
+fn every_row_is_in_the_fixture_or_says_that_it_was_measured() {
+    let facts: BTreeSet<_> = facts()
+        .map(|fact| (fact.id, fact.family, fact.low, fact.width))
+        .collect();
+    let words = [Layout::Registers, Layout::BufferResource]
+        .into_iter()
+        .flat_map(Layout::table);
+    for word in words.filter(|word| !word.name.is_empty()) {
+        for field in word.fields {
+            for family in field.families.iter() {
+                let id = format!("{}.{}", word.name, field.name);
+                let row = (id, family, field.low, field.width);
+                assert!(
+                    facts.contains(&row) || field.measured.contains(family),
+                    "{row:?}"
                 );
             }
         }
@@ -54,33 +96,52 @@ fn every_published_row_decodes_under_both_kinds_of_key() {
 }
 
 #[test]
-fn every_other_row_says_that_it_was_measured() {
-    let mut published = BTreeSet::new();
-    for row in table(REGISTERS) {
-        let id = format!("{}.{}", row("register"), row("field")).to_lowercase();
-        published.extend(
-            row("generations")
-                .split(',')
-                .map(|name| (id.clone(), family_named(name))),
-        );
+fn a_registers_bit_is_offered_for_clearing_exactly_when_no_source_names_it() {
+    let mut named = BTreeMap::<_, u32>::new();
+    for fact in facts().filter(|fact| !fact.is_of_a_buffer()) {
+        *named.entry((fact.family, fact.address)).or_default() |=
+            u32::MAX >> (32 - fact.width) << fact.low;
     }
-    let words = [Layout::Registers, Layout::BufferResource]
-        .into_iter()
-        .flat_map(Layout::table);
-    for word in words.filter(|word| !word.name.is_empty()) {
-        for field in word.fields {
-            for family in field
-                .families
+    for ((family, address), named) in named {
+        let target = Target::new(Processor::typical(family));
+        let is_offered = |&bit: &u32| {
+            check(&register_list(target, &[[address, bit]]))
                 .iter()
-                .filter(|&family| !field.measured.contains(family))
-            {
-                let id = format!("{}.{}", word.name, field.name);
-                assert!(
-                    published.contains(&(id.clone(), family)),
-                    "{id} on {family:?}"
-                );
-            }
+                .any(|finding| finding.id == "reserved-bits" && finding.fix.is_some())
+        };
+        let offered: u32 = (0..32).map(|place| 1 << place).filter(is_offered).sum();
+        assert_eq!(offered, !named, "{address:#x} on {family:?}");
+    }
+}
+
+#[test]
+fn a_register_without_a_published_layout_has_no_reserved_bits() {
+    let facts: BTreeSet<_> = facts().map(|fact| (fact.id, fact.family)).collect();
+    for &family in Family::ALL {
+        let shader = blank(Layout::Registers, Processor::typical(family));
+        for word in shader.words() {
+            let slots = word.slots();
+            let is_published = slots
+                .iter()
+                .any(|slot| facts.contains(&(slot.id(), family)));
+            let reserves = slots.iter().any(|slot| shader.role(slot) == Role::Reserved);
+            assert!(is_published || !reserves, "{} on {family:?}", word.id());
         }
+    }
+}
+
+#[test]
+fn fields_that_mesas_and_linuxs_headers_leave_out_are_no_finding() {
+    let pixel = list("gfx1030", &[[0x286d8, 0x41], [0xb028, 0x1040_0000]]);
+    let compute = list("gfx1200", &[[0xb800, 0x8_0000]]);
+    for (shader, id) in [
+        (&pixel, "spi_ps_in_control.param_gen"),
+        (&pixel, "spi_shader_pgm_rsrc1_ps.debug_mode"),
+        (&pixel, "spi_shader_pgm_rsrc1_ps.cdbg_user"),
+        (&compute, "compute_dispatch_initiator.wgs_dispatch"),
+    ] {
+        assert_eq!(shader.get(id), Some(1), "{id}");
+        assert_eq!(check(shader), [], "{id}");
     }
 }
 

@@ -6,7 +6,7 @@ use crate::target::Families as F;
 use crate::target::Family::*;
 
 // The families that the published register tables cover.
-pub const COMPUTE: F = F::until(Gfx115).and(F::only(Gfx12));
+pub const COMPUTE: F = F::until(Gfx115).and(F::span(Gfx12, Gfx125));
 pub const GRAPHICS: F = COMPUTE.without(F::span(Gfx90a, Gfx94));
 pub const VERTEX_STAGE: F = GRAPHICS.without(F::since(Gfx11));
 /// gfx9 merged LS into HS and ES into GS; gfx10.1's tables still list them.
@@ -31,7 +31,7 @@ pub const fn within<const N: usize>(known: F, mut rows: [Field; N]) -> [Field; N
 pub const UNDOCUMENTED: &str = "The hardware's register headers name this field, but its purpose is not publicly documented. \
     Keep the value that the driver or compiler wrote.";
 
-const fn like_rsrc1(row: Field, name: &str) -> Field {
+pub const fn like_rsrc1(row: Field, name: &str) -> Field {
     explained_as(row, compute::RSRC1, name)
 }
 
@@ -53,11 +53,11 @@ mod rows {
     pub const PRIV: Field = flag(20, "priv", "prv")
         .about("Starts the wave with the rights of the trap handler. Ordinary shaders leave it zero.");
     pub const DX10_CLAMP: Field = like_rsrc1(flag(21, "dx10_clamp", "clp"), "enable_dx10_clamp").on(F::until(Gfx115)).also(&["enable_dx10_clamp"]);
-    pub const WG_RR_EN: Field = like_rsrc1(flag(21, "wg_rr_en", "rr"), "wg_rr_en").on(F::only(Gfx12));
-    pub const DEBUG_MODE: Field = flag(22, "debug_mode", "dbg").on(F::until(Gfx9).and(F::only(Gfx12)))
+    pub const WG_RR_EN: Field = like_rsrc1(flag(21, "wg_rr_en", "rr"), "wg_rr_en").on(F::since(Gfx12));
+    pub const DEBUG_MODE: Field = flag(22, "debug_mode", "dbg")
         .about("Makes the wave enter the trap handler after each instruction. Only a debugger sets it.");
     pub const IEEE_MODE: Field = like_rsrc1(flag(23, "ieee_mode", "iee"), "enable_ieee_mode").on(F::until(Gfx115)).also(&["enable_ieee_mode"]);
-    pub const DISABLE_PERF: Field = flag(23, "disable_perf", "prf").on(F::only(Gfx12))
+    pub const DISABLE_PERF: Field = flag(23, "disable_perf", "prf").on(F::since(Gfx12))
         .about("Hardware headers name this as a switch for performance counting, and say no more. \
             Up to gfx11.5 the bit was IEEE mode, so a value copied from an older shader may set it by accident.");
 
@@ -66,7 +66,7 @@ mod rows {
     }
 
     pub const fn cdbg_user(bit: usize) -> Field {
-        flag(bit, "cdbg_user", "cdb").on(DEBUG_MODE.families)
+        flag(bit, "cdbg_user", "cdb")
             .about("A flag that code can branch on to reach its own debugging paths. Only a debugger sets it.")
     }
 
@@ -90,11 +90,15 @@ mod rows {
         .also(&["enable_private_segment"])
         .about("Gives the wave its slice of scratch memory, which holds the stack and spilled registers. \
             The slice's size is in the scratch ring register, TMPRING_SIZE.");
-    pub const USER_SGPR: Field = bits(5, 1, "user_sgpr", "user SGPRs").counts(1, "user SGPRs").also(&["user_sgpr_count"])
-        .about("How many SGPRs are filled from the stage's user data registers before the wave starts. \
-            Drivers pass descriptor tables and constants this way. llc leaves it zero for PAL, whose front end knows the number.");
+    pub const USER_SGPR: Field = user_sgpr(5);
     pub const TRAP_PRESENT: Field = flag(6, "trap_present", "trp").also(&["enable_trap_handler", "TRAP_HANDLER"])
         .about("Says that a trap handler is installed, which reserves the trap temporaries. Without one, exceptions are ignored.");
+
+    pub const fn user_sgpr(width: usize) -> Field {
+        bits(width, 1, "user_sgpr", "user SGPRs").counts(1, "user SGPRs").also(&["user_sgpr_count"])
+            .about("How many SGPRs are filled from the stage's user data registers before the wave starts. \
+                Drivers pass descriptor tables and constants this way. llc leaves it zero for PAL, whose front end knows the number.")
+    }
 
     pub const fn excp_en(low: usize, width: usize) -> Field {
         bits(low + width - 1, low, "excp_en", "exceptions").reads(Reading::Mask(EXCEPTIONS))

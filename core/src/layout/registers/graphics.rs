@@ -26,7 +26,7 @@ mod rows {
 
     /// gfx12's tables dropped the bit from the graphics stages, but llc has not.
     pub const fn former_mem_ordered(bit: usize) -> Field {
-        flag(bit, "mem_ordered", "mem").only_in_llc(F::only(Gfx12)).role(Role::Unused)
+        flag(bit, "mem_ordered", "mem").only_in_llc(F::span(Gfx12, Gfx125)).role(Role::Unused)
             .about("Up to gfx11.5 this bit made loads and samples return in order. gfx12's register tables no longer list it, but llc still sets it.")
     }
 

@@ -46,7 +46,7 @@ const PS_INPUTS: [Field; 17] = within(GRAPHICS, [
         .about("A mask of the pixel's samples that the primitive covers. It is gl_SampleMaskIn, or SV_Coverage."),
     input(15, "pos_fixed_pt_ena", "fix", 1)
         .about("The pixel's X and Y as two 16-bit integers. It saves converting the float position."),
-    bits(17, 16, "coverage_to_shader_select", "coverage").on(F::only(Gfx12))
+    bits(17, 16, "coverage_to_shader_select", "coverage").on(F::since(Gfx12))
         .about("Chooses which coverage mask the sample coverage input holds. Its values are not publicly documented for this register."),
 ]);
 pub const PS_INPUT_ENA: &[Field] = &PS_INPUTS;
@@ -56,7 +56,7 @@ pub const PS_INPUT_ADDR: &[Field] = PS_INPUT_ENA.split_at(16).0;
 pub const PS_IN_CONTROL: &[Field] = &within(GRAPHICS, [
     bits(5, 0, "num_interp", "attributes").on(BEFORE_GFX12).counts(1, "attributes")
         .about("How many per-vertex attributes the pixel shader interpolates. Each takes LDS in addition to the shader's extra LDS size."),
-    flag(6, "param_gen", "gen").on(F::ALL.without(F::only(Gfx103)))
+    flag(6, "param_gen", "gen")
         .about("Has the hardware make one more attribute, after the shader's own. It holds the coordinates within a point or line."),
     flag(7, "offchip_param_en", "off").on(F::span(Gfx9, Gfx115)).about(UNDOCUMENTED),
     flag(8, "late_pc_dealloc", "lat").on(F::span(Gfx9, Gfx115)).about(UNDOCUMENTED),
@@ -95,7 +95,7 @@ pub const SHADER_STAGES_EN: &[Field] = &within(GRAPHICS, [
     bits(18, 15, "max_primgrp_in_wave", "groups").on(F::span(Gfx9, Gfx115)).counts(1, "primitive groups")
         .about("The most primitive groups whose vertices may share one wave. Mesa writes 2."),
     bits(20, 19, "gs_fast_launch", "fast").on(F::span(Gfx9, Gfx115)).about(FAST_LAUNCH),
-    flag(19, "gs_fast_launch", "fst").on(F::only(Gfx12)).about(FAST_LAUNCH),
+    flag(19, "gs_fast_launch", "fst").on(F::since(Gfx12)).about(FAST_LAUNCH),
     wave32(21, "hs_w32_en", "h32"), wave32(22, "gs_w32_en", "g32"),
     wave32(23, "vs_w32_en", "v32").on(F::span(Gfx10, Gfx115)), wave32(23, "vs_w32_en", "v32").only_in_llc(F::since(Gfx117)),
     flag(24, "ngg_wave_id_en", "nid").on(F::since(Gfx10)).about(WAVE_IDS),
