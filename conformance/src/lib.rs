@@ -56,3 +56,66 @@ pub fn corpus_folder() -> PathBuf {
         .expect("KDSCOPE_CORPUS is unset; use `make conformance`")
         .into()
 }
+
+/// A compiler of LLVM's intermediate language.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Compiler {
+    Llc22,
+    Clang23,
+}
+
+impl Compiler {
+    pub fn processors(self) -> impl Iterator<Item = &'static Processor> {
+        Processor::all().iter().filter(move |processor| match self {
+            Self::Llc22 => is_in_llvm_22(processor),
+            Self::Clang23 => is_in_llvm_23(processor),
+        })
+    }
+
+    /// The assembly and the object file for `source`. `features` are as for llc's `-mattr`.
+    pub fn compile(
+        self,
+        os: &str,
+        processor: &Processor,
+        features: &str,
+        source: &str,
+    ) -> (String, Vec<u8>) {
+        let (triple, cpu) = (
+            format!("amdgcn-amd-{os}"),
+            format!("-mcpu={}", processor.name),
+        );
+        let run = |is_object: bool| match self {
+            Self::Llc22 => {
+                let kind = if is_object { "obj" } else { "asm" };
+                let arguments = [
+                    "-mtriple",
+                    &triple,
+                    &cpu,
+                    "-mattr",
+                    features,
+                    "-filetype",
+                    kind,
+                    "-o",
+                    "-",
+                ];
+                llvm("llc-22", &arguments, source.as_bytes())
+            }
+            Self::Clang23 => {
+                let kind = if is_object { "-c" } else { "-S" };
+                let mut arguments = vec!["-target", &triple, &cpu, kind, "-x", "ir"];
+                // As llc does: generate optimised code, but leave the source as it is.
+                arguments.extend(["-O2", "-Xclang", "-disable-llvm-passes"]);
+                let each = |feature| ["-Xclang", "-target-feature", "-Xclang", feature];
+                arguments.extend(features.split(',').flat_map(each));
+                clang_23(&arguments, source.as_bytes())
+            }
+        };
+        let [assembly, object] = [false, true].map(|is_object| {
+            run(is_object).unwrap_or_else(|error| panic!("{cpu}: {error}\n{source}"))
+        });
+        (
+            String::from_utf8(assembly).expect("assembly is text"),
+            object,
+        )
+    }
+}

@@ -1,28 +1,51 @@
-//! Occupancy and starting registers against what llc says of its own kernels.
+//! Occupancy and starting registers against what LLVM says of its own kernels.
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use fastrand::Rng;
-use kdscope_conformance::llvm;
-use kdscope_core::analysis::{Severity, check, occupancy, resources, starting_registers};
+use kdscope_conformance::Compiler;
+use kdscope_core::analysis::{Occupancy, Severity, check, occupancy, starting_registers};
 use kdscope_core::binary;
 use kdscope_core::descriptor::Descriptor;
 use kdscope_core::target::{Agprs, Family, Processor};
 
 const KERNELS_A_CONFIGURATION: usize = 16;
 
-/// Each processor that LLVM 22 knows, in each wave size and in both WGP and CU mode.
-fn configurations() -> Vec<(&'static Processor, u32, bool)> {
+#[derive(Clone, Copy, Debug)]
+struct Configuration {
+    compiler: Compiler,
+    os: &'static str,
+    processor: &'static Processor,
+    lanes: u32,
+    cu_mode: bool,
+}
+
+/// Each processor that the compiler knows, in each wave size and in both WGP and CU mode.
+fn configurations(compiler: Compiler, os: &'static str) -> Vec<Configuration> {
     let mut all = Vec::new();
-    for processor in Processor::all()
-        .iter()
-        .filter(|p| kdscope_conformance::is_in_llvm_22(p))
-    {
-        for &lanes in processor.wave_sizes() {
-            all.push((processor, lanes, false));
-            if processor.has_wgp_mode() {
-                all.push((processor, lanes, true));
+    for processor in compiler.processors() {
+        // clang refuses wave64 on gfx13, though its back end has it; see `processors.rs`.
+        let sizes = if processor.family == Family::Gfx13 {
+            &[32]
+        } else {
+            processor.wave_sizes()
+        };
+        for &lanes in sizes {
+            let usual = Configuration {
+                compiler,
+                os,
+                processor,
+                lanes,
+                cu_mode: false,
+            };
+            all.push(usual);
+            // Nothing in a file for gfx13 shows CU mode.
+            if processor.has_wgp_mode() && processor.family != Family::Gfx13 {
+                all.push(Configuration {
+                    cu_mode: true,
+                    ..usual
+                });
             }
         }
     }
@@ -30,39 +53,34 @@ fn configurations() -> Vec<(&'static Processor, u32, bool)> {
 }
 
 /// The assembly text, and the descriptors of the object file in the order of the kernels `k0`, `k1` and so on.
-fn compile(
-    (processor, lanes, cu_mode): (&Processor, u32, bool),
-    source: &str,
-) -> (String, Vec<Descriptor>) {
-    let cpu = format!("-mcpu={}", processor.name);
-    let features = format!(
-        "-mattr=+wavefrontsize{lanes}{}",
-        if cu_mode { ",+cumode" } else { "" }
-    );
-    let run = |kind| {
-        let arguments = [
-            "-mtriple=amdgcn-amd-amdhsa",
-            &cpu,
-            &features,
-            kind,
-            "-o",
-            "-",
-        ];
-        llvm("llc-22", &arguments, source.as_bytes())
-            .unwrap_or_else(|error| panic!("{cpu}: {error}\n{source}"))
-    };
-    let mut descriptors: Vec<_> = binary::read(&run("-filetype=obj"))
+fn compile(configuration: Configuration, source: &str) -> (String, Vec<Descriptor>) {
+    let Configuration {
+        compiler,
+        os,
+        processor,
+        lanes,
+        cu_mode,
+    } = configuration;
+    let mode = if cu_mode { ",+cumode" } else { "" };
+    let features = format!("+wavefrontsize{lanes}{mode}");
+    let (assembly, object) = compiler.compile(os, processor, &features, source);
+    let contents = binary::read(&object);
+    // Mesa gets each kernel's registers as a list too.
+    let kernels = contents
         .descriptors()
-        .cloned()
-        .collect();
+        .filter(|it| it.layout().size().is_some());
+    let mut descriptors: Vec<_> = kernels.cloned().collect();
     descriptors.sort_by_key(|descriptor| descriptor.facts.name[1..].parse::<usize>().unwrap());
-    (
-        String::from_utf8(run("-filetype=asm")).unwrap(),
-        descriptors,
-    )
+    (assembly, descriptors)
 }
 
-fn random_kernel(random: &mut Rng, index: usize, processor: &Processor, lanes: u32) -> String {
+/// A kernel's source, and its work-group size.
+fn random_kernel(
+    random: &mut Rng,
+    index: usize,
+    processor: &Processor,
+    lanes: u32,
+) -> (String, u32) {
     let size = match random.u8(..3) {
         0 => random.u32(1..=1024),
         1 => lanes << random.u32(..5),
@@ -92,21 +110,30 @@ fn random_kernel(random: &mut Rng, index: usize, processor: &Processor, lanes: u
         table = format!("@lds{index} = internal addrspace(3) global [{bytes} x i8] poison\n");
         store = format!("store volatile i8 0, ptr addrspace(3) @lds{index}\n");
     }
-    format!(
+    let source = format!(
         "{table}define amdgpu_kernel void @k{index}() \"amdgpu-flat-work-group-size\"=\"{size},{size}\" {{\n\
         {store}call void asm sideeffect \"\", \"{clobbers}\"()\nret void\n}}\n"
-    )
+    );
+    (source, size)
 }
 
-#[test]
-fn occupancy_equals_llcs() {
+/// Holds `figure` against the compiler's comment on random kernels. Returns our results.
+fn compare(configurations: &[Configuration], figure: fn(&Occupancy) -> u32) -> Vec<Occupancy> {
     let mut random = Rng::with_seed(145_401);
-    let (mut compared, mut families, mut limits) = (0, BTreeSet::new(), BTreeSet::new());
-    for configuration @ (processor, lanes, _) in configurations() {
-        let kernels: Vec<String> = (0..KERNELS_A_CONFIGURATION)
+    let mut results = Vec::new();
+    for &configuration in configurations {
+        let Configuration {
+            processor, lanes, ..
+        } = configuration;
+        let (kernels, sizes): (Vec<String>, Vec<u32>) = (0..KERNELS_A_CONFIGURATION)
             .map(|index| random_kernel(&mut random, index, processor, lanes))
             .collect();
-        let (assembly, descriptors) = compile(configuration, &kernels.concat());
+        let (assembly, mut descriptors) = compile(configuration, &kernels.concat());
+        for (descriptor, size) in descriptors.iter_mut().zip(sizes) {
+            // Without metadata, nothing in the file gives the size.
+            let facts = &mut descriptor.facts;
+            facts.launch.workgroup_size = facts.metadata.is_none().then_some(size);
+        }
         let expected: Vec<u32> = assembly
             .lines()
             .filter_map(|line| line.strip_prefix("; Occupancy: ")?.parse().ok())
@@ -117,11 +144,8 @@ fn occupancy_equals_llcs() {
             "{configuration:?}"
         );
         for ((descriptor, waves), source) in descriptors.iter().zip(expected).zip(&kernels) {
-            assert_eq!(
-                resources(descriptor).occupancy,
-                Some(waves),
-                "{configuration:?}\n{source}"
-            );
+            let result = occupancy(descriptor).unwrap();
+            assert_eq!(figure(&result), waves, "{configuration:?}\n{source}");
             let findings = check(descriptor);
             assert!(
                 findings
@@ -129,23 +153,43 @@ fn occupancy_equals_llcs() {
                     .all(|finding| finding.severity == Severity::Note),
                 "{configuration:?}\n{source}{findings:?}"
             );
-            limits.extend(
-                occupancy(descriptor)
-                    .unwrap()
-                    .limits
-                    .iter()
-                    .map(|limit| limit.name()),
-            );
-            families.insert(processor.family);
-            compared += 1;
+            results.push(result);
         }
     }
     println!(
-        "{compared} kernels in {} configurations",
-        configurations().len()
+        "{} kernels in {} configurations",
+        results.len(),
+        configurations.len()
     );
-    assert!(compared >= 1000);
-    assert_eq!((families.len(), limits.len()), (Family::ALL.len() - 2, 4));
+    results
+}
+
+#[test]
+fn occupancy_equals_clang_23s() {
+    let results = compare(&configurations(Compiler::Clang23, "amdhsa"), |it| it.waves);
+    let limits = results.iter().flat_map(|result| &result.limits);
+    let limits: BTreeSet<_> = limits.map(|limit| limit.name()).collect();
+    assert!(results.len() >= 1000 && limits.len() == 4);
+}
+
+#[test]
+fn mesas_kernels_have_no_trap_handler() {
+    let mut configurations = configurations(Compiler::Clang23, "mesa3d");
+    configurations
+        .retain(|it| it.processor.family <= Family::Gfx9 && it.processor.agprs() == Agprs::None);
+    assert!(compare(&configurations, |it| it.waves).len() > 100);
+}
+
+#[test]
+fn the_older_figure_equals_llc_22s() {
+    let older = |it: &Occupancy| it.older_llvm_waves.unwrap_or(it.waves);
+    let results = compare(&configurations(Compiler::Llc22, "amdhsa"), older);
+    let differing = results
+        .iter()
+        .filter(|it| it.older_llvm_waves.is_some())
+        .count();
+    println!("{differing} differ from LLVM 23's");
+    assert!(results.len() >= 1000 && differing > 0);
 }
 
 /// An intrinsic that reads a starting register, its type, and what the map calls the register.
@@ -167,7 +211,7 @@ const INPUTS: [(&str, &str, &str); 6] = [
 ];
 
 #[test]
-fn llcs_code_reads_each_input_where_the_map_puts_it() {
+fn compiled_code_reads_each_input_where_the_map_puts_it() {
     let kernel = |(index, (intrinsic, kind, _)): (usize, &(&str, &str, &str))| {
         format!(
             "define amdgpu_kernel void @k{index}(i32 %n) {{\n%input = call {kind} @llvm.amdgcn.{intrinsic}()\n\
@@ -175,12 +219,11 @@ fn llcs_code_reads_each_input_where_the_map_puts_it() {
         )
     };
     let source: String = INPUTS.iter().enumerate().map(kernel).collect();
-    for configuration in configurations()
-        .into_iter()
-        .filter(|&(processor, _, cu_mode)| {
-            !cu_mode && processor == Processor::typical(processor.family)
-        })
-    {
+    let mut all = [Compiler::Llc22, Compiler::Clang23]
+        .map(|it| configurations(it, "amdhsa"))
+        .concat();
+    all.retain(|it| !it.cu_mode && it.processor == Processor::typical(it.processor.family));
+    for configuration in all {
         let (assembly, descriptors) = compile(configuration, &source);
         assert_eq!(descriptors.len(), INPUTS.len());
         for ((code, descriptor), (.., holds)) in assembly

@@ -6,9 +6,3 @@ use alloc::vec::Vec;
 pub(crate) fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     BinaryHeap::from_iter(items).into_sorted_vec()
 }
-
-/// Items with equal keys keep their order.
-pub(crate) fn sorted_by<T: Copy>(items: &[T], key: impl Fn(&T) -> usize) -> Vec<T> {
-    let order = sorted(items.iter().map(key).zip(0usize..));
-    order.into_iter().map(|(_, index)| items[index]).collect()
-}

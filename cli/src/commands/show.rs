@@ -103,7 +103,12 @@ fn everything(out: &mut Output, descriptor: &Descriptor, place: &str) -> io::Res
         out,
         "Occupancy",
         occupancy
-            .flat_map(|it| [it.reason, it.workgroup].into_iter().chain(it.advice))
+            .flat_map(|it| {
+                [it.reason, it.workgroup]
+                    .into_iter()
+                    .chain(it.caveats)
+                    .chain(it.advice)
+            })
             .map(|line| [line]),
     )?;
     section(

@@ -157,6 +157,7 @@ impl Selection {
         }
         let facts = &mut descriptor.facts;
         facts.launch.workgroup_size = self.workgroup_size.or(facts.launch.workgroup_size);
-        facts.launch.dynamic_lds = self.dynamic_lds.unwrap_or(facts.launch.dynamic_lds);
+        let dynamic_lds = self.dynamic_lds.or(facts.launch.stated_dynamic_lds());
+        facts.launch.state_dynamic_lds(dynamic_lds);
     }
 }

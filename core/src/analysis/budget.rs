@@ -8,7 +8,6 @@ use core::ops::RangeInclusive;
 use super::kernel::{Kernel, Part};
 use super::summary::{Tile, figure, tile};
 use crate::descriptor::Descriptor;
-use crate::layout::Layout;
 use crate::target::{Agprs, Family};
 
 /// One kind of register, from what the code uses to what the hardware hands out.
@@ -32,19 +31,18 @@ pub struct Budget {
 /// The budget of VGPRs, then of SGPRs; nothing for a buffer resource or a processor that is not known.
 pub fn budget(descriptor: &Descriptor) -> Vec<Budget> {
     let kernel = Kernel::new(descriptor);
-    if descriptor.layout() == Layout::BufferResource || !kernel.knows_processor() {
+    if !descriptor.layout().describes_code() || !kernel.knows_processor() {
         return Vec::new();
     }
     Vec::from([vgprs(&kernel), sgprs(&kernel)])
 }
 
-fn used_row(count: Option<u32>, detail: &str, field: Option<String>) -> Tile {
-    let detail = if count.is_some() {
-        detail
-    } else {
-        "only the metadata has the exact count"
+fn used_row(kernel: &Kernel, count: Option<u32>, remark: &str, field: Option<String>) -> Tile {
+    let detail = match count {
+        Some(_) => format!("as {} says{remark}", kernel.count_source()),
+        None => "only the metadata has the exact count".into(),
     };
-    tile("Used", figure(count, ""), detail, field)
+    tile("Used", figure(count, ""), &detail, field)
 }
 
 fn in_blocks(label: &'static str, count: Option<u32>, block: u32, field: Option<String>) -> Tile {
@@ -62,12 +60,12 @@ fn vgprs(kernel: &Kernel) -> Budget {
     let field = kernel.id(Part::VGPRS);
     let encoded = kernel.vgprs.filter(|_| field.is_some());
     let counts = match processor.agprs() {
-        Agprs::Unified => "by the code, AGPRs included",
-        Agprs::Separate => "by the code: the larger of VGPRs and AGPRs",
-        Agprs::None => "by the code",
+        Agprs::Unified => ", AGPRs included",
+        Agprs::Separate => ": the larger of VGPRs and AGPRs",
+        Agprs::None => "",
     };
     let mut rows = Vec::from([
-        used_row(used, counts, kernel.id(Part::USED_VGPRS)),
+        used_row(kernel, used, counts, kernel.id(Part::USED_VGPRS)),
         in_blocks(
             "Encoded",
             encoded,
@@ -171,10 +169,10 @@ fn sgprs(kernel: &Kernel) -> Budget {
     let processor = kernel.processor;
     let (used, field) = (kernel.used_sgprs(), kernel.id(Part::SGPRS));
     let counts = match kernel.clang_without_xnack_mask() {
-        Some(_) => "by the code and for VCC; clang before 17 leaves the XNACK mask out",
-        None => "by the code, reserved ones included",
+        Some(_) => ", VCC included; clang before 17 leaves the XNACK mask out",
+        None => ", reserved ones included",
     };
-    let mut rows = Vec::from([used_row(used, counts, kernel.id(Part::USED_SGPRS))]);
+    let mut rows = Vec::from([used_row(kernel, used, counts, kernel.id(Part::USED_SGPRS))]);
     if !processor.allocates_sgprs() {
         let allocated = processor.addressable_sgprs();
         rows.push(tile(

@@ -163,7 +163,7 @@ pub(super) fn named_values(descriptor: &Descriptor) -> impl Iterator<Item = &(St
 pub fn diff(left: &Descriptor, right: &Descriptor) -> Vec<FieldDiff> {
     let has_moving_entry = [left, right]
         .iter()
-        .any(|side| side.layout() == Layout::KernelDescriptor);
+        .any(|side| side.layout().row().lies_apart_from_code);
     let may_move = has_moving_entry && has_bad_entry(left) == has_bad_entry(right);
     let (lefts, rights) = (candidates(left, right), candidates(right, left));
     let places = crate::order::sorted(

@@ -7,7 +7,7 @@ use core::ops::Range;
 
 use super::checks::word3_problems;
 use crate::descriptor::Descriptor;
-use crate::layout::{Layout, PlacedWord, Slot};
+use crate::layout::{PlacedWord, Slot};
 use crate::target::{Families, Family, Processor, Target};
 
 /// One field as some generation reads it.
@@ -115,8 +115,7 @@ fn compare(
 ) -> Vec<Generation> {
     let own = descriptor.target.processor;
     let current = read(descriptor, word, &only);
-    let is_word3 =
-        descriptor.layout() == Layout::BufferResource && word.offset == 12 && only.is_none();
+    let is_word3 = !descriptor.layout().describes_code() && word.offset == 12 && only.is_none();
     let mut elsewhere = descriptor.clone();
     let mut generations: Vec<Generation> = Vec::new();
     for &family in Family::ALL {

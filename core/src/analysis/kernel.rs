@@ -4,7 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use crate::descriptor::{Descriptor, Metadata, ProcessorSource};
-use crate::layout::{Layout, PlacedWord, Slot, Stage};
+use crate::layout::{Layout, PlacedWord, Slot, Stage, Subject};
 use crate::target::{Family, Feature, Processor};
 
 /// A setting's id in the kernel descriptor and in `amd_kernel_code_t`, and how its name ends among a stage's registers.
@@ -83,7 +83,7 @@ impl<'a> Kernel<'a> {
     pub fn new(descriptor: &'a Descriptor) -> Self {
         let processor = descriptor.target.processor;
         let (mut stage, mut registers) = (None, Vec::new());
-        if descriptor.layout() == Layout::Registers {
+        if descriptor.layout().row().is_keyed() {
             stage = descriptor.stage();
             registers = descriptor.words();
             registers.retain(|word| word.word.stage.is_none() || word.word.stage == stage);
@@ -140,7 +140,7 @@ impl<'a> Kernel<'a> {
     }
 
     pub fn is_shader(&self) -> bool {
-        self.descriptor.layout() == Layout::Registers
+        self.descriptor.layout().row().subject == Subject::Shader
     }
 
     pub fn is_graphics(&self) -> bool {
@@ -194,6 +194,14 @@ impl<'a> Kernel<'a> {
         self.metadata
             .sgprs
             .or_else(|| self.amount(Part::USED_SGPRS))
+    }
+
+    /// Whose word the exact counts are, for a sentence.
+    pub fn count_source(&self) -> &'static str {
+        match self.metadata.vgprs.or(self.metadata.sgprs) {
+            Some(_) => "the metadata",
+            None => "the compiler's note",
+        }
     }
 
     /// The major version of each clang that the file names.

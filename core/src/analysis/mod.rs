@@ -22,9 +22,9 @@ pub use diff::{Change, FieldDiff, Side, describe_change, diff};
 pub use file_diff::{FileDiff, diff_files};
 pub use generations::{FieldReading, Generation, across_generations, slot_across_generations};
 pub use metadata::{Agreement, MetadataRow, metadata_rows};
-pub use occupancy::{Limit, Occupancy, OccupancyStep, SizeSource, occupancy};
+pub use occupancy::{Cut, Limit, Occupancy, OccupancyStep, SizeSource, occupancy};
 pub use starting::{RegisterKind, StartingRegister, starting_registers};
-pub use summary::{Resources, Tile, resources, summary};
+pub use summary::{Resources, Tile, TileKind, resources, summary};
 
 use alloc::string::String;
 

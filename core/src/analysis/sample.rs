@@ -4,81 +4,59 @@ use alloc::vec::Vec;
 
 use super::kernel::Part;
 use crate::descriptor::{Descriptor, Metadata, Placement};
-use crate::layout::Layout;
-use crate::target::{Family, Target};
+use crate::layout::{Layout, Word};
+use crate::target::Target;
 
-fn blank(layout: Layout, target: &str, bytes: Vec<u8>) -> Descriptor {
-    let target: Target = target.parse().expect("a sample names a known target");
-    Descriptor::new(layout, target, bytes).expect("a sample has its layout's size")
+const USUAL_VERSION: u8 = 5;
+
+fn sample(layout: Layout, target: Target, bytes: Vec<u8>) -> Descriptor {
+    let sample = Descriptor::new(layout, target, bytes).expect("a sample has its layout's size");
+    sample.named("example")
 }
 
-/// A kernel with an argument pointer and a work-group id, and otherwise llc's usual settings.
+fn target(id: &str) -> Target {
+    id.parse().expect("a sample names a known target")
+}
+
+/// The layout's own example of a descriptor that holds this word.
+pub(crate) fn holding(layout: Layout, target: Target, word: &Word) -> Descriptor {
+    let mut sample = sample(
+        layout,
+        target,
+        (layout.row().example)(target.processor, word),
+    );
+    let mut versions = layout.code_object_versions();
+    sample.facts.code_object_version = versions.rfind(|&version| version <= USUAL_VERSION);
+    sample
+}
+
+fn usual(layout: Layout, id: &str) -> Descriptor {
+    holding(layout, target(id), &layout.table()[0])
+}
+
+/// A kernel with an argument pointer and a work-group id.
 pub(crate) fn kernel(target: &str) -> Descriptor {
-    let mut kernel = blank(Layout::KernelDescriptor, target, alloc::vec![0; 64]);
-    let processor = kernel.target.processor;
-    let rsrc1 = match processor.family {
-        Family::Gfx125 | Family::Gfx13 => 0xc00f_0000,
-        Family::Gfx117 | Family::Gfx12 => 0xe00f_0000,
-        family if family >= Family::Gfx10 => 0xe0af_0000,
-        _ => 0x00af_0040,
-    };
-    let (rsrc2, inputs) = if processor.has_architected_flat_scratch() {
-        (0x84, 0x8)
-    } else {
-        (0x8c, 0x9)
-    };
-    let wave32 = u64::from(processor.wave_sizes()[0] == 32) << 10;
-    for (offset, value) in [
-        (8, 16),
-        (16, 0x1040),
-        (48, rsrc1),
-        (52, rsrc2),
-        (56, inputs | wave32),
-    ] {
-        let _ = kernel.write(offset * 8..offset * 8 + 32, value);
-    }
-    kernel.facts.code_object_version = Some(5);
-    kernel.named("example")
+    usual(Layout::KernelDescriptor, target)
 }
 
-/// The same kernel in code object v2, as llc 14 writes it for a processor before gfx10.
+/// The same kernel in code object v2.
 pub(crate) fn kernel_code(target: &str) -> Descriptor {
-    let mut header = blank(Layout::AmdKernelCode, target, alloc::vec![0; 256]);
-    let [major, minor, stepping] = header.target.processor.isa_version.map(u64::from);
-    #[rustfmt::skip]
-    let words = [
-        (0, 1), (4, 2), (8, 1 | major << 16), (12, minor | stepping << 16), (16, 256), (48, 0x00af_0040), (52, 0x8c),
-        (56, 0x000a_0009), (72, 16), (84, 10 | 3 << 16), (100, 0x0604_0404), (104, 0xffff_ffff),
-    ];
-    for (offset, value) in words {
-        let _ = header.write(offset * 8..offset * 8 + 32, value);
-    }
-    header.facts.code_object_version = Some(2);
-    header.named("example")
+    usual(Layout::AmdKernelCode, target)
 }
 
 /// A list of keys and values.
-pub(crate) fn registers(target: &str, pairs: &[[u32; 2]]) -> Descriptor {
-    blank(
-        Layout::Registers,
-        target,
-        little_endian(pairs.as_flattened()),
-    )
-    .named("example")
+pub(crate) fn registers(id: &str, pairs: &[[u32; 2]]) -> Descriptor {
+    let bytes = pairs.iter().flatten().flat_map(|word| word.to_le_bytes());
+    sample(Layout::Registers, target(id), bytes.collect())
 }
 
 /// A raw buffer of 4096 bytes with this word 3.
 pub(crate) fn buffer(target: &str, word3: u32) -> Descriptor {
-    blank(
-        Layout::BufferResource,
-        target,
-        little_endian(&[0x50_0000, 0x7f00, 0x1000, word3]),
-    )
-    .named("example")
-}
-
-fn little_endian(words: &[u32]) -> Vec<u8> {
-    words.iter().flat_map(|word| word.to_le_bytes()).collect()
+    let mut buffer = usual(Layout::BufferResource, target);
+    buffer
+        .write(96..128, word3.into())
+        .expect("a buffer has four words");
+    buffer
 }
 
 impl Descriptor {

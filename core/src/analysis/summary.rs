@@ -8,7 +8,6 @@ use super::buffer;
 use super::kernel::{Kernel, Part};
 use super::occupancy::{Model, waves_by_vgprs};
 use crate::descriptor::Descriptor;
-use crate::layout::Layout;
 
 /// What a kernel or shader takes. A figure is `None` where it does not apply or is not known.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,14 +26,33 @@ pub struct Resources {
     pub lds_bytes: Option<u32>,
     /// Scratch for a lane.
     pub scratch_bytes: Option<u32>,
-    /// Waves per SIMD.
+    /// Waves per SIMD, as the compiler counts them.
     pub occupancy: Option<u32>,
+    /// The same, counting only work-groups that fit whole.
+    pub resident_waves: Option<u32>,
+    /// Whether the kernel takes LDS at launch and nothing says how much, so that fewer waves may fit.
+    pub occupancy_is_upper_bound: bool,
+}
+
+/// The resource that a headline figure is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum TileKind {
+    Vgprs,
+    Sgprs,
+    Lds,
+    Scratch,
+    Occupancy,
+    Other,
 }
 
 /// One labelled figure.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Tile {
+    /// Which of the headline resources it gives, if any.
+    pub kind: TileKind,
     /// What is counted.
     pub label: &'static str,
     /// The figure, or a word such as `unknown`.
@@ -52,6 +70,7 @@ pub(super) fn tile(
     field: Option<String>,
 ) -> Tile {
     Tile {
+        kind: TileKind::Other,
         label,
         value,
         detail: detail.into(),
@@ -66,12 +85,13 @@ pub(super) fn figure(number: Option<u32>, suffix: &str) -> String {
 
 /// The figures of the kernel list.
 pub fn resources(descriptor: &Descriptor) -> Resources {
-    if descriptor.layout() == Layout::BufferResource {
+    if !descriptor.layout().describes_code() {
         return Resources::default();
     }
     let kernel = Kernel::new(descriptor);
     let wave_size_assumed =
         kernel.stated_lanes.is_none() && kernel.is_shader() && kernel.knows_processor();
+    let model = Model::new(&kernel);
     Resources {
         wave_size: kernel
             .stated_lanes
@@ -81,17 +101,26 @@ pub fn resources(descriptor: &Descriptor) -> Resources {
         sgprs: kernel.sgprs,
         lds_bytes: kernel.lds,
         scratch_bytes: kernel.scratch,
-        occupancy: Model::new(&kernel).map(|model| model.waves()),
+        occupancy: model.map(|model| model.waves()),
+        resident_waves: model.map(|model| model.resident_waves()),
+        occupancy_is_upper_bound: model.is_some_and(|model| model.is_upper_bound()),
     }
 }
 
 /// The five cards above a descriptor: its resources, or a buffer's base, size, stride, format and bounds rule.
 pub fn summary(descriptor: &Descriptor) -> Vec<Tile> {
-    if descriptor.layout() == Layout::BufferResource {
+    if !descriptor.layout().describes_code() {
         return buffer::tiles(descriptor);
     }
     let kernel = Kernel::new(descriptor);
-    let mut tiles = Vec::from([vgprs, sgprs, lds, scratch, occupancy].map(|make| make(&kernel)));
+    let tiles = [
+        (TileKind::Vgprs, vgprs(&kernel)),
+        (TileKind::Sgprs, sgprs(&kernel)),
+        (TileKind::Lds, lds(&kernel)),
+        (TileKind::Scratch, scratch(&kernel)),
+        (TileKind::Occupancy, occupancy(&kernel)),
+    ];
+    let mut tiles = Vec::from(tiles.map(|(kind, tile)| Tile { kind, ..tile }));
     if !kernel.knows_processor() {
         for tile in &mut tiles {
             tile.detail = "the processor is not known".into();
@@ -220,14 +249,18 @@ fn occupancy(kernel: &Kernel) -> Tile {
     };
     let limits = model.limits();
     let names: Vec<_> = limits.iter().map(|limit| limit.name()).collect();
+    let (waves, resident) = (model.waves(), model.resident_waves());
+    let bound = if model.is_upper_bound() { "≤ " } else { "" };
     let detail = joined(&[
         Some("waves per SIMD".into()),
+        (resident != waves).then(|| format!("{resident} resident")),
+        model.is_upper_bound().then(|| "before dynamic LDS".into()),
         (!names.is_empty()).then(|| format!("limited by {}", super::listed(&names))),
     ]);
     let field = limits.first().and_then(|limit| kernel.id(limit.part()?));
     tile(
         "Occupancy",
-        format!("{} / {most}", model.waves()),
+        format!("{bound}{waves} / {most}"),
         &detail,
         field,
     )

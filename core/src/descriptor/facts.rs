@@ -123,6 +123,11 @@ impl Argument {
     pub fn is_hidden(&self) -> bool {
         self.kind.starts_with("hidden_")
     }
+
+    /// Whether it shows that the kernel takes LDS whose size only the launch knows.
+    pub(crate) fn takes_dynamic_lds(&self) -> bool {
+        ["hidden_dynamic_lds_size", "dynamic_shared_pointer"].contains(&self.kind.as_str())
+    }
 }
 
 /// Where a descriptor sits in relation to its code.
@@ -153,4 +158,18 @@ pub struct Launch {
     pub workgroup_size: Option<u32>,
     /// LDS bytes on top of the kernel's fixed size.
     pub dynamic_lds: u32,
+    /// Whether a `dynamic_lds` of 0 was given, rather than left open.
+    pub adds_no_lds: bool,
+}
+
+impl Launch {
+    /// The LDS that the launch adds, unless nothing says.
+    pub fn stated_dynamic_lds(&self) -> Option<u32> {
+        Some(self.dynamic_lds).filter(|&bytes| bytes > 0 || self.adds_no_lds)
+    }
+
+    /// Gives the LDS that the launch adds, or leaves it open.
+    pub fn state_dynamic_lds(&mut self, bytes: Option<u32>) {
+        (self.dynamic_lds, self.adds_no_lds) = (bytes.unwrap_or(0), bytes == Some(0));
+    }
 }

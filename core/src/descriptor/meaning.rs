@@ -5,7 +5,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use super::{Descriptor, Placement};
-use crate::layout::{DENORMALS, Layout, ROUNDING, Reading, Role, Slot};
+use crate::layout::{DENORMALS, ROUNDING, Reading, Role, Slot, Subject};
 use crate::target::Family;
 
 /// `(raw + bias) × step` of a plural unit.
@@ -88,18 +88,17 @@ impl Descriptor {
         Some(self.scale(slot)?.amount(self.value(slot)?))
     }
 
-    /// Who gives the field its value here. A shader's registers go to the hardware as they are.
+    /// Whether an HSA runtime launches it, rather than a graphics driver.
+    pub(crate) fn is_for_hsa(&self) -> bool {
+        (self.layout.row().is_for_hsa)(self.facts.code_object_version)
+    }
+
+    /// Who gives the field its value here.
     pub fn role(&self, slot: &Slot) -> Role {
-        match (slot.field.role, self.layout) {
-            (Role::Dispatch, Layout::Registers) => Role::Compiler,
-            // Outside HSA no command processor fills the LDS size in, so the compiler does.
-            (Role::Dispatch, Layout::AmdKernelCode)
-                if slot.field.reading == Reading::ComputeLds
-                    && self.facts.code_object_version != Some(2) =>
-            {
-                Role::Compiler
-            }
-            (role, _) => role,
+        let compiler_writes = self.layout.row().compiler_writes;
+        match slot.field.role {
+            Role::Dispatch if !self.is_for_hsa() && compiler_writes(slot.field) => Role::Compiler,
+            role => role,
         }
     }
 
@@ -154,7 +153,8 @@ impl Descriptor {
             }
             (Some(scale), Reading::WaveScratch) => format!("{} bytes a wave", scale.amount(raw)),
             (Some(scale), Reading::Vgprs)
-                if self.layout != Layout::Registers && self.stated_wave_size().is_none() =>
+                if self.layout.row().subject == Subject::Kernel
+                    && self.stated_wave_size().is_none() =>
             {
                 format!("{} VGPRs if wave{}", scale.amount(raw), self.wave_size())
             }

@@ -125,7 +125,8 @@ impl Descriptor {
 
     /// Every field and reserved range, in the order of their bits.
     pub fn slots(&self) -> Vec<Slot> {
-        let words = crate::order::sorted_by(&self.words(), |word| word.offset);
+        let mut words = self.words();
+        words.sort_by_key(|word| word.offset);
         words.into_iter().flat_map(PlacedWord::slots).collect()
     }
 

@@ -1,11 +1,43 @@
 //! `amd_kernel_code_t`: the 256-byte header in front of a kernel in code object v2 and in Mesa.
 
+use alloc::vec::Vec;
+
 use super::compute::{RSRC1, RSRC2};
 use super::field::{Reading, Word, bits, flag, packed, padding, plain, scalar};
 use super::kernel_descriptor::{USER_INPUTS, WAVE32};
+use super::row::{Row, Subject, bytes_with};
+use crate::target::{Family, Processor};
+
+pub(super) static ROW: Row = Row {
+    id: "amd-kernel-code",
+    title: "amd_kernel_code_t",
+    other_names: &["amd_kernel_code_t"],
+    about: "The 256-byte header in front of a kernel's code in code object v2. \
+        LLVM still writes it for Mesa's compute kernels. Its two register words have the same offsets as in the kernel descriptor.",
+    subject: Subject::Kernel,
+    link_number: 1,
+    size: Some(256),
+    code_object_versions: 2..3,
+    lies_apart_from_code: false,
+    words: WORDS,
+    is_for_hsa: |version| version == Some(2),
+    compiler_writes: |field| field.reading == Reading::ComputeLds,
+    best_known_on: &[Family::Gfx8],
+    example: |processor, _| example(processor),
+};
+
+/// A kernel with an argument pointer and a work-group id, as llc 14 writes it before gfx10.
+#[rustfmt::skip]
+fn example(processor: &Processor) -> Vec<u8> {
+    let [major, minor, stepping] = processor.isa_version.map(u32::from);
+    bytes_with(256, &[
+        (0, 1), (4, 2), (8, 1 | major << 16), (12, minor | stepping << 16), (16, 256), (48, 0x00af_0040), (52, 0x8c),
+        (56, 0x000a_0009), (72, 16), (84, 10 | 3 << 16), (100, 0x0604_0404), (104, 0xffff_ffff),
+    ])
+}
 
 #[rustfmt::skip]
-pub(super) const WORDS: &[Word] = &[
+const WORDS: &[Word] = &[
     packed(48, 4, "compute_pgm_rsrc1", "rsrc1", RSRC1),
     packed(52, 4, "compute_pgm_rsrc2", "rsrc2", RSRC2),
     packed(56, 4, "code_properties", "properties", &[

@@ -159,11 +159,6 @@ impl Field {
     }
 
     pub(super) const fn about(self, about: &'static str) -> Self {
-        let about = if cfg!(feature = "explanations") {
-            about
-        } else {
-            ""
-        };
         Self { about, ..self }
     }
 

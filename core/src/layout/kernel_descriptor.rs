@@ -1,9 +1,56 @@
 //! The 64-byte kernel descriptor of code object v3 to v6.
 
+use alloc::vec::Vec;
+
 use super::compute::{RSRC1, RSRC2, RSRC3};
 use super::field::{Field, Reading, Word, bits, flag, packed, padding, plain, scalar};
+use super::row::{Row, Subject, bytes_with};
 use crate::target::Families as F;
 use crate::target::Family::*;
+use crate::target::Processor;
+
+pub(super) static ROW: Row = Row {
+    id: "kernel-descriptor",
+    title: "kernel descriptor",
+    other_names: &["kernel_descriptor_t", ".amdhsa_kernel"],
+    about: "The 64 bytes that tell the command processor how to start a kernel, in code object v3 and later. \
+        They lie in read-only data under the symbol NAME.kd, and a dispatch packet holds their address. All numbers are little-endian.",
+    subject: Subject::Kernel,
+    link_number: 0,
+    size: Some(64),
+    code_object_versions: 3..7,
+    lies_apart_from_code: true,
+    words: WORDS,
+    is_for_hsa: |_| true,
+    compiler_writes: |_| false,
+    best_known_on: &[Gfx90a, Gfx11],
+    example: |processor, _| example(processor),
+};
+
+/// A kernel with an argument pointer and a work-group id, and otherwise llc's usual settings.
+fn example(processor: &Processor) -> Vec<u8> {
+    let rsrc1 = match processor.family {
+        Gfx125 | Gfx13 => 0xc00f_0000,
+        Gfx117 | Gfx12 => 0xe00f_0000,
+        family if family >= Gfx10 => 0xe0af_0000,
+        _ => 0x00af_0040,
+    };
+    let (rsrc2, inputs) = match processor.has_architected_flat_scratch() {
+        true => (0x84, 0x8),
+        false => (0x8c, 0x9),
+    };
+    let properties = inputs | u32::from(processor.wave_sizes()[0] == 32) << WAVE32.low;
+    bytes_with(
+        64,
+        &[
+            (8, 16),
+            (16, 0x1040),
+            (48, rsrc1),
+            (52, rsrc2),
+            (56, properties),
+        ],
+    )
+}
 
 const PRELOADING: F = F::span(Gfx90a, Gfx94).and(F::only(Gfx125));
 
@@ -41,7 +88,7 @@ pub(super) const WAVE32: Field = flag(10, "enable_wavefront_size32", "w32").on(F
         It also doubles the VGPR block, so flipping it changes what an untouched VGPR count grants.");
 
 #[rustfmt::skip]
-pub(super) const WORDS: &[Word] = &[
+const WORDS: &[Word] = &[
     packed(48, 4, "compute_pgm_rsrc1", "rsrc1", RSRC1),
     packed(52, 4, "compute_pgm_rsrc2", "rsrc2", RSRC2),
     packed(44, 4, "compute_pgm_rsrc3", "rsrc3", RSRC3),

@@ -6,6 +6,7 @@ mod compute;
 mod field;
 mod kernel_descriptor;
 mod registers;
+mod row;
 mod slot;
 
 use alloc::vec::Vec;
@@ -14,6 +15,7 @@ pub(crate) use compute::{DENORMALS, ROUNDING};
 pub(crate) use field::Reading;
 pub use field::{Field, Role, Word};
 pub(crate) use registers::{Stage, byte_address, dword_index, is_pseudo_key, register_with_key};
+pub(crate) use row::{Row, Subject};
 pub use slot::{PlacedWord, Slot};
 
 use crate::target::Family;
@@ -42,64 +44,52 @@ impl Layout {
         Self::BufferResource,
     ];
 
+    /// What the layout is and can do.
+    pub(crate) fn row(self) -> &'static Row {
+        match self {
+            Self::KernelDescriptor => &kernel_descriptor::ROW,
+            Self::AmdKernelCode => &amd_kernel_code::ROW,
+            Self::Registers => &registers::ROW,
+            Self::BufferResource => &buffer::ROW,
+        }
+    }
+
     /// The name in `--layout` and in JSON.
     pub fn id(self) -> &'static str {
-        match self {
-            Self::KernelDescriptor => "kernel-descriptor",
-            Self::AmdKernelCode => "amd-kernel-code",
-            Self::Registers => "registers",
-            Self::BufferResource => "buffer-resource",
-        }
+        self.row().id
     }
 
     /// The name in a sentence.
     pub fn title(self) -> &'static str {
-        match self {
-            Self::KernelDescriptor => "kernel descriptor",
-            Self::AmdKernelCode => "amd_kernel_code_t",
-            Self::Registers => "shader registers",
-            Self::BufferResource => "buffer resource",
-        }
+        self.row().title
     }
 
     /// The size in bytes, where it is fixed.
     pub fn size(self) -> Option<usize> {
-        match self {
-            Self::KernelDescriptor => Some(64),
-            Self::AmdKernelCode => Some(256),
-            Self::Registers => None,
-            Self::BufferResource => Some(16),
-        }
+        self.row().size
     }
 
     /// The code object versions that use the layout.
     pub fn code_object_versions(self) -> core::ops::Range<u8> {
-        match self {
-            Self::KernelDescriptor => 3..7,
-            Self::AmdKernelCode => 2..3,
-            Self::Registers | Self::BufferResource => 0..0,
-        }
+        self.row().code_object_versions.clone()
     }
 
     /// Every word the layout can hold, the most asked-about first.
     pub fn table(self) -> &'static [Word] {
-        match self {
-            Self::KernelDescriptor => kernel_descriptor::WORDS,
-            Self::AmdKernelCode => amd_kernel_code::WORDS,
-            Self::Registers => registers::WORDS,
-            Self::BufferResource => buffer::WORDS,
-        }
+        self.row().words
+    }
+
+    /// Whether it says how to run code. Otherwise it describes data, and is mostly met as constants in code.
+    pub fn describes_code(self) -> bool {
+        self.row().subject != Subject::Buffer
     }
 
     /// The words that `bytes` holds.
     pub(crate) fn place(self, bytes: &[u8], family: Family) -> Vec<PlacedWord> {
-        match self {
-            Self::Registers => registers::place(bytes, family),
-            _ => self
-                .table()
-                .iter()
-                .map(|word| PlacedWord::fixed(word, family))
-                .collect(),
+        if self.row().is_keyed() {
+            return registers::place(bytes, family);
         }
+        let words = self.table().iter();
+        words.map(|word| PlacedWord::fixed(word, family)).collect()
     }
 }

@@ -128,8 +128,8 @@ impl PlacedWord {
 
     /// Every bit of the word, lowest first, reserved ranges included.
     pub fn slots(self) -> Vec<Slot> {
-        let named: Vec<Slot> = self.named_slots().collect();
-        let mut slots = crate::order::sorted_by(&named, |slot| slot.low);
+        let mut slots: Vec<Slot> = self.named_slots().collect();
+        slots.sort_by_key(|slot| slot.low);
         let is_known = self.word.known.contains(self.family);
         let filler = if is_known { &RESERVED } else { &UNKNOWN };
         let mut index = 0;

@@ -9,14 +9,7 @@ use crate::descriptor::{
     Argument, Descriptor, Facts, Launch, Metadata, Placement, ProcessorSource,
 };
 use crate::layout::Layout;
-use crate::target::Target;
-
-const LAYOUTS: [Layout; 4] = [
-    Layout::KernelDescriptor,
-    Layout::AmdKernelCode,
-    Layout::Registers,
-    Layout::BufferResource,
-];
+use crate::target::{Processor, Target};
 
 /// Most arguments are of these kinds; a number keeps links short.
 #[rustfmt::skip]
@@ -76,13 +69,7 @@ fn read_bits(records: &Records, layout: Layout, target: Target) -> Result<Descri
 
 fn write_descriptor(out: &mut Writer, descriptor: &Descriptor) {
     let facts = &descriptor.facts;
-    out.number(
-        1,
-        LAYOUTS
-            .iter()
-            .position(|&layout| layout == descriptor.layout())
-            .map(|index| index as u64),
-    );
+    out.number(1, Some(descriptor.layout().row().link_number));
     out.bytes(2, &descriptor.target.to_bytes());
     write_bits(out, descriptor);
     out.unless_empty(5, &facts.name);
@@ -103,17 +90,14 @@ fn write_descriptor(out: &mut Writer, descriptor: &Descriptor) {
         out.nested(11, |out| write_placement(out, placement));
     }
     out.number(12, facts.launch.workgroup_size);
-    out.number(
-        13,
-        Some(facts.launch.dynamic_lds).filter(|&bytes| bytes != 0),
-    );
+    out.number(13, facts.launch.stated_dynamic_lds());
     out.unless_empty(14, &facts.defaults);
 }
 
 fn read_descriptor(records: &Records) -> Result<Descriptor, Error> {
-    let layout = *LAYOUTS
-        .get(records.required::<usize>(1)?)
-        .ok_or(Error::Newer)?;
+    let number = records.required::<u64>(1)?;
+    let is_named = |layout: &&Layout| number == layout.row().link_number.into();
+    let layout = *Layout::ALL.iter().find(is_named).ok_or(Error::Newer)?;
     let target = records
         .bytes(2)
         .and_then(|bytes| bytes.try_into().ok())
@@ -138,9 +122,18 @@ fn read_descriptor(records: &Records) -> Result<Descriptor, Error> {
         launch: Launch {
             workgroup_size: records.number(12)?,
             dynamic_lds: records.number(13)?.unwrap_or(0),
+            adds_no_lds: records.number(13)? == Some(0u32),
         },
         defaults: records.bytes(14).unwrap_or_default().into(),
     };
+    // The link's maker did not know this processor, but we may.
+    if let ProcessorSource::Unknown(mach) = descriptor.facts.processor
+        && let Some(processor) = Processor::with_mach(mach)
+    {
+        let Target { xnack, sramecc, .. } = descriptor.target;
+        descriptor.target = Target::with_features(processor, xnack, sramecc);
+        descriptor.facts.processor = ProcessorSource::Stated;
+    }
     Ok(descriptor)
 }
 

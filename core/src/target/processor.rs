@@ -9,6 +9,7 @@ pub(super) const LARGE_VGPR_FILE: u8 = 1 << 3;
 pub(super) const LARGE_LDS: u8 = 1 << 4;
 pub(super) const SGPR_INIT_BUG: u8 = 1 << 5;
 pub(super) const PADS_USER_SGPRS: u8 = 1 << 6;
+pub(super) const SINCE_LLVM_23: u8 = 1 << 7;
 
 /// Where a processor keeps the accumulation registers of its matrix instructions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,6 +86,11 @@ impl Processor {
     /// Whether this stands for several processors.
     pub fn is_generic(&self) -> bool {
         self.name.ends_with("-generic")
+    }
+
+    /// Whether LLVM 23 was the first to compile for it.
+    pub(crate) fn is_new_in_llvm_23(&self) -> bool {
+        self.has(SINCE_LLVM_23)
     }
 
     /// Whether `e_flags` records an XNACK setting.
@@ -202,8 +208,13 @@ impl Processor {
         }
     }
 
-    /// The most SGPRs at which each number of waves fits on a SIMD, as LLVM has it. Empty where they set no limit.
-    pub(crate) fn waves_by_sgprs(&self) -> &'static [(u32, u32)] {
+    /// SGPRs in one SIMD, where the descriptor sizes a wave's share.
+    pub(crate) fn total_sgprs(&self) -> u32 {
+        if self.family >= Gfx8 { 800 } else { 512 }
+    }
+
+    /// The most SGPRs at which each number of waves fits on a SIMD, as LLVM 22 and older have it. Empty where they set no limit.
+    pub(crate) fn older_llvm_waves_by_sgprs(&self) -> &'static [(u32, u32)] {
         match self.family {
             Gfx6 | Gfx7 => &[(48, 10), (56, 9), (64, 8), (72, 7), (80, 6), (u32::MAX, 5)],
             Gfx8 | Gfx9 | Gfx90a | Gfx94 => &[(80, 10), (88, 9), (100, 8), (u32::MAX, 7)],

@@ -50,6 +50,7 @@ impl RuntimeLog {
         Launch {
             workgroup_size: (self.workgroup).map(|[x, y, z]| x.saturating_mul(y).saturating_mul(z)),
             dynamic_lds: self.lds_bytes.unwrap_or(0).saturating_sub(fixed),
+            adds_no_lds: self.lds_bytes.is_some_and(|bytes| bytes <= fixed),
         }
     }
 }

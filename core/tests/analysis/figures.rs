@@ -1,4 +1,4 @@
-use kdscope_core::analysis::{Limit, SizeSource, budget, metadata_rows, occupancy, resources};
+use kdscope_core::analysis::{budget, metadata_rows, occupancy, resources};
 
 use crate::*;
 
@@ -92,117 +92,6 @@ fn pal_v3_has_resources_without_registers() {
 }
 
 #[test]
-fn the_advice_is_exactly_enough_for_another_wave() {
-    let mut gemm = edited("gfx90a", &[(VGPRS, 16)]);
-    metadata(&mut gemm).vgprs = Some(131);
-    let mut wide = edited("gfx900", &[]);
-    wide.facts.launch.workgroup_size = Some(1024);
-    type Cure = fn(&mut Descriptor, u64);
-    let cases: [(Descriptor, u32, Limit, &str, Cure); 4] = [
-        (
-            gemm,
-            3,
-            Limit::Vgprs,
-            "Cut 3 VGPRs, from 131 to 128, for another wave.",
-            |d, over| d.set(VGPRS, 15 + over).unwrap(),
-        ),
-        (
-            edited("gfx900", &[(SGPRS, 11)]),
-            8,
-            Limit::Sgprs,
-            "Cut 8 SGPRs, from 96 to 88, for another wave.",
-            |d, over| d.set(SGPRS, 10 + over).unwrap(),
-        ),
-        (
-            edited("gfx900", &[(LDS, 20_000)]),
-            3,
-            Limit::Lds,
-            "Cut 3616 bytes of LDS, from 20000 to 16384, for 4 waves.",
-            |d, over| d.set(LDS, 16_384 + over).unwrap(),
-        ),
-        (
-            wide,
-            8,
-            Limit::WorkgroupSize,
-            "Work-groups of 832 would leave room for 10 waves.",
-            |d, over| d.facts.launch.workgroup_size = Some(832 + over as u32),
-        ),
-    ];
-    for (mut descriptor, waves, limit, advice, cure) in cases {
-        let before = occupancy(&descriptor).unwrap();
-        assert_eq!(
-            (before.waves, before.limits, before.advice),
-            (waves, vec![limit], vec![advice.to_string()])
-        );
-        cure(&mut descriptor, 1);
-        assert!(resources(&descriptor).occupancy <= Some(waves), "{advice}");
-        cure(&mut descriptor, 0);
-        assert!(resources(&descriptor).occupancy > Some(waves), "{advice}");
-    }
-}
-
-#[test]
-fn a_cut_in_lds_is_a_whole_block() {
-    let shader = first_in(include_bytes!(
-        "../../../static/examples/pixel-pal-gfx1100.o"
-    ));
-    assert_eq!(
-        occupancy(&shader).unwrap().advice,
-        ["Cut 1024 bytes of LDS, from 4096 to 3072, for 11 waves."]
-    );
-}
-
-#[test]
-fn the_work_group_size_comes_from_the_best_source() {
-    let mut descriptor = edited("gfx900", &[(LDS, 16_384)]);
-    let used = |descriptor: &Descriptor| {
-        occupancy(descriptor)
-            .map(|o| (o.workgroup_size, o.size_source, o.waves))
-            .unwrap()
-    };
-    assert_eq!(used(&descriptor), (256, SizeSource::Assumed, 4));
-    metadata(&mut descriptor).max_workgroup_size = Some(512);
-    assert_eq!(used(&descriptor), (512, SizeSource::Largest, 8));
-    metadata(&mut descriptor).required_workgroup_size = Some(128);
-    assert_eq!(used(&descriptor), (128, SizeSource::Required, 2));
-    (
-        descriptor.facts.launch.workgroup_size,
-        descriptor.facts.launch.dynamic_lds,
-    ) = (Some(512), 16_384);
-    assert_eq!(used(&descriptor), (512, SizeSource::Launch, 4));
-}
-
-#[test]
-fn the_chart_steps_where_a_wave_is_lost() {
-    let steps = occupancy(&edited("gfx90a", &[])).unwrap().steps;
-    let steps: Vec<_> = steps.iter().map(|step| (step.vgprs, step.waves)).collect();
-    assert_eq!(
-        steps,
-        [
-            (64, 8),
-            (72, 7),
-            (80, 6),
-            (96, 5),
-            (128, 4),
-            (168, 3),
-            (256, 2),
-            (512, 1)
-        ]
-    );
-}
-
-#[test]
-fn dynamic_vgprs_have_no_occupancy() {
-    assert_eq!(
-        occupancy(&edited(
-            "gfx1200",
-            &[("compute_pgm_rsrc2.enable_dynamic_vgpr", 1)]
-        )),
-        None
-    );
-}
-
-#[test]
 fn a_budget_keeps_its_numbers_apart() {
     let mut descriptor = edited("gfx1100", &[(WAVE32, 1), (VGPRS, 3)]);
     metadata(&mut descriptor).vgprs = Some(27);
@@ -235,18 +124,6 @@ fn a_budget_keeps_its_numbers_apart() {
             "{target}"
         );
     }
-}
-
-#[test]
-fn advice_on_lds_promises_no_more_waves_than_the_vgprs_allow() {
-    let mut descriptor = edited("gfx942", &[(VGPRS, 17), (LDS, 40000)]);
-    descriptor.facts.launch.workgroup_size = Some(512);
-    assert_eq!(
-        occupancy(&descriptor).unwrap().advice,
-        ["Cut 7232 bytes of LDS, from 40000 to 32768, for 3 waves."]
-    );
-    descriptor.set(LDS, 32768).unwrap();
-    assert_eq!(occupancy(&descriptor).unwrap().waves, 3);
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod buffers;
 mod compare;
 mod figures;
 mod known_answers;
+mod occupancy;
 mod robustness;
 mod rules;
 mod starting;

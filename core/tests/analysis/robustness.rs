@@ -83,7 +83,7 @@ fn random_descriptor(random: &mut Rng) -> Descriptor {
     ) = (number(), number().unwrap_or(0), number());
     facts.producer = Some("clang version 14.0.0".into());
     if random.u8(..8) == 0 {
-        facts.processor = ProcessorSource::Unknown(0x57);
+        facts.processor = ProcessorSource::Unknown(0x7e);
     }
     descriptor
 }

@@ -297,7 +297,7 @@ fn the_wrong_wave_size_is_mended_before_the_vgprs() {
 fn nothing_rests_on_a_placeholder_processor() {
     let mut kept = Vec::new();
     for mut descriptor in rules().iter().filter_map(|rule| rule.bad.descriptor()) {
-        descriptor.facts.processor = ProcessorSource::Unknown(0x57);
+        descriptor.facts.processor = ProcessorSource::Unknown(0x7e);
         kept.extend(found(&descriptor));
         let figures = kdscope_core::analysis::resources(&descriptor);
         assert_eq!(
@@ -343,4 +343,39 @@ fn an_old_clang_among_several_is_named_with_doubt() {
             .message
             .starts_with("clang 14, if it is the one")
     );
+}
+
+/// gfx1100 hands out VGPRs in 24s in wave32, and gfx900 SGPRs in 16s.
+#[test]
+fn a_count_that_only_the_allocation_covers_is_a_warning() {
+    let worst = |descriptor: &Descriptor| check(descriptor).first().map(|finding| finding.severity);
+    let mut vector = edited("gfx1100", &[(WAVE32, 1), (VGPRS, 3)]);
+    let mut scalar = edited("gfx900", &[(SGPRS, 2)]);
+    for (vgprs, sgprs, severity) in [
+        (32, 24, None),
+        (48, 32, Some(Severity::Warning)),
+        (49, 33, Some(Severity::Error)),
+    ] {
+        metadata(&mut vector).vgprs = Some(vgprs);
+        metadata(&mut scalar).sgprs = Some(sgprs);
+        assert_eq!([worst(&vector), worst(&scalar)], [severity; 2]);
+    }
+    for kernel in [vector, scalar] {
+        assert!(
+            check(&kernel)[0]
+                .message
+                .contains("the metadata says that the code uses")
+        );
+    }
+}
+
+/// clang 23 refuses `.amdhsa_dx10_clamp` and `.amdhsa_ieee_mode` from gfx1170, and has nothing else there before gfx12.
+#[test]
+fn gfx11_7_reserves_the_clamp_and_ieee_bits() {
+    let as_for_gfx11 = "0000afe0 84000000 08040000";
+    assert_eq!(found(&kernel("gfx1153", as_for_gfx11)), [""; 0]);
+    let bits: Vec<_> = (check(&kernel("gfx1170", as_for_gfx11)).into_iter())
+        .map(|finding| (finding.id, finding.bits[0].start - 48 * 8))
+        .collect();
+    assert_eq!(bits, [("reserved-bits", 21), ("reserved-bits", 23)]);
 }

@@ -163,3 +163,15 @@ fn the_embed_flag() {
         Some(Embed::Word("compute_pgm_rsrc1".into()))
     );
 }
+
+/// The first release made this link from clang 23's object for gfx1170, which it did not know.
+#[test]
+fn a_processor_that_the_links_maker_did_not_know_is_read_as_itself() {
+    let link = "v1/hYu5EYNAFMWeZ2t9dlsOYEpy6A2emEYeOmGEogkIJKYOrABRqJGT2jd6vrpNO9xxNoZ1cyl1IOl4sMiVTwKzZ2wd97BVo9KdAWvTFZ1p3p8HtBUyguZ2H2DaQjewQmWptl2V51g";
+    let kernel = link::decode(link).unwrap().descriptor;
+    assert_eq!(kernel.target.to_string(), "gfx1170");
+    assert_eq!(kernel.facts.processor, ProcessorSource::Stated);
+    // clang's `; VGPRBlocks:` and `; Occupancy:`.
+    let resources = kdscope_core::analysis::resources(&kernel);
+    assert_eq!((resources.vgprs, resources.occupancy), (Some(104), Some(9)));
+}

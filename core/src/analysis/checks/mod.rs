@@ -9,6 +9,7 @@ mod vgprs;
 
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::cmp::Reverse;
 use core::ops::Range;
 
 pub(super) use buffer::word3_problems;
@@ -17,7 +18,7 @@ pub use code::missing_descriptor;
 
 use super::kernel::{Kernel, Part};
 use crate::descriptor::{Descriptor, EditError};
-use crate::layout::{Layout, Slot};
+use crate::layout::Slot;
 
 /// How much a finding matters. An error is the greatest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -146,7 +147,7 @@ enum Scope {
     Buffers,
 }
 
-static RULES: [Rule; 17] = explained([
+static RULES: [Rule; 17] = [
     vgprs::VGPR_SHORTFALL,
     sgprs::SGPR_SHORTFALL,
     memory::METADATA_MISMATCH,
@@ -164,26 +165,7 @@ static RULES: [Rule; 17] = explained([
     bits::DENORMALS_FLUSHED,
     sgprs::UNUSED_SGPR_FIELD,
     buffer::BUFFER_WORD3,
-]);
-
-/// Leaves the explanations and examples out of a build that has no use for them.
-const fn explained<const N: usize>(mut rules: [Rule; N]) -> [Rule; N] {
-    let none = Example {
-        text: "",
-        build: None,
-    };
-    let mut index = 0;
-    while !cfg!(feature = "explanations") && index < N {
-        rules[index] = Rule {
-            explanation: "",
-            bad: none,
-            good: none,
-            ..rules[index]
-        };
-        index += 1;
-    }
-    rules
-}
+];
 
 /// Every rule.
 pub fn rules() -> &'static [Rule] {
@@ -238,7 +220,7 @@ fn offer_count(finding: &mut Finding, kernel: &Kernel, part: Part, needed: u32) 
 /// Everything that the rules find, the worst first.
 pub fn check(descriptor: &Descriptor) -> Vec<Finding> {
     let kernel = Kernel::new(descriptor);
-    let is_buffer = descriptor.layout() == Layout::BufferResource;
+    let is_buffer = !descriptor.layout().describes_code();
     let mut report = Report {
         rule: &RULES[0],
         findings: Vec::new(),
@@ -250,12 +232,7 @@ pub fn check(descriptor: &Descriptor) -> Vec<Finding> {
             (rule.run)(&kernel, &mut report);
         }
     }
-    let mut ordered: Vec<Finding> = Vec::new();
-    for finding in report.findings {
-        ordered.insert(
-            ordered.partition_point(|earlier| earlier.severity >= finding.severity),
-            finding,
-        );
-    }
-    ordered
+    let mut findings = report.findings;
+    findings.sort_by_key(|finding| Reverse(finding.severity));
+    findings
 }

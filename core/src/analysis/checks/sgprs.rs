@@ -16,30 +16,43 @@ pub(super) const SGPR_SHORTFALL: Rule = Rule {
     id: "sgpr-shortfall",
     severity: Severity::Error,
     explanation: "Before gfx10, the SGPRs allocated are fewer than the metadata says the code uses. \
-        From gfx8 the hardware rounds the encoded count up to 16s, and the rule allows for that. \
+        From gfx8 the hardware rounds the encoded count up to 16s; where only that saves the kernel, this is a warning. \
         VCC and the other reserved registers sit at the top of the allocation, so they are the first to be overwritten.",
     bad: example(
-        "On gfx900, field 3 allocates 32 SGPRs, and the code uses 40.",
+        "On gfx900, field 3 allocates 32 SGPRs, and the metadata counts 40.",
         || using_40_sgprs(3),
     ),
     good: example("Field 4 covers them.", || using_40_sgprs(4)),
     scope: Scope::KnownProcessor,
-    run: |kernel, report| {
-        if let (Some(allocated), Some(used)) = (kernel.allocated_sgprs(), kernel.used_sgprs())
-            && allocated < used
-        {
-            let message = format!(
-                "The descriptor allocates {allocated} SGPRs, but the code uses {used}. Its registers would overlap VCC or lie past the allocation."
-            );
-            offer_count(
-                report.add(kernel.slot(Part::SGPRS), message),
-                kernel,
-                Part::SGPRS,
-                used,
-            );
-        }
-    },
+    run: sgpr_shortfall,
 };
+
+fn sgpr_shortfall(kernel: &Kernel, report: &mut Report) {
+    let (Some(encoded), Some(allocated), Some(used)) =
+        (kernel.sgprs, kernel.allocated_sgprs(), kernel.used_sgprs())
+    else {
+        return;
+    };
+    let claim = format_args!("{} says that the code uses {used}", kernel.count_source());
+    let (severity, message) = if used > allocated {
+        let outcome = "Its registers would overlap VCC or lie past the allocation.";
+        (
+            Severity::Error,
+            format!("The descriptor allocates {allocated} SGPRs, but {claim}. {outcome}"),
+        )
+    } else if used > encoded {
+        let outcome = format_args!("Only the hardware's rounding, to {allocated}, saves it.");
+        (
+            Severity::Warning,
+            format!("The descriptor encodes {encoded} SGPRs, but {claim}. {outcome}"),
+        )
+    } else {
+        return;
+    };
+    let finding = report.add(kernel.slot(Part::SGPRS), message);
+    finding.severity = severity;
+    offer_count(finding, kernel, Part::SGPRS, used);
+}
 
 /// The mask lies below VCC, so reserving it takes four SGPRs in all.
 const XNACK_SGPRS: u32 = 4;

@@ -22,9 +22,10 @@ pub(super) const VGPR_SHORTFALL: Rule = Rule {
     explanation: "The descriptor grants fewer VGPRs than the metadata says the code uses, or ACCUM_OFFSET leaves too few on one side of its split \
         (a warning if the code uses no AGPRs). \
         The code then reads and writes registers that it does not own. \
+        Where the hardware's rounding to larger blocks saves the kernel, this is a warning. \
         The usual cause is a count worked out with another wave size's or processor's block.",
     bad: example(
-        "On gfx1030 in wave64, field 7 grants 32 VGPRs, and the code uses 64.",
+        "On gfx1030 in wave64, field 7 grants 32 VGPRs, and the metadata counts 64.",
         || wave64_with_64_vgprs(7),
     ),
     good: example("Field 15 grants all 64.", || wave64_with_64_vgprs(15)),
@@ -43,8 +44,20 @@ fn vgpr_shortfall(kernel: &Kernel, report: &mut Report) {
     } else if kernel.has_dynamic_vgprs() {
         return;
     }
+    let allocated = kernel.allocated_vgprs().unwrap_or(granted);
+    let (severity, outcome) = match used > allocated {
+        true => (
+            Severity::Error,
+            "It would read and write registers that it does not own.".into(),
+        ),
+        false => (
+            Severity::Warning,
+            format!("Only the hardware's rounding, to {allocated}, saves it."),
+        ),
+    };
     let mut message = format!(
-        "The descriptor grants {granted} VGPRs, but the code uses {used}. It would read and write registers that it does not own."
+        "The descriptor grants {granted} VGPRs, but {} says that the code uses {used}. {outcome}",
+        kernel.count_source()
     );
     let wave32 = kernel
         .slot(Part::WAVE32)
@@ -56,6 +69,7 @@ fn vgpr_shortfall(kernel: &Kernel, report: &mut Report) {
         );
     }
     let finding = report.add(kernel.slot(Part::VGPRS), message).at(wave32);
+    finding.severity = severity;
     // With the wrong wave size, more registers would only hide the fault.
     if used <= kernel.processor.max_vgprs()
         && kernel.metadata.wave_size.is_none_or(|size| size == lanes)
@@ -77,7 +91,7 @@ fn split_shortfall(kernel: &Kernel, report: &mut Report, granted: u32, used: u32
     let arch = used.saturating_sub(agprs);
     if split < arch || granted - split < agprs {
         let message = format!(
-            "ACCUM_OFFSET splits {granted} registers into {split} arch VGPRs and {} AGPRs, but the code uses {arch} and {agprs}. \
+            "ACCUM_OFFSET splits {granted} registers into {split} arch VGPRs and {} AGPRs, but the metadata says that the code uses {arch} and {agprs}. \
             Some would lie in the other kind's share or past the allocation.",
             granted - split
         );

@@ -3,8 +3,36 @@
 mod formats;
 
 use super::field::{Field, Reading, Role, Word, bits, flag, packed};
+use super::row::{Row, Subject, bytes_with};
 use crate::target::Families as F;
 use crate::target::Family::*;
+
+pub(super) static ROW: Row = Row {
+    id: "buffer-resource",
+    title: "buffer resource",
+    other_names: &["V#", "SQ_BUF_RSRC", "buffer descriptor"],
+    about: "The 16 bytes in four SGPRs that give buffer instructions an address, a size and a format. \
+        Code often builds one from a pointer and a constant for word 3, whose layout differs between generations.",
+    subject: Subject::Buffer,
+    link_number: 3,
+    size: Some(16),
+    code_object_versions: 0..0,
+    lies_apart_from_code: false,
+    words: WORDS,
+    is_for_hsa: |_| false,
+    compiler_writes: |_| true,
+    best_known_on: &[Gfx103, Gfx11],
+    // A raw buffer of 4096 bytes.
+    example: |processor, _| {
+        let word3 = match processor.family {
+            Gfx10 | Gfx103 => 0x3101_4fac,
+            family if SPLIT_FORMAT.contains(family) => 0x0002_4fac,
+            family if PUBLISHED.contains(family) => 0x3001_4fac,
+            _ => 0,
+        };
+        bytes_with(16, &[(0, 0x50_0000), (4, 0x7f00), (8, 0x1000), (12, word3)])
+    },
+};
 
 const PUBLISHED: F = F::until(Gfx115).and(F::only(Gfx12));
 /// No table is published, but llc puts the base, stride and size where gfx11 has them.
@@ -50,7 +78,7 @@ const fn word(
 }
 
 #[rustfmt::skip]
-pub(super) const WORDS: &[Word] = &[
+const WORDS: &[Word] = &[
     word(3, "sq_buf_rsrc_word3", "word 3", &[
         select(0, "dst_sel_x", "X"), select(3, "dst_sel_y", "Y"), select(6, "dst_sel_z", "Z"), select(9, "dst_sel_w", "W"),
         NUM_FORMAT.on(F::until(Gfx7)).reads(Reading::Choice(formats::NUMBER_GFX6)),

@@ -12,11 +12,45 @@ use alloc::vec::Vec;
 pub(crate) use stage::Stage;
 
 use super::field::{Field, Reading, Role, packed, plain, scalar};
-use super::{PlacedWord, Word};
+use super::{PlacedWord, Row, Subject, Word};
 use crate::target::Families as F;
 use crate::target::Family::{self, *};
 use Stage::*;
 use common::{COMPUTE, GRAPHICS, SEPARATE_STAGES, VERTEX_STAGE};
+
+pub(super) static ROW: Row = Row {
+    id: "registers",
+    title: "shader registers",
+    other_names: &["shader registers", "PAL metadata", ".AMDGPU.config"],
+    about: "The register values that PAL or Mesa writes to start a shader, as a list of keys and values. \
+        Mesa's keys are byte addresses, and PAL's are those divided by 4. Pseudo registers are notes to the driver and never reach the hardware.",
+    subject: Subject::Shader,
+    link_number: 2,
+    size: None,
+    code_object_versions: 0..0,
+    lies_apart_from_code: false,
+    words: WORDS,
+    is_for_hsa: |_| false,
+    // A shader's registers go to the hardware as they are.
+    compiler_writes: |_| true,
+    best_known_on: &[Gfx103, Gfx11],
+    example: |processor, word| example(processor.family, word),
+};
+
+/// RSRC1 and RSRC2 of the word's stage, and the word.
+fn example(family: Family, word: &Word) -> Vec<u8> {
+    let stage = word.stage.unwrap_or(Gs);
+    let of_stage = WORDS.iter().filter(|word| word.stage == Some(stage));
+    let mut pairs: Vec<[u32; 2]> = of_stage
+        .zip([0x000f_0002, 4])
+        .map(|(word, value)| [word.key(family), value])
+        .collect();
+    if pairs.iter().all(|pair| pair[0] != word.key(family)) {
+        pairs.push([word.key(family), 0]);
+    }
+    let values = pairs.into_iter().flatten();
+    values.flat_map(u32::to_le_bytes).collect()
+}
 
 const FIRST_PAL_PSEUDO_KEY: u32 = 0x1000_0000;
 const LAST_MESA_PSEUDO_KEY: u32 = 8;
@@ -65,7 +99,7 @@ const fn scratch_size(name: &'static str) -> Field {
 }
 
 #[rustfmt::skip]
-pub(super) static WORDS: &[Word] = &[
+static WORDS: &[Word] = &[
     register(0xb848, "compute_pgm_rsrc1", "rsrc1", COMPUTE, compute::RSRC1).of(Cs),
     register(0xb84c, "compute_pgm_rsrc2", "rsrc2", COMPUTE, compute::RSRC2).of(Cs),
     register(RSRC3, "compute_pgm_rsrc3", "rsrc3", COMPUTE.without(F::until(Gfx9)), compute::RSRC3).of(Cs),

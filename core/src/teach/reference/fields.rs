@@ -7,51 +7,19 @@ use alloc::vec::Vec;
 use super::{Block, Cell, Kind, Live, Row, cell, rows, table};
 use crate::analysis::sample;
 use crate::descriptor::Descriptor;
-use crate::layout::{Layout, Reading, Role, Stage};
+use crate::layout::{Reading, Role};
 use crate::target::{Families, Family, Processor, Target};
 
 /// A realistic descriptor that has the row's word.
-fn sample_with(row: &Row, processor: &Processor) -> Descriptor {
-    let (name, family) = (processor.name, processor.family);
-    match row.layout {
-        Layout::KernelDescriptor => sample::kernel(name),
-        Layout::AmdKernelCode => sample::kernel_code(name),
-        Layout::BufferResource if family == Family::Gfx125 => sample::buffer(name, 0),
-        Layout::BufferResource if family >= Family::Gfx10 => {
-            sample::buffer(name, 0x3001_4fac | u32::from(family < Family::Gfx11) << 24)
-        }
-        Layout::BufferResource => sample::buffer(name, 0x0002_4fac),
-        Layout::Registers => {
-            let stage = row.word.stage.unwrap_or(Stage::Gs);
-            let words = Layout::Registers.table().iter();
-            let words = words.filter(|word| {
-                word.stage == Some(stage)
-                    && word.name.contains("pgm_rsrc")
-                    && !word.name.ends_with('3')
-            });
-            let mut pairs: Vec<[u32; 2]> = words
-                .zip([0x000f_0002, 4])
-                .map(|(word, value)| [word.key(family), value])
-                .collect();
-            if pairs.iter().all(|pair| pair[0] != row.word.key(family)) {
-                pairs.push([row.word.key(family), 0]);
-            }
-            sample::registers(name, &pairs)
-        }
-    }
+fn sample_with(row: &Row, processor: &'static Processor) -> Descriptor {
+    sample::holding(row.layout, Target::new(processor), row.word)
 }
 
 /// The first row of each layout, on the best-known processor that has it.
 pub(super) fn examples(rows: &[Row]) -> Vec<Live> {
-    use Family::*;
     let example = |rows: &[Row]| {
         let row = &rows[0];
-        let preferred: &[Family] = match row.layout {
-            Layout::KernelDescriptor => &[Gfx90a, Gfx11],
-            Layout::AmdKernelCode => &[Gfx8],
-            Layout::Registers | Layout::BufferResource => &[Gfx103, Gfx11],
-        };
-        let mut families = preferred
+        let mut families = (row.layout.row().best_known_on)
             .iter()
             .chain(Family::ALL)
             .filter(|&&family| row.field.families.contains(family));
@@ -188,22 +156,20 @@ pub(super) fn bit_range(row: &Row) -> String {
 }
 
 fn place(row: &Row) -> Cell {
-    match (row.word.name, row.layout) {
-        ("", Layout::Registers) => cell(&format!("key {:#x}", row.word.at)),
-        ("", _) => cell(&format!("offset {}", row.word.at)),
-        (name, _) => Kind::Word.link(name),
+    match row.word.name {
+        "" if row.layout.row().is_keyed() => cell(&format!("key {:#x}", row.word.at)),
+        "" => cell(&format!("offset {}", row.word.at)),
+        name => Kind::Word.link(name),
     }
 }
 
 pub(super) fn field(id: &str) -> Vec<Block> {
-    let mut rows = rows(Kind::Field, id);
-    let is_in = |layout| {
-        rows.iter()
-            .any(|row| row.layout == layout && !row.word.name.is_empty())
-    };
-    // The two headers share their packed words row for row.
-    let is_shared = is_in(Layout::KernelDescriptor) && is_in(Layout::AmdKernelCode);
-    rows.retain(|row| !is_shared || row.layout != Layout::AmdKernelCode);
+    let all = rows(Kind::Field, id);
+    // Two layouts may share a packed word row for row, which is then shown once.
+    let (twins, rows): (Vec<&Row>, Vec<&Row>) = all.iter().partition(|row| {
+        let is_original = |other: &Row| other.layout < row.layout && other.field == row.field;
+        !row.word.name.is_empty() && all.iter().any(is_original)
+    });
     let mut blocks = Vec::new();
     let mut lines = Vec::new();
     for (index, row) in rows.iter().enumerate() {
@@ -244,10 +210,10 @@ pub(super) fn field(id: &str) -> Vec<Block> {
         &["Layout", "In", "Processors", "Bits", "Reads as"],
         lines,
     ));
-    if is_shared {
-        blocks.push(Block::Paragraph(
-            "amd_kernel_code_t has the same bits as the kernel descriptor.".into(),
-        ));
+    if let Some(twin) = twins.first() {
+        let (twin, first) = (twin.layout.title(), rows[0].layout.title());
+        let sentence = format!("{twin} has the same bits as the {first}.");
+        blocks.push(Block::Paragraph(sentence));
     }
     if let Some(row) = rows.iter().find(|row| !row.field.directives.is_empty()) {
         let directives = row

@@ -9,32 +9,6 @@ use super::{Block, Cell, Kind, cell, first_sentence, rows, table};
 use crate::layout::{Layout, Word, dword_index};
 use crate::target::{Families, Family};
 
-/// What a layout is, and its other names.
-pub(super) fn about(layout: Layout) -> (&'static str, &'static [&'static str]) {
-    match layout {
-        Layout::KernelDescriptor => (
-            "The 64 bytes that tell the command processor how to start a kernel, in code object v3 and later. \
-            They lie in read-only data under the symbol NAME.kd, and a dispatch packet holds their address. All numbers are little-endian.",
-            &["kernel_descriptor_t", ".amdhsa_kernel"],
-        ),
-        Layout::AmdKernelCode => (
-            "The 256-byte header in front of a kernel's code in code object v2. \
-            LLVM still writes it for Mesa's compute kernels. Its two register words have the same offsets as in the kernel descriptor.",
-            &["amd_kernel_code_t"],
-        ),
-        Layout::Registers => (
-            "The register values that PAL or Mesa writes to start a shader, as a list of keys and values. \
-            Mesa's keys are byte addresses, and PAL's are those divided by 4. Pseudo registers are notes to the driver and never reach the hardware.",
-            &["shader registers", "PAL metadata", ".AMDGPU.config"],
-        ),
-        Layout::BufferResource => (
-            "The 16 bytes in four SGPRs that give buffer instructions an address, a size and a format. \
-            Code often builds one from a pointer and a constant for word 3, whose layout differs between generations.",
-            &["V#", "SQ_BUF_RSRC", "buffer descriptor"],
-        ),
-    }
-}
-
 /// By the first of these that a word's name contains.
 #[rustfmt::skip]
 const WORDS: &[(&str, &str)] = &[
@@ -66,7 +40,7 @@ pub(super) fn layout(id: &str) -> Vec<Block> {
     let Some(&layout) = Layout::ALL.iter().find(|layout| layout.id() == id) else {
         return Vec::new();
     };
-    let is_list = layout == Layout::Registers;
+    let is_list = layout.row().is_keyed();
     let mut lines: Vec<(usize, Vec<Cell>)> = Vec::new();
     for word in layout.table() {
         let (name, holds) = match word.fields {
@@ -102,18 +76,18 @@ pub(super) fn layout(id: &str) -> Vec<Block> {
         ["Offset", "Bytes", "Name", "Holds"]
     };
     Vec::from([
-        Block::Paragraph(about(layout).0.into()),
+        Block::Paragraph(layout.row().about.into()),
         table(&headings, lines.into_iter().map(|line| line.1).collect()),
     ])
 }
 
 fn place(layout: Layout, word: &Word) -> Block {
-    let mut text = match layout {
-        Layout::Registers => format!(
+    let mut text = match layout.row().is_keyed() {
+        true => format!(
             "As a shader register it has the byte address {:#x}.",
             word.at
         ),
-        _ => format!(
+        false => format!(
             "In the {} layout it is {} bytes at offset {}.",
             layout.title(),
             word.size,
@@ -121,7 +95,7 @@ fn place(layout: Layout, word: &Word) -> Block {
         ),
     };
     let unified = word.key(Family::Gfx90a);
-    if layout == Layout::Registers && unified as usize != word.at {
+    if layout.row().is_keyed() && unified as usize != word.at {
         text += &format!(" On gfx90a and gfx9.4 it is at {unified:#x}.");
     }
     if let Some(moved) = word.gfx12_address() {

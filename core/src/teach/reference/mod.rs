@@ -247,7 +247,7 @@ fn find_or_add<'a>(
 pub fn reference() -> Vec<Entry> {
     let [mut entries, mut words, mut fields, mut directives] = [const { Vec::new() }; 4];
     for &layout in Layout::ALL {
-        let (about, names) = layouts::about(layout);
+        let (about, names) = (layout.row().about, layout.row().other_names);
         let entry = find_or_add(&mut entries, Kind::Layout, layout.id(), about);
         names.iter().for_each(|name| entry.add_name(name));
     }
@@ -266,7 +266,7 @@ pub fn reference() -> Vec<Entry> {
             "" => entry,
             name => find_or_add(&mut words, Kind::Word, name, layouts::about_word(name)),
         };
-        if layout == Layout::Registers {
+        if layout.row().is_keyed() {
             for key in [word.key(Family::Gfx12), word.key(Family::Gfx90a)]
                 .into_iter()
                 .chain(word.gfx12_address())

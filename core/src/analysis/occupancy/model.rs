@@ -1,0 +1,233 @@
+//! The arithmetic, which is LLVM 23's. `docs/analysis.md` spells it out.
+
+use alloc::vec::Vec;
+
+use super::{Limit, OccupancyStep, SizeSource};
+use crate::analysis::kernel::{Kernel, Part};
+use crate::layout::Stage;
+
+/// Small enough that it never limits occupancy by itself, and the commonest size.
+const ASSUMED_WORKGROUP: u32 = 256;
+pub const LARGEST_WORKGROUP: u32 = 1024;
+/// HSA runtimes install a trap handler, whose temporaries come out of the same file.
+const TRAP_HANDLER_SGPRS: u32 = 16;
+
+/// The work-group size that the launch or the metadata gives.
+pub fn given_workgroup(kernel: &Kernel) -> Option<(u32, SizeSource)> {
+    [
+        (
+            kernel.descriptor.facts.launch.workgroup_size,
+            SizeSource::Launch,
+        ),
+        (
+            kernel.metadata.required_workgroup_size,
+            SizeSource::Required,
+        ),
+        (kernel.metadata.max_workgroup_size, SizeSource::Largest),
+    ]
+    .into_iter()
+    .find_map(|(size, source)| Some((size.filter(|&size| size > 0)?, source)))
+}
+
+pub fn waves_by_vgprs(kernel: &Kernel, vgprs: u32) -> u32 {
+    let processor = kernel.processor;
+    let granule = processor.vgpr_allocation_granule(kernel.lanes);
+    let blocks = processor.total_vgprs(kernel.lanes) / granule;
+    (blocks / vgprs.max(1).div_ceil(granule)).clamp(1, processor.max_waves_per_simd())
+}
+
+/// The most work-items whose waves all fit at once beside these VGPRs.
+pub fn largest_workgroup(kernel: &Kernel) -> Option<u32> {
+    let simds = kernel.processor.simds_per_workgroup(kernel.in_wgp_mode()?);
+    Some(waves_by_vgprs(kernel, kernel.vgprs?) * simds * kernel.lanes)
+}
+
+/// The inputs of the rule, all known. A changed copy answers "what if".
+#[derive(Clone, Copy)]
+pub struct Model<'a> {
+    pub(super) kernel: &'a Kernel<'a>,
+    pub(super) vgprs: u32,
+    pub(super) sgprs: u32,
+    pub(super) lds: u32,
+    pub(super) size: u32,
+    pub(super) source: SizeSource,
+    pub(super) wgp_mode: bool,
+}
+
+impl<'a> Model<'a> {
+    pub fn new(kernel: &'a Kernel<'a>) -> Option<Self> {
+        // A function that shaders call has no waves of its own.
+        let is_launched = !kernel.is_shader() || kernel.stage.is_some();
+        let vgprs = kernel
+            .vgprs
+            .filter(|_| is_launched && !kernel.has_dynamic_vgprs())?;
+        let sgprs = match kernel.processor.allocates_sgprs() {
+            true => kernel.sgprs?,
+            false => 0,
+        };
+        let has_no_lds = || {
+            let has_rsrc2 = kernel.slot(Part::USER_SGPRS).is_some();
+            kernel.stage == Some(Stage::Vs)
+                || (kernel.is_graphics() && has_rsrc2 && kernel.slot(Part::LDS).is_none())
+        };
+        let assumed = if kernel.is_graphics() {
+            kernel.lanes
+        } else {
+            ASSUMED_WORKGROUP
+        };
+        let (size, source) = given_workgroup(kernel).unwrap_or((assumed, SizeSource::Assumed));
+        Some(Self {
+            kernel,
+            vgprs,
+            sgprs,
+            lds: kernel.total_lds().or_else(|| has_no_lds().then_some(0))?,
+            size,
+            source,
+            wgp_mode: kernel.in_wgp_mode()?,
+        })
+    }
+
+    pub fn maximum(&self) -> u32 {
+        self.kernel.processor.max_waves_per_simd()
+    }
+
+    pub(super) fn simds(&self) -> u32 {
+        self.kernel.processor.simds_per_workgroup(self.wgp_mode)
+    }
+
+    pub(super) fn lds_pool(&self) -> u32 {
+        self.kernel.processor.max_lds() << u32::from(self.wgp_mode)
+    }
+
+    pub(super) fn waves_in_group(&self) -> u32 {
+        self.size.div_ceil(self.kernel.lanes)
+    }
+
+    pub(super) fn trap_handler_sgprs(&self) -> u32 {
+        TRAP_HANDLER_SGPRS * u32::from(self.kernel.descriptor.is_for_hsa())
+    }
+
+    fn by_sgprs(&self) -> u32 {
+        let processor = self.kernel.processor;
+        if !processor.allocates_sgprs() {
+            return self.maximum();
+        }
+        let granule = processor.sgpr_allocation_granule();
+        let blocks = self.sgprs.max(1).div_ceil(granule) + self.trap_handler_sgprs() / granule;
+        (processor.total_sgprs() / granule / blocks).clamp(1, self.maximum())
+    }
+
+    fn by_registers(&self) -> u32 {
+        waves_by_vgprs(self.kernel, self.vgprs).min(self.by_sgprs())
+    }
+
+    /// The work-groups that fit in this many wave slots a SIMD, each with a barrier and this much LDS.
+    pub(super) fn groups(&self, slots: u32, lds: u32) -> u32 {
+        let barriers = match self.waves_in_group() {
+            1 => u32::MAX,
+            _ => 16 << u32::from(self.wgp_mode),
+        };
+        let by_lds = self.lds_pool().checked_div(lds).unwrap_or(u32::MAX);
+        (slots * self.simds() / self.waves_in_group())
+            .min(barriers)
+            .min(by_lds)
+    }
+
+    /// The waves that this many work-groups put on the busiest SIMD.
+    pub(super) fn waves_of(&self, groups: u32) -> u32 {
+        (groups * self.waves_in_group()).div_ceil(self.simds())
+    }
+
+    fn by_workgroups(&self, lds: u32) -> u32 {
+        self.waves_of(self.groups(self.maximum(), lds)).max(1)
+    }
+
+    fn lds_in_blocks(&self) -> u32 {
+        let granule = self.kernel.processor.lds_granule();
+        self.lds.div_ceil(granule).saturating_mul(granule)
+    }
+
+    /// The compiler's figure.
+    pub fn waves(&self) -> u32 {
+        self.by_registers()
+            .min(self.by_workgroups(self.lds_in_blocks()))
+    }
+
+    /// Whether a work-group's waves have to fit on one compute unit or work-group processor together.
+    pub(super) fn needs_whole_groups(&self) -> bool {
+        !self.kernel.is_on(Part::TG_SPLIT)
+    }
+
+    /// The compiler's figure without the waves of a work-group that only partly fits beside the registers.
+    pub fn resident_waves(&self) -> u32 {
+        if self.lds > self.kernel.processor.max_lds() || self.size > LARGEST_WORKGROUP {
+            0
+        } else if self.needs_whole_groups() {
+            self.waves_of(self.groups(self.by_registers(), self.lds_in_blocks()))
+        } else {
+            self.waves()
+        }
+    }
+
+    /// What LLVM 22 prints, where that differs: it takes SGPRs from a table that forgets the trap handler, and does not round LDS.
+    pub(super) fn older_llvm_waves(&self) -> Option<u32> {
+        // One step of the table lies inside a block of 8, so the exact count matters where it is known.
+        let exact = self.kernel.used_sgprs().unwrap_or(self.sgprs);
+        let sgprs = exact.clamp(self.sgprs.saturating_sub(7), self.sgprs);
+        let mut steps = self.kernel.processor.older_llvm_waves_by_sgprs().iter();
+        let by_sgprs = steps.find(|&&(most, _)| sgprs <= most);
+        let waves = waves_by_vgprs(self.kernel, self.vgprs)
+            .min(by_sgprs.map_or(u32::MAX, |&(_, waves)| waves))
+            .min(self.by_workgroups(self.lds));
+        (waves != self.waves() && !self.kernel.processor.is_new_in_llvm_23()).then_some(waves)
+    }
+
+    pub fn is_upper_bound(&self) -> bool {
+        let mut arguments = self.kernel.metadata.arguments.iter();
+        self.kernel
+            .descriptor
+            .facts
+            .launch
+            .stated_dynamic_lds()
+            .is_none()
+            && arguments.any(|argument| argument.takes_dynamic_lds())
+    }
+
+    /// Everything that holds the compiler's figure where it is.
+    pub fn limits(&self) -> Vec<Limit> {
+        let waves = self.waves();
+        let with_lds = self.by_workgroups(self.lds_in_blocks());
+        let without_lds = self.by_workgroups(0);
+        let binding = [
+            (
+                Limit::Vgprs,
+                waves_by_vgprs(self.kernel, self.vgprs) == waves,
+            ),
+            (Limit::Sgprs, self.by_sgprs() == waves),
+            (Limit::Lds, with_lds == waves && with_lds < without_lds),
+            (Limit::WorkgroupSize, without_lds == waves),
+        ];
+        let binding = binding
+            .into_iter()
+            .filter(|&(_, binds)| binds && waves < self.maximum());
+        binding.map(|(limit, _)| limit).collect()
+    }
+
+    pub(super) fn steps(&self) -> Vec<OccupancyStep> {
+        let granule = self
+            .kernel
+            .processor
+            .vgpr_encoding_granule(self.kernel.lanes);
+        let mut steps: Vec<OccupancyStep> = Vec::new();
+        for vgprs in
+            (1..=self.kernel.processor.max_vgprs() / granule).map(|blocks| blocks * granule)
+        {
+            let waves = Self { vgprs, ..*self }.waves();
+            match steps.last_mut() {
+                Some(last) if last.waves == waves => last.vgprs = vgprs,
+                _ => steps.push(OccupancyStep { vgprs, waves }),
+            }
+        }
+        steps
+    }
+}

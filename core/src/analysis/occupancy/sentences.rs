@@ -1,0 +1,128 @@
+//! The figures in words.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::{Cut, Limit, Model, SizeSource};
+use crate::analysis::listed;
+use crate::descriptor::counted;
+
+pub(super) fn reason(model: &Model, limits: &[Limit]) -> String {
+    let names: Vec<_> = limits.iter().map(|limit| limit.name()).collect();
+    let fails = model.resident_waves() == 0;
+    let mut reason = match names[..] {
+        [] if fails => "No resource holds it down.".into(),
+        [] => "Every wave slot can be filled.".into(),
+        [name] => format!("Limited by {name}."),
+        _ => format!(
+            "Limited by {}; more waves need each of them to give.",
+            listed(&names)
+        ),
+    };
+    if fails {
+        reason += " Not even one work-group of this size fits, so such a launch would fail.";
+    }
+    reason
+}
+
+pub(super) fn workgroup(model: &Model) -> String {
+    let source = match model.source {
+        SizeSource::Launch => "as launched",
+        SizeSource::Required => "the size that the metadata requires",
+        SizeSource::Largest => "the largest that the metadata allows",
+        SizeSource::Assumed => "assumed because nothing gives a size",
+    };
+    format!("For work-groups of {}, {source}.", model.size)
+}
+
+pub(super) fn caveats(model: &Model) -> Vec<String> {
+    let (waves, resident) = (model.waves(), model.resident_waves());
+    let processor = model.kernel.processor;
+    let mut caveats = Vec::new();
+    if model.is_upper_bound() {
+        caveats.push(
+            "This is an upper bound: the kernel takes dynamic LDS, and no launch says how much."
+                .into(),
+        );
+    }
+    if (1..waves).contains(&resident) {
+        caveats.push(format!(
+            "Resident waves: {resident}. The compiler's {waves} counts part of a work-group, but only whole ones start."
+        ));
+    }
+    if let Some(older) = model.older_llvm_waves() {
+        let cause = match model.limits().contains(&Limit::Sgprs) || older < waves {
+            true => "takes the limit by SGPRs from a table that LLVM 23 corrected",
+            false => "does not round LDS up to its block",
+        };
+        caveats.push(format!(
+            "Older compilers print another figure. LLVM 22 gives {older}: it {cause}."
+        ));
+    }
+    if processor.has_wgp_mode() && !processor.records_wgp_mode() {
+        caveats.push(format!(
+            "WGP mode is assumed: compilers do not record the mode on {}.",
+            processor.family.name()
+        ));
+    }
+    caveats
+}
+
+pub(super) fn advice(model: &Model, cuts: &[Cut]) -> Vec<String> {
+    let mut advice = Vec::new();
+    if !cuts.is_empty() {
+        advice.push(cut_advice(model, cuts));
+    }
+    let size_matters =
+        model.limits().contains(&Limit::WorkgroupSize) || model.resident_waves() < model.waves();
+    if let Some(better) = model.at_better_size().filter(|_| size_matters) {
+        advice.push(format!(
+            "Work-groups of {} would leave room for {}.",
+            better.size,
+            counted(better.resident_waves(), "waves")
+        ));
+    } else if size_matters && cuts.is_empty() {
+        advice.push(
+            "Another work-group size helps only together with fewer registers or less LDS.".into(),
+        );
+    }
+    advice
+}
+
+/// All cuts in one sentence, since each alone gains nothing.
+fn cut_advice(model: &Model, cuts: &[Cut]) -> String {
+    let (kernel, resident) = (model.kernel, model.resident_waves());
+    let gain = match model.after(cuts).resident_waves() {
+        waves if resident < model.waves() => counted(waves, "resident waves"),
+        waves if waves == resident + 1 => "another wave".into(),
+        waves => counted(waves, "waves"),
+    };
+    let (mut real, mut padded) = (Vec::new(), Vec::new());
+    for &Cut { limit, from, to } in cuts {
+        let (used, unit, of) = match limit {
+            Limit::Vgprs => (kernel.used_vgprs(), "VGPRs", ""),
+            Limit::Sgprs => (kernel.used_sgprs(), "SGPRs", ""),
+            _ => (None, "bytes", " of LDS"),
+        };
+        match used.unwrap_or(from).min(from) {
+            used if used <= to => padded.push(format!("{from} {unit} to {to}")),
+            used => real.push(format!(
+                "{}{of}, from {used} to {to},",
+                counted(used - to, unit)
+            )),
+        }
+    }
+    let (real, padded) = (real.join(" and "), padded.join(" and from "));
+    let why = format!(
+        "{} says that the code needs no more. Compilers pad a count when something else already limits occupancy, or when told to.",
+        kernel.count_source()
+    );
+    match (real.is_empty(), padded.is_empty()) {
+        (_, true) => format!("Cut {real} for {gain}."),
+        (true, _) => format!("Lower the descriptor from {padded} for {gain}: {why}"),
+        _ => format!(
+            "Cut {real} for {gain}. The descriptor must also come down from {padded}, and can: {why}"
+        ),
+    }
+}
