@@ -5,9 +5,10 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::ops::RangeInclusive;
 
-use super::kernel::{Kernel, Part};
+use super::kernel::Kernel;
 use super::summary::{Tile, figure, tile};
 use crate::descriptor::Descriptor;
+use crate::layout::Setting;
 use crate::target::{Agprs, Family};
 
 /// One kind of register, from what the code uses to what the hardware hands out.
@@ -57,7 +58,7 @@ fn in_blocks(label: &'static str, count: Option<u32>, block: u32, field: Option<
 fn vgprs(kernel: &Kernel) -> Budget {
     let (processor, lanes) = (kernel.processor, kernel.lanes);
     let (used, allocated) = (kernel.used_vgprs(), kernel.allocated_vgprs());
-    let field = kernel.id(Part::VGPRS);
+    let field = kernel.id(Setting::Vgprs);
     let encoded = kernel.vgprs.filter(|_| field.is_some());
     let counts = match processor.agprs() {
         Agprs::Unified => ", AGPRs included",
@@ -65,7 +66,7 @@ fn vgprs(kernel: &Kernel) -> Budget {
         Agprs::None => "",
     };
     let mut rows = Vec::from([
-        used_row(kernel, used, counts, kernel.id(Part::USED_VGPRS)),
+        used_row(kernel, used, counts, kernel.id(Setting::UsedVgprs)),
         in_blocks(
             "Encoded",
             encoded,
@@ -86,8 +87,8 @@ fn vgprs(kernel: &Kernel) -> Budget {
     match processor.agprs() {
         Agprs::Unified => {
             let (arch, field) = (
-                kernel.amount(Part::ACCUM_OFFSET),
-                kernel.id(Part::ACCUM_OFFSET),
+                kernel.amount(Setting::AccumOffset),
+                kernel.id(Setting::AccumOffset),
             );
             let agprs = allocated
                 .zip(arch)
@@ -113,12 +114,12 @@ fn vgprs(kernel: &Kernel) -> Budget {
         )),
         Agprs::None => {}
     }
-    if let Some(shared @ 1..) = kernel.amount(Part::SHARED_VGPRS) {
+    if let Some(shared @ 1..) = kernel.amount(Setting::SharedVgprs) {
         rows.push(tile(
             "Shared",
             shared.to_string(),
             "between the halves of a wave64",
-            kernel.id(Part::SHARED_VGPRS),
+            kernel.id(Setting::SharedVgprs),
         ));
     }
     Budget {
@@ -151,7 +152,7 @@ fn reserved_pairs(kernel: &Kernel) -> Vec<(&'static str, bool, &'static str)> {
     }
     pairs.push(match processor.has_architected_flat_scratch() {
         true => ("Flat scratch", true, "always on this processor"),
-        false if kernel.is_on(Part::FLAT_SCRATCH) => (
+        false if kernel.is_on(Setting::FlatScratch) => (
             "Flat scratch",
             false,
             "if the code uses it; flat scratch init alone does not prove so",
@@ -167,12 +168,17 @@ fn reserved_pairs(kernel: &Kernel) -> Vec<(&'static str, bool, &'static str)> {
 
 fn sgprs(kernel: &Kernel) -> Budget {
     let processor = kernel.processor;
-    let (used, field) = (kernel.used_sgprs(), kernel.id(Part::SGPRS));
+    let (used, field) = (kernel.used_sgprs(), kernel.id(Setting::Sgprs));
     let counts = match kernel.clang_without_xnack_mask() {
         Some(_) => ", VCC included; clang before 17 leaves the XNACK mask out",
         None => ", reserved ones included",
     };
-    let mut rows = Vec::from([used_row(kernel, used, counts, kernel.id(Part::USED_SGPRS))]);
+    let mut rows = Vec::from([used_row(
+        kernel,
+        used,
+        counts,
+        kernel.id(Setting::UsedSgprs),
+    )]);
     if !processor.allocates_sgprs() {
         let allocated = processor.addressable_sgprs();
         rows.push(tile(

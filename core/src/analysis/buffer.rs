@@ -118,7 +118,7 @@ impl Buffer<'_> {
     fn format_tile(&self) -> Tile {
         let value = match (self.meaning("data_format"), self.meaning("num_format")) {
             _ if self.0.format_extends_stride() => Some("–".into()),
-            (Some(data), _) if data == "INVALID" => Some(data),
+            (Some(data), _) if self.get("data_format") == Some(0) => Some(data),
             (Some(data), Some(number)) => Some(format!("{data}_{number}")),
             _ => self.meaning("format"),
         };

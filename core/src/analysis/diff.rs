@@ -1,15 +1,15 @@
 //! Two descriptors, field by field.
 
+use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::checks::has_bad_entry;
-use super::kernel::Part;
 use super::summary::resources;
 use crate::descriptor::{Descriptor, counted, printable};
-use crate::layout::{Layout, Slot};
+use crate::layout::{Role, Setting};
 
 /// How a field compares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,30 +76,15 @@ pub struct FieldDiff {
     pub change: Change,
 }
 
-/// The id that a field has in the kernel descriptor, by which other layouts' fields are matched.
-fn common_id(layout: Layout, slot: &Slot) -> String {
-    let id = slot.id();
-    let renamed = [Part::LDS, Part::SCRATCH, Part::KERNARG, Part::DYNAMIC_STACK];
-    match (layout, slot.field.aliases.first()) {
-        (Layout::AmdKernelCode, _) => match renamed.iter().find(|part| part.1 == id) {
-            Some(part) => part.0.into(),
-            None if id.starts_with("code_properties.") => format!("kernel_{id}"),
-            None => id,
-        },
-        (Layout::Registers, Some(alias)) if alias.starts_with(char::is_lowercase) => {
-            format!("{}.{alias}", slot.word.id())
-        }
-        (Layout::BufferResource, _) if !slot.is_filler() => slot.name(),
-        _ => id,
-    }
-}
-
 /// A field on its way into a comparison.
 struct Candidate {
     common_id: String,
     side: Side,
     /// Whether it is a difference by itself, should the other descriptor lack it.
     is_notable: bool,
+    /// A zero that one layout leaves to the dispatch, or reserves, and another spells out is the same zero.
+    is_left_open: bool,
+    is_entry: bool,
 }
 
 impl Candidate {
@@ -110,18 +95,30 @@ impl Candidate {
             None => Change::Unknown,
         }
     }
+
+    fn against(&self, other: &Self, may_move: bool) -> Change {
+        let (left, right) = (&self.side, &other.side);
+        let has_meaning = !self.is_entry && !self.is_left_open && !other.is_left_open;
+        match left.raw.as_ref().zip(right.raw.as_ref()) {
+            None => Change::Unknown,
+            Some((a, b)) if a != b && self.is_entry && may_move => Change::Moved,
+            Some((a, b)) if a != b => Change::Value,
+            Some(_) if has_meaning && left.meaning != right.meaning => Change::Meaning,
+            Some(_) => Change::Same,
+        }
+    }
 }
 
 fn candidates(descriptor: &Descriptor, other: &Descriptor) -> Vec<Candidate> {
     let layout = descriptor.layout();
-    let are_lists = layout == Layout::Registers && other.layout() == layout;
+    let are_lists = layout.row().is_keyed() && other.layout() == layout;
     let mut found = Vec::new();
     for word in descriptor.words() {
         // A register that only one list writes is a difference even when it is zero.
         let is_empty_register =
             are_lists && !descriptor.any_set(word.offset * 8..word.offset * 8 + 32);
         found.extend(word.slots().iter().map(|slot| Candidate {
-            common_id: common_id(layout, slot),
+            common_id: (layout.row().common_id)(slot),
             side: Side {
                 id: slot.id(),
                 bits: slot.bits(),
@@ -129,6 +126,9 @@ fn candidates(descriptor: &Descriptor, other: &Descriptor) -> Vec<Candidate> {
                 meaning: descriptor.meaning(slot),
             },
             is_notable: descriptor.any_set(slot.bits()) || (is_empty_register && slot.low == 0),
+            is_left_open: matches!(descriptor.role(slot), Role::Dispatch | Role::Reserved)
+                && !descriptor.any_set(slot.bits()),
+            is_entry: slot.field.setting == Some(Setting::Entry),
         }));
     }
     // A pasted list has no metadata, which is no difference.
@@ -145,6 +145,8 @@ fn candidates(descriptor: &Descriptor, other: &Descriptor) -> Vec<Candidate> {
             common_id: id,
             side,
             is_notable: true,
+            is_left_open: false,
+            is_entry: false,
         });
     }
     found
@@ -163,63 +165,34 @@ pub(super) fn named_values(descriptor: &Descriptor) -> impl Iterator<Item = &(St
 pub fn diff(left: &Descriptor, right: &Descriptor) -> Vec<FieldDiff> {
     let has_moving_entry = [left, right]
         .iter()
-        .any(|side| side.layout().row().lies_apart_from_code);
+        .any(|side| !side.layout().row().moving_bytes.is_empty());
     let may_move = has_moving_entry && has_bad_entry(left) == has_bad_entry(right);
     let (lefts, rights) = (candidates(left, right), candidates(right, left));
-    let places = crate::order::sorted(
-        rights
-            .iter()
-            .map(|right| right.common_id.as_str())
-            .zip(0usize..),
-    );
-    let mut is_matched = alloc::vec![false; rights.len()];
+    let ids = rights.iter().map(|right| right.common_id.clone());
+    let places: BTreeMap<String, usize> = ids.zip(0..).collect();
+    let mut unmatched: Vec<_> = rights.into_iter().map(Some).collect();
     let mut rows = Vec::new();
-    for candidate in lefts {
-        let found = places.binary_search_by_key(&candidate.common_id.as_str(), |place| place.0);
-        let partner = found.ok().map(|at| places[at].1);
-        let right = partner.map(|index| {
-            is_matched[index] = true;
-            rights[index].side.clone()
-        });
-        let (left, is_entry) = (&candidate.side, candidate.common_id == Part::ENTRY.0);
-        let change = match &right {
-            None => candidate.alone(),
-            Some(right) if left.raw.is_none() || right.raw.is_none() => Change::Unknown,
-            Some(right) if left.raw != right.raw && is_entry && may_move => Change::Moved,
-            Some(right) if left.raw != right.raw => Change::Value,
-            Some(right) if !is_entry && means_otherwise(left, right) => Change::Meaning,
-            Some(_) => Change::Same,
-        };
+    for left in lefts {
+        let right = places
+            .get(&left.common_id)
+            .and_then(|&at| unmatched[at].take());
         rows.push(FieldDiff {
-            id: left.id.clone(),
-            left: Some(candidate.side),
-            right,
-            change,
+            id: left.side.id.clone(),
+            change: right
+                .as_ref()
+                .map_or(left.alone(), |right| left.against(right, may_move)),
+            left: Some(left.side),
+            right: right.map(|right| right.side),
         });
     }
-    for (right, _) in rights
-        .into_iter()
-        .zip(is_matched)
-        .filter(|(_, is_matched)| !is_matched)
-    {
-        rows.push(FieldDiff {
-            id: right.side.id.clone(),
-            change: right.alone(),
-            left: None,
-            right: Some(right.side),
-        });
-    }
-    let (mut differing, rest): (Vec<_>, Vec<_>) =
-        rows.into_iter().partition(|row| row.change.counts());
-    differing.extend(rest);
-    differing
-}
-
-/// A zero that one layout leaves to the dispatch and another spells out is the same zero.
-fn means_otherwise(left: &Side, right: &Side) -> bool {
-    let is_left_open =
-        |side: &Side| side.meaning == "filled in at dispatch" || side.meaning == "reserved";
-    left.meaning != right.meaning && !is_left_open(left) && !is_left_open(right)
+    rows.extend(unmatched.into_iter().flatten().map(|right| FieldDiff {
+        id: right.side.id.clone(),
+        change: right.alone(),
+        left: None,
+        right: Some(right.side),
+    }));
+    rows.sort_by_key(|row| !row.change.counts());
+    rows
 }
 
 /// A change in one line: the resources that changed, and which fields did.

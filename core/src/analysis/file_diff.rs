@@ -1,14 +1,12 @@
 //! Two files, kernel by kernel.
 
 use alloc::vec::Vec;
-use core::cmp::Ordering;
+use core::cmp::{Ordering, Reverse};
 
 use super::checks::has_bad_entry;
 use super::diff::{diff, named_values};
 use super::summary::resources;
 use crate::descriptor::Descriptor;
-use crate::layout::Layout;
-use crate::order::sorted;
 
 /// How two files' kernels compare. The numbers are places in the sequences that were given.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -41,10 +39,8 @@ fn by_identity(a: &Descriptor, b: &Descriptor) -> Ordering {
 
 /// The bytes before and after an entry offset that may move.
 fn compared_bytes(descriptor: &Descriptor) -> [&[u8]; 2] {
-    match (descriptor.layout(), descriptor.bytes()) {
-        (Layout::KernelDescriptor, bytes) => [&bytes[..16], &bytes[24..]],
-        (_, bytes) => [bytes, &[]],
-    }
+    let (bytes, moving) = (descriptor.bytes(), &descriptor.layout().row().moving_bytes);
+    [&bytes[..moving.start], &bytes[moving.end..]]
 }
 
 fn by_content(a: &Descriptor, b: &Descriptor) -> Ordering {
@@ -103,16 +99,22 @@ fn compare(mut sides: [Vec<Entry>; 2]) -> FileDiff {
     for [(left, a), (right, b)] in take_pairs(&mut sides, by_identity) {
         // Other bytes may still say the same where bits are unknown or keys are spelt another way.
         let is_plain = |side: &Descriptor| {
-            side.layout() == Layout::KernelDescriptor && side.unknown_mask().is_none()
+            side.layout() == a.layout()
+                && !side.layout().row().is_keyed()
+                && side.unknown_mask().is_none()
         };
         if (is_plain(a) && is_plain(b)) || diff(a, b).iter().any(|row| row.change.counts()) {
-            changed.push((!size_of_change(a, b), left, right));
+            changed.push((Reverse(size_of_change(a, b)), left, right));
         } else {
             unchanged += 1;
         }
     }
-    let changed = sorted(changed);
-    let [removed, added] = sides.map(|side| sorted(side.into_iter().map(|entry| entry.0)));
+    changed.sort_unstable();
+    let [removed, added] = sides.map(|side| {
+        let mut places: Vec<_> = side.into_iter().map(|(place, _)| place).collect();
+        places.sort_unstable();
+        places
+    });
     let changed = changed
         .into_iter()
         .map(|(_, left, right)| (left, right))

@@ -3,8 +3,9 @@
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use super::kernel::{Kernel, Part};
+use super::kernel::Kernel;
 use crate::descriptor::{Descriptor, printable};
+use crate::layout::Setting;
 
 /// How a metadata value stands to the descriptor's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,17 +57,17 @@ pub fn metadata_rows(descriptor: &Descriptor) -> Vec<MetadataRow> {
     let kernel = Kernel::new(descriptor);
     let metadata = kernel.metadata;
     // A shader's resources fall back on the metadata, which must not be compared with itself.
-    let own = |part, value: Option<u32>| value.filter(|_| kernel.slot(part).is_some());
-    let flag = |part| {
+    let own = |setting, value: Option<u32>| value.filter(|_| kernel.slot(setting).is_some());
+    let flag = |setting| {
         kernel
-            .raw(part)
+            .raw(setting)
             .filter(|_| kernel.knows_processor())
             .map(|raw| raw as u32)
     };
-    let vgprs = own(Part::VGPRS, kernel.vgprs)
+    let vgprs = own(Setting::Vgprs, kernel.vgprs)
         .filter(|_| kernel.stated_lanes.is_some() && !kernel.has_dynamic_vgprs());
     let agprs = vgprs
-        .zip(kernel.amount(Part::ACCUM_OFFSET))
+        .zip(kernel.amount(Setting::AccumOffset))
         .map(|(all, arch)| all.saturating_sub(arch));
     let lanes = kernel
         .stated_lanes
@@ -74,22 +75,22 @@ pub fn metadata_rows(descriptor: &Descriptor) -> Vec<MetadataRow> {
     let size = if kernel.is_shader() { AtLeast } else { Equal };
     #[rustfmt::skip]
     let values = [
-        ("VGPRs", metadata.vgprs, vgprs, AtLeast, Some(Part::VGPRS)),
-        ("AGPRs", metadata.agprs, agprs, AtLeast, Some(Part::ACCUM_OFFSET)),
-        ("SGPRs", metadata.sgprs, own(Part::SGPRS, kernel.allocated_sgprs()), AtLeast, Some(Part::SGPRS)),
-        ("LDS bytes", metadata.lds_bytes, own(Part::LDS, kernel.lds), size, Some(Part::LDS)),
-        ("Scratch bytes", metadata.scratch_bytes, own(Part::SCRATCH, kernel.scratch), size, Some(Part::SCRATCH)),
-        ("Kernarg bytes", metadata.kernarg_bytes, kernel.amount(Part::KERNARG).filter(|&bytes| bytes > 0 || metadata.kernarg_bytes == Some(0)), Equal, Some(Part::KERNARG)),
-        ("Wave size", metadata.wave_size, lanes, Equal, Some(Part::WAVE32)),
-        ("Dynamic stack", metadata.dynamic_stack.map(u32::from), flag(Part::DYNAMIC_STACK), YesOrNo, Some(Part::DYNAMIC_STACK)),
-        ("WGP mode", metadata.wgp_mode.map(u32::from), flag(Part::WGP_MODE), YesOrNo, Some(Part::WGP_MODE)),
+        ("VGPRs", metadata.vgprs, vgprs, AtLeast, Some(Setting::Vgprs)),
+        ("AGPRs", metadata.agprs, agprs, AtLeast, Some(Setting::AccumOffset)),
+        ("SGPRs", metadata.sgprs, own(Setting::Sgprs, kernel.allocated_sgprs()), AtLeast, Some(Setting::Sgprs)),
+        ("LDS bytes", metadata.lds_bytes, own(Setting::Lds, kernel.lds), size, Some(Setting::Lds)),
+        ("Scratch bytes", metadata.scratch_bytes, own(Setting::Scratch, kernel.scratch), size, Some(Setting::Scratch)),
+        ("Kernarg bytes", metadata.kernarg_bytes, kernel.amount(Setting::Kernarg).filter(|&bytes| bytes > 0 || metadata.kernarg_bytes == Some(0)), Equal, Some(Setting::Kernarg)),
+        ("Wave size", metadata.wave_size, lanes, Equal, Some(Setting::Wave32)),
+        ("Dynamic stack", metadata.dynamic_stack.map(u32::from), flag(Setting::DynamicStack), YesOrNo, Some(Setting::DynamicStack)),
+        ("WGP mode", metadata.wgp_mode.map(u32::from), flag(Setting::WgpMode), YesOrNo, Some(Setting::WgpMode)),
         ("Largest work-group", metadata.max_workgroup_size, None, Equal, None),
         ("Required work-group", metadata.required_workgroup_size, None, Equal, None),
         ("VGPR spills", metadata.vgpr_spills, None, Equal, None),
         ("SGPR spills", metadata.sgpr_spills, None, Equal, None),
     ];
     let mut rows = Vec::new();
-    for (label, recorded, own, kind, part) in values {
+    for (label, recorded, own, kind, setting) in values {
         let Some(recorded) = recorded else { continue };
         let text = |value: u32| match kind {
             YesOrNo => if value == 0 { "no" } else { "yes" }.to_string(),
@@ -105,7 +106,7 @@ pub fn metadata_rows(descriptor: &Descriptor) -> Vec<MetadataRow> {
                 Some(own) if own > recorded && kind == AtLeast => Agreement::Covers,
                 Some(_) => Agreement::Differs,
             },
-            field: part.and_then(|part| kernel.id(part)),
+            field: setting.and_then(|setting| kernel.id(setting)),
         });
     }
     rows.extend(metadata.named.iter().map(|(key, value)| MetadataRow {

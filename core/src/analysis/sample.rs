@@ -2,9 +2,8 @@
 
 use alloc::vec::Vec;
 
-use super::kernel::Part;
 use crate::descriptor::{Descriptor, Metadata, Placement};
-use crate::layout::{Layout, Word};
+use crate::layout::{Layout, Setting, Word};
 use crate::target::Target;
 
 const USUAL_VERSION: u8 = 5;
@@ -72,8 +71,11 @@ impl Descriptor {
         self
     }
 
-    pub(super) fn with_part(self, part: Part, value: u64) -> Self {
-        self.with(part.0, value)
+    pub(super) fn with_setting(self, setting: Setting, value: u64) -> Self {
+        let slot = self
+            .slot_for(setting)
+            .expect("a sample's layout has the setting");
+        self.with(&slot.id(), value)
     }
 
     pub(crate) fn with_metadata(mut self, fill: fn(&mut Metadata)) -> Self {

@@ -4,9 +4,9 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::kernel::{Kernel, Part};
+use super::kernel::Kernel;
 use crate::descriptor::{Descriptor, printable};
-use crate::layout::{Layout, Slot, Stage};
+use crate::layout::{Setting, Slot, Stage, Subject};
 
 /// Who fills a starting register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,7 +70,7 @@ const AXES: [&str; 3] = ["X", "Y", "Z"];
 
 /// Each user input that the layout has: its flag, its name and its SGPRs.
 pub(super) fn user_inputs(kernel: &Kernel) -> impl Iterator<Item = (Slot, &'static str, u32)> {
-    let properties = kernel.slot(Part::SCRATCH_BUFFER).map(|slot| slot.word);
+    let properties = kernel.slot(Setting::ScratchBuffer).map(|slot| slot.word);
     let flags = properties.into_iter().flat_map(|word| word.named_slots());
     flags.filter_map(|slot| {
         USER_INPUTS
@@ -80,24 +80,24 @@ pub(super) fn user_inputs(kernel: &Kernel) -> impl Iterator<Item = (Slot, &'stat
 }
 
 /// The flags that each take one system SGPR, in order.
-pub(super) fn system_inputs(kernel: &Kernel) -> impl Iterator<Item = (Part, &'static str)> {
+pub(super) fn system_inputs(kernel: &Kernel) -> impl Iterator<Item = (Setting, &'static str)> {
     let ids = !kernel.processor.has_architected_sgprs();
-    let [x, y, z] = Part::GROUP_IDS;
+    let [x, y, z] = Setting::GROUP_IDS;
     let inputs = [
         (ids, x, "work-group id X"),
         (ids, y, "work-group id Y"),
         (ids, z, "work-group id Z"),
-        (true, Part::GROUP_INFO, "work-group info"),
+        (true, Setting::GroupInfo, "work-group info"),
         (
             !kernel.processor.has_architected_flat_scratch(),
-            Part::SCRATCH_ON,
+            Setting::ScratchOn,
             "scratch wave offset",
         ),
     ];
     inputs
         .into_iter()
         .filter(|input| input.0)
-        .map(|(_, part, name)| (part, name))
+        .map(|(_, setting, name)| (setting, name))
 }
 
 /// Hands out the registers of one file in order.
@@ -126,7 +126,7 @@ impl Map<'_> {
             Some(first) => format!("{}[{first}:{}]", self.file, first + size - 1),
         };
         self.next = self.next.map(|first| first + size);
-        let count = self.kernel.amount(Part::USER_SGPRS);
+        let count = self.kernel.amount(Setting::UserSgprs);
         let is_user = matches!(kind, RegisterKind::User | RegisterKind::Preload);
         if is_user && self.next.zip(count).is_some_and(|(end, count)| end > count) {
             self.push(
@@ -165,9 +165,9 @@ impl Map<'_> {
             }
         }
         self.preload();
-        let count = self.kernel.amount(Part::USER_SGPRS);
+        let count = self.kernel.amount(Setting::UserSgprs);
         if let (Some(slot), Some((count, next))) =
-            (self.kernel.slot(Part::USER_SGPRS), count.zip(self.next))
+            (self.kernel.slot(Setting::UserSgprs), count.zip(self.next))
             && count > next
         {
             match self.kernel.is_shader() {
@@ -184,14 +184,14 @@ impl Map<'_> {
     }
 
     fn preload(&mut self) {
-        let Some(slot) = self.kernel.slot(Part::PRELOAD_LENGTH) else {
+        let Some(slot) = self.kernel.slot(Setting::PreloadLength) else {
             return;
         };
         let Some(length @ 1..) = self.read(&slot, "user inputs") else {
             return;
         };
         let (length, kind) = (length as u32, RegisterKind::Preload);
-        let Some(start) = self.kernel.amount(Part::PRELOAD_OFFSET) else {
+        let Some(start) = self.kernel.amount(Setting::PreloadOffset) else {
             return self.take(length, "preloaded arguments", kind, &slot);
         };
         let names: Vec<String> = (0..length)
@@ -236,8 +236,8 @@ impl Map<'_> {
 
     fn system_sgprs(&mut self) {
         let kernel = self.kernel;
-        for (part, name) in system_inputs(kernel) {
-            if let Some(slot) = kernel.slot(part)
+        for (setting, name) in system_inputs(kernel) {
+            if let Some(slot) = kernel.slot(setting)
                 && self.read(&slot, "system SGPRs") == Some(1)
             {
                 self.take(1, name, RegisterKind::System, &slot);
@@ -248,12 +248,12 @@ impl Map<'_> {
         }
         let clusters = kernel.processor.has_clusters();
         let mut last = None;
-        for ((part, register), axis) in Part::GROUP_IDS
+        for ((setting, register), axis) in Setting::GROUP_IDS
             .into_iter()
             .zip(["ttmp9", "ttmp7[15:0]", "ttmp7[31:16]"])
             .zip(AXES)
         {
-            if let Some(slot) = kernel.slot(part).filter(|_| kernel.is_on(part)) {
+            if let Some(slot) = kernel.slot(setting).filter(|_| kernel.is_on(setting)) {
                 let or_cluster = if clusters {
                     ", or the cluster's in a clustered launch"
                 } else {
@@ -279,7 +279,7 @@ impl Map<'_> {
     }
 
     fn workitem_ids(&mut self) {
-        let Some(slot) = self.kernel.slot(Part::ITEM_IDS) else {
+        let Some(slot) = self.kernel.slot(Setting::ItemIds) else {
             return;
         };
         let is_packed = self.kernel.processor.packs_workitem_ids();
@@ -319,12 +319,9 @@ impl Map<'_> {
         };
         self.file = 'v';
         for slot in first.word.named_slots() {
-            if self.read(&slot, "pixel inputs") == Some(1) {
-                let size = descriptor
-                    .meaning(&slot)
-                    .bytes()
-                    .next()
-                    .map_or(1, |digit| digit - b'0');
+            if let Some(Setting::PixelInput { vgprs: size }) = slot.field.setting
+                && self.read(&slot, "pixel inputs") == Some(1)
+            {
                 let name = slot.field.name.trim_end_matches("_ena").replace('_', " ");
                 match descriptor.get(&format!("spi_ps_input_ena.{}", slot.field.name)) {
                     Some(0) => self.take(
@@ -349,9 +346,9 @@ pub fn starting_registers(descriptor: &Descriptor) -> Vec<StartingRegister> {
         file: 's',
         next: Some(0),
     };
-    match (descriptor.layout(), kernel.stage) {
+    match (descriptor.layout().row().subject, kernel.stage) {
         _ if !kernel.knows_processor() => {}
-        (Layout::KernelDescriptor | Layout::AmdKernelCode, _) | (_, Some(Stage::Cs)) => {
+        (Subject::Kernel, _) | (_, Some(Stage::Cs)) => {
             map.user_sgprs();
             map.system_sgprs();
             map.workitem_ids();

@@ -5,9 +5,10 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use super::buffer;
-use super::kernel::{Kernel, Part};
+use super::kernel::Kernel;
 use super::occupancy::{Model, waves_by_vgprs};
 use crate::descriptor::Descriptor;
+use crate::layout::Setting;
 
 /// What a kernel or shader takes. A figure is `None` where it does not apply or is not known.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -135,9 +136,9 @@ fn joined(parts: &[Option<String>]) -> String {
 }
 
 fn vgprs(kernel: &Kernel) -> Tile {
-    let field = kernel.id(Part::VGPRS);
+    let field = kernel.id(Setting::Vgprs);
     let Some(encoded) = kernel.vgprs else {
-        let either = kernel.raw(Part::VGPRS).map(|raw| {
+        let either = kernel.raw(Setting::Vgprs).map(|raw| {
             let count =
                 |lanes| (raw + 1) * u64::from(kernel.processor.vgpr_encoding_granule(lanes));
             format!("{} in wave32, {} in wave64", count(32), count(64))
@@ -150,7 +151,7 @@ fn vgprs(kernel: &Kernel) -> Tile {
         );
     };
     let split = kernel
-        .amount(Part::ACCUM_OFFSET)
+        .amount(Setting::AccumOffset)
         .filter(|&arch| arch <= encoded);
     let assumed = if kernel.stated_lanes.is_none() {
         " assumed"
@@ -171,7 +172,7 @@ fn vgprs(kernel: &Kernel) -> Tile {
 }
 
 fn sgprs(kernel: &Kernel) -> Tile {
-    let field = kernel.id(Part::SGPRS);
+    let field = kernel.id(Setting::Sgprs);
     let used = kernel.used_sgprs().map(|count| format!("{count} used"));
     if kernel.knows_processor() && !kernel.processor.allocates_sgprs() {
         let value = kernel.processor.addressable_sgprs().to_string();
@@ -194,7 +195,7 @@ fn sgprs(kernel: &Kernel) -> Tile {
 }
 
 fn lds(kernel: &Kernel) -> Tile {
-    let slot = kernel.slot(Part::LDS);
+    let slot = kernel.slot(Setting::Lds);
     if slot.is_none() && kernel.lds.is_none() {
         return tile("LDS", "–".into(), "not in these registers", None);
     }
@@ -211,24 +212,24 @@ fn lds(kernel: &Kernel) -> Tile {
         "LDS",
         figure(kernel.lds, " B"),
         &detail,
-        kernel.id(Part::LDS),
+        kernel.id(Setting::Lds),
     )
 }
 
 fn scratch(kernel: &Kernel) -> Tile {
     let field = kernel
-        .id(Part::SCRATCH)
-        .or_else(|| kernel.id(Part::WAVE_SCRATCH));
+        .id(Setting::Scratch)
+        .or_else(|| kernel.id(Setting::WaveScratch));
     if field.is_none() && kernel.scratch.is_none() {
         return tile("Scratch", "–".into(), "not in these registers", None);
     }
     let detail = joined(&[
         Some("per lane".into()),
         kernel
-            .is_on(Part::DYNAMIC_STACK)
+            .is_on(Setting::DynamicStack)
             .then(|| "plus a dynamic stack".into()),
         kernel
-            .amount(Part::WAVE_SCRATCH)
+            .amount(Setting::WaveScratch)
             .map(|bytes| format!("{bytes} B a wave")),
     ]);
     tile("Scratch", figure(kernel.scratch, " B"), &detail, field)
@@ -257,7 +258,7 @@ fn occupancy(kernel: &Kernel) -> Tile {
         model.is_upper_bound().then(|| "before dynamic LDS".into()),
         (!names.is_empty()).then(|| format!("limited by {}", super::listed(&names))),
     ]);
-    let field = limits.first().and_then(|limit| kernel.id(limit.part()?));
+    let field = limits.first().and_then(|limit| kernel.id(limit.setting()?));
     tile(
         "Occupancy",
         format!("{bound}{waves} / {most}"),

@@ -5,7 +5,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use super::{Descriptor, Placement};
-use crate::layout::{DENORMALS, ROUNDING, Reading, Role, Slot, Subject};
+use crate::layout::{DENORMALS, ROUNDING, Reading, Role, Setting, Slot, Subject};
 use crate::target::Family;
 
 /// `(raw + bias) × step` of a plural unit.
@@ -160,12 +160,7 @@ impl Descriptor {
             }
             (Some(scale), _) => counted(scale.amount(raw), scale.unit),
             (_, Reading::Flag(clear, set)) => if is_set { set } else { clear }.into(),
-            (_, Reading::Choice(names)) => {
-                let name = usize::try_from(raw).ok().and_then(|index| names.get(index));
-                name.filter(|name| !name.is_empty())
-                    .unwrap_or(&"undefined")
-                    .to_string()
-            }
+            (_, Reading::Choice(_)) => slot.field.choice(raw).unwrap_or("undefined").into(),
             (_, Reading::Mask(_)) if raw == 0 => "none".into(),
             (_, Reading::Mask(names)) => {
                 let set = (0..).zip(names).filter(|(bit, _)| raw >> bit & 1 == 1);
@@ -183,7 +178,7 @@ impl Descriptor {
     /// Whether the linker will overwrite this field, so that editing it achieves nothing.
     pub fn is_relocated(&self, slot: &Slot) -> bool {
         self.facts.placement == Some(Placement::Relocated)
-            && slot.field.name == "kernel_code_entry_byte_offset"
+            && slot.field.setting == Some(Setting::Entry)
     }
 
     /// Whether the field holds the assembler's default because the text left its directive out.
@@ -215,9 +210,9 @@ impl Descriptor {
                 scale.step,
                 counted(amount, scale.unit)
             ));
-            let allocation = match scale.unit {
-                "VGPRs" => processor.vgpr_allocation_granule(self.wave_size()).into(),
-                "SGPRs" => processor.sgpr_allocation_granule().into(),
+            let allocation = match slot.field.setting {
+                Some(Setting::Vgprs) => processor.vgpr_allocation_granule(self.wave_size()).into(),
+                Some(Setting::Sgprs) => processor.sgpr_allocation_granule().into(),
                 _ if slot.field.reading == Reading::ComputeLds => {
                     processor.lds_allocation_granule().into()
                 }
@@ -259,7 +254,7 @@ impl Descriptor {
         match (slot.field.reading, &self.facts.placement) {
             (Reading::Log2(_), _) => lines.push(format!("2^{raw} = {}", self.meaning(slot))),
             (_, Some(Placement::Linked { address, .. }))
-                if slot.field.name == "kernel_code_entry_byte_offset" =>
+                if slot.field.setting == Some(Setting::Entry) =>
             {
                 let (sign, distance) = (
                     if (raw as i64) < 0 { '−' } else { '+' },

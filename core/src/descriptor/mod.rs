@@ -19,7 +19,7 @@ pub(crate) use quantity::count_of;
 pub use quantity::parse_count;
 pub use typed::EditError;
 
-use crate::layout::{Layout, PlacedWord, Reading, Slot, Stage};
+use crate::layout::{Layout, PlacedWord, Reading, Setting, Slot, Stage};
 use crate::target::Target;
 
 /// The bytes do not have their layout's size.
@@ -144,8 +144,21 @@ impl Descriptor {
             let is_generated = ["reserved_", "unknown_", "register_"]
                 .iter()
                 .any(|prefix| name.starts_with(prefix));
-            is_generated.then(|| self.slots().into_iter().find(|slot| slot.id() == id))?
+            let listed = || self.slots().into_iter().find(|slot| slot.id() == id);
+            // More of the shader registers' bits gain names as their tables are published.
+            let spelt = || {
+                let registers = self.words().into_iter().filter(|word| word.key.is_some());
+                registers.into_iter().find_map(|word| word.spelt_slot(id))
+            };
+            is_generated.then(|| listed().or_else(spelt))?
         })
+    }
+
+    /// The field of a fixed layout that holds a setting.
+    pub(crate) fn slot_for(&self, setting: Setting) -> Option<Slot> {
+        let family = self.target.processor.family;
+        let mut words = self.layout.table().iter();
+        words.find_map(|word| PlacedWord::fixed(word, family).slot_for(setting))
     }
 
     /// The raw value of the field with this id, if there is one and it is known.
@@ -238,14 +251,11 @@ impl Descriptor {
 
     /// The lanes in a wave, where the bytes or the processor settle it.
     fn own_wave_size(&self) -> Option<u32> {
-        let wave32 = match self.layout {
-            Layout::KernelDescriptor => self.get("kernel_code_properties.enable_wavefront_size32"),
-            Layout::AmdKernelCode => self.get("code_properties.enable_wavefront_size32"),
-            Layout::Registers => {
-                (self.stage().and_then(Stage::wave32_flag)).and_then(|flag| self.get(flag))
-            }
-            Layout::BufferResource => None,
+        let flag = match self.layout.row().is_keyed() {
+            true => (self.stage().and_then(Stage::wave32_flag)).and_then(|id| self.slot(id)),
+            false => self.slot_for(Setting::Wave32),
         };
+        let wave32 = flag.and_then(|flag| self.value(&flag));
         match (wave32, self.target.processor.wave_sizes()) {
             (Some(bit), _) => Some(if bit == 1 { 32 } else { 64 }),
             (None, &[only]) => Some(only),

@@ -1,11 +1,13 @@
 //! `amd_kernel_code_t`: the 256-byte header in front of a kernel in code object v2 and in Mesa.
 
+use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::compute::{RSRC1, RSRC2};
 use super::field::{Reading, Word, bits, flag, packed, padding, plain, scalar};
 use super::kernel_descriptor::{USER_INPUTS, WAVE32};
 use super::row::{Row, Subject, bytes_with};
+use super::{Setting, Slot};
 use crate::target::{Family, Processor};
 
 pub(super) static ROW: Row = Row {
@@ -18,13 +20,26 @@ pub(super) static ROW: Row = Row {
     link_number: 1,
     size: Some(256),
     code_object_versions: 2..3,
-    lies_apart_from_code: false,
+    moving_bytes: 0..0,
+    common_id,
     words: WORDS,
     is_for_hsa: |version| version == Some(2),
     compiler_writes: |field| field.reading == Reading::ComputeLds,
     best_known_on: &[Family::Gfx8],
     example: |processor, _| example(processor),
 };
+
+fn common_id(slot: &Slot) -> String {
+    match slot.field.setting {
+        Some(Setting::Lds) => "group_segment_fixed_size".into(),
+        Some(Setting::Scratch) => "private_segment_fixed_size".into(),
+        Some(Setting::Kernarg) => "kernarg_size".into(),
+        Some(Setting::DynamicStack) => "kernel_code_properties.uses_dynamic_stack".into(),
+        _ => slot
+            .id()
+            .replace("code_properties.", "kernel_code_properties."),
+    }
+}
 
 /// A kernel with an argument pointer and a work-group id, as llc 14 writes it before gfx10.
 #[rustfmt::skip]
@@ -56,7 +71,7 @@ const WORDS: &[Word] = &[
                 It must match the scratch buffer resource that the runtime builds."),
         flag(19, "is_ptr64", "p64").means("32-bit pointers", "64-bit pointers")
             .about("The width of global addresses in the code. LLVM always uses 64 bits."),
-        flag(20, "is_dynamic_callstack", "stk").means("stack size is known", "stack size is open")
+        flag(20, "is_dynamic_callstack", "stk").holds(Setting::DynamicStack).means("stack size is known", "stack size is open")
             .about("Says that the compiler could not bound the stack. The launcher must then add room to the private segment size."),
         flag(21, "is_debug_enabled", "dbg")
             .about("Says that the code was built for a debugger. The two debug SGPR numbers are meaningful only then."),
@@ -76,7 +91,7 @@ const WORDS: &[Word] = &[
         .about("The second part of the processor's version: the 0 of gfx803. It marks a variant of the generation.")]),
     plain(14, &[scalar(2, "amd_machine_version_stepping", "machine")
         .about("The last part of the processor's version: the 3 of gfx803. Names write it in hex, so 12 is the c of gfx90c.")]),
-    plain(16, &[scalar(8, "kernel_code_entry_byte_offset", "entry offset").reads(Reading::Signed("bytes"))
+    plain(16, &[scalar(8, "kernel_code_entry_byte_offset", "entry offset").holds(Setting::Entry).reads(Reading::Signed("bytes"))
         .about("The distance from the start of this header to the first instruction. The code follows the header, so it is normally 256.")]),
     plain(24, &[scalar(8, "kernel_code_prefetch_byte_offset", "prefetch").reads(Reading::Signed("bytes"))
         .about("Where code worth fetching early begins, counted from this header. It is a hint, and LLVM leaves it zero.")]),
@@ -84,22 +99,22 @@ const WORDS: &[Word] = &[
         .about("How much code is worth fetching early. Zero asks for none.")]),
     plain(40, &[scalar(8, "max_scratch_backing_memory_byte_size", "max scratch").counts(1, "bytes")
         .about("The scratch memory that the kernel would need to fill the whole GPU. LLVM leaves it zero and the runtime works it out.")]),
-    plain(60, &[scalar(4, "workitem_private_segment_byte_size", "private size").counts(1, "bytes")
+    plain(60, &[scalar(4, "workitem_private_segment_byte_size", "private size").holds(Setting::Scratch).counts(1, "bytes")
         .about("The scratch memory that each lane needs for its stack and spilled registers. \
             The 64-byte descriptor calls it private_segment_fixed_size.")]),
-    plain(64, &[scalar(4, "workgroup_group_segment_byte_size", "group size").counts(1, "bytes")
+    plain(64, &[scalar(4, "workgroup_group_segment_byte_size", "group size").holds(Setting::Lds).counts(1, "bytes")
         .about("The LDS that each work-group needs, before any that the launch adds. \
             The 64-byte descriptor calls it group_segment_fixed_size.")]),
     plain(68, &[scalar(4, "gds_segment_byte_size", "GDS size").counts(1, "bytes")
         .about("How much of the global data share, a small memory common to the whole GPU, the kernel needs. Compiled kernels use none.")]),
-    plain(72, &[scalar(8, "kernarg_segment_byte_size", "kernarg size").counts(1, "bytes")
+    plain(72, &[scalar(8, "kernarg_segment_byte_size", "kernarg size").holds(Setting::Kernarg).counts(1, "bytes")
         .about("The size of the kernel's arguments, hidden ones included. The launcher must supply at least this much.")]),
     plain(80, &[scalar(4, "workgroup_fbarrier_count", "barriers").counts(1, "barriers")
         .about("How many of HSAIL's fine-grained barriers a work-group uses. LLVM makes none.")]),
-    plain(84, &[scalar(2, "wavefront_sgpr_count", "SGPRs").counts(1, "SGPRs")
+    plain(84, &[scalar(2, "wavefront_sgpr_count", "SGPRs").holds(Setting::UsedSgprs).counts(1, "SGPRs")
         .about("The exact number of scalar registers in use, VCC and the other reserved ones included. \
             It informs tools; the hardware allocates by the count in compute_pgm_rsrc1.")]),
-    plain(86, &[scalar(2, "workitem_vgpr_count", "VGPRs").counts(1, "VGPRs")
+    plain(86, &[scalar(2, "workitem_vgpr_count", "VGPRs").holds(Setting::UsedVgprs).counts(1, "VGPRs")
         .about("The exact number of vector registers in use. It informs tools; the hardware allocates by the count in compute_pgm_rsrc1.")]),
     plain(88, &[scalar(2, "reserved_vgpr_first", "debugger")
         .about("The first of the VGPRs set aside for a debugger. It means nothing while their count is zero.")]),
@@ -119,7 +134,7 @@ const WORDS: &[Word] = &[
         .about("The alignment that the work-group's LDS needs, as a power of two. The least is 4, which means 16 bytes.")]),
     plain(102, &[scalar(1, "private_segment_alignment", "alignments").reads(Reading::Log2("bytes"))
         .about("The alignment that each lane's scratch needs, as a power of two. The least is 4, which means 16 bytes.")]),
-    plain(103, &[scalar(1, "wavefront_size", "wave size").reads(Reading::Log2("lanes"))
+    plain(103, &[scalar(1, "wavefront_size", "wave size").holds(Setting::WaveSize).reads(Reading::Log2("lanes"))
         .about("The lanes in a wave, as a power of two: 6 means 64. From gfx10 on it must agree with the wave32 bit in the properties.")]),
     plain(104, &[scalar(4, "call_convention", "convention").reads(Reading::Signed(""))
         .about("Which of the device's HSAIL calling conventions indirect calls use. LLVM writes -1, meaning none.")]),

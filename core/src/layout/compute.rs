@@ -1,5 +1,6 @@
 //! The three COMPUTE_PGM_RSRC registers, under the names that LLVM's AMDGPUUsage gives them.
 
+use super::Setting;
 use super::field::{Field, Reading, Role, bits, flag};
 use crate::target::Families as F;
 use crate::target::Family::*;
@@ -23,13 +24,24 @@ const PREFETCH: &str = "How much code, from the entry point on, is fetched into 
 pub(super) const UNUSED_SGPRS: &str = "From gfx10 on every wave gets a full set of scalar registers, and the hardware ignores these bits. \
     Older compilers still write a count here, which does no harm.";
 
-/// `row` with the reading and explanation of the first row of `table` that has this name.
+/// `row` with the reading, setting and explanation of the first row of `table` that has this name.
 pub(super) const fn explained_as(row: Field, table: &[Field], name: &str) -> Field {
     let mut index = 0;
     while !table[index].name.eq_ignore_ascii_case(name) {
         index += 1;
     }
-    row.reads(table[index].reading).about(table[index].about)
+    let Field {
+        reading,
+        about,
+        setting,
+        ..
+    } = table[index];
+    Field {
+        reading,
+        about,
+        setting,
+        ..row
+    }
 }
 
 /// Bits that gfx12.5 added and that nothing confirms or denies for gfx13.
@@ -45,18 +57,18 @@ const fn exception(bit: usize, name: &'static str, label: &'static str) -> Field
 
 #[rustfmt::skip]
 pub(super) const RSRC1: &[Field] = &[
-    bits(5, 0, "granulated_workitem_vgpr_count", "VGPRs").reads(Reading::Vgprs)
+    bits(5, 0, "granulated_workitem_vgpr_count", "VGPRs").holds(Setting::Vgprs).reads(Reading::Vgprs)
         .also(&["VGPRS", "VGPRBlocks"]).set_by(&[".amdhsa_next_free_vgpr"])
         .about("How many vector registers each lane gets, in blocks, less one. \
             The block size depends on the processor and the wave size, so the same value can mean 4, 8 or 16 registers a step. \
             Too few, and the kernel reads and writes registers it does not own; more than needed, and fewer waves fit."),
-    bits(9, 6, "granulated_wavefront_sgpr_count", "SGPRs").on(F::until(Gfx94))
+    bits(9, 6, "granulated_wavefront_sgpr_count", "SGPRs").holds(Setting::Sgprs).on(F::until(Gfx94))
         .reads(Reading::Count { bias: 1, step: 8, unit: "SGPRs" }).also(&["SGPRS", "SGPRBlocks"])
         .set_by(&[".amdhsa_next_free_sgpr", ".amdhsa_reserve_vcc", ".amdhsa_reserve_flat_scratch", ".amdhsa_reserve_xnack_mask"])
         .about("How many scalar registers each wave gets, in blocks of 8, less one. \
             VCC, the XNACK mask and the flat scratch base sit at the top of this allocation, so they count too. \
             If it is too small they overlap registers that the code uses."),
-    bits(9, 6, "granulated_wavefront_sgpr_count", "SGPRs").on(F::since(Gfx10)).role(Role::Unused)
+    bits(9, 6, "granulated_wavefront_sgpr_count", "SGPRs").holds(Setting::Sgprs).on(F::since(Gfx10)).role(Role::Unused)
         .also(&["SGPRS", "SGPRBlocks"])
         .about(UNUSED_SGPRS),
     bits(11, 10, "priority", "prio").role(Role::Dispatch)
@@ -68,7 +80,7 @@ pub(super) const RSRC1: &[Field] = &[
     bits(15, 14, "float_round_mode_16_64", "rnd16/64").reads(Reading::Choice(ROUNDING)).set_by(&[".amdhsa_float_round_mode_16_64"])
         .about("How 16-bit and 64-bit floating-point results are rounded when the wave starts. \
             The two sizes cannot be set apart. These are bits 3:2 of the hardware's FLOAT_MODE."),
-    bits(17, 16, "float_denorm_mode_32", "den32").reads(Reading::Choice(DENORMALS)).set_by(&[".amdhsa_float_denorm_mode_32"])
+    bits(17, 16, "float_denorm_mode_32", "den32").holds(Setting::Denormals).reads(Reading::Choice(DENORMALS)).set_by(&[".amdhsa_float_denorm_mode_32"])
         .about("Whether 32-bit values too small to be normal are kept or treated as zero. \
             The compiler keeps them by default but the assembler flushes them, so hand-written kernels can give different results. \
             These are bits 5:4 of the hardware's FLOAT_MODE."),
@@ -110,7 +122,7 @@ pub(super) const RSRC1: &[Field] = &[
         .about("Treats every flat access that lands in scratch as non-volatile, whatever the instruction's own NV bit says. \
             Flat accesses to global memory keep the instruction's setting."),
     unpublished(27, 27, "unpublished_27"),
-    flag(29, "wgp_mode", "wgp").on(F::since(Gfx10)).means("CU mode", "WGP mode")
+    flag(29, "wgp_mode", "wgp").holds(Setting::WgpMode).on(F::since(Gfx10)).means("CU mode", "WGP mode")
         .also(&["workgroup_processor_mode"]).set_by(&[".amdhsa_workgroup_processor_mode"])
         .about("Lets a work-group's waves spread over both compute units of a work-group processor, with twice the SIMDs and LDS to draw on. \
             The two have separate caches, so code compiled for CU mode lacks the synchronisation this needs. \
@@ -127,32 +139,32 @@ pub(super) const RSRC1: &[Field] = &[
 
 #[rustfmt::skip]
 pub(super) const RSRC2: &[Field] = &[
-    flag(0, "enable_private_segment", "scr").means("no scratch", "scratch is set up")
+    flag(0, "enable_private_segment", "scr").holds(Setting::ScratchOn).means("no scratch", "scratch is set up")
         .also(&["SCRATCH_EN", "enable_sgpr_private_segment_wave_byte_offset"])
         .set_by(&[".amdhsa_enable_private_segment", ".amdhsa_system_sgpr_private_segment_wavefront_offset"])
         .about("Gives the wave its slice of scratch memory, which holds the stack and spilled registers. \
             On gfx9.4 and from gfx11 the hardware points a register of its own at it; elsewhere the offset arrives in the last system SGPR."),
-    bits(5, 1, "user_sgpr_count", "user SGPRs").on(F::until(Gfx12)).counts(1, "user SGPRs")
+    bits(5, 1, "user_sgpr_count", "user SGPRs").holds(Setting::UserSgprs).on(F::until(Gfx12)).counts(1, "user SGPRs")
         .also(&["USER_SGPR"]).set_by(&[".amdhsa_user_sgpr_count"]).about(USER_SGPRS),
-    bits(6, 1, "user_sgpr_count", "user SGPRs").on(F::since(Gfx125)).counts(1, "user SGPRs")
+    bits(6, 1, "user_sgpr_count", "user SGPRs").holds(Setting::UserSgprs).on(F::since(Gfx125)).counts(1, "user SGPRs")
         .also(&["USER_SGPR"]).set_by(&[".amdhsa_user_sgpr_count"]).about(USER_SGPRS),
     flag(6, "enable_trap_handler", "trp").on(F::until(Gfx117)).role(Role::Dispatch).also(&["TRAP_PRESENT", "TRAP_HANDLER"])
         .about("Says that a trap handler is installed, which reserves the trap temporaries. \
             The command processor knows whether one is, so a descriptor leaves it zero."),
-    flag(6, "enable_dynamic_vgpr", "dyn").on(F::only(Gfx12)).also(&["DYNAMIC_VGPR"]).about(DYNAMIC_VGPRS),
-    flag(7, "enable_sgpr_workgroup_id_x", "X").also(&["TGID_X_EN"]).set_by(&[".amdhsa_system_sgpr_workgroup_id_x"])
+    flag(6, "enable_dynamic_vgpr", "dyn").holds(Setting::DynamicVgprs).on(F::only(Gfx12)).also(&["DYNAMIC_VGPR"]).about(DYNAMIC_VGPRS),
+    flag(7, "enable_sgpr_workgroup_id_x", "X").holds(Setting::GroupIdX).also(&["TGID_X_EN"]).set_by(&[".amdhsa_system_sgpr_workgroup_id_x"])
         .about("Hands the wave its work-group's X index, blockIdx.x in HIP. \
             It takes the first SGPR after the user SGPRs; from gfx12 it arrives in ttmp9."),
-    flag(8, "enable_sgpr_workgroup_id_y", "Y").also(&["TGID_Y_EN"]).set_by(&[".amdhsa_system_sgpr_workgroup_id_y"])
+    flag(8, "enable_sgpr_workgroup_id_y", "Y").holds(Setting::GroupIdY).also(&["TGID_Y_EN"]).set_by(&[".amdhsa_system_sgpr_workgroup_id_y"])
         .about("Hands the wave its work-group's Y index, blockIdx.y in HIP. \
             It takes the next system SGPR; from gfx12 it arrives in the low half of ttmp7."),
-    flag(9, "enable_sgpr_workgroup_id_z", "Z").also(&["TGID_Z_EN"]).set_by(&[".amdhsa_system_sgpr_workgroup_id_z"])
+    flag(9, "enable_sgpr_workgroup_id_z", "Z").holds(Setting::GroupIdZ).also(&["TGID_Z_EN"]).set_by(&[".amdhsa_system_sgpr_workgroup_id_z"])
         .about("Hands the wave its work-group's Z index, blockIdx.z in HIP. \
             It takes the next system SGPR; from gfx12 it arrives in the high half of ttmp7."),
-    flag(10, "enable_sgpr_workgroup_info", "inf").also(&["TG_SIZE_EN"]).set_by(&[".amdhsa_system_sgpr_workgroup_info"])
+    flag(10, "enable_sgpr_workgroup_info", "inf").holds(Setting::GroupInfo).also(&["TG_SIZE_EN"]).set_by(&[".amdhsa_system_sgpr_workgroup_info"])
         .about("Adds a system SGPR that says how many waves the work-group has and whether this is the first. \
             Compiled kernels seldom ask for it."),
-    bits(12, 11, "enable_vgpr_workitem_id", "item id").reads(Reading::Choice(&["X", "X and Y", "X, Y and Z"]))
+    bits(12, 11, "enable_vgpr_workitem_id", "item id").holds(Setting::ItemIds).reads(Reading::Choice(&["X", "X and Y", "X, Y and Z"]))
         .also(&["TIDIG_COMP_CNT"]).set_by(&[".amdhsa_system_vgpr_workitem_id"])
         .about("Which coordinates within the work-group each lane is given, threadIdx in HIP. X is always there. \
             They fill v0, v1 and v2, or three 10-bit parts of v0 on gfx90a, gfx9.4 and from gfx11."),
@@ -184,22 +196,22 @@ pub(super) const RSRC2: &[Field] = &[
 
 #[rustfmt::skip]
 pub(super) const RSRC3: &[Field] = &[
-    bits(5, 0, "accum_offset", "accum offset").on(UNIFIED_VGPRS).reads(Reading::Count { bias: 1, step: 4, unit: "arch VGPRs" })
+    bits(5, 0, "accum_offset", "accum offset").holds(Setting::AccumOffset).on(UNIFIED_VGPRS).reads(Reading::Count { bias: 1, step: 4, unit: "arch VGPRs" })
         .set_by(&[".amdhsa_accum_offset"])
         .about("Where the wave's vector registers are split, in blocks of 4, less one. \
             Those below the split are ordinary VGPRs and those from it on are the AGPRs of the matrix instructions. \
             Set too low, the two kinds overlap."),
-    flag(16, "tg_split", "spl").on(UNIFIED_VGPRS).means("one CU per work-group", "waves may spread over CUs")
+    flag(16, "tg_split", "spl").holds(Setting::TgSplit).on(UNIFIED_VGPRS).means("one CU per work-group", "waves may spread over CUs")
         .set_by(&[".amdhsa_tg_split"])
         .about("Lets the waves of one work-group start on different compute units. \
             They then share no LDS and no first-level cache, so the code must have been compiled for it."),
-    bits(3, 0, "shared_vgpr_count", "shared VGPRs").on(F::span(Gfx10, Gfx117)).counts(8, "shared VGPRs")
+    bits(3, 0, "shared_vgpr_count", "shared VGPRs").holds(Setting::SharedVgprs).on(F::span(Gfx10, Gfx117)).counts(8, "shared VGPRs")
         .also(&["SHARED_VGPR_CNT"]).set_by(&[".amdhsa_shared_vgpr_count"])
         .about("Extra vector registers, in blocks of 8, that the two halves of a wave64 use in turn. \
             With the ordinary VGPRs they may not pass 256, and a wave32 kernel must leave this zero."),
-    bits(9, 4, "inst_pref_size", "prefetch").on(F::span(Gfx11, Gfx117)).counts(128, "bytes")
+    bits(9, 4, "inst_pref_size", "prefetch").holds(Setting::Prefetch).on(F::span(Gfx11, Gfx117)).counts(128, "bytes")
         .set_by(&[".amdhsa_inst_pref_size"]).about(PREFETCH),
-    bits(11, 4, "inst_pref_size", "prefetch").on(F::since(Gfx12)).counts(128, "bytes")
+    bits(11, 4, "inst_pref_size", "prefetch").holds(Setting::Prefetch).on(F::since(Gfx12)).counts(128, "bytes")
         .set_by(&[".amdhsa_inst_pref_size"]).about(PREFETCH),
     flag(10, "trap_on_start", "ts").on(F::span(Gfx11, Gfx117)).role(Role::Dispatch)
         .about("Enters the trap handler before the wave's first instruction. \
@@ -214,7 +226,7 @@ pub(super) const RSRC3: &[Field] = &[
         .also(&["NamedBarCnt"]).set_by(&[".amdhsa_named_barrier_count"])
         .about("How many named barriers each work-group gets, in blocks of 4, up to 16. \
             They let some of a work-group's waves wait for each other without stopping the rest."),
-    flag(17, "enable_dynamic_vgpr", "dyn").on(F::only(Gfx125)).also(&["DYNAMIC_VGPR"]).about(DYNAMIC_VGPRS),
+    flag(17, "enable_dynamic_vgpr", "dyn").holds(Setting::DynamicVgprs).on(F::only(Gfx125)).also(&["DYNAMIC_VGPR"]).about(DYNAMIC_VGPRS),
     bits(20, 18, "tcp_split", "split").on(F::only(Gfx125))
         .reads(Reading::Choice(&["no preference", "LDS 0, cache 448 KiB", "LDS 64, cache 384 KiB", "LDS 128, cache 320 KiB",
             "LDS 192, cache 256 KiB", "LDS 256, cache 192 KiB", "LDS 320, cache 128 KiB", "LDS 384, cache 64 KiB"]))

@@ -1,4 +1,4 @@
-use super::Stage;
+use super::{Setting, Stage};
 use crate::target::Families;
 
 /// How a raw value turns into a meaning.
@@ -77,6 +77,7 @@ pub struct Field {
     /// What it does.
     pub about: &'static str,
     pub(crate) reading: Reading,
+    pub(crate) setting: Option<Setting>,
     /// Whether llc writes the field even for families whose table is not published.
     pub(super) llc_writes: bool,
 }
@@ -101,6 +102,7 @@ pub(super) const fn bits(
         directives: &[],
         about: "",
         reading: Reading::Number,
+        setting: None,
     }
 }
 
@@ -138,6 +140,11 @@ impl Field {
         Self { reading, ..self }
     }
 
+    pub(super) const fn holds(mut self, setting: Setting) -> Self {
+        self.setting = Some(setting);
+        self
+    }
+
     pub(super) const fn means(self, clear: &'static str, set: &'static str) -> Self {
         self.reads(Reading::Flag(clear, set))
     }
@@ -165,6 +172,12 @@ impl Field {
     /// Whether this is one bit that is off or on.
     pub fn is_flag(&self) -> bool {
         matches!(self.reading, Reading::Flag(..))
+    }
+
+    /// The name of this value, where the field is a choice and defines it.
+    pub(crate) fn choice(&self, raw: u64) -> Option<&'static str> {
+        let name = self.choices()?.get(usize::try_from(raw).ok()?)?;
+        Some(*name).filter(|name| !name.is_empty())
     }
 
     /// A name for each value from 0, where the field is a choice. An empty name is undefined.

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use super::compute::{RSRC1, RSRC2, RSRC3};
 use super::field::{Field, Reading, Word, bits, flag, packed, padding, plain, scalar};
 use super::row::{Row, Subject, bytes_with};
+use super::{Setting, Slot};
 use crate::target::Families as F;
 use crate::target::Family::*;
 use crate::target::Processor;
@@ -19,7 +20,8 @@ pub(super) static ROW: Row = Row {
     link_number: 0,
     size: Some(64),
     code_object_versions: 3..7,
-    lies_apart_from_code: true,
+    moving_bytes: 16..24,
+    common_id: Slot::id,
     words: WORDS,
     is_for_hsa: |_| true,
     compiler_writes: |_| false,
@@ -57,7 +59,7 @@ const PRELOADING: F = F::span(Gfx90a, Gfx94).and(F::only(Gfx125));
 // The inputs below open `amd_kernel_code_t`'s properties too.
 #[rustfmt::skip]
 pub(super) const USER_INPUTS: [Field; 7] = [
-    flag(0, "enable_sgpr_private_segment_buffer", "buf").means("off", "4 user SGPRs")
+    flag(0, "enable_sgpr_private_segment_buffer", "buf").holds(Setting::ScratchBuffer).means("off", "4 user SGPRs")
         .set_by(&[".amdhsa_user_sgpr_private_segment_buffer"])
         .about("Passes the buffer resource through which the wave reaches scratch memory, in four user SGPRs. \
             On gfx9.4 and from gfx11 the hardware sets up scratch itself and this must be zero."),
@@ -73,7 +75,7 @@ pub(super) const USER_INPUTS: [Field; 7] = [
     flag(4, "enable_sgpr_dispatch_id", "id").means("off", "2 user SGPRs").set_by(&[".amdhsa_user_sgpr_dispatch_id"])
         .about("Passes the launch's 64-bit position in its queue, in two user SGPRs. \
             It tells one launch of a kernel from the next."),
-    flag(5, "enable_sgpr_flat_scratch_init", "flt").means("off", "2 user SGPRs").set_by(&[".amdhsa_user_sgpr_flat_scratch_init"])
+    flag(5, "enable_sgpr_flat_scratch_init", "flt").holds(Setting::FlatScratch).means("off", "2 user SGPRs").set_by(&[".amdhsa_user_sgpr_flat_scratch_init"])
         .about("Passes what the kernel's first instructions need to make flat addresses reach scratch, in two user SGPRs. \
             On gfx9.4 and from gfx11 the hardware does that itself and this must be zero."),
     flag(6, "enable_sgpr_private_segment_size", "siz").means("off", "1 user SGPR").set_by(&[".amdhsa_user_sgpr_private_segment_size"])
@@ -82,7 +84,7 @@ pub(super) const USER_INPUTS: [Field; 7] = [
 ];
 
 #[rustfmt::skip]
-pub(super) const WAVE32: Field = flag(10, "enable_wavefront_size32", "w32").on(F::since(Gfx10)).means("64 lanes", "32 lanes")
+pub(super) const WAVE32: Field = flag(10, "enable_wavefront_size32", "w32").holds(Setting::Wave32).on(F::since(Gfx10)).means("64 lanes", "32 lanes")
     .also(&["wavefront_size32"]).set_by(&[".amdhsa_wavefront_size32"])
     .about("Runs the kernel in waves of 32 lanes instead of 64; the code is compiled for one or the other. \
         It also doubles the VGPR block, so flipping it changes what an untouched VGPR count grants.");
@@ -95,32 +97,32 @@ const WORDS: &[Word] = &[
     packed(56, 2, "kernel_code_properties", "properties", &[
         USER_INPUTS[0], USER_INPUTS[1], USER_INPUTS[2], USER_INPUTS[3], USER_INPUTS[4], USER_INPUTS[5], USER_INPUTS[6],
         WAVE32,
-        flag(11, "uses_dynamic_stack", "stk").means("stack size is known", "stack size is open").set_by(&[".amdhsa_uses_dynamic_stack"])
+        flag(11, "uses_dynamic_stack", "stk").holds(Setting::DynamicStack).means("stack size is known", "stack size is open").set_by(&[".amdhsa_uses_dynamic_stack"])
             .about("Says that the compiler could not bound the stack, because of recursion, an indirect call or a variable-sized allocation. \
                 The launcher must then add room to the fixed private size."),
     ]),
     packed(58, 2, "kernarg_preload", "preload", &[
-        bits(6, 0, "kernarg_preload_spec_length", "length").on(PRELOADING).counts(1, "dwords")
+        bits(6, 0, "kernarg_preload_spec_length", "length").holds(Setting::PreloadLength).on(PRELOADING).counts(1, "dwords")
             .also(&["kernarg_preload_length"]).set_by(&[".amdhsa_user_sgpr_kernarg_preload_length"])
             .about("How many dwords of the arguments arrive in user SGPRs, which saves the first loads. They count towards the user SGPR count. \
                 When it is not zero, firmware that preloads starts the kernel 256 bytes past its entry, so the code must be built for it."),
-        bits(15, 7, "kernarg_preload_spec_offset", "offset").on(PRELOADING).counts(4, "bytes")
+        bits(15, 7, "kernarg_preload_spec_offset", "offset").holds(Setting::PreloadOffset).on(PRELOADING).counts(4, "bytes")
             .also(&["kernarg_preload_offset"]).set_by(&[".amdhsa_user_sgpr_kernarg_preload_offset"])
             .about("Where in the arguments the preloaded run begins, in dwords. \
                 Compilers preload from the first argument and leave it zero."),
     ]),
-    plain(0, &[scalar(4, "group_segment_fixed_size", "group size").counts(1, "bytes")
+    plain(0, &[scalar(4, "group_segment_fixed_size", "group size").holds(Setting::Lds).counts(1, "bytes")
         .also(&["LDSByteSize"]).set_by(&[".amdhsa_group_segment_fixed_size"])
         .about("The LDS that each work-group needs for the variables known at compile time, __shared__ in HIP. \
             A launch may ask for more on top. The total limits how many work-groups fit on a compute unit.")]),
-    plain(4, &[scalar(4, "private_segment_fixed_size", "private size").counts(1, "bytes")
+    plain(4, &[scalar(4, "private_segment_fixed_size", "private size").holds(Setting::Scratch).counts(1, "bytes")
         .also(&["ScratchSize"]).set_by(&[".amdhsa_private_segment_fixed_size"])
         .about("The scratch memory that each lane needs for its stack and spilled registers. \
             Scratch lives in device memory, so anything but zero is worth a look in a hot kernel.")]),
-    plain(8, &[scalar(4, "kernarg_size", "kernarg size").counts(1, "bytes").set_by(&[".amdhsa_kernarg_size"])
+    plain(8, &[scalar(4, "kernarg_size", "kernarg size").holds(Setting::Kernarg).counts(1, "bytes").set_by(&[".amdhsa_kernarg_size"])
         .about("The size of the kernel's arguments, hidden ones included. \
             Zero can also mean that it was not given, as in code object v3; the metadata then has it.")]),
-    plain(16, &[scalar(8, "kernel_code_entry_byte_offset", "entry offset").reads(Reading::Signed("bytes"))
+    plain(16, &[scalar(8, "kernel_code_entry_byte_offset", "entry offset").holds(Setting::Entry).reads(Reading::Signed("bytes"))
         .about("The distance from this descriptor to the kernel's first instruction, which must be 256-byte aligned. \
             In a relocatable file it is zero, and the linker fills it in.")]),
     padding(12, 4),

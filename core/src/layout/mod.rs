@@ -7,6 +7,7 @@ mod field;
 mod kernel_descriptor;
 mod registers;
 mod row;
+mod setting;
 mod slot;
 
 use alloc::vec::Vec;
@@ -16,6 +17,7 @@ pub(crate) use field::Reading;
 pub use field::{Field, Role, Word};
 pub(crate) use registers::{Stage, byte_address, dword_index, is_pseudo_key, register_with_key};
 pub(crate) use row::{Row, Subject};
+pub(crate) use setting::Setting;
 pub use slot::{PlacedWord, Slot};
 
 use crate::target::Family;
@@ -82,6 +84,15 @@ impl Layout {
     /// Whether it says how to run code. Otherwise it describes data, and is mostly met as constants in code.
     pub fn describes_code(self) -> bool {
         self.row().subject != Subject::Buffer
+    }
+
+    /// The bits of a fixed layout that hold a setting on the processors that have it.
+    pub(crate) fn bits_of(self, setting: Setting) -> Option<core::ops::Range<usize>> {
+        self.table().iter().find_map(|word| {
+            let field = word.fields.iter().find(|it| it.setting == Some(setting))?;
+            let first = word.at * 8 + field.low;
+            Some(first..first + field.width)
+        })
     }
 
     /// The words that `bytes` holds.

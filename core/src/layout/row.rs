@@ -1,9 +1,10 @@
 //! All that differs between layouts. Each layout's file fills in one [`Row`], and other code asks the row.
 
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::{Field, Word};
+use super::{Field, Slot, Word};
 use crate::target::{Family, Processor};
 
 /// What a layout's bytes describe.
@@ -33,8 +34,10 @@ pub(crate) struct Row {
     /// The size in bytes. Without one it is a list of keys and values.
     pub size: Option<usize>,
     pub code_object_versions: Range<u8>,
-    /// Whether a linker places it apart from its code, so that the distance between them says nothing.
-    pub lies_apart_from_code: bool,
+    /// The entry offset, where a linker places the code, so that the distance to it says nothing. Else empty.
+    pub moving_bytes: Range<usize>,
+    /// The id by which a comparison matches a field: the kernel descriptor's, if that has the field too.
+    pub common_id: fn(&Slot) -> String,
     /// Every word that it can hold, the most asked-about first.
     pub words: &'static [Word],
     /// Whether an HSA runtime launches it, given the code object version. Otherwise a graphics driver does.

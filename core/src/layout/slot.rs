@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::field::{RESERVED, UNKNOWN};
-use super::{Field, Word};
+use super::{Field, Setting, Word};
 use crate::target::Family;
 
 /// A word at its place in one descriptor, read by one family's rows.
@@ -115,6 +115,30 @@ impl PlacedWord {
             }
         }
         None
+    }
+
+    /// The row that applies and holds this setting.
+    pub(crate) fn slot_for(&self, setting: Setting) -> Option<Slot> {
+        let holds =
+            |field: &&Field| field.setting == Some(setting) && field.families.contains(self.family);
+        Some(self.slot_of(self.word.fields.iter().find(holds)?))
+    }
+
+    /// The bits that an id such as `reserved_31_27` spells, named or not: a table that grows must not end a script's id.
+    pub(crate) fn spelt_slot(self, id: &str) -> Option<Slot> {
+        let name = id.strip_prefix(self.word.name)?.strip_prefix('.')?;
+        let (kind, range) = name.split_once('_')?;
+        let field = [&RESERVED, &UNKNOWN]
+            .into_iter()
+            .find(|it| it.name == kind)?;
+        let (high, low) = range.split_once('_').unwrap_or((range, range));
+        let (high, low): (usize, usize) = (high.parse().ok()?, low.parse().ok()?);
+        (low <= high && high < self.word.size * 8).then(|| Slot {
+            word: self,
+            field,
+            low,
+            width: high - low + 1,
+        })
     }
 
     fn slot_of(self, field: &'static Field) -> Slot {

@@ -312,3 +312,26 @@ fn masks_and_float_modes_are_spelt_out() {
         "f32: nearest even, flush inputs and results; f16 and f64: nearest even, keep denormals"
     );
 }
+
+/// The addresses are those of Linux's `gc_12_1_0_offset.h`.
+#[test]
+fn gfx12_5_moved_two_compute_registers() {
+    let pairs = [[0xb858, 0], [0xb88c, 0]];
+    assert_eq!(
+        ids(&list("gfx1250", &pairs)),
+        ["compute_tmpring_size", "compute_pgm_rsrc3"]
+    );
+    assert_eq!(
+        ids(&list("gfx1200", &pairs)),
+        ["register_0xb858", "register_0xb88c"]
+    );
+}
+
+#[test]
+fn a_released_id_of_reserved_bits_outlives_their_naming() {
+    let mut shader = list("gfx1030", &[[0xb848, 0]]);
+    shader.set("compute_pgm_rsrc1.reserved_22", 1).unwrap();
+    assert_eq!(shader.get("compute_pgm_rsrc1.debug_mode"), Some(1));
+    assert_eq!(shader.get("compute_pgm_rsrc1.unknown_31_20"), Some(4));
+    assert_eq!(shader.slot("compute_pgm_rsrc1.reserved_32"), None);
+}

@@ -4,10 +4,10 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::{Kernel, Part, Report, Rule, Scope, Severity, example};
+use super::{Kernel, Report, Rule, Scope, Severity, example};
 use crate::analysis::sample;
 use crate::descriptor::{Descriptor, ProcessorSource};
-use crate::layout::{PlacedWord, Role, Slot};
+use crate::layout::{PlacedWord, Role, Setting, Slot};
 use crate::target::Families;
 
 pub(super) const RESERVED_BITS: Rule = Rule {
@@ -108,10 +108,10 @@ fn reserved_bits(kernel: &Kernel, report: &mut Report) {
         }
     }
     if kernel.processor.has_architected_flat_scratch() {
-        for slot in [Part::SCRATCH_BUFFER, Part::FLAT_SCRATCH]
+        for slot in [Setting::ScratchBuffer, Setting::FlatScratch]
             .into_iter()
-            .filter(|&part| kernel.is_on(part))
-            .filter_map(|part| kernel.slot(part))
+            .filter(|&setting| kernel.is_on(setting))
+            .filter_map(|setting| kernel.slot(setting))
         {
             let id = slot.id();
             add(
@@ -123,7 +123,7 @@ fn reserved_bits(kernel: &Kernel, report: &mut Report) {
         }
     }
     if let Some(slot) = kernel
-        .slot(Part::ITEM_IDS)
+        .slot(Setting::ItemIds)
         .filter(|slot| descriptor.value(slot) == Some(3))
     {
         add(
@@ -144,17 +144,17 @@ pub(super) const DENORMALS_FLUSHED: Rule = Rule {
         Fast-math options choose it on purpose, and released libraries have it throughout their gfx803 kernels.",
     bad: example(
         "The 32-bit denormal mode is 0, as when the directive is left out.",
-        || sample::kernel("gfx90a").with_part(Part::DENORMALS, 0),
+        || sample::kernel("gfx90a").with_setting(Setting::Denormals, 0),
     ),
     good: example("Mode 3 keeps denormals.", || sample::kernel("gfx90a")),
     scope: Scope::AnyProcessor,
     run: |kernel, report| {
-        if let Some(mode @ ..3) = kernel.raw(Part::DENORMALS) {
+        if let Some(mode @ ..3) = kernel.raw(Setting::Denormals) {
             let which = ["inputs and results", "results", "inputs"][mode as usize];
             let message = format!(
                 "32-bit denormal {which} are flushed to zero (mode {mode}). The assembler flushes by default, and compilers do when asked to or for some old processors; mode 3 keeps them."
             );
-            report.add(kernel.slot(Part::DENORMALS), message);
+            report.add(kernel.slot(Setting::Denormals), message);
         }
     },
 };

@@ -77,7 +77,7 @@ pub(in crate::analysis) fn word3_problems(descriptor: &Descriptor) -> Vec<(Slot,
         let Some(raw) = descriptor.value(&slot) else {
             continue;
         };
-        let (name, is_undefined) = (slot.field.name, descriptor.meaning(&slot) == "undefined");
+        let (name, is_undefined) = (slot.field.name, slot.field.choice(raw).is_none());
         let problem = match name {
             "type" if raw != 0 => format!("The type is {raw}, and a buffer's is 0."),
             "data_format" if descriptor.format_extends_stride() => continue,

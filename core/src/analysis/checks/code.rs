@@ -2,9 +2,10 @@
 
 use alloc::format;
 
-use super::{Example, Finding, Part, Rule, Scope, Severity, example};
+use super::{Example, Finding, Rule, Scope, Severity, example};
 use crate::analysis::sample;
 use crate::descriptor::{Descriptor, Placement, printable};
+use crate::layout::Setting;
 
 const ENTRY_ALIGNMENT: u64 = 256;
 
@@ -13,7 +14,7 @@ fn entry(descriptor: &Descriptor) -> Option<(u64, Option<u64>)> {
     let Some(Placement::Linked { address, code, .. }) = &descriptor.facts.placement else {
         return None;
     };
-    let entry = address.wrapping_add(descriptor.get(Part::ENTRY.0)?);
+    let entry = address.wrapping_add(descriptor.value(&descriptor.slot_for(Setting::Entry)?)?);
     let mut end = code
         .iter()
         .find(|range| range.contains(&entry))
@@ -42,7 +43,7 @@ pub(super) const ENTRY_POINT: Rule = Rule {
     bad: example("The entry lies at 0x1504.", || {
         sample::kernel("gfx90a")
             .linked()
-            .with_part(Part::ENTRY, 0x1044)
+            .with_setting(Setting::Entry, 0x1044)
     }),
     good: example("The entry lies at 0x1500, where the code begins.", || {
         sample::kernel("gfx90a").linked()
@@ -59,14 +60,14 @@ pub(super) const ENTRY_POINT: Rule = Rule {
             ),
             _ => return,
         };
-        report.add(kernel.slot(Part::ENTRY), fault);
+        report.add(kernel.slot(Setting::Entry), fault);
     },
 };
 
 fn prefetching(blocks: u64) -> Descriptor {
     sample::kernel("gfx1100")
         .linked()
-        .with_part(Part::PREFETCH, blocks)
+        .with_setting(Setting::Prefetch, blocks)
 }
 
 pub(super) const PREFETCH_PAST_CODE: Rule = Rule {
@@ -80,7 +81,7 @@ pub(super) const PREFETCH_PAST_CODE: Rule = Rule {
     good: example("1024 bytes are prefetched.", || prefetching(8)),
     scope: Scope::KnownProcessor,
     run: |kernel, report| {
-        if let Some(bytes @ 1..) = kernel.amount(Part::PREFETCH)
+        if let Some(bytes @ 1..) = kernel.amount(Setting::Prefetch)
             && let Some((entry, Some(end))) = entry(kernel.descriptor)
             // Compilers round the code's size up to whole lines, and the last line is mapped with the code.
             && u64::from(bytes).saturating_sub(end - entry) >= 128
@@ -90,7 +91,7 @@ pub(super) const PREFETCH_PAST_CODE: Rule = Rule {
                 "The prefetch reads {bytes} bytes from the entry at {entry:#x}, but the code ends after {room}. It may reach memory that is not mapped, and fault."
             );
             report
-                .add(kernel.slot(Part::PREFETCH), message)
+                .add(kernel.slot(Setting::Prefetch), message)
                 .offer(format!("Prefetch {} bytes", room / 128 * 128), room / 128);
         }
     },

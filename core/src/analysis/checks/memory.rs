@@ -3,13 +3,13 @@
 use alloc::format;
 use alloc::string::String;
 
-use super::{Kernel, Part, Report, Rule, Scope, Severity, example};
+use super::{Kernel, Report, Rule, Scope, Severity, example};
 use crate::analysis::sample;
 use crate::descriptor::Descriptor;
-use crate::layout::Layout;
+use crate::layout::Setting;
 
 fn needing_4096_bytes(lds: u64) -> Descriptor {
-    let kernel = sample::kernel("gfx942").with_part(Part::LDS, lds);
+    let kernel = sample::kernel("gfx942").with_setting(Setting::Lds, lds);
     kernel.with_metadata(|metadata| metadata.lds_bytes = Some(4096))
 }
 
@@ -37,7 +37,7 @@ fn metadata_mismatch(kernel: &Kernel, report: &mut Report) {
             "The descriptor runs waves of {own} lanes, but the metadata says that the code is for {recorded}. \
             Its lane masks would have the wrong width."
         );
-        let finding = report.add(kernel.slot(Part::WAVE32), message);
+        let finding = report.add(kernel.slot(Setting::Wave32), message);
         if kernel.processor.wave_sizes().contains(&recorded) {
             finding.offer(format!("Switch to wave{recorded}"), (recorded == 32).into());
         }
@@ -45,23 +45,28 @@ fn metadata_mismatch(kernel: &Kernel, report: &mut Report) {
     if kernel.is_shader() || kernel.descriptor.facts.metadata.is_none() {
         return;
     }
-    let kernarg = kernel.amount(Part::KERNARG).filter(|&bytes| bytes > 0);
-    for (part, what, own, recorded) in [
-        (Part::LDS, "LDS", kernel.lds, metadata.lds_bytes),
+    let kernarg = kernel.amount(Setting::Kernarg).filter(|&bytes| bytes > 0);
+    for (setting, what, own, recorded) in [
+        (Setting::Lds, "LDS", kernel.lds, metadata.lds_bytes),
         (
-            Part::SCRATCH,
+            Setting::Scratch,
             "scratch",
             kernel.scratch,
             metadata.scratch_bytes,
         ),
-        (Part::KERNARG, "arguments", kernarg, metadata.kernarg_bytes),
+        (
+            Setting::Kernarg,
+            "arguments",
+            kernarg,
+            metadata.kernarg_bytes,
+        ),
     ] {
         if let Some((own, recorded)) = own.zip(recorded).filter(|(own, recorded)| own != recorded) {
             let message = format!(
                 "The descriptor has {own} bytes of {what}, but the metadata has {recorded}. \
                 A launch sized by the smaller figure may give the code less than it uses."
             );
-            let finding = report.add(kernel.slot(part), message);
+            let finding = report.add(kernel.slot(setting), message);
             if recorded > own {
                 finding.offer(format!("Raise it to {recorded} bytes"), recorded.into());
             }
@@ -76,10 +81,10 @@ pub(super) const RESOURCE_LIMIT: Rule = Rule {
         or uses a wave size that the processor lacks. The assembler accepts most of these, and the launch then fails. \
         LDS that a launch adds counts too.",
     bad: example("A gfx90a kernel asks for 70000 bytes of LDS.", || {
-        sample::kernel("gfx90a").with_part(Part::LDS, 70000)
+        sample::kernel("gfx90a").with_setting(Setting::Lds, 70000)
     }),
     good: example("gfx950 has 160 KiB.", || {
-        sample::kernel("gfx950").with_part(Part::LDS, 70000)
+        sample::kernel("gfx950").with_setting(Setting::Lds, 70000)
     }),
     scope: Scope::KnownProcessor,
     run: |kernel, report| {
@@ -95,7 +100,7 @@ fn vgpr_limits(kernel: &Kernel, report: &mut Report) {
     };
     let (most, name) = (kernel.processor.max_vgprs(), kernel.processor.name);
     let shared = if kernel.processor.has_wgp_mode() {
-        kernel.amount(Part::SHARED_VGPRS).unwrap_or(0)
+        kernel.amount(Setting::SharedVgprs).unwrap_or(0)
     } else {
         0
     };
@@ -109,24 +114,24 @@ fn vgpr_limits(kernel: &Kernel, report: &mut Report) {
             "The descriptor asks for {vgprs} VGPRs{and_shared}, but a wave on {name} can have {most}. The launch would fail."
         );
         report
-            .add(kernel.slot(Part::VGPRS), message)
-            .at(kernel.slot(Part::SHARED_VGPRS).filter(|_| shared > 0));
+            .add(kernel.slot(Setting::Vgprs), message)
+            .at(kernel.slot(Setting::SharedVgprs).filter(|_| shared > 0));
     } else if shared > 0 && lanes == 32 {
         let message = format!(
             "The descriptor asks for {shared} shared VGPRs in wave32. Only the two halves of a wave64 can share any."
         );
-        report.add(kernel.slot(Part::SHARED_VGPRS), message);
+        report.add(kernel.slot(Setting::SharedVgprs), message);
     }
     if let Some(split) = kernel
-        .amount(Part::ACCUM_OFFSET)
+        .amount(Setting::AccumOffset)
         .filter(|&split| split > vgprs)
     {
         let message = format!(
             "ACCUM_OFFSET puts the first AGPR at register {split}, past the {vgprs} that the wave has. Every AGPR would lie outside the allocation."
         );
         report
-            .add(kernel.slot(Part::ACCUM_OFFSET), message)
-            .at(kernel.slot(Part::VGPRS));
+            .add(kernel.slot(Setting::AccumOffset), message)
+            .at(kernel.slot(Setting::Vgprs));
     }
 }
 
@@ -146,7 +151,7 @@ fn size_limits(kernel: &Kernel, report: &mut Report) {
             "A work-group needs {total} bytes of LDS{of_launch}, but {name} allows {}. The launch would fail.",
             processor.max_lds()
         );
-        report.add(kernel.slot(Part::LDS), message);
+        report.add(kernel.slot(Setting::Lds), message);
     }
     // Without a wave size, only what is too much for the smaller one is certain.
     let most = processor.max_scratch_per_wave() / kernel.stated_lanes.unwrap_or(32);
@@ -154,14 +159,15 @@ fn size_limits(kernel: &Kernel, report: &mut Report) {
         let message = format!(
             "Each lane needs {scratch} bytes of scratch, but {name} can give it {most}. The launch would fail."
         );
-        report.add(kernel.slot(Part::SCRATCH), message);
+        report.add(kernel.slot(Setting::Scratch), message);
     }
 }
 
 fn wave_size_limit(kernel: &Kernel, report: &mut Report) {
-    if kernel.is_shader() {
+    // Where there is no wave32 the flag has no row, so it is read by its place.
+    let Some(flag) = kernel.descriptor.layout().bits_of(Setting::Wave32) else {
         return;
-    }
+    };
     let (descriptor, sizes) = (kernel.descriptor, kernel.processor.wave_sizes());
     let lacks = |lanes: u32| {
         let (name, size) = (kernel.processor.name, sizes[0]);
@@ -169,8 +175,6 @@ fn wave_size_limit(kernel: &Kernel, report: &mut Report) {
             "The descriptor asks for waves of {lanes} lanes, which {name} does not run. Code built for them would go wrong in waves of {size}."
         )
     };
-    // Where there is no wave32 the flag has no row, so it is read by its place in the properties.
-    let flag = 56 * 8 + 10..56 * 8 + 11;
     let by_flag = descriptor
         .read(flag.clone())
         .map(|bit| if bit == 1 { 32 } else { 64 });
@@ -180,18 +184,17 @@ fn wave_size_limit(kernel: &Kernel, report: &mut Report) {
             .into_iter()
             .find(|slot| slot.bits().contains(&flag.start));
         report.add(slot, lacks(lanes)).bits = alloc::vec![flag];
-    } else if descriptor.layout() == Layout::AmdKernelCode
-        && let Some(log2 @ 1..32) = descriptor.get("wavefront_size")
+    } else if let Some(log2 @ 1..32) = kernel.raw(Setting::WaveSize)
         && !sizes.contains(&(1 << log2))
     {
-        report.add(descriptor.slot("wavefront_size"), lacks(1 << log2));
+        report.add(kernel.slot(Setting::WaveSize), lacks(1 << log2));
     }
 }
 
 fn spilling(enabled: u64) -> Descriptor {
     sample::kernel("gfx1100")
-        .with_part(Part::SCRATCH, 64)
-        .with_part(Part::SCRATCH_ON, enabled)
+        .with_setting(Setting::Scratch, 64)
+        .with_setting(Setting::ScratchOn, enabled)
 }
 
 pub(super) const SCRATCH_DISABLED: Rule = Rule {
@@ -210,27 +213,28 @@ pub(super) const SCRATCH_DISABLED: Rule = Rule {
 
 fn scratch_disabled(kernel: &Kernel, report: &mut Report) {
     // Mesa sets a graphics stage's bit itself, after the compiler.
-    let is_left_to_driver = kernel.is_graphics() && kernel.slot(Part::WAVE_SCRATCH).is_some();
-    let (need, part) = match kernel.scratch {
-        _ if is_left_to_driver || kernel.raw(Part::SCRATCH_ON) != Some(0) => return,
+    let is_left_to_driver = kernel.is_graphics() && kernel.slot(Setting::WaveScratch).is_some();
+    let (need, setting) = match kernel.scratch {
+        _ if is_left_to_driver || kernel.raw(Setting::ScratchOn) != Some(0) => return,
         Some(bytes @ 1..) => (
             format!("Each lane needs {bytes} bytes of scratch"),
-            Part::SCRATCH,
+            Setting::Scratch,
         ),
-        _ if kernel.is_on(Part::DYNAMIC_STACK) => {
-            ("The kernel has a dynamic stack".into(), Part::DYNAMIC_STACK)
-        }
+        _ if kernel.is_on(Setting::DynamicStack) => (
+            "The kernel has a dynamic stack".into(),
+            Setting::DynamicStack,
+        ),
         _ => return,
     };
     let message = format!(
         "{need}, but the private segment is off. The wave would get no scratch of its own for its stack and spills."
     );
     let finding = report
-        .add(kernel.slot(Part::SCRATCH_ON), message)
-        .at(kernel.slot(part));
+        .add(kernel.slot(Setting::ScratchOn), message)
+        .at(kernel.slot(setting));
     let can_reach_scratch = kernel.processor.has_architected_flat_scratch()
-        || kernel.is_on(Part::SCRATCH_BUFFER)
-        || kernel.is_on(Part::FLAT_SCRATCH);
+        || kernel.is_on(Setting::ScratchBuffer)
+        || kernel.is_on(Setting::FlatScratch);
     if can_reach_scratch && kernel.knows_processor() {
         finding.offer("Turn the private segment on".into(), 1);
     }
@@ -242,19 +246,19 @@ pub(super) const DYNAMIC_STACK: Rule = Rule {
     explanation: "The compiler could not bound the stack, because of recursion, an indirect call or a variable-sized allocation. \
         Whoever launches the kernel must add room to the fixed private size. A launcher that passes only the fixed size lets the stack overflow silently.",
     bad: example("The dynamic stack bit is set.", || {
-        spilling(1).with_part(Part::DYNAMIC_STACK, 1)
+        spilling(1).with_setting(Setting::DynamicStack, 1)
     }),
     good: example("The stack's size is known.", || spilling(1)),
     scope: Scope::AnyProcessor,
     run: |kernel, report| {
-        if kernel.is_on(Part::DYNAMIC_STACK) {
+        if kernel.is_on(Setting::DynamicStack) {
             let fixed = kernel
                 .scratch
                 .map_or("size".into(), |bytes| format!("{bytes} bytes a lane"));
             let message = format!(
                 "The stack has no known bound. The launcher must add room to the fixed {fixed}, or the stack may overflow."
             );
-            report.add(kernel.slot(Part::DYNAMIC_STACK), message);
+            report.add(kernel.slot(Setting::DynamicStack), message);
         }
     },
 };

@@ -16,9 +16,9 @@ pub(super) use buffer::word3_problems;
 pub(super) use code::has_bad_entry;
 pub use code::missing_descriptor;
 
-use super::kernel::{Kernel, Part};
+use super::kernel::Kernel;
 use crate::descriptor::{Descriptor, EditError};
-use crate::layout::Slot;
+use crate::layout::{Setting, Slot};
 
 /// How much a finding matters. An error is the greatest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -198,9 +198,9 @@ impl Report {
 }
 
 /// Offers to raise a register count to the first block that holds `needed`.
-fn offer_count(finding: &mut Finding, kernel: &Kernel, part: Part, needed: u32) {
+fn offer_count(finding: &mut Finding, kernel: &Kernel, setting: Setting, needed: u32) {
     if let Some(scale) = kernel
-        .slot(part)
+        .slot(setting)
         .and_then(|slot| kernel.descriptor.scale(&slot))
     {
         let raw = u64::from(needed)

@@ -2,13 +2,14 @@
 
 use alloc::format;
 
-use super::{Kernel, Part, Report, Rule, Scope, Severity, example, offer_count};
+use super::{Kernel, Report, Rule, Scope, Severity, example, offer_count};
 use crate::analysis::sample;
 use crate::analysis::starting::{system_inputs, user_inputs};
 use crate::descriptor::Descriptor;
+use crate::layout::Setting;
 
 fn using_40_sgprs(field: u64) -> Descriptor {
-    let kernel = sample::kernel("gfx900").with_part(Part::SGPRS, field);
+    let kernel = sample::kernel("gfx900").with_setting(Setting::Sgprs, field);
     kernel.with_metadata(|metadata| metadata.sgprs = Some(40))
 }
 
@@ -49,9 +50,9 @@ fn sgpr_shortfall(kernel: &Kernel, report: &mut Report) {
     } else {
         return;
     };
-    let finding = report.add(kernel.slot(Part::SGPRS), message);
+    let finding = report.add(kernel.slot(Setting::Sgprs), message);
     finding.severity = severity;
-    offer_count(finding, kernel, Part::SGPRS, used);
+    offer_count(finding, kernel, Setting::Sgprs, used);
 }
 
 /// The mask lies below VCC, so reserving it takes four SGPRs in all.
@@ -59,7 +60,7 @@ const XNACK_SGPRS: u32 = 4;
 
 fn from_clang_14(field: u64) -> Descriptor {
     let mut kernel = sample::kernel("gfx90a")
-        .with_part(Part::SGPRS, field)
+        .with_setting(Setting::Sgprs, field)
         .with_metadata(|metadata| metadata.sgprs = Some(15));
     kernel.facts.producer = Some("clang version 14.0.6".into());
     kernel.facts.code_object_version = Some(4);
@@ -101,9 +102,9 @@ fn xnack_sgpr_margin(kernel: &Kernel, report: &mut Report) {
             needed - 2
         );
         offer_count(
-            report.add(kernel.slot(Part::SGPRS), message),
+            report.add(kernel.slot(Setting::Sgprs), message),
             kernel,
-            Part::SGPRS,
+            Setting::Sgprs,
             needed,
         );
     }
@@ -116,7 +117,7 @@ pub(super) const USER_SGPR_COUNT: Rule = Rule {
         System SGPRs start at the count, so too small a count puts the work-group ids where the code expects its last inputs. \
         A larger count than needed is normal: compilers pad it on some gfx11 processors.",
     bad: example("The inputs take 6 SGPRs, and the count is 4.", || {
-        sample::kernel("gfx90a").with_part(Part::USER_SGPRS, 4)
+        sample::kernel("gfx90a").with_setting(Setting::UserSgprs, 4)
     }),
     good: example("The count is 6.", || sample::kernel("gfx90a")),
     scope: Scope::KnownProcessor,
@@ -125,19 +126,19 @@ pub(super) const USER_SGPR_COUNT: Rule = Rule {
 
 fn user_sgpr_count(kernel: &Kernel, report: &mut Report) {
     let Some(count) = kernel
-        .amount(Part::USER_SGPRS)
+        .amount(Setting::UserSgprs)
         .filter(|_| !kernel.is_graphics())
     else {
         return;
     };
     let (limit, slot) = (kernel.processor.max_user_sgprs(), || {
-        kernel.slot(Part::USER_SGPRS)
+        kernel.slot(Setting::UserSgprs)
     });
     // Bits that are not given can only add to this.
     let enabled =
         || user_inputs(kernel).filter(|(flag, ..)| kernel.descriptor.any_set(flag.bits()));
     let inputs: u32 = enabled().map(|(.., size)| size).sum();
-    let preloaded = kernel.amount(Part::PRELOAD_LENGTH).unwrap_or(0);
+    let preloaded = kernel.amount(Setting::PreloadLength).unwrap_or(0);
     let needed = inputs + preloaded;
     if count < needed {
         let preload = if preloaded > 0 {
@@ -149,9 +150,9 @@ fn user_sgpr_count(kernel: &Kernel, report: &mut Report) {
             "The user SGPR count is {count}, but the enabled inputs take {needed}{preload}. \
             The last of them would not arrive, and the system SGPRs would start at s{count}."
         );
-        let finding = report
-            .add(slot(), message)
-            .at(kernel.slot(Part::PRELOAD_LENGTH).filter(|_| preloaded > 0));
+        let finding = report.add(slot(), message).at(kernel
+            .slot(Setting::PreloadLength)
+            .filter(|_| preloaded > 0));
         finding.bits.extend(enabled().map(|(flag, ..)| flag.bits()));
         if needed <= limit && kernel.descriptor.unknown_mask().is_none() {
             finding.offer(format!("Set the count to {needed}"), needed.into());
@@ -164,11 +165,11 @@ fn user_sgpr_count(kernel: &Kernel, report: &mut Report) {
 
 fn preloading(field: u64) -> Descriptor {
     let kernel = sample::kernel("gfx942")
-        .with_part(Part::KERNARG, 32)
-        .with_part(Part::PRELOAD_LENGTH, 8);
+        .with_setting(Setting::Kernarg, 32)
+        .with_setting(Setting::PreloadLength, 8);
     kernel
-        .with_part(Part::USER_SGPRS, 10)
-        .with_part(Part::SGPRS, field)
+        .with_setting(Setting::UserSgprs, 10)
+        .with_setting(Setting::Sgprs, field)
 }
 
 pub(super) const PRELOAD_OVERFLOW: Rule = Rule {
@@ -187,19 +188,20 @@ pub(super) const PRELOAD_OVERFLOW: Rule = Rule {
 };
 
 fn preload_overflow(kernel: &Kernel, report: &mut Report) {
-    if !kernel.processor.has_kernarg_preload() || kernel.raw(Part::PRELOAD_LENGTH).unwrap_or(0) == 0
+    if !kernel.processor.has_kernarg_preload()
+        || kernel.raw(Setting::PreloadLength).unwrap_or(0) == 0
     {
         return;
     }
     let (Some(encoded), Some(allocated), Some(user)) = (
         kernel.sgprs,
         kernel.allocated_sgprs(),
-        kernel.amount(Part::USER_SGPRS),
+        kernel.amount(Setting::UserSgprs),
     ) else {
         return;
     };
     let system = system_inputs(kernel)
-        .filter(|&(part, _)| kernel.is_on(part))
+        .filter(|&(setting, _)| kernel.is_on(setting))
         .count() as u32;
     let total = user + system;
     if total > encoded {
@@ -217,11 +219,11 @@ fn preload_overflow(kernel: &Kernel, report: &mut Report) {
             "With preloaded arguments, {user} user and {system} system SGPRs make {total}, but {encoded} are encoded and {allocated} allocated. {outcome}"
         );
         let finding = report
-            .add(kernel.slot(Part::SGPRS), message)
-            .at(kernel.slot(Part::USER_SGPRS))
-            .at(kernel.slot(Part::PRELOAD_LENGTH));
+            .add(kernel.slot(Setting::Sgprs), message)
+            .at(kernel.slot(Setting::UserSgprs))
+            .at(kernel.slot(Setting::PreloadLength));
         finding.severity = severity;
-        offer_count(finding, kernel, Part::SGPRS, total);
+        offer_count(finding, kernel, Setting::Sgprs, total);
     }
 }
 
@@ -231,20 +233,20 @@ pub(super) const UNUSED_SGPR_FIELD: Rule = Rule {
     explanation: "From gfx10 the hardware ignores the SGPR count, and LLVM documents the field as reserved. \
         Many released compilers wrote a count there all the same. It does no harm, but llvm-objdump 22 refuses such a descriptor.",
     bad: example("A gfx1030 kernel has 5 in the SGPR field.", || {
-        sample::kernel("gfx1030").with_part(Part::SGPRS, 5)
+        sample::kernel("gfx1030").with_setting(Setting::Sgprs, 5)
     }),
     good: example("The field is 0.", || sample::kernel("gfx1030")),
     scope: Scope::KnownProcessor,
     run: |kernel, report| {
         if !kernel.processor.allocates_sgprs()
-            && let Some(raw @ 1..) = kernel.raw(Part::SGPRS)
+            && let Some(raw @ 1..) = kernel.raw(Setting::Sgprs)
         {
             let message = format!(
                 "The SGPR field is {raw}, but {} ignores it and gives every wave all its SGPRs. Older compilers wrote it, and it does no harm.",
                 kernel.processor.name
             );
             report
-                .add(kernel.slot(Part::SGPRS), message)
+                .add(kernel.slot(Setting::Sgprs), message)
                 .offer("Clear the field".into(), 0);
         }
     },

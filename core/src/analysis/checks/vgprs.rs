@@ -2,17 +2,18 @@
 
 use alloc::format;
 
-use super::{Kernel, Part, Report, Rule, Scope, Severity, example, offer_count};
+use super::{Kernel, Report, Rule, Scope, Severity, example, offer_count};
 use crate::analysis::occupancy::{
     LARGEST_WORKGROUP, SizeSource, given_workgroup, largest_workgroup,
 };
 use crate::analysis::sample;
 use crate::descriptor::Descriptor;
+use crate::layout::Setting;
 
 fn wave64_with_64_vgprs(field: u64) -> Descriptor {
     let kernel = sample::kernel("gfx1030")
-        .with_part(Part::WAVE32, 0)
-        .with_part(Part::VGPRS, field);
+        .with_setting(Setting::Wave32, 0)
+        .with_setting(Setting::Vgprs, field);
     kernel.with_metadata(|metadata| metadata.vgprs = Some(64))
 }
 
@@ -60,7 +61,7 @@ fn vgpr_shortfall(kernel: &Kernel, report: &mut Report) {
         kernel.count_source()
     );
     let wave32 = kernel
-        .slot(Part::WAVE32)
+        .slot(Setting::Wave32)
         .filter(|_| lanes == 64 && granted * 2 >= used);
     if wave32.is_some() {
         message += &format!(
@@ -68,13 +69,13 @@ fn vgpr_shortfall(kernel: &Kernel, report: &mut Report) {
             granted * 2
         );
     }
-    let finding = report.add(kernel.slot(Part::VGPRS), message).at(wave32);
+    let finding = report.add(kernel.slot(Setting::Vgprs), message).at(wave32);
     finding.severity = severity;
     // With the wrong wave size, more registers would only hide the fault.
     if used <= kernel.processor.max_vgprs()
         && kernel.metadata.wave_size.is_none_or(|size| size == lanes)
     {
-        offer_count(finding, kernel, Part::VGPRS, used);
+        offer_count(finding, kernel, Setting::Vgprs, used);
     }
 }
 
@@ -83,7 +84,7 @@ fn split_shortfall(kernel: &Kernel, report: &mut Report, granted: u32, used: u32
         return;
     };
     let Some(split) = kernel
-        .amount(Part::ACCUM_OFFSET)
+        .amount(Setting::AccumOffset)
         .filter(|&split| split <= granted)
     else {
         return;
@@ -95,19 +96,19 @@ fn split_shortfall(kernel: &Kernel, report: &mut Report, granted: u32, used: u32
             Some would lie in the other kind's share or past the allocation.",
             granted - split
         );
-        let finding = report.add(kernel.slot(Part::ACCUM_OFFSET), message);
+        let finding = report.add(kernel.slot(Setting::AccumOffset), message);
         // With no AGPRs to overlap, it is not known whether the hardware enforces the split.
         if agprs == 0 {
             finding.severity = Severity::Warning;
         }
         if agprs <= granted.saturating_sub(arch.max(1).next_multiple_of(4)) {
-            offer_count(finding, kernel, Part::ACCUM_OFFSET, arch);
+            offer_count(finding, kernel, Setting::AccumOffset, arch);
         }
     }
 }
 
 fn with_128_vgprs(size: u32) -> Descriptor {
-    let mut kernel = sample::kernel("gfx906").with_part(Part::VGPRS, 31);
+    let mut kernel = sample::kernel("gfx906").with_setting(Setting::Vgprs, 31);
     kernel.facts.launch.workgroup_size = Some(size);
     kernel
 }
@@ -139,13 +140,13 @@ fn workgroup_too_large(kernel: &Kernel, report: &mut Report) {
     let by_vgprs = largest_workgroup(kernel)
         .filter(|&most| size > most && most < LARGEST_WORKGROUP && kernel.stated_lanes.is_some());
     if let Some((most, vgprs)) = by_vgprs.zip(kernel.allocated_vgprs())
-        && !kernel.is_on(Part::TG_SPLIT)
+        && !kernel.is_on(Setting::TgSplit)
         && !kernel.has_dynamic_vgprs()
     {
         let message = format!(
             "{whose} work-groups of {size}, but with {vgprs} VGPRs allocated to each wave the largest that fits is {most}. Such a launch would fail."
         );
-        report.add(kernel.slot(Part::VGPRS), message);
+        report.add(kernel.slot(Setting::Vgprs), message);
     } else if size > LARGEST_WORKGROUP && source == SizeSource::Launch {
         report.add(None, format!("{whose} work-groups of {size}, but the largest on any processor is {LARGEST_WORKGROUP}. Such a launch would fail."));
     }

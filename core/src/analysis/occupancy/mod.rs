@@ -11,8 +11,9 @@ pub(super) use model::{
     LARGEST_WORKGROUP, Model, given_workgroup, largest_workgroup, waves_by_vgprs,
 };
 
-use super::kernel::{Kernel, Part};
+use super::kernel::Kernel;
 use crate::descriptor::Descriptor;
+use crate::layout::Setting;
 
 /// A resource that holds occupancy down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,8 +32,8 @@ impl Limit {
         ["VGPRs", "SGPRs", "LDS", "work-group size"][self as usize]
     }
 
-    pub(super) fn part(self) -> Option<Part> {
-        [Part::VGPRS, Part::SGPRS, Part::LDS]
+    pub(super) fn setting(self) -> Option<Setting> {
+        [Setting::Vgprs, Setting::Sgprs, Setting::Lds]
             .get(self as usize)
             .copied()
     }

@@ -3,8 +3,8 @@
 use alloc::vec::Vec;
 
 use super::{Limit, OccupancyStep, SizeSource};
-use crate::analysis::kernel::{Kernel, Part};
-use crate::layout::Stage;
+use crate::analysis::kernel::Kernel;
+use crate::layout::{Setting, Stage};
 
 /// Small enough that it never limits occupancy by itself, and the commonest size.
 const ASSUMED_WORKGROUP: u32 = 256;
@@ -66,9 +66,9 @@ impl<'a> Model<'a> {
             false => 0,
         };
         let has_no_lds = || {
-            let has_rsrc2 = kernel.slot(Part::USER_SGPRS).is_some();
+            let has_rsrc2 = kernel.slot(Setting::UserSgprs).is_some();
             kernel.stage == Some(Stage::Vs)
-                || (kernel.is_graphics() && has_rsrc2 && kernel.slot(Part::LDS).is_none())
+                || (kernel.is_graphics() && has_rsrc2 && kernel.slot(Setting::Lds).is_none())
         };
         let assumed = if kernel.is_graphics() {
             kernel.lanes
@@ -155,7 +155,7 @@ impl<'a> Model<'a> {
 
     /// Whether a work-group's waves have to fit on one compute unit or work-group processor together.
     pub(super) fn needs_whole_groups(&self) -> bool {
-        !self.kernel.is_on(Part::TG_SPLIT)
+        !self.kernel.is_on(Setting::TgSplit)
     }
 
     /// The compiler's figure without the waves of a work-group that only partly fits beside the registers.

@@ -17,7 +17,15 @@ pub(super) static ROW: Row = Row {
     link_number: 3,
     size: Some(16),
     code_object_versions: 0..0,
-    lies_apart_from_code: false,
+    moving_bytes: 0..0,
+    // A field's word differs between generations.
+    common_id: |slot| {
+        if slot.is_filler() {
+            slot.id()
+        } else {
+            slot.name()
+        }
+    },
     words: WORDS,
     is_for_hsa: |_| false,
     compiler_writes: |_| true,

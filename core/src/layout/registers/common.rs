@@ -1,5 +1,6 @@
 //! Rows that several stages' registers share.
 
+use crate::layout::Setting;
 use crate::layout::compute::{self, explained_as};
 use crate::layout::field::{Field, Reading, Role, bits, flag};
 use crate::target::Families as F;
@@ -86,7 +87,7 @@ mod rows {
         like_rsrc1(flag(bit, "fwd_progress", "fwd"), "fwd_progress").on(F::since(Gfx10))
     }
 
-    pub const SCRATCH_EN: Field = flag(0, "scratch_en", "scr").means("no scratch", "scratch is set up").seen_in_llc()
+    pub const SCRATCH_EN: Field = flag(0, "scratch_en", "scr").holds(Setting::ScratchOn).means("no scratch", "scratch is set up").seen_in_llc()
         .also(&["enable_private_segment"])
         .about("Gives the wave its slice of scratch memory, which holds the stack and spilled registers. \
             The slice's size is in the scratch ring register, TMPRING_SIZE.");
@@ -95,7 +96,7 @@ mod rows {
         .about("Says that a trap handler is installed, which reserves the trap temporaries. Without one, exceptions are ignored.");
 
     pub const fn user_sgpr(width: usize) -> Field {
-        bits(width, 1, "user_sgpr", "user SGPRs").counts(1, "user SGPRs").also(&["user_sgpr_count"])
+        bits(width, 1, "user_sgpr", "user SGPRs").holds(Setting::UserSgprs).counts(1, "user SGPRs").also(&["user_sgpr_count"])
             .about("How many SGPRs are filled from the stage's user data registers before the wave starts. \
                 Drivers pass descriptor tables and constants this way. llc leaves it zero for PAL, whose front end knows the number.")
     }
@@ -111,7 +112,7 @@ mod rows {
         "integer division by zero", "address watch", "memory violation"];
 
     pub const fn lds_size(low: usize, width: usize) -> Field {
-        bits(low + width - 1, low, "lds_size", "LDS size").reads(Reading::ComputeLds)
+        bits(low + width - 1, low, "lds_size", "LDS size").holds(Setting::Lds).reads(Reading::ComputeLds)
             .about("The LDS that each work-group of this stage gets, in blocks. \
                 A block is 256 bytes on gfx6 and 512 on most later processors; unlike the pixel shader's, it did not double on gfx11.")
     }
@@ -126,7 +127,7 @@ mod rows {
     }
 
     const fn wavesize(width: usize) -> Field {
-        bits(11 + width, 12, "wavesize", "bytes a wave").reads(Reading::WaveScratch).seen_in_llc()
+        bits(11 + width, 12, "wavesize", "bytes a wave").holds(Setting::WaveScratch).reads(Reading::WaveScratch).seen_in_llc()
             .about("The scratch memory of one whole wave, in blocks: the bytes of a lane times the lanes, rounded up. \
                 A block is 1024 bytes up to gfx10.3 and 256 from gfx11.")
     }

@@ -1,6 +1,7 @@
 //! RSRC1 and RSRC2 of the six graphics stages. Bits 24 and up of RSRC1 differ in each.
 
 use super::common::*;
+use crate::layout::Setting;
 use crate::layout::field::{Field, Reading, Role, bits, flag};
 use crate::target::Families as F;
 use crate::target::Family::*;
@@ -99,7 +100,7 @@ pub const RSRC2_PS: &[Field] = &within(GRAPHICS, [
     SCRATCH_EN, USER_SGPR, TRAP_PRESENT,
     flag(7, "wave_cnt_en", "cnt")
         .about("By its name, passes the wave a running count of the stage's waves. The details are not publicly documented."),
-    bits(15, 8, "extra_lds_size", "extra LDS").reads(Reading::PixelLds).seen_in_llc().also(&["ps_extra_lds_size"])
+    bits(15, 8, "extra_lds_size", "extra LDS").holds(Setting::Lds).reads(Reading::PixelLds).seen_in_llc().also(&["ps_extra_lds_size"])
         .about("The LDS that each wave gets beyond what holds its interpolation data, in blocks. \
             The block doubled from 512 to 1024 bytes on gfx11 while the compute shader's stayed, so a value carried over asks for twice as much."),
     excp_en(16, 7).on(GFX6), excp_en(16, 9).on(AFTER_GFX6),
@@ -140,7 +141,7 @@ pub const RSRC2_ES: &[Field] = &within(SEPARATE_STAGES, [
 #[rustfmt::skip]
 pub const RSRC2_HS: &[Field] = &within(GRAPHICS, [
     SCRATCH_EN, USER_SGPR, TRAP_PRESENT, oc_lds_en(7).on(NOT_GFX9),
-    flag(8, "tg_size_en", "inf").on(NOT_GFX9)
+    flag(8, "tg_size_en", "inf").holds(Setting::GroupInfo).on(NOT_GFX9)
         .about("Adds an SGPR that says how many waves the work-group has. gfx9 alone lacks this bit, so the fields above it sit lower there."),
     excp_en(9, 7).on(GFX6), excp_en(7, 9).on(F::only(Gfx9)), excp_en(9, 9).on(NOT_GFX9.without(GFX6)),
     lds_size(16, 9).on(F::only(Gfx9)), lds_size(18, 9).on(F::since(Gfx10)),

@@ -12,7 +12,7 @@ use alloc::vec::Vec;
 pub(crate) use stage::Stage;
 
 use super::field::{Field, Reading, Role, packed, plain, scalar};
-use super::{PlacedWord, Row, Subject, Word};
+use super::{PlacedWord, Row, Setting, Subject, Word};
 use crate::target::Families as F;
 use crate::target::Family::{self, *};
 use Stage::*;
@@ -28,7 +28,14 @@ pub(super) static ROW: Row = Row {
     link_number: 2,
     size: None,
     code_object_versions: 0..0,
-    lies_apart_from_code: false,
+    moving_bytes: 0..0,
+    // A register's first alias is the kernel descriptor's name for it, where it has one.
+    common_id: |slot| match slot.field.aliases.first() {
+        Some(alias) if alias.starts_with(char::is_lowercase) => {
+            alloc::format!("{}.{alias}", slot.word.id())
+        }
+        _ => slot.id(),
+    },
     words: WORDS,
     is_for_hsa: |_| false,
     // A shader's registers go to the hardware as they are.
@@ -58,12 +65,14 @@ const LAST_MESA_PSEUDO_KEY: u32 = 8;
 const RSRC3: usize = 0xb8a0;
 /// Where the processors with unified VGPRs keep COMPUTE_PGM_RSRC3.
 const UNIFIED_RSRC3: usize = 0xb8b4;
-/// llc keeps the first address of each pair on gfx12, where the hardware has the second.
-const MOVED_ON_GFX12: [(usize, usize); 4] = [
-    (0x286cc, 0x2865c),
-    (0x286d0, 0x28660),
-    (0x286d8, 0x28640),
-    (0x28b54, 0x28a98),
+/// Registers that moved: llc keeps the first address, and the hardware has the second from that family on.
+const MOVED: [(usize, u32, Family); 6] = [
+    (0x286cc, 0x2865c, Gfx12),
+    (0x286d0, 0x28660, Gfx12),
+    (0x286d8, 0x28640, Gfx12),
+    (0x28b54, 0x28a98, Gfx12),
+    (0xb860, 0xb858, Gfx125),
+    (RSRC3, 0xb88c, Gfx125),
 ];
 
 /// A register whose whole layout is published for the families in `known`.
@@ -78,24 +87,27 @@ const fn register(
 }
 
 const fn used_vgprs(name: &'static str) -> Field {
-    scalar(4, name, "VGPRs used").counts(1, "VGPRs").about(
+    scalar(4, name, "VGPRs used").holds(Setting::UsedVgprs).counts(1, "VGPRs").about(
         "The exact number of vector registers that the stage's code uses. \
         It is a note to PAL and no hardware register; the hardware allocates by the count in RSRC1.",
     )
 }
 
 const fn used_sgprs(name: &'static str) -> Field {
-    scalar(4, name, "SGPRs used").counts(1, "SGPRs").about(
+    scalar(4, name, "SGPRs used").holds(Setting::UsedSgprs).counts(1, "SGPRs").about(
         "The exact number of scalar registers that the stage's code uses, reserved ones included. \
         It is a note to PAL and no hardware register.",
     )
 }
 
 const fn scratch_size(name: &'static str) -> Field {
-    scalar(4, name, "scratch").counts(1, "bytes").about(
-        "The scratch memory that each lane of the stage needs, rounded up to 16 bytes. \
+    scalar(4, name, "scratch")
+        .holds(Setting::Scratch)
+        .counts(1, "bytes")
+        .about(
+            "The scratch memory that each lane of the stage needs, rounded up to 16 bytes. \
         It is a note to PAL, which sizes the scratch ring from the largest of them.",
-    )
+        )
 }
 
 #[rustfmt::skip]
@@ -177,10 +189,15 @@ impl Word {
         }
     }
 
-    /// The address that gfx12's hardware has for a register that moved.
-    pub(crate) fn gfx12_address(&self) -> Option<u32> {
-        let moved = MOVED_ON_GFX12.iter().find(|(old, _)| *old == self.at);
-        moved.map(|&(_, new)| new as u32)
+    /// The new address of a register that moved, and the first family whose hardware has it there.
+    pub(crate) fn moved(&self) -> Option<(u32, Family)> {
+        let moved = MOVED.iter().find(|(old, ..)| *old == self.at);
+        moved.map(|&(_, new, since)| (new, since))
+    }
+
+    fn new_address(&self, family: Family) -> Option<u32> {
+        self.moved()
+            .and_then(|(new, since)| (family >= since).then_some(new))
     }
 }
 
@@ -211,7 +228,7 @@ pub(crate) fn register_with_key(key: u32, family: Family) -> Option<&'static Wor
     let address = byte_address(key);
     WORDS.iter().find(|word| {
         let exists = word.at != RSRC3 || family >= Gfx90a;
-        let moved_here = family >= Gfx12 && word.gfx12_address() == Some(address);
+        let moved_here = word.new_address(family) == Some(address);
         exists && (word.key(family) == address || moved_here)
     })
 }
@@ -227,8 +244,8 @@ pub(super) fn place(bytes: &[u8], family: Family) -> Vec<PlacedWord> {
         let repeats = !seen.insert(address);
         // Beside its new address, a moved register's old one belongs to some other register.
         let is_superseded = |word: &Word| {
-            let new = word.gfx12_address().filter(|&new| new != address);
-            family >= Gfx12 && new.is_some_and(|new| keys().any(|key| byte_address(key) == new))
+            let new = word.new_address(family).filter(|&new| new != address);
+            new.is_some_and(|new| keys().any(|key| byte_address(key) == new))
         };
         let word = register_with_key(key, family).filter(|word| !repeats && !is_superseded(word));
         PlacedWord {

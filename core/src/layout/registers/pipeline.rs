@@ -1,6 +1,7 @@
 //! The graphics registers around the stages: pixel inputs, which stages run, and the scratch ring.
 
 use super::common::*;
+use crate::layout::Setting;
 use crate::layout::field::{Field, Reading, bits, flag};
 use crate::target::Families as F;
 use crate::target::Family::*;
@@ -9,8 +10,10 @@ const BEFORE_GFX12: F = F::until(Gfx115);
 
 pub const TMPRING_SIZE: &[Field] = &within(GRAPHICS, SCRATCH_RING);
 
-const fn input(bit: usize, name: &'static str, label: &'static str, vgprs: usize) -> Field {
-    flag(bit, name, label).means("off", ["1 VGPR", "2 VGPRs", "3 VGPRs"][vgprs - 1])
+const fn input(bit: usize, name: &'static str, label: &'static str, vgprs: u8) -> Field {
+    flag(bit, name, label)
+        .means("off", ["1 VGPR", "2 VGPRs", "3 VGPRs"][vgprs as usize - 1])
+        .holds(Setting::PixelInput { vgprs })
 }
 
 const fn weights(bit: usize, name: &'static str, label: &'static str) -> Field {

@@ -98,9 +98,11 @@ fn place(layout: Layout, word: &Word) -> Block {
     if layout.row().is_keyed() && unified as usize != word.at {
         text += &format!(" On gfx90a and gfx9.4 it is at {unified:#x}.");
     }
-    if let Some(moved) = word.gfx12_address() {
-        text +=
-            &format!(" gfx12 moved it to {moved:#x}, but llc keeps the old key; both are read.");
+    if let Some((moved, since)) = word.moved() {
+        text += &format!(
+            " {} moved it to {moved:#x}, but llc keeps the old key; both are read.",
+            since.name()
+        );
     }
     if word.known != Families::ALL {
         text += &format!(" Its whole layout is known for {} only.", word.known);

@@ -269,7 +269,7 @@ pub fn reference() -> Vec<Entry> {
         if layout.row().is_keyed() {
             for key in [word.key(Family::Gfx12), word.key(Family::Gfx90a)]
                 .into_iter()
-                .chain(word.gfx12_address())
+                .chain(word.moved().map(|(address, _)| address))
             {
                 keyed.add_name(&format!("{key:#x}"));
                 keyed.add_name(&format!("{:#x}", dword_index(key)));
