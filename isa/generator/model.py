@@ -1,0 +1,134 @@
+"""The vocabulary of the generator: where an encoding keeps its parts, and what LLVM said of a word."""
+
+from dataclasses import dataclass
+from enum import Enum, IntEnum
+
+
+class Generation(IntEnum):
+    """Processors that lay their instructions out alike."""
+
+    GFX6 = 1  # and gfx7
+    GFX8 = 2
+    GFX9 = 3
+    GFX90A = 4  # and gfx94x, gfx950
+    GFX10 = 5
+    GFX11 = 6
+    GFX12 = 7  # and later
+
+    @staticmethod
+    def of(processor: str) -> "Generation":
+        if processor.startswith(("gfx90a", "gfx94", "gfx95")):
+            return Generation.GFX90A
+        major = int(processor[3:-2])
+        return Generation[f"GFX{6 if major == 7 else min(major, 12)}"]
+
+
+@dataclass(frozen=True)
+class Bits:
+    shift: int
+    count: int = 1
+
+    def get(self, word: int) -> int:
+        return word >> self.shift & (1 << self.count) - 1
+
+    def put(self, word: int, value: int) -> int:
+        mask = (1 << self.count) - 1
+        return word & ~(mask << self.shift) | (value & mask) << self.shift
+
+    def __str__(self) -> str:
+        return f"{self.shift}:{self.count}"
+
+
+class Holds(Enum):
+    """What a field can hold. Which of these an opcode takes is found by experiment."""
+
+    SCALAR = "a scalar register, or a constant"
+    VECTOR = "a vector register, or for some opcodes a scalar"
+    SOURCE = "a scalar or a constant, or from 256 up a vector register"
+    ODD_VECTOR = "the upper bits of a VGPR whose parity is not that of the other destination"
+    UNSIGNED = "an immediate"
+    SIGNED = "a signed immediate"
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    bits: Bits
+    holds: Holds
+    scale: int = 1
+    # The operand position under which s_set_vgpr_msb extends this field.
+    position: str = "-"
+
+    @property
+    def is_immediate(self) -> bool:
+        return self.holds in (Holds.UNSIGNED, Holds.SIGNED)
+
+
+@dataclass(frozen=True)
+class Switch:
+    """A test on a word that may change which operands it has, or how wide they are."""
+
+    name: str
+    bits: Bits
+    value: int = 1
+
+    def is_on(self, word: int) -> bool:
+        return self.bits.get(word) == self.value
+
+    def turn(self, word: int, on: bool) -> int:
+        if on == self.is_on(word):
+            return word
+        return self.bits.put(word, self.value if on else 0)
+
+
+# The wave size is not in the instruction. It is kept past the longest one, to be tried like any other bit.
+WAVE64 = Switch("wave64", Bits(192))
+
+
+@dataclass(frozen=True)
+class Encoding:
+    name: str
+    generations: tuple[Generation, Generation]
+    mask: int
+    value: int
+    # Low bits first.
+    opcode: tuple[Bits, ...]
+    fields: tuple[Field, ...]
+    # Every combination within a group is tried.
+    switch_groups: tuple[tuple[Switch, ...], ...] = ()
+    # Bits that some opcodes need before LLVM accepts them.
+    backgrounds: tuple[int, ...] = (0,)
+    # What may follow the instruction: literal, dpp, sdwa, and sdwa-sdst if SDWA can name a result other than VCC.
+    extensions: tuple[str, ...] = ()
+    # For v_dual_*, which of the two instructions in the word this describes.
+    half: str = "whole"
+
+    @property
+    def switches(self) -> tuple[Switch, ...]:
+        return tuple(dict.fromkeys(switch for group in self.switch_groups for switch in group))
+
+    def word(self, opcode: int) -> int:
+        word = self.value
+        for bits in self.opcode:
+            word = bits.put(word, opcode)
+            opcode >>= bits.count
+        return word
+
+    def opcode_of(self, word: int) -> int:
+        opcode = 0
+        for bits in reversed(self.opcode):
+            opcode = opcode << bits.count | bits.get(word)
+        return opcode
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A word, with the length and text that LLVM gives it."""
+
+    word: int
+    dwords: int
+    text: str
+
+    @property
+    def mnemonic(self) -> str:
+        return self.text.partition(" ")[0].removesuffix("_e32").removesuffix("_e64")

@@ -1,0 +1,40 @@
+//! Decode AMDGPU machine code, from gfx6 to gfx13, and find the registers that a kernel uses.
+//!
+//! A [`Decoder`] reads one instruction. A [`Reader`] follows a kernel from its entry, and sums it up as a [`Usage`]:
+//!
+//! ```
+//! use kdscope_isa::{Decoder, Entry, InstructionSet, Reader, Wave};
+//!
+//! let code = [0x14, 0x02, 0x1a, 0x7e, 0x00, 0x00, 0x81, 0xbf];
+//! let gfx942 = InstructionSet::of("gfx942").unwrap();
+//!
+//! let first = Decoder::new(gfx942).decode(&code, Wave::Wave64).unwrap();
+//! assert_eq!(first.to_string(), "v_mov_b32 v13, s20");
+//!
+//! let usage = Reader::new(gfx942, &code).usage(Entry::new(0, Wave::Wave64));
+//! assert_eq!((usage.vgprs(), usage.sgprs()), (14, 21));
+//! assert!(usage.is_whole());
+//! assert_eq!(usage.inputs[0].register.to_string(), "s20");
+//! ```
+#![no_std]
+#![deny(missing_docs)]
+
+extern crate alloc;
+
+mod decoder;
+mod extension;
+mod instruction;
+mod register;
+mod scalar;
+mod set;
+mod table;
+mod text;
+mod usage;
+
+pub use decoder::Decoder;
+pub use instruction::{Flow, Instruction, Operand};
+pub use register::{File, Registers};
+pub use set::{InstructionSet, Wave};
+pub use usage::{
+    Citation, Entry, Gap, GapKind, Input, Line, Named, Need, Reader, Relocation, Usage,
+};

@@ -1,0 +1,305 @@
+//! Follows code addresses through the SGPRs, from `s_getpc` to the call or long branch that uses them.
+//!
+//! The walk knows only the path by which it came. So each use of a value is recorded as a [`Claim`], which
+//! [`Claims::holds_on_every_path`] tests once the whole routine is known.
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+use super::Relocation;
+use super::graph::{Budget, Graph};
+use crate::instruction::Value;
+use crate::table::Effect;
+use crate::{File, Instruction, Registers};
+
+/// The most halves of addresses that are kept at once, which bounds the work for each instruction.
+const CAPACITY: usize = 24;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Target {
+    /// An offset in the code.
+    Address(i64),
+    /// Where the routine was called from.
+    Return,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Place {
+    Sgpr(u16),
+    /// A VGPR and a lane, where compilers spill SGPRs.
+    Lane(u16, i64),
+}
+
+/// Half of an address, in a place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Half {
+    place: Place,
+    is_high: bool,
+    target: Target,
+}
+
+/// An instruction, by its run and offset.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Moment {
+    pub run: usize,
+    pub offset: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Known {
+    half: Half,
+    since: Moment,
+    /// The claim on the value that this one was made from.
+    basis: Option<usize>,
+    /// Whether it was shown to be there at the end of the run that has this copy.
+    is_proved: bool,
+}
+
+/// That a value is in its place when an instruction reads it.
+#[derive(Clone, Copy, Debug)]
+struct Claim {
+    known: Known,
+    at: Moment,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Claims(Vec<Claim>);
+
+/// A target in a pair of SGPRs, with the claims on its halves.
+#[derive(Clone, Copy)]
+pub(super) struct Pair {
+    pub target: Target,
+    pub claims: [usize; 2],
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Addresses {
+    known: Vec<Known>,
+    /// After an addition to a low half: the address before and after, which the carry into the high half completes.
+    carry: Option<(i64, i64)>,
+}
+
+/// An instruction on its way through [`Addresses::step`].
+pub(super) struct Step<'a> {
+    pub instruction: &'a Instruction,
+    pub at: Moment,
+    pub relocations: &'a [Relocation],
+    pub claims: &'a mut Claims,
+}
+
+impl Step<'_> {
+    fn registers(&self, index: usize, file: File) -> Option<Registers> {
+        let registers = self.instruction.operands().get(index)?.registers()?;
+        (registers.file == file).then_some(registers)
+    }
+
+    fn sgpr(&self, index: usize, part: u16) -> Option<Place> {
+        let registers = self.registers(index, File::Sgpr)?;
+        (part < registers.count.into()).then_some(Place::Sgpr(registers.first + part))
+    }
+
+    /// The lane that `v_readlane` or `v_writelane` names, in the VGPR of operand `index`.
+    fn lane(&self, index: usize) -> Option<Place> {
+        Some(Place::Lane(
+            self.registers(index, File::Vgpr)?.first,
+            self.instruction.constant(2)?,
+        ))
+    }
+
+    fn relocation(&self) -> Option<&Relocation> {
+        let index = self
+            .relocations
+            .binary_search_by_key(&(self.at.offset + 4), |each| each.literal);
+        self.relocations.get(index.ok()?)
+    }
+
+    /// Where an address ends up after the instruction's constant is added or subtracted.
+    fn moved(&self, from: i64) -> Option<i64> {
+        if let Some(relocation) = self.relocation() {
+            return relocation.target?.try_into().ok();
+        }
+        let distance = self.instruction.constant(2)?;
+        match self.instruction.effect {
+            // A literal 0 is a relocation that nobody applied.
+            _ if distance == 0 && self.instruction.operands[2].value == Value::Literal => None,
+            Effect::Subtract if distance >= 0 => from.checked_sub(distance),
+            Effect::Subtract => None,
+            _ => from.checked_add(distance),
+        }
+    }
+}
+
+impl Addresses {
+    /// What a function starts with: its return address, in the pair from `link` up.
+    pub fn called(link: u16, start: Moment) -> Self {
+        let known = [0, 1].map(|part| Known {
+            half: Half {
+                place: Place::Sgpr(link + part),
+                is_high: part == 1,
+                target: Target::Return,
+            },
+            since: start,
+            basis: None,
+            is_proved: false,
+        });
+        Self {
+            known: known.into(),
+            carry: None,
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.known.is_empty()
+    }
+
+    fn claim(&self, place: Place, step: &mut Step) -> Option<(Half, usize)> {
+        let known = *self.known.iter().find(|known| known.half.place == place)?;
+        step.claims.0.push(Claim { known, at: step.at });
+        Some((known.half, step.claims.0.len() - 1))
+    }
+
+    /// The address that operand `index` holds.
+    pub fn pair(&self, index: usize, step: &mut Step) -> Option<Pair> {
+        let (low, low_claim) = self.claim(step.sgpr(index, 0)?, step)?;
+        let (high, high_claim) = self.claim(step.sgpr(index, 1)?, step)?;
+        (!low.is_high && high.is_high && low.target == high.target).then_some(Pair {
+            target: low.target,
+            claims: [low_claim, high_claim],
+        })
+    }
+
+    /// Forgets what the instruction overwrites, and learns what it computes.
+    pub fn step(&mut self, step: &mut Step) {
+        let results = [0, 1].map(|part| self.result(part, step));
+        let lane = (step.instruction.effect == Effect::WriteLane)
+            .then(|| step.lane(0))
+            .flatten();
+        for written in step.instruction.writes() {
+            self.known.retain(|known| match known.half.place {
+                Place::Sgpr(number) => !written.contains(File::Sgpr, number),
+                place if lane.is_some() => Some(place) != lane,
+                Place::Lane(number, _) => !written.contains(File::Vgpr, number),
+            });
+        }
+        for (half, basis) in results.into_iter().flatten() {
+            if self.known.len() == CAPACITY {
+                let oldest = self
+                    .known
+                    .iter()
+                    .position(|known| known.half.target != Target::Return);
+                self.known.remove(oldest.unwrap_or(0));
+            }
+            self.known.push(Known {
+                half,
+                since: step.at,
+                basis,
+                is_proved: false,
+            });
+        }
+    }
+
+    /// What the instruction leaves in the first or second register of its destination, and the claim behind that.
+    fn result(&mut self, part: u16, step: &mut Step) -> Option<(Half, Option<usize>)> {
+        let effect = step.instruction.effect;
+        let (from, place) = match effect {
+            Effect::GetPc => {
+                let target = Target::Address(step.at.offset as i64 + 4);
+                return Some((
+                    Half {
+                        place: step.sgpr(0, part)?,
+                        is_high: part == 1,
+                        target,
+                    },
+                    None,
+                ));
+            }
+            Effect::WriteLane => (step.sgpr(1, part)?, step.lane(0)?),
+            Effect::ReadLane => (step.lane(1)?, step.sgpr(0, part)?),
+            Effect::Move
+            | Effect::Add
+            | Effect::AddCarry
+            | Effect::Subtract
+            | Effect::SubtractBorrow
+            | Effect::Add64 => (step.sgpr(1, part)?, step.sgpr(0, part)?),
+            _ => return None,
+        };
+        let (half, claim) = self.claim(from, step)?;
+        let target = match (effect, half.target) {
+            (Effect::Move | Effect::WriteLane | Effect::ReadLane, target) => target,
+            (_, Target::Address(address)) => {
+                Target::Address(self.sum(address, half.is_high, step)?)
+            }
+            (_, Target::Return) => return None,
+        };
+        Some((
+            Half {
+                place,
+                target,
+                ..half
+            },
+            Some(claim),
+        ))
+    }
+
+    fn sum(&mut self, address: i64, is_high: bool, step: &Step) -> Option<i64> {
+        match (step.instruction.effect, is_high) {
+            (Effect::Add64, _) => step.moved(address),
+            (Effect::Add | Effect::Subtract, false) => {
+                self.carry = step.moved(address).map(|after| (address, after));
+                self.carry.map(|(_, after)| after)
+            }
+            (effect @ (Effect::AddCarry | Effect::SubtractBorrow), true) => {
+                let (_, after) = self.carry.take().filter(|&(before, _)| before == address)?;
+                let sign = -i64::from(effect == Effect::AddCarry && after < address);
+                (step.relocation().is_some() || step.instruction.constant(2) == Some(sign))
+                    .then_some(after)
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Claims {
+    /// Whether every path brings the claimed value, and those that it was made from. `None` if the budget ends first.
+    ///
+    /// Proofs are kept for later claims. After one that failed, later ones may pass wrongly, but the routine has its gap.
+    pub fn holds_on_every_path(
+        &self,
+        claim: usize,
+        graph: &mut Graph,
+        budget: &mut Budget,
+    ) -> Option<bool> {
+        let mut open = vec![self.0[claim]];
+        while let Some(Claim { known, at }) = open.pop() {
+            open.extend(known.basis.map(|basis| self.0[basis]));
+            let edges = graph.edges_into(at.run).to_vec();
+            budget.spend(1 + edges.len())?;
+            let is_made_before = |target| known.since.run == at.run && target <= known.since.offset;
+            for edge in edges
+                .iter()
+                .filter(|edge| edge.target <= at.offset && !is_made_before(edge.target))
+            {
+                let source = &mut graph.runs[edge.from];
+                let Some(brought) = source
+                    .addresses
+                    .known
+                    .iter_mut()
+                    .find(|other| other.half == known.half)
+                else {
+                    return Some(false);
+                };
+                if !core::mem::replace(&mut brought.is_proved, true) {
+                    let end = Moment {
+                        run: edge.from,
+                        offset: source.bytes.end,
+                    };
+                    open.push(Claim {
+                        known: *brought,
+                        at: end,
+                    });
+                }
+            }
+        }
+        Some(true)
+    }
+}

@@ -1,0 +1,410 @@
+//! Follows one routine, a kernel or a function, decoding each of its instructions once.
+
+use alloc::collections::BinaryHeap;
+use alloc::vec::Vec;
+use core::cmp::Reverse;
+use core::ops::{ControlFlow, Range};
+
+use super::addresses::{Addresses, Claims, Moment, Pair, Step, Target};
+use super::graph::{Budget, Edge, Graph, Run};
+use super::inputs::{self, EarlyRead, Read};
+use super::reader::Code;
+use super::register_set::{RegisterSet, Span};
+use super::tally::Tally;
+use super::{GapKind, Line};
+use crate::table::{Effect, Kind};
+use crate::{File, Flow, Instruction, Wave};
+
+/// Bounds the memory that one routine takes, to some tens of megabytes.
+const MOST_RUNS: usize = 1 << 17;
+
+/// Where a routine starts, and all else that its reading depends on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Start {
+    pub offset: usize,
+    pub wave: Wave,
+    /// For a function, the first SGPR of the pair that holds its return address.
+    pub link: Option<u16>,
+    pub vgpr_msb: u8,
+}
+
+impl Start {
+    pub fn line(self) -> Line {
+        Line {
+            offset: self.offset,
+            wave: self.wave,
+            vgpr_msb: self.vgpr_msb,
+        }
+    }
+}
+
+/// What a routine's own instructions use.
+#[derive(Debug, Default)]
+pub(super) struct Routine {
+    pub tally: Tally,
+    pub reads: Vec<Read>,
+    pub callees: Vec<Start>,
+    /// The bytes that were decoded, with their `s_set_vgpr_msb` setting.
+    pub stretches: Vec<(Range<usize>, u8)>,
+}
+
+/// A way out of a run that is yet to be taken. The lowest target comes first, so code is read much as it is listed.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Exit {
+    target: usize,
+    from: usize,
+    vgpr_msb: u8,
+}
+
+pub(super) struct Walk<'a> {
+    code: &'a Code<'a>,
+    start: Start,
+    budget: &'a mut Budget,
+    /// For each dword of the code, one more than the index of the run that has an instruction starting there, or 0.
+    owners: &'a mut [u32],
+    graph: Graph,
+    exits: BinaryHeap<Reverse<Exit>>,
+    early_reads: Vec<EarlyRead>,
+    claims: Claims,
+    /// Calls and jumps that were followed through registers, and the gap that each is if its claims fail.
+    followed: Vec<(Pair, GapKind, Line)>,
+    routine: Routine,
+}
+
+impl<'a> Walk<'a> {
+    /// `owners` is all zeros, and is left so.
+    pub fn routine(
+        code: &'a Code<'a>,
+        start: Start,
+        budget: &'a mut Budget,
+        owners: &'a mut [u32],
+    ) -> Routine {
+        let mut walk = Self {
+            code,
+            start,
+            budget,
+            owners,
+            graph: Graph::default(),
+            exits: BinaryHeap::new(),
+            early_reads: Vec::new(),
+            claims: Claims::default(),
+            followed: Vec::new(),
+            routine: Routine::default(),
+        };
+        let mut instruction = Instruction::blank();
+        if start.offset < code.bytes.len() {
+            let entry = Moment {
+                run: 0,
+                offset: start.offset,
+            };
+            let addresses = start.link.map(|link| Addresses::called(link, entry));
+            // Only a kernel's inputs are of interest.
+            let touched = start.link.map(|_| RegisterSet::ALL);
+            walk.run(
+                start.line(),
+                touched.unwrap_or_default(),
+                addresses.unwrap_or_default(),
+                &mut instruction,
+            );
+        } else {
+            walk.routine.tally.gap(GapKind::Outside, start.line());
+        }
+        while let Some(Reverse(exit)) = walk.exits.pop() {
+            walk.take(&exit, &mut instruction);
+        }
+        walk.finish()
+    }
+
+    fn take(&mut self, exit: &Exit, instruction: &mut Instruction) {
+        let line = Line {
+            offset: exit.target,
+            wave: self.start.wave,
+            vgpr_msb: exit.vgpr_msb,
+        };
+        let to = match self.owners[exit.target / 4] as usize {
+            0 if self.graph.runs.len() == MOST_RUNS => {
+                return self.routine.tally.gap(GapKind::Limit, line);
+            }
+            0 => {
+                let from = &self.graph.runs[exit.from];
+                self.run(line, from.touched, from.addresses.clone(), instruction);
+                self.graph.runs.len() - 1
+            }
+            owner => owner - 1,
+        };
+        if self.graph.runs[to].vgpr_msb != exit.vgpr_msb {
+            self.routine.tally.gap(GapKind::VgprBanksDiffer, line);
+        }
+        self.graph.edges.push(Edge {
+            from: exit.from,
+            to,
+            target: exit.target,
+        });
+    }
+
+    /// Reads the run that starts at `line`, and adds it to the graph.
+    fn run(
+        &mut self,
+        mut line: Line,
+        touched: RegisterSet,
+        addresses: Addresses,
+        instruction: &mut Instruction,
+    ) {
+        let mut run = Run {
+            bytes: line.offset..line.offset,
+            vgpr_msb: line.vgpr_msb,
+            touched,
+            written: RegisterSet::default(),
+            addresses,
+        };
+        let owner = self.graph.runs.len() as u32 + 1;
+        let end = self.code.function_end(line.offset);
+        let mut may_stop = false;
+        loop {
+            if self.budget.spend(1).is_none() {
+                break self.routine.tally.gap(GapKind::Limit, line);
+            }
+            let bytes = &self.code.bytes[line.offset..];
+            if self
+                .code
+                .decoder
+                .decode_into(instruction, bytes, line.wave, line.vgpr_msb)
+                .is_none()
+            {
+                break self
+                    .routine
+                    .tally
+                    .gap(self.code.why_not_decoded(line), line);
+            }
+            self.owners[line.offset / 4] = owner;
+            run.bytes.end = line.offset + instruction.length();
+            self.note_registers(&mut run, instruction, line);
+            self.routine.tally.note_effects(instruction, line);
+            if instruction.effect != Effect::Plain || !run.addresses.is_empty() {
+                // Compilers put nothing behind a trap or a call that does not come back.
+                may_stop |= matches!(
+                    instruction.effect,
+                    Effect::Trap | Effect::Call | Effect::SwapPc
+                );
+                if instruction.effect == Effect::Padding && !may_stop {
+                    self.routine.tally.gap(GapKind::NoEnd, line);
+                }
+                if self.follow(&mut run, instruction, line).is_break() {
+                    break;
+                }
+            }
+            if run.bytes.end >= end || self.owners[run.bytes.end / 4] != 0 {
+                if !(may_stop && self.code.starts_function(run.bytes.end)) {
+                    self.leave(line, instruction.length() as i64);
+                }
+                break;
+            }
+            line.offset = run.bytes.end;
+        }
+        self.graph.runs.push(run);
+    }
+
+    fn note_registers(&mut self, run: &mut Run, instruction: &Instruction, line: Line) {
+        for operand in instruction.operands() {
+            let Some(registers) = operand.registers() else {
+                continue;
+            };
+            self.routine.tally.name(registers, line);
+            let Some(span) = Span::of(registers).filter(|_| operand.is_read()) else {
+                continue;
+            };
+            let untouched = span.all & !run.touched.get(span);
+            if untouched != 0 {
+                run.touched.insert(span);
+                self.early_reads.push(EarlyRead {
+                    line,
+                    run: self.graph.runs.len(),
+                    operand: registers,
+                    span,
+                    is_address: operand.kind == Kind::Address,
+                    untouched,
+                    written: run.written.get(span),
+                });
+            }
+        }
+        for span in instruction.writes().filter_map(Span::of) {
+            run.touched.insert(span);
+            run.written.insert(span);
+        }
+    }
+
+    /// Acts on what the instruction does to the flow of control, and breaks if that ends the run.
+    fn follow(&mut self, run: &mut Run, instruction: &Instruction, line: Line) -> ControlFlow<()> {
+        let mut step = Step {
+            instruction,
+            at: Moment {
+                run: self.graph.runs.len(),
+                offset: line.offset,
+            },
+            relocations: &self.code.relocations,
+            claims: &mut self.claims,
+        };
+        let pair = match instruction.effect {
+            Effect::SetPc => run.addresses.pair(0, &mut step),
+            Effect::SwapPc => run.addresses.pair(1, &mut step),
+            _ => None,
+        };
+        run.addresses.step(&mut step);
+
+        let length = instruction.length() as i64;
+        let unseen_writes = match instruction.flow() {
+            Flow::Next => match (instruction.indexes(), instruction.vgpr_msb()) {
+                (Some(File::Sgpr), _) => RegisterSet::SCALARS,
+                (Some(_), _) => RegisterSet::VECTORS,
+                (None, Some(vgpr_msb)) => {
+                    self.leave(Line { vgpr_msb, ..line }, length);
+                    return ControlFlow::Break(());
+                }
+                (None, None) => return ControlFlow::Continue(()),
+            },
+            Flow::Call(distance) => {
+                self.call(instruction, line, line.offset as i64 + distance);
+                RegisterSet::ALL
+            }
+            Flow::IndirectCall => {
+                match self.address(pair, GapKind::IndirectCall, line) {
+                    Some(target) => self.call(instruction, line, target),
+                    None => self.routine.tally.gap(GapKind::IndirectCall, line),
+                }
+                RegisterSet::ALL
+            }
+            Flow::IndirectJump => {
+                self.jump_through(pair, instruction, line);
+                return ControlFlow::Break(());
+            }
+            flow @ (Flow::Jump(distance) | Flow::Branch(distance)) => {
+                if flow == Flow::Branch(distance) {
+                    self.leave(line, length);
+                }
+                self.leave(line, distance);
+                return ControlFlow::Break(());
+            }
+            Flow::End => return ControlFlow::Break(()),
+        };
+        run.touched.absorb(&unseen_writes);
+        run.written.absorb(&unseen_writes);
+        ControlFlow::Continue(())
+    }
+
+    /// The offset that a pair holds, noting that it has yet to be proved.
+    fn address(&mut self, pair: Option<Pair>, gap: GapKind, line: Line) -> Option<i64> {
+        let pair = pair?;
+        let Target::Address(address) = pair.target else {
+            return None;
+        };
+        self.followed.push((pair, gap, line));
+        Some(address)
+    }
+
+    /// A long branch, a tail call or a return.
+    fn jump_through(&mut self, pair: Option<Pair>, instruction: &Instruction, line: Line) {
+        if let Some(address) = self.address(pair, GapKind::IndirectJump, line) {
+            if let Some(target) = self.inside(address, line) {
+                self.exit_to(target, line);
+            }
+            return;
+        }
+        // The return address may have been to memory and back, so the pair that it came in is trusted.
+        let through = instruction
+            .reads()
+            .find(|registers| registers.file == File::Sgpr);
+        let is_link = through.is_some_and(|registers| Some(registers.first) == self.start.link);
+        if pair.is_none() && !is_link {
+            self.routine.tally.gap(GapKind::IndirectJump, line);
+        }
+    }
+
+    fn call(&mut self, instruction: &Instruction, line: Line, target: i64) {
+        let Some(link) = instruction
+            .writes()
+            .find(|registers| registers.file == File::Sgpr)
+        else {
+            return self.routine.tally.gap(GapKind::IndirectCall, line);
+        };
+        if let Some(offset) = self.inside(target, line) {
+            let (wave, vgpr_msb) = (line.wave, line.vgpr_msb);
+            self.routine.callees.push(Start {
+                offset,
+                wave,
+                link: Some(link.first),
+                vgpr_msb,
+            });
+        }
+    }
+
+    /// Leaves the run for the instruction `distance` bytes from `line`, within the same function.
+    fn leave(&mut self, line: Line, distance: i64) {
+        match self.inside((line.offset as i64).saturating_add(distance), line) {
+            Some(target) if target != self.start.offset && self.code.starts_function(target) => {
+                self.routine.tally.gap(GapKind::NoEnd, line);
+            }
+            Some(target) => self.exit_to(target, line),
+            None => {}
+        }
+    }
+
+    fn exit_to(&mut self, target: usize, line: Line) {
+        self.exits.push(Reverse(Exit {
+            target,
+            from: self.graph.runs.len(),
+            vgpr_msb: line.vgpr_msb,
+        }));
+    }
+
+    /// The offset, if an instruction can start there. Otherwise `line` is a gap.
+    fn inside(&mut self, offset: i64, line: Line) -> Option<usize> {
+        let inside = usize::try_from(offset)
+            .ok()
+            .filter(|&offset| offset < self.code.bytes.len() && offset % 4 == line.offset % 4);
+        if inside.is_none() {
+            self.routine.tally.gap(GapKind::Outside, line);
+        }
+        inside
+    }
+
+    fn finish(self) -> Routine {
+        let Self {
+            budget,
+            mut graph,
+            mut routine,
+            ..
+        } = self;
+        for run in graph.runs.iter().filter(|run| !run.bytes.is_empty()) {
+            self.owners[run.bytes.start / 4..run.bytes.end / 4].fill(0);
+            match routine.stretches.last_mut() {
+                Some((bytes, vgpr_msb))
+                    if bytes.end == run.bytes.start && *vgpr_msb == run.vgpr_msb =>
+                {
+                    bytes.end = run.bytes.end;
+                }
+                _ => routine.stretches.push((run.bytes.clone(), run.vgpr_msb)),
+            }
+        }
+
+        graph.edges.sort_unstable_by_key(|edge| edge.to);
+        for (pair, gap, line) in self.followed {
+            for claim in pair.claims {
+                match self.claims.holds_on_every_path(claim, &mut graph, budget) {
+                    Some(true) => {}
+                    Some(false) => routine.tally.gap(gap, line),
+                    None => routine.tally.gap(GapKind::Limit, line),
+                }
+            }
+        }
+        if !self.early_reads.is_empty() {
+            routine.reads = inputs::judge(
+                &self.early_reads,
+                &mut graph,
+                routine.tally.has_lost_paths(),
+                budget,
+            );
+        }
+        routine.callees.dedup();
+        routine
+    }
+}
