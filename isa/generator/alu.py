@@ -112,11 +112,12 @@ def scaled(name: str, generation: G, scale_opcode: int, matrix: Encoding, backgr
     )
 
 
+IS_SCALED, NO_SRC2 = 1 << 75, 256 << 50
 PACKED = {encoding.name: encoding for encoding in LONG_VECTOR}
 SCALED = [
-    scaled("mfma-scale", G.GFX90A, 0x2C, PACKED["vop3p-gfx9"], 0),
-    scaled("wmma-scale", G.GFX12, 0x35, PACKED["vop3p-gfx10"], 256 << 50),
-    scaled("wmma-scale16", G.GFX12, 0x3A, PACKED["vop3p-gfx10"], 256 << 50),
+    scaled("mfma-scale", G.GFX90A, 0x2C, PACKED["vop3p-gfx9"], IS_SCALED),
+    scaled("wmma-scale", G.GFX12, 0x35, PACKED["vop3p-gfx10"], NO_SRC2),
+    scaled("wmma-scale16", G.GFX12, 0x3A, PACKED["vop3p-gfx10"], NO_SRC2),
 ]
 
 
