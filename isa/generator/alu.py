@@ -48,6 +48,8 @@ SHORT_VECTOR = [
 
 LONG = (vector("vdst", 0, "dst"), source("src0", 32, "src0"), source("src1", 41, "src1"), source("src2", 50, "src2"))
 WITH_CARRY = (*LONG, scalar("sdst", 8))
+# From gfx10, v_cmpx wants EXEC as its destination.
+EXEC = 126
 # Packed opcodes that have no op_sel_hi want it all ones, or for some its upper bit alone.
 OP_SEL_HI = (0, 1 << 14 | 3 << 59, 1 << 14)
 ACC = flags(acc_cd=15, acc_a=59, acc_b=60)
@@ -64,6 +66,7 @@ LONG_VECTOR = [
         (Bits(16, 10),),
         WITH_CARRY,
         WAVES,
+        (0, EXEC),
         extensions=("literal", "dpp"),
     ),
     Encoding("vop3p-gfx9", (G.GFX9, G.GFX90A), *prefix("110100111"), (Bits(16, 7),), LONG, MFMA, OP_SEL_HI),
