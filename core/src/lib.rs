@@ -27,7 +27,7 @@ mod launch;
 pub mod layout;
 pub mod limits;
 pub mod link;
-mod order;
+mod names;
 pub mod report;
 pub mod target;
 pub mod teach;

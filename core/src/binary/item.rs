@@ -54,7 +54,9 @@ pub struct CodeObject {
     pub elf: Option<Elf>,
     /// Kernels in the order of their bytes, then shaders.
     pub kernels: Vec<Kernel>,
-    /// Kernels that the metadata lists but the symbols lack, without `.kd`. Needs [`Detail::Full`](super::Detail::Full).
+    /// Kernels that the metadata lists but the symbols lack, without `.kd`.
+    ///
+    /// With [`Detail::Names`](super::Detail::Names) they are looked for only if the two differ in number.
     pub missing: Vec<String>,
     /// Its own bytes, with [`Detail::Bytes`](super::Detail::Bytes) only.
     pub bytes: Vec<u8>,
@@ -81,14 +83,16 @@ pub struct Elf {
 
 impl Elf {
     pub(super) const HSA: u8 = 64;
+    pub(super) const PAL: u8 = 65;
+    pub(super) const MESA: u8 = 66;
 
     /// The runtime that the OS ABI stands for.
     pub fn os_name(&self) -> &'static str {
         match self.os_abi {
             0 => "none",
             Self::HSA => "HSA",
-            65 => "PAL",
-            66 => "Mesa",
+            Self::PAL => "PAL",
+            Self::MESA => "Mesa",
             _ => "unknown",
         }
     }

@@ -24,7 +24,6 @@ pub use write::{Patch, Piece, WriteError, pieces};
 pub use write_back::{Edit, KernelRef, WriteBack};
 
 use crate::descriptor::Descriptor;
-use crate::order::sorted;
 
 /// Everything that a file holds.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

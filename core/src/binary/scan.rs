@@ -9,7 +9,7 @@ use core::ops::Range;
 
 use super::region::{Chunk, Region, Stop};
 use super::task::{self, Context, Job, Node};
-use super::{Item, Location, Notice, NoticeKind, sorted};
+use super::{Item, Location, Notice, NoticeKind};
 use crate::layout::Layout;
 use crate::limits;
 
@@ -240,8 +240,7 @@ impl Scan {
             let covers = |range: &Range<u64>| range.start <= need.start && need.end <= range.end;
             !self.on_their_way.iter().any(covers)
         });
-        let needs = sorted(needs.into_iter().map(|range| (range.start, range.end)));
-        let mut needs: Vec<_> = needs.into_iter().map(|(start, end)| start..end).collect();
+        needs.sort_unstable_by_key(|range| (range.start, range.end));
         let mut spare = ROUND_BYTES;
         needs.dedup_by(|next, joined| {
             let gap = next.start.saturating_sub(joined.end);

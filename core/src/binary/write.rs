@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::region::little_endian;
-use super::{CodeObject, Location, sorted};
+use super::{CodeObject, Location};
 
 /// Where a descriptor's bytes are within its code object.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -138,10 +138,8 @@ impl CodeObject {
             let (cell, old, _) = changes[0];
             cell.patch(old ^ changes.iter().fold(0, |all, (.., flipped)| all | flipped))
         };
-        sorted(changes)
-            .chunk_by(|a, b| a.0 == b.0)
-            .map(merge)
-            .collect()
+        changes.sort_unstable();
+        changes.chunk_by(|a, b| a.0 == b.0).map(merge).collect()
     }
 
     /// A copy of [`Self::bytes`] with the changes made.
@@ -178,10 +176,11 @@ pub enum Piece {
 }
 
 /// The pieces that make up `range` of the original with the patches applied. Patches outside it are left out.
-pub fn pieces(range: Range<u64>, patches: Vec<Patch>) -> Vec<Piece> {
+pub fn pieces(range: Range<u64>, mut patches: Vec<Patch>) -> Vec<Piece> {
+    patches.sort_unstable();
     let mut pieces = Vec::new();
     let mut at = range.start;
-    for Patch { offset, bytes } in sorted(patches) {
+    for Patch { offset, bytes } in patches {
         let end = offset + bytes.len() as u64;
         if offset < at || end > range.end {
             continue;

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 
 use super::Descriptor;
 use crate::layout::{Layout, Slot};
+use crate::names::{distance, is_slip};
 
 const SUGGESTIONS: usize = 6;
 
@@ -38,10 +39,16 @@ impl Descriptor {
         }
         let tail = name.rsplit('.').next().unwrap_or_default();
         let similar = (slots.iter()).filter(|slot| goes_by(slot) || slot.id().contains(tail));
+        let mut suggestions: Vec<_> = similar.map(Slot::id).take(SUGGESTIONS).collect();
+        if suggestions.is_empty() {
+            let distances = slots.iter().map(|it| (distance(tail, &it.name()), it.id()));
+            let nearest = distances.min().filter(|&(edits, _)| is_slip(tail, edits));
+            suggestions.extend(nearest.map(|(_, id)| id));
+        }
         Err(UnknownField {
             layout: self.layout(),
             processor: self.target.processor.name,
-            suggestions: similar.map(Slot::id).take(SUGGESTIONS).collect(),
+            suggestions,
         })
     }
 }

@@ -96,7 +96,7 @@ fn write_descriptor(out: &mut Writer, descriptor: &Descriptor) {
 
 fn read_descriptor(records: &Records) -> Result<Descriptor, Error> {
     let number = records.required::<u64>(1)?;
-    let is_named = |layout: &&Layout| number == layout.row().link_number.into();
+    let is_named = |layout: &&Layout| number == u64::from(layout.row().link_number);
     let layout = *Layout::ALL.iter().find(is_named).ok_or(Error::Newer)?;
     let target = records
         .bytes(2)

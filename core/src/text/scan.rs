@@ -142,21 +142,3 @@ pub(super) fn unescape(text: &str, quote: u8) -> (Vec<u8>, &str) {
 pub(super) fn unescaped(name: &str) -> String {
     String::from_utf8_lossy(&unescape(name, b'"').0).into()
 }
-
-/// The name that takes the fewest edits to reach.
-pub(super) fn nearest<'a>(typed: &str, names: &[&'a str]) -> &'a str {
-    let distance = |name: &&&str| {
-        let mut row: Vec<usize> = (0..=name.len()).collect();
-        for typed in excerpt(typed).bytes() {
-            let mut diagonal = row[0];
-            row[0] += 1;
-            for (index, letter) in name.bytes().enumerate() {
-                let replaced = diagonal + usize::from(letter != typed);
-                diagonal = row[index + 1];
-                row[index + 1] = replaced.min(diagonal + 1).min(row[index] + 1);
-            }
-        }
-        row[name.len()]
-    };
-    names.iter().min_by_key(distance).unwrap_or(&"")
-}

@@ -13,6 +13,7 @@ macro_rules! fixture {
 mod containers;
 mod damage;
 mod listing;
+mod losses;
 mod objects;
 mod reads;
 mod shaders;

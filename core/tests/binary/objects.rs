@@ -147,6 +147,44 @@ fn a_kernel_that_only_the_metadata_has_is_missing() {
     );
 }
 
+/// Each kernel's VGPRs as encoded, and as its metadata counts them.
+fn vgprs(file: &[u8]) -> Vec<(Option<u32>, Option<u32>)> {
+    let object = only_object(file);
+    assert_eq!(object.missing, [""; 0]);
+    let descriptors = object.kernels.into_iter().map(|kernel| kernel.descriptor);
+    descriptors
+        .map(|it| {
+            let encoded = kdscope_core::analysis::resources(&it).vgprs;
+            (encoded, it.facts.metadata.and_then(|it| it.vgprs))
+        })
+        .collect()
+}
+
+#[test]
+fn kernels_that_share_a_name_each_get_their_own_metadata_or_none() {
+    let (small, large) = (Some(40), Some(64));
+    assert_eq!(
+        vgprs(fixture!("same-name.co")),
+        [(small, None), (large, None)]
+    );
+    assert_eq!(
+        vgprs(fixture!("one-described.co")),
+        [(small, None), (large, large)]
+    );
+    assert_eq!(vgprs(fixture!("weak.co")), [(small, small)]);
+
+    let twins = fixture!("twins.co");
+    assert_eq!(vgprs(twins), [(small, small), (large, large)]);
+    let [first, second] = [40, 64].map(|count| {
+        let key = b".vgpr_count";
+        find(twins, &[&key[..], &[count]].concat()) + key.len()
+    });
+    let swapped = with(&with(twins, first, &[64]), second, &[40]);
+    assert_eq!(vgprs(&swapped), [(small, small), (large, large)]);
+    let short = with(twins, second, &[100]);
+    assert_eq!(vgprs(&short), [(small, small), (large, Some(100))]);
+}
+
 #[test]
 fn the_file_view_has_header_producer_and_notes() {
     let elf = only_object(include_bytes!("../../../static/examples/xnack-bad.o"))

@@ -156,6 +156,7 @@ fn search_finds_by_any_name_best_first() {
     for (query, best) in [
         ("VGPRBlocks", VGPRS),
         ("vgprs", VGPRS),
+        ("granulated_workitem_vpgr_count", VGPRS),
         ("granulated_workitem", VGPRS),
         (".amdhsa_next_free_vgpr", "directive/amdhsa_next_free_vgpr"),
         (

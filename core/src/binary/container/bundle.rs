@@ -41,11 +41,23 @@ pub(super) fn plain(region: &Region) -> Parsed<(Vec<Node>, u64)> {
     }
     let mut entries = Entries::of(region);
     let mut end = at;
+    entries.cover(0, at);
+    // A bundler writes the entries in order, and only the host's is empty.
+    let mut is_orderly = true;
     for (offset, size, id) in table {
         let id = text(id);
+        is_orderly &= if size == 0 {
+            id.starts_with("host")
+        } else {
+            offset >= end
+        };
         if size > 0 && entries.add(&id, offset, size, |entry| labelled(&id, entry))? {
             end = end.max(offset + size);
         }
+    }
+    // Reading the padding of every bundle would slow a listing down.
+    if !is_orderly {
+        entries.search_gaps(end);
     }
     Ok((entries.nodes, end))
 }

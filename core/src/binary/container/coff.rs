@@ -90,6 +90,7 @@ fn sections(
             }
             .into(),
             is_code: header.characteristics.get(LE).0 & pe::IMAGE_SCN_CNT_CODE.0 != 0,
+            is_table: false,
         }
     });
     Ok(sections.collect())

@@ -21,6 +21,8 @@ pub(super) struct Section<'a> {
     pub offset: u64,
     pub size: u64,
     pub is_code: bool,
+    /// Whether it is a table for the linker, such as the symbols.
+    pub is_table: bool,
 }
 
 pub(in crate::binary) fn read(
@@ -71,7 +73,13 @@ pub(in crate::binary) fn read(
                 let id = name.get(BUNDLE.len()..).unwrap_or_default();
                 entries.add(id, offset, size, |part| labelled(id, part))?;
             }
-            _ if section.is_code || size < MAGIC_BYTES || is_bookkeeping(&name) => {}
+            _ if section.is_code
+                || section.is_table
+                || size < MAGIC_BYTES
+                || is_bookkeeping(&name) =>
+            {
+                entries.cover(offset, size)
+            }
             _ => data.push((name, offset, size)),
         }
     }
@@ -82,6 +90,12 @@ pub(in crate::binary) fn read(
             Node::search(part)
         })?;
     }
+    // An ELF file ends with its section table, and what follows is not its own.
+    let end = match magic {
+        Magic::HostElf => ElfFile::parse(region)?.header.e_shoff.get(LE),
+        _ => region.len(),
+    };
+    entries.search_gaps(end);
     Ok(entries.nodes)
 }
 
@@ -103,10 +117,15 @@ fn is_bookkeeping(name: &str) -> bool {
 fn elf_sections(region: &Region) -> Parsed<Vec<Section<'_>>> {
     let file = ElfFile::parse(region)?;
     let names = file.section_names()?;
+    if names.is_empty() && file.sections.len() > 1 {
+        let table = file.header.e_shoff.get(LE);
+        return Err(region.fail(table, "damaged: the ELF sections have no names"));
+    }
     let has_bytes = |section: &&elf::SectionHeader64<LE>| {
-        let kind = section.sh_type.get(LE);
-        kind == elf::SHT_PROGBITS || kind.0 == SHT_LLVM_OFFLOADING
+        ![elf::SHT_NULL, elf::SHT_NOBITS].contains(&section.sh_type.get(LE))
     };
+    let is_data =
+        |kind: elf::SectionType| kind == elf::SHT_PROGBITS || kind.0 == SHT_LLVM_OFFLOADING;
     let sections = file
         .sections
         .iter()
@@ -116,6 +135,7 @@ fn elf_sections(region: &Region) -> Parsed<Vec<Section<'_>>> {
             offset: section.sh_offset.get(LE),
             size: section.sh_size.get(LE),
             is_code: ElfFile::is_code(section),
+            is_table: !is_data(section.sh_type.get(LE)),
         });
     Ok(sections.collect())
 }

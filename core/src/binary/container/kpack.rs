@@ -7,11 +7,11 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::{Entries, labelled};
+use crate::binary::NoticeKind;
 use crate::binary::metadata::msgpack::Value;
 use crate::binary::region::{Parsed, Region};
 use crate::binary::task::{Job, Node};
 use crate::binary::unpack::{Layer, Method};
-use crate::binary::{NoticeKind, sorted};
 use crate::limits;
 
 /// The ordinal, name and decompressed size of each code object, in order.
@@ -138,7 +138,8 @@ fn index(root: Value) -> Option<Index> {
             );
         }
     }
-    Some(sorted(index))
+    index.sort_unstable();
+    Some(index)
 }
 
 /// Reads the frame at the start of `region`.

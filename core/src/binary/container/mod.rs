@@ -10,6 +10,7 @@ pub(super) mod raw;
 pub(super) mod sequence;
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use super::region::{Parsed, Region, survive};
 use super::task::{Job, Node};
@@ -20,6 +21,8 @@ struct Entries<'a> {
     nodes: Vec<Node>,
     /// Entries that cover the same bytes many times over would multiply the work at each level of nesting.
     allowance: u64,
+    /// The ranges that are accounted for.
+    covered: Vec<Range<u64>>,
 }
 
 impl<'a> Entries<'a> {
@@ -28,6 +31,7 @@ impl<'a> Entries<'a> {
             container,
             nodes: Vec::new(),
             allowance: container.len().saturating_mul(2),
+            covered: Vec::new(),
         }
     }
 
@@ -46,6 +50,7 @@ impl<'a> Entries<'a> {
             }
             Ok(entry) => {
                 self.allowance -= size;
+                self.cover(offset, size);
                 self.nodes.push(read(entry));
                 Ok(true)
             }
@@ -53,6 +58,29 @@ impl<'a> Entries<'a> {
                 self.nodes.push(notice.into());
                 Ok(false)
             }
+        }
+    }
+
+    fn cover(&mut self, offset: u64, size: u64) {
+        self.covered.push(offset..offset.saturating_add(size));
+    }
+
+    /// Searches what lies between the entries, up to `end`, where a damaged table may have left code behind.
+    fn search_gaps(&mut self, end: u64) {
+        /// Nothing that holds a kernel is smaller, even compressed.
+        const SMALLEST: u64 = 256;
+        self.cover(end, 0);
+        self.covered.sort_unstable_by_key(|range| range.start);
+        let mut at = 0;
+        for range in self.covered.iter().filter(|range| range.start <= end) {
+            let size = range.start.saturating_sub(at);
+            if size >= SMALLEST
+                && let Ok(mut gap) = self.container.part(at, size, "")
+            {
+                gap.depth += 1;
+                self.nodes.push(Node::search(gap));
+            }
+            at = at.max(range.end);
         }
     }
 }

@@ -81,6 +81,11 @@ impl<'a> Value<'a> {
         })
     }
 
+    /// How many bytes of the document follow this value.
+    pub fn bytes_after(self) -> usize {
+        self.next().map_or(0, |next| self.document.len() - next.at)
+    }
+
     /// What follows this value and its children.
     fn next(mut self) -> Option<Self> {
         let mut left = 1u64;

@@ -2,7 +2,10 @@
 
 pub(super) mod elf;
 mod identity;
+mod losses;
 mod notes;
+mod orphans;
+mod pairing;
 mod placement;
 mod shaders;
 mod symbols;
@@ -15,13 +18,14 @@ use self::identity::{identify, producer, target};
 use self::notes::{Kind, RawNote};
 use self::placement::Placements;
 use self::shaders::Shader;
+use self::symbols::KernelSymbol;
 use super::metadata::msgpack::Value;
 use super::metadata::{hsa, yaml};
 use super::region::{Parsed, Region, survive, text};
 use super::task::{Context, Node};
 use super::write::Storage;
-use super::{CodeObject, Detail, Elf, Item, Kernel, Notice, NoticeKind, sorted};
-use crate::descriptor::{Descriptor, ProcessorSource};
+use super::{CodeObject, Detail, Elf, Item, Kernel, Notice, NoticeKind};
+use crate::descriptor::{Descriptor, Metadata, ProcessorSource};
 use crate::layout::Layout;
 use crate::limits;
 use crate::target::Target;
@@ -80,39 +84,51 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn read(&mut self) -> Parsed<()> {
         let region = self.file.region;
-        let may_hold_shaders = self.elf.os_abi != Elf::HSA;
-        let needs_notes = self.is_full || may_hold_shaders || self.elf.flags.mach().is_none();
+        let is_hsa = self.elf.os_abi == Elf::HSA;
+        let needs_notes = self.is_full || !is_hsa || self.elf.flags.mach().is_none();
         let mut reads = symbols::likely_reads(&self.file);
         if needs_notes {
-            reads.extend(
-                self.file
-                    .of_type(object::elf::SHT_NOTE)
-                    .take(limits::NOTE_SECTIONS)
-                    .map(extent),
-            );
+            reads.extend(notes::sections(&self.file));
             reads.extend(self.file.names_section().map(extent));
+        } else {
+            reads.extend(notes::heads(&self.file));
         }
         region.want(reads)?;
+
+        // The symbols are held against the metadata's count. Only where they differ is more read.
+        let declared = notes::declared_kernels(&self.file)?;
+        let symbols = symbols::kernels(&self.file, declared, &mut self.notices)?;
+        let is_vouched_for = declared == Some(symbols.len());
 
         let comment = if self.is_full {
             self.named_section(b".comment")?
         } else {
             None
         };
-        let notes = if needs_notes {
+        let notes = if needs_notes || !is_vouched_for {
             notes::read(&self.file, &mut self.notices)?
         } else {
             Vec::new()
         };
         (self.object.target, self.object.processor) = target(self.elf.flags, &notes);
         self.elf.producer = comment.and_then(|(_, strings)| producer(strings));
-        self.add_kernels()?;
+        self.add_kernels(&symbols)?;
         if self.is_full {
             self.elf.notes = notes.iter().map(RawNote::describe).collect();
-            self.add_metadata(&notes);
+            let entries = self.metadata_entries(&notes);
+            self.object.missing = pairing::attach(&mut self.object.kernels, entries);
+        } else if !is_vouched_for {
+            let entries = self.metadata_entries(&notes);
+            self.object.missing = pairing::attach(&mut self.object.kernels.clone(), entries);
         }
-        if may_hold_shaders {
+        if !is_hsa || declared.is_none() {
             self.add_shaders(&notes)?;
+        }
+        let is_loss_known = !self.object.missing.is_empty()
+            || (self.notices.iter()).any(|notice| notice.kind == NoticeKind::Unreadable);
+        if !is_vouched_for && !is_loss_known {
+            let sign = losses::find(&self.file, &symbols, &self.object.kernels, &notes)?;
+            self.notices.extend(sign);
         }
         Ok(())
     }
@@ -167,9 +183,8 @@ impl<'a> Reader<'a> {
             .map(|kernel| &mut kernel.descriptor)
     }
 
-    fn add_kernels(&mut self) -> Parsed<()> {
+    fn add_kernels(&mut self, symbols: &[KernelSymbol]) -> Parsed<()> {
         let region = self.file.region;
-        let symbols = symbols::kernels(&self.file, &mut self.notices)?;
         // Runs of nearby descriptors are read as one, which keeps the pieces of the region few.
         let mut runs: Vec<(u64, u64)> = symbols.iter().map(|symbol| symbol.extent()).collect();
         let gap = (region.len() / 1024).min(1 << 20);
@@ -182,11 +197,11 @@ impl<'a> Reader<'a> {
         });
         region.want(runs)?;
         let placements = match self.is_full {
-            true => self.optional(NoticeKind::Metadata, Placements::read(&self.file, &symbols))?,
+            true => self.optional(NoticeKind::Metadata, Placements::read(&self.file, symbols))?,
             false => None,
         };
         self.object.kernels.reserve(symbols.len());
-        for symbol in &symbols {
+        for symbol in symbols {
             let (offset, size) = symbol.extent();
             let bytes = region.bytes(offset, size, "a descriptor")?.to_vec();
             if let Some(descriptor) = self.push(
@@ -209,8 +224,8 @@ impl<'a> Reader<'a> {
             .push(self.file.region.notice(kind, note.offset, message));
     }
 
-    fn add_metadata(&mut self, notes: &[RawNote]) {
-        let (mut listed, mut entries) = (Vec::new(), Vec::new());
+    fn metadata_entries(&mut self, notes: &[RawNote]) -> Vec<(String, Metadata)> {
+        let mut entries = Vec::new();
         for note in notes {
             let kernels = match note.kind() {
                 Kind::MessagePack if self.elf.os_abi == Elf::HSA => {
@@ -222,32 +237,9 @@ impl<'a> Reader<'a> {
             if kernels.is_none() {
                 self.damaged_note(note, NoticeKind::Metadata);
             }
-            for (name, metadata) in kernels.into_iter().flatten() {
-                listed.push((name, entries.len()));
-                entries.push(Some(metadata));
-            }
+            entries.extend(kernels.into_iter().flatten());
         }
-        // Linking keeps a note for each input, and their local kernels may share a name: those pair up in order.
-        let kernels = &mut self.object.kernels;
-        let present = kernels
-            .iter()
-            .enumerate()
-            .map(|(index, kernel)| (kernel.descriptor.facts.name.clone(), index));
-        let present = sorted(present);
-        for namesakes in sorted(listed).chunk_by(|a, b| a.0 == b.0) {
-            let name = &namesakes[0].0;
-            let first = present.partition_point(|(other, _)| other < name);
-            let mut owners = present[first..]
-                .iter()
-                .take_while(|(other, _)| other == name)
-                .peekable();
-            if owners.peek().is_none() {
-                self.object.missing.push(name.clone());
-            }
-            for (&(_, kernel), &(_, entry)) in owners.zip(namesakes) {
-                kernels[kernel].descriptor.facts.metadata = entries[entry].take();
-            }
-        }
+        entries
     }
 
     fn add_shaders(&mut self, notes: &[RawNote]) -> Parsed<()> {
@@ -263,7 +255,9 @@ impl<'a> Reader<'a> {
                     &functions,
                 )),
                 (Kind::MessagePack, Some(root)) => shaders.extend(shaders::pal(root, note.offset)),
-                (Kind::MessagePack, None) => self.damaged_note(note, NoticeKind::Unreadable),
+                (Kind::MessagePack, None) if self.elf.os_abi != Elf::HSA => {
+                    self.damaged_note(note, NoticeKind::Unreadable)
+                }
                 _ => {}
             }
             if shaders.len() > limits::SHADERS {

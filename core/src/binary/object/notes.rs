@@ -4,6 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use memchr::memmem::find_iter;
 use object::elf;
 
 use super::elf::{ElfFile, extent};
@@ -35,6 +36,7 @@ pub(super) struct RawNote<'a> {
 }
 
 pub(super) fn read<'a>(file: &ElfFile<'a>, notices: &mut Vec<Notice>) -> Parsed<Vec<RawNote<'a>>> {
+    file.region.want(sections(file))?;
     let mut notes = Vec::new();
     for section in file.of_type(elf::SHT_NOTE).take(limits::NOTE_SECTIONS) {
         let start = extent(section).0;
@@ -62,6 +64,57 @@ pub(super) fn read<'a>(file: &ElfFile<'a>, notices: &mut Vec<Notice>) -> Parsed<
         }
     }
     Ok(notes)
+}
+
+/// Enough for a MessagePack note's header and the start of its first list.
+const HEAD_BYTES: u64 = 48;
+
+pub(super) fn sections<'a>(file: &ElfFile<'a>) -> impl Iterator<Item = (u64, u64)> + use<'a> {
+    (file.of_type(elf::SHT_NOTE).take(limits::NOTE_SECTIONS)).map(extent)
+}
+
+/// What [`declared_kernels`] reads first.
+pub(super) fn heads<'a>(file: &ElfFile<'a>) -> impl Iterator<Item = (u64, u64)> + use<'a> {
+    sections(file).map(|(start, size)| (start, size.min(HEAD_BYTES)))
+}
+
+/// How many kernels the metadata lists, if there is any and that can be told without parsing it.
+///
+/// A section that is one MessagePack note, as nearly all are, says so in its first bytes.
+pub(super) fn declared_kernels(file: &ElfFile) -> Parsed<Option<usize>> {
+    let mut counts = Vec::new();
+    for (start, size) in sections(file) {
+        let read = |size| Ok(survive(file.region.bytes(start, size, ""))?.unwrap_or_default());
+        let head = read(size.min(HEAD_BYTES))?;
+        if let Some((header, contents)) = head.split_at_checked(20)
+            && header[8..] == *b"\x20\0\0\0AMDGPU\0\0"
+            && 20 + little_endian(&header[4..8]).next_multiple_of(4) == size
+        {
+            counts.push(listed_in_message_pack(contents));
+            continue;
+        }
+        let (bytes, mut at) = (read(size)?, 0);
+        while bytes.len().saturating_sub(at) >= 12 {
+            let Some((note, next)) = note_at(bytes, at, start) else {
+                return Ok(None);
+            };
+            counts.extend(match note.kind() {
+                Kind::MessagePack => Some(listed_in_message_pack(note.contents)),
+                Kind::Yaml => Some(Some(find_iter(note.contents, " SymbolName:").count())),
+                _ => None,
+            });
+            at = next;
+        }
+    }
+    let total = |a: Option<usize>, b: Option<usize>| a?.checked_add(b?);
+    Ok(counts.into_iter().reduce(total).flatten())
+}
+
+/// LLVM sorts the keys, which puts the kernels first.
+fn listed_in_message_pack(mut note: &[u8]) -> Option<usize> {
+    rmp::decode::read_map_len(&mut note).ok()?;
+    let mut list = note.strip_prefix(b"\xaeamdhsa.kernels")?;
+    rmp::decode::read_array_len(&mut list).ok()?.try_into().ok()
 }
 
 fn note_at(bytes: &[u8], at: usize, start: u64) -> Option<(RawNote<'_>, usize)> {

@@ -1,5 +1,6 @@
 //! Where descriptors sit in relation to their code.
 
+use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -9,7 +10,6 @@ use object::elf::{self, ProgramHeader64, Rel64, Rela64};
 use super::elf::{ElfFile, extent};
 use super::symbols::KernelSymbol;
 use crate::binary::region::{Parsed, little_endian};
-use crate::binary::sorted;
 use crate::descriptor::Placement;
 
 /// Where both layouts keep the entry offset.
@@ -26,7 +26,7 @@ pub(super) enum Placements {
     },
 }
 
-fn span(ranges: impl Iterator<Item = Range<u64>>) -> Option<Range<u64>> {
+pub(super) fn span(ranges: impl Iterator<Item = Range<u64>>) -> Option<Range<u64>> {
     ranges.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))
 }
 
@@ -72,8 +72,8 @@ impl Placements {
     }
 
     fn relocations(file: &ElfFile, kernels: &[KernelSymbol]) -> Parsed<Self> {
-        let sections = sorted(kernels.iter().map(|kernel| kernel.section));
-        let has_kernels = |section| sections.binary_search(&section).is_ok();
+        let sections: BTreeSet<_> = kernels.iter().map(|kernel| kernel.section).collect();
+        let has_kernels = |section| sections.contains(&section);
         let mut relocated = Vec::new();
         let mut allowance = file.region.len();
         for (kind, size) in [
@@ -96,7 +96,8 @@ impl Placements {
                 );
             }
         }
-        Ok(Self::Relocatable(sorted(relocated)))
+        relocated.sort_unstable();
+        Ok(Self::Relocatable(relocated))
     }
 
     pub fn of(&self, kernel: &KernelSymbol) -> Option<Placement> {

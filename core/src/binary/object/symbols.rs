@@ -1,5 +1,6 @@
 //! Finding kernels by their symbols.
 
+use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::vec::Vec;
 
@@ -8,7 +9,7 @@ use object::elf::{self, Sym64};
 
 use super::elf::{ElfFile, Section, extent};
 use crate::binary::region::{Parsed, survive, text};
-use crate::binary::{Notice, NoticeKind, sorted};
+use crate::binary::{Notice, NoticeKind};
 use crate::layout::Layout;
 use crate::limits;
 
@@ -116,8 +117,11 @@ impl<'a> Names<'a> {
 }
 
 /// The kernels of both symbol tables, in the order of their bytes.
+///
+/// While they are as many as the metadata `declared`, the second table is read only as far as it may add any.
 pub(super) fn kernels<'a>(
     file: &ElfFile<'a>,
+    declared: Option<usize>,
     notices: &mut Vec<Notice>,
 ) -> Parsed<Vec<KernelSymbol<'a>>> {
     let mut found = Vec::new();
@@ -126,15 +130,33 @@ pub(super) fn kernels<'a>(
         notices.push(file.region.notice(NoticeKind::Unreadable, 0, message));
     }
     for table in tables(file) {
-        if let Err(notice) = survive(add_kernels(file, table, &mut found, notices))? {
-            notices.push(notice);
-        } else if !found.is_empty() && !second_may_add(file) {
+        let seems_whole = !found.is_empty() && declared == Some(found.len());
+        if seems_whole && !second_may_add(file) {
             break;
         }
+        let mut add = || match seems_whole && repeats(entries(file, table)?, &found) {
+            true => Ok(()),
+            false => add_kernels(file, table, &mut found, notices),
+        };
+        if let Err(notice) = survive(add())? {
+            notices.push(notice);
+        }
+        found.sort_unstable();
+        found.dedup();
     }
-    let mut found = sorted(found);
-    found.dedup();
     Ok(found)
+}
+
+/// Hand-written descriptors often have no size.
+fn looks_like_kernel(entry: &Entry) -> bool {
+    kind(entry) == STT_AMDGPU_HSA_KERNEL
+        || kind(entry) == elf::STT_OBJECT.0 && matches!(entry.st_size.get(LE), 0 | 64)
+}
+
+/// The second table nearly always repeats the first, and then its names need not be read.
+fn repeats(entries: &[Entry], found: &[KernelSymbol]) -> bool {
+    let known: BTreeSet<_> = found.iter().map(|it| (it.section, it.address)).collect();
+    (entries.iter()).all(|entry| !looks_like_kernel(entry) || known.contains(&place(entry)))
 }
 
 fn add_kernels<'a>(
@@ -144,19 +166,6 @@ fn add_kernels<'a>(
     notices: &mut Vec<Notice>,
 ) -> Parsed<()> {
     let entries = entries(file, table)?;
-    let looks_like_kernel = |entry: &Entry| {
-        kind(entry) == STT_AMDGPU_HSA_KERNEL
-            || kind(entry) == elf::STT_OBJECT.0 && entry.st_size.get(LE) == 64
-    };
-    // The second table nearly always repeats the first, and then its names need not be read.
-    let known = sorted(found.iter().map(|kernel| (kernel.section, kernel.address)));
-    if !known.is_empty()
-        && entries
-            .iter()
-            .all(|entry| !looks_like_kernel(entry) || known.binary_search(&place(entry)).is_ok())
-    {
-        return Ok(());
-    }
     let mut names = Names::of(file, table)?;
     for (index, entry) in entries.iter().enumerate() {
         let (section, address) = place(entry);
@@ -218,21 +227,48 @@ fn offset_of(file: &ElfFile, section: u32, address: u64, layout: Layout) -> Opti
     (end <= size && start.checked_add(end)? <= file.region.len()).then(|| start + within)
 }
 
+fn is_function(entry: &Entry) -> bool {
+    place(entry).0 != 0 && [elf::STT_FUNC.0, STT_AMDGPU_HSA_KERNEL].contains(&kind(entry))
+}
+
+/// The offset of the first symbol that no tool writes: one with no name, or in no section but with an address.
+pub(super) fn first_damaged(file: &ElfFile) -> Parsed<Option<u64>> {
+    for table in tables(file) {
+        let is_damaged = |entry: &Entry| {
+            let needs_name = ![elf::STT_SECTION.0, elf::STT_FILE.0].contains(&kind(entry));
+            needs_name && (entry.st_name.get(LE) == 0 || matches!(place(entry), (0, 1..)))
+        };
+        let entries = survive(entries(file, table))?.unwrap_or_default();
+        if let Some(index) = entries.iter().skip(1).position(is_damaged) {
+            return Ok(Some(
+                extent(table).0 + ((index + 1) * size_of::<Entry>()) as u64,
+            ));
+        }
+    }
+    Ok(None)
+}
+
+/// How many functions are visible outside the code object.
+pub(super) fn exported_functions(file: &ElfFile) -> Parsed<usize> {
+    let entries = tables(file).last().map(|table| entries(file, table));
+    let entries = entries.transpose()?.unwrap_or_default().iter();
+    let exported = entries.filter(|it| is_function(it) && it.st_info.0 >> 4 != elf::STB_LOCAL.0);
+    Ok(exported.map(place).collect::<BTreeSet<_>>().len())
+}
+
 /// The names of the functions in the order that they were compiled, or none where that cannot be told.
 pub(super) fn functions<'a>(file: &ElfFile<'a>) -> Parsed<Vec<&'a [u8]>> {
     let Some(table) = tables(file).last() else {
         return Ok(Vec::new());
     };
     let mut names = Names::of(file, table)?;
-    let is_function = |entry: &&Entry| {
-        place(entry).0 != 0 && [elf::STT_FUNC.0, STT_AMDGPU_HSA_KERNEL].contains(&kind(entry))
-    };
     let entries = entries(file, table)?;
     let functions = entries
         .iter()
         .enumerate()
         .filter(|(_, entry)| is_function(entry));
-    let mut functions = sorted(functions.map(|(index, entry)| (place(entry), index)));
+    let mut functions = Vec::from_iter(functions.map(|(index, entry)| (place(entry), index)));
+    functions.sort_unstable();
     functions.dedup_by_key(|&mut (place, _)| place);
     // Addresses give the order only within a section, and a linker joins sections.
     let is_ordered =

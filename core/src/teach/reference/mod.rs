@@ -3,10 +3,13 @@
 mod fields;
 mod layouts;
 mod others;
+mod search;
 
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
+
+pub use search::search;
 
 use crate::analysis::rules;
 use crate::descriptor::Descriptor;
@@ -308,45 +311,4 @@ pub fn entry(address: &str) -> Option<Entry> {
     reference()
         .into_iter()
         .find(|entry| entry.address == address)
-}
-
-/// Only the letters and digits, in lower case, so that `computePgmRsrc1` is `COMPUTE_PGM_RSRC1`.
-fn letters(text: &str) -> String {
-    text.chars()
-        .filter(char::is_ascii_alphanumeric)
-        .map(|letter| letter.to_ascii_lowercase())
-        .collect()
-}
-
-const RANKS: usize = 6;
-
-/// How well an entry matches, 0 being best.
-fn rank(entry: &Entry, whole: &str, parts: &[String]) -> Option<usize> {
-    let names: Vec<String> = entry.names.iter().map(|name| letters(name)).collect();
-    let has_all = |text: &str| parts.iter().all(|part| text.contains(part.as_str()));
-    let any_name = |test: &dyn Fn(&str) -> bool| names.iter().any(|name| test(name));
-    let word = letters(entry.title.split_once('.').map_or("", |(word, _)| word));
-    let tests: [&dyn Fn() -> bool; RANKS] = [
-        &|| names[0] == whole,
-        // A register's name may stand in front of any name of its field.
-        &|| any_name(&|name| name == whole || whole.strip_prefix(&word) == Some(name)),
-        &|| any_name(&|name| name.starts_with(whole)),
-        &|| any_name(&|name| name.contains(whole)),
-        &|| has_all(&names.join(" ")),
-        &|| has_all(&(names.join(" ") + &entry.summary.to_ascii_lowercase())),
-    ];
-    tests.iter().position(|test| test())
-}
-
-/// The entries that any name of theirs, or else their summary, finds. The best come first.
-pub fn search(query: &str) -> Vec<Entry> {
-    let whole = letters(query);
-    let parts: Vec<String> = query.split([' ', ':', '.']).map(letters).collect();
-    let mut ranked = [const { Vec::new() }; RANKS];
-    for entry in reference().into_iter().filter(|_| !whole.is_empty()) {
-        if let Some(rank) = rank(&entry, &whole, &parts) {
-            ranked[rank].push(entry);
-        }
-    }
-    ranked.into_iter().flatten().collect()
 }

@@ -10,7 +10,7 @@ use crate::descriptor::Descriptor;
 use crate::layout::Layout;
 use crate::target::Target;
 use crate::text::reader::Found;
-use crate::text::scan::{self, excerpt, has_any};
+use crate::text::scan::{excerpt, has_any};
 use crate::text::{Error, names};
 
 /// A line of a block.
@@ -180,7 +180,7 @@ impl<'a> Block<'a> {
                 let names: Vec<&str> = keys.iter().map(|key| key.0).collect();
                 return Err(wrong(&format!(
                     "is not a key of amd_kernel_code_t; did you mean {}?",
-                    scan::nearest(entry.name, &names)
+                    crate::names::nearest(entry.name, &names)
                 )));
             };
             let value = entry
@@ -233,7 +233,7 @@ fn unknown_directive(name: &str, processor: &str) -> alloc::string::String {
     } else {
         format!(
             "is not a descriptor directive; did you mean {}?",
-            scan::nearest(name, &all)
+            crate::names::nearest(name, &all)
         )
     }
 }
