@@ -41,9 +41,7 @@ fn print_each(
     let tally = input.walk(detail, |found| {
         match found {
             Found::Descriptor(descriptor, _) => print(out, descriptor, found.place())?,
-            Found::Missing(name, _) => {
-                crate::say(kdscope_core::analysis::missing_descriptor(name).message)
-            }
+            Found::Missing(name, object) => input.say_missing(name, object),
         }
         Ok(!out.get_ref().is_closed)
     })?;

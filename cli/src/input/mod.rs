@@ -8,6 +8,7 @@ mod walk;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use kdscope_core::analysis;
 use kdscope_core::binary::{CodeObject, Detail, KernelRef};
 use kdscope_core::descriptor::Descriptor;
 use kdscope_core::link::{self, View};
@@ -129,14 +130,17 @@ impl<'a> Input<'a> {
     pub fn collect(&self, detail: Detail) -> Result<(Vec<Selected>, Tally)> {
         let mut selected = Vec::new();
         let tally = self.walk(detail, |found| {
-            if let Found::Descriptor(descriptor, home) = found {
-                let kernel = home.map(|(object, index)| {
-                    KernelRef::new(object.location.clone(), index, descriptor.bytes().into())
-                });
-                selected.push(Selected {
-                    descriptor: descriptor.clone(),
-                    kernel,
-                });
+            match found {
+                Found::Missing(name, object) => self.say_missing(name, object),
+                Found::Descriptor(descriptor, home) => {
+                    let kernel = home.map(|(object, index)| {
+                        KernelRef::new(object.location.clone(), index, descriptor.bytes().into())
+                    });
+                    selected.push(Selected {
+                        descriptor: descriptor.clone(),
+                        kernel,
+                    });
+                }
             }
             Ok(true)
         })?;
@@ -146,6 +150,15 @@ impl<'a> Input<'a> {
             self.name
         );
         Ok((selected, tally))
+    }
+
+    /// Says that a kernel is left out because only the metadata has it.
+    pub fn say_missing(&self, name: &str, object: &CodeObject) {
+        let message = analysis::missing_descriptor(name).message;
+        match object.location.place.as_str() {
+            "" => say(format_args!("{}: {message}", self.name)),
+            place => say(format_args!("{}: {place}: {message}", self.name)),
+        }
     }
 
     /// Refuses a selection of several, and says how to narrow it.

@@ -87,6 +87,11 @@ impl<'a> Selector<'a> {
         rating > Match::None
     }
 
+    /// Whether the survey met a descriptor that `--kernel` selects.
+    pub fn has_match(&self) -> bool {
+        self.best > Match::None
+    }
+
     /// Whether a name is selected, whatever its descriptor.
     pub fn selects_name(&mut self, name: &str) -> bool {
         self.rate(name) >= self.best.max(Match::Substring)

@@ -71,13 +71,9 @@ impl<V: FnMut(Found) -> Result<bool>> Walk<'_, V> {
                 match item {
                     Item::Object(object) => {
                         self.has_descriptors |= !object.kernels.is_empty();
-                        if object
-                            .kernels
-                            .iter()
-                            .filter(|kernel| self.selector.survey(&kernel.descriptor))
-                            .count()
-                            > 0
-                        {
+                        let kernels = object.kernels.iter();
+                        let matches = kernels.filter(|it| self.selector.survey(&it.descriptor));
+                        if matches.count() > 0 || !object.missing.is_empty() {
                             wanted.push(object.location);
                         }
                     }
@@ -86,7 +82,7 @@ impl<V: FnMut(Found) -> Result<bool>> Walk<'_, V> {
                 Ok(true)
             })?;
             // With no match, the name may still be one that only the metadata has.
-            if !wanted.is_empty() || detail == Detail::Names {
+            if self.selector.has_match() || detail == Detail::Names {
                 scan = Scan::revisit(source.size(), detail, &wanted).with_raw_layout(*layout);
             }
         }

@@ -34,7 +34,7 @@ fn show_covers_every_bit() {
     .remove(0);
     assert_eq!(
         field(&shown, SGPRS),
-        json!({"id": SGPRS, "bit": 390, "width": 4, "value": 1, "meaning": "16 SGPRs"})
+        json!({"id": SGPRS, "bit": 390, "width": 4, "value": 1, "value_hex": "0x1", "meaning": "16 SGPRs"})
     );
     assert_eq!(
         field(&shown, "compute_pgm_rsrc2.user_sgpr_count")["value"],
@@ -52,7 +52,8 @@ fn show_covers_every_bit() {
     assert_eq!(end, 512);
     assert_eq!(
         shown["resources"],
-        json!({"wave_size": 64, "vgprs": 8, "sgprs": 16, "lds_bytes": 0, "scratch_bytes": 0, "occupancy": 8})
+        json!({"wave_size": 64, "vgprs": 8, "sgprs": 16, "lds_bytes": 0, "scratch_bytes": 0, "occupancy": 8,
+               "resident_waves": 8, "occupancy_is_upper_bound": false})
     );
     assert_eq!(shown["findings"], json!([]));
 }
@@ -186,4 +187,79 @@ fn a_link_carries_the_findings_under_the_base_url() {
         .unwrap();
     assert_eq!(from_environment.stdout, link.as_bytes());
     piped(bytes_of(&fixture("v5.o")), &["link", "-"]).refuses("2 descriptors are selected");
+}
+
+/// Python's `2**64 - 257`, which a double would round to 2^64.
+#[test]
+fn a_value_past_a_double_has_an_exact_form() {
+    let entry = "kernel_code_entry_byte_offset";
+    let set = ["set", "-", &format!("{entry}=-257"), "--raw", "-o", "-"];
+    let bytes = piped(crate::descriptor_hex(), &set).exits(0).bytes;
+    let shown = field(&piped(bytes, &["show", "-", "--json"]).json()[0], entry);
+    assert_eq!(shown["value"], 18_446_744_073_709_551_359_u64);
+    assert_eq!(shown["value_hex"], "0xfffffffffffffeff");
+}
+
+/// A work-group of 384 is six waves. Four SIMDs of four waves hold two whole ones, which is three waves each.
+#[test]
+fn resources_have_the_resident_waves() {
+    let kernel = ".amdhsa_kernel k\n.amdhsa_next_free_vgpr 128\n.amdhsa_accum_offset 128\n.amdhsa_next_free_sgpr 8\n.end_amdhsa_kernel\n";
+    let show = [
+        "show",
+        "-",
+        "--json",
+        "--target",
+        "gfx942",
+        "--workgroup-size",
+        "384",
+    ];
+    let resources = &piped(kernel, &show).exits(0).column("resources")[0];
+    assert_eq!(
+        [&resources["occupancy"], &resources["resident_waves"]],
+        [4, 3]
+    );
+    assert_eq!(resources["occupancy_is_upper_bound"], false);
+}
+
+#[test]
+fn occupancy_is_an_upper_bound_until_dynamic_lds_is_given() {
+    let file = fixture("dynamic-lds.o");
+    let resources = |extra: &[&str]| {
+        let show = run(&[&["show", &file, "--json"], extra].concat());
+        show.column("resources")[0]["occupancy_is_upper_bound"].clone()
+    };
+    assert_eq!(
+        [resources(&[]), resources(&["--dynamic-lds", "0"])],
+        [true, false]
+    );
+    run(&["list", &file]).exits(0).says("upper bound");
+    assert_eq!(run(&["list", &file, "--dynamic-lds", "1 KiB"]).err, "");
+}
+
+#[test]
+fn every_command_reports_a_lost_kernel() {
+    let (missing, whole) = (fixture("missing.o"), fixture("v5.o"));
+    for command in [
+        &["list", &missing][..],
+        &["list", &missing, "--json"],
+        &["list", &missing, "--json", "--kernel", "l"],
+        &["show", &missing],
+        &["link", &missing],
+        &["diff", &whole, &missing],
+    ] {
+        run(command).says("names local.kd");
+    }
+    run(&["check", &missing])
+        .exits(1)
+        .prints("[missing-descriptor]");
+
+    // With no metadata, the descriptor itself is the witness.
+    let nameless = replaced(&bytes_of(&fixture("stripped.co")), b"other.kd", b"other.xx");
+    for (command, code) in [
+        (&["list", "-"][..], 0),
+        (&["list", "-", "--json"], 0),
+        (&["check", "-"], 2),
+    ] {
+        piped(&nameless, command).exits(code).says("has no symbol");
+    }
 }

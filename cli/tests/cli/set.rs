@@ -52,6 +52,7 @@ fn a_refused_edit_leaves_the_output_as_it_was() {
     ])
     .refuses("must be 0 to 15");
     run(&["set", &input, "kernarg=8", "-o", &out]).refuses("did you mean kernarg_size");
+    run(&["set", &input, "kernarg_sise=8", "-o", &out]).refuses("did you mean kernarg_size?");
     run(&["set", &input, "kernarg_size", "-o", &out]).refuses("FIELD=VALUE");
     run(&["set", &fixture("v5.o"), "kernarg_size=8", "-o", &out]).refuses("--all");
     run(&[

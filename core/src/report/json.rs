@@ -1,13 +1,17 @@
 //! JSON, one object a descriptor. `docs/cli.md` lists the keys.
 
+use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::fmt::{Display, Write};
+use core::fmt::Write;
+
+use serde::{Serialize, Serializer};
 
 use super::assumptions;
 use crate::analysis::{self, Finding};
+use crate::binary::CodeObject;
 use crate::descriptor::{Descriptor, ProcessorSource, printable};
-use crate::layout::Layout;
+use crate::layout::{Layout, Slot};
 use crate::target::Target;
 
 /// Which keys an object has, beyond those that name the descriptor and give its bytes.
@@ -38,187 +42,163 @@ pub fn write_json(
     notes: &[String],
 ) {
     let facts = &descriptor.facts;
-    let mut object = Object::open(out);
-    object.identity(
-        &facts.name,
-        descriptor.target,
-        facts.processor,
-        descriptor.layout(),
-        place,
-    );
-    object.text("bytes", &descriptor.hex());
+    let target = known(descriptor.target, facts.processor);
     let guessed = assumptions(descriptor);
-    let guessed = guessed
-        .iter()
-        .map(|assumption| &assumption.message)
-        .chain(notes);
-    object.list("assumptions", guessed, |out, message| quote(out, message));
-    if keys == Keys::Show {
-        object.list("fields", descriptor.slots(), |out, slot| {
-            let mut field = Object::open(out);
-            field.text("id", &slot.id());
-            field.number("bit", Some(slot.bits().start));
-            field.number("width", Some(slot.width));
-            field.number("value", descriptor.value(&slot));
-            field.text("meaning", &descriptor.meaning(&slot));
-        });
-        write_resources(object.key("resources"), descriptor);
-    }
-    if keys != Keys::List {
-        object.findings(analysis::check(descriptor));
-    }
+    let messages = guessed.iter().map(|assumption| &assumption.message);
+    let fields = || {
+        let slots = descriptor.slots();
+        slots.iter().map(|it| Field::of(descriptor, it)).collect()
+    };
+    let line = Line {
+        name: &facts.name,
+        processor: target.map(|target| target.processor.name),
+        target,
+        layout: descriptor.layout().id(),
+        place,
+        bytes: &descriptor.hex(),
+        assumptions: messages.chain(notes).collect(),
+        fields: (keys == Keys::Show).then(fields),
+        resources: (keys == Keys::Show).then(|| Resources::of(descriptor)),
+        findings: (keys != Keys::List).then(|| Found::each(analysis::check(descriptor))),
+    };
+    line.append_to(out);
 }
 
 /// Appends the object of a kernel that a code object's metadata lists but its symbols lack.
-pub fn write_missing_json(out: &mut String, name: &str, object: &crate::binary::CodeObject) {
-    let is_v2 = object
-        .elf
-        .as_ref()
-        .is_some_and(|elf| elf.flags.code_object_version == Some(2));
-    let layout = if is_v2 {
-        Layout::AmdKernelCode
-    } else {
-        Layout::KernelDescriptor
+pub fn write_missing_json(out: &mut String, name: &str, object: &CodeObject) {
+    let elf = object.elf.as_ref();
+    let layout = match elf.and_then(|elf| elf.flags.code_object_version) {
+        Some(2) => Layout::AmdKernelCode,
+        _ => Layout::KernelDescriptor,
     };
-    let mut line = Object::open(out);
-    line.identity(
+    let target = known(object.target, object.processor);
+    let line = Line {
         name,
-        object.target,
-        object.processor,
-        layout,
-        &object.location.place,
-    );
-    line.text("bytes", "");
-    line.key("assumptions").push_str("[]");
-    line.findings(Vec::from([analysis::missing_descriptor(name)]));
-}
-
-fn write_resources(out: &mut String, descriptor: &Descriptor) {
-    let resources = analysis::resources(descriptor);
-    let mut object = Object::open(out);
-    object.number("wave_size", resources.wave_size);
-    object.number("vgprs", resources.vgprs);
-    object.number("sgprs", resources.sgprs);
-    object.number("lds_bytes", resources.lds_bytes);
-    object.number("scratch_bytes", resources.scratch_bytes);
-    object.number("occupancy", resources.occupancy);
-}
-
-/// An open JSON object, which closes when dropped.
-struct Object<'a> {
-    out: &'a mut String,
-    separator: &'static str,
-}
-
-impl Drop for Object<'_> {
-    fn drop(&mut self) {
-        self.out.push('}');
-    }
-}
-
-impl<'a> Object<'a> {
-    fn open(out: &'a mut String) -> Self {
-        out.push('{');
-        Self {
-            out,
-            separator: "\"",
-        }
-    }
-
-    fn key(&mut self, key: &str) -> &mut String {
-        self.out.extend([self.separator, key, "\":"]);
-        self.separator = ",\"";
-        self.out
-    }
-
-    fn text(&mut self, key: &str, text: &str) {
-        quote(self.key(key), text);
-    }
-
-    fn number(&mut self, key: &str, number: Option<impl Display>) {
-        match number {
-            Some(number) => _ = write!(self.key(key), "{number}"),
-            None => self.key(key).push_str("null"),
-        }
-    }
-
-    fn list<T>(
-        &mut self,
-        key: &str,
-        items: impl IntoIterator<Item = T>,
-        write: impl Fn(&mut String, T),
-    ) {
-        self.key(key).push('[');
-        for (index, item) in items.into_iter().enumerate() {
-            self.out.push_str(if index == 0 { "" } else { "," });
-            write(self.out, item);
-        }
-        self.out.push(']');
-    }
-
-    fn identity(
-        &mut self,
-        name: &str,
-        target: Target,
-        source: ProcessorSource,
-        layout: Layout,
-        place: &str,
-    ) {
-        self.text("name", name);
-        if let ProcessorSource::Unknown(_) = source {
-            self.key("processor").push_str("null");
-            self.key("target").push_str("null");
-        } else {
-            self.text("processor", target.processor.name);
-            _ = write!(self.key("target"), "\"{target}\"");
-        }
-        self.text("layout", layout.id());
-        self.text("place", place);
-    }
-
-    fn findings(&mut self, findings: Vec<Finding>) {
-        self.list("findings", findings, |out, finding| {
-            let mut object = Object::open(out);
-            object.text("id", finding.id);
-            object.text("severity", finding.severity.name());
-            object.text("message", &finding.message);
-        });
-    }
-}
-
-/// How many bytes at the start of `text` are ASCII that needs no escape.
-fn plain_length(text: &[u8]) -> usize {
-    let is_suspect = |byte: u8| !(b' '..0x7f).contains(&byte) | (byte == b'"') | (byte == b'\\');
-    // With no early exit a block is tested in a few instructions, and names are most of a listing.
-    let is_plain = |block: &&[u8; 16]| {
-        block
-            .iter()
-            .fold(0, |any, &byte| any | u8::from(is_suspect(byte)))
-            == 0
+        processor: target.map(|target| target.processor.name),
+        target,
+        layout: layout.id(),
+        place: &object.location.place,
+        findings: Some(Found::each([analysis::missing_descriptor(name)].into())),
+        ..Line::default()
     };
-    let blocks = 16 * text.as_chunks().0.iter().take_while(is_plain).count();
-    blocks
-        + text[blocks..]
-            .iter()
-            .take_while(|&&byte| !is_suspect(byte))
-            .count()
+    line.append_to(out);
 }
 
-/// Escapes more than JSON demands: whatever could steer a terminal, too.
-fn quote(out: &mut String, mut text: &str) {
-    out.push('"');
-    loop {
-        let (plain, rest) = text.split_at(plain_length(text.as_bytes()));
-        out.push_str(plain);
-        let character;
-        (character, text) = rest.split_at(rest.ceil_char_boundary(1));
-        match character {
-            "" => return out.push('"'),
-            "\"" | "\\" => out.extend(["\\", character]),
-            _ if printable(character) == character => out.push_str(character),
-            _ => character
-                .encode_utf16()
-                .for_each(|unit| _ = write!(out, "\\u{unit:04x}")),
+/// The target, unless it only stands in for an unknown one.
+fn known(target: Target, source: ProcessorSource) -> Option<Target> {
+    (!matches!(source, ProcessorSource::Unknown(_))).then_some(target)
+}
+
+#[derive(Default, Serialize)]
+struct Line<'a> {
+    name: &'a str,
+    processor: Option<&'a str>,
+    #[serde(serialize_with = "target_id")]
+    target: Option<Target>,
+    layout: &'a str,
+    place: &'a str,
+    bytes: &'a str,
+    assumptions: Vec<&'a String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fields: Option<Vec<Field>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    resources: Option<Resources>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    findings: Option<Vec<Found>>,
+}
+
+fn target_id<S: Serializer>(target: &Option<Target>, to: S) -> Result<S::Ok, S::Error> {
+    match target {
+        Some(target) => to.collect_str(target),
+        None => to.serialize_none(),
+    }
+}
+
+impl Line<'_> {
+    /// Escapes more than JSON demands: whatever could steer a terminal, too.
+    fn append_to(&self, out: &mut String) {
+        let json = serde_json::to_string(self).expect("every key is a string");
+        let mut copied = 0;
+        // In UTF-8, every such character that JSON lets through starts with one of these bytes.
+        for at in memchr::memchr3_iter(0x7f, 0xc2, 0xe2, json.as_bytes()) {
+            let character = &json[at..json.ceil_char_boundary(at + 1)];
+            if printable(character) != character {
+                out.push_str(&json[copied..at]);
+                (character.encode_utf16()).for_each(|unit| _ = write!(out, "\\u{unit:04x}"));
+                copied = at + character.len();
+            }
         }
+        out.push_str(&json[copied..]);
+    }
+}
+
+#[derive(Serialize)]
+struct Field {
+    id: String,
+    bit: usize,
+    width: usize,
+    value: Option<u64>,
+    /// jq and JavaScript round a number past 2^53.
+    value_hex: Option<String>,
+    meaning: String,
+}
+
+impl Field {
+    fn of(descriptor: &Descriptor, slot: &Slot) -> Self {
+        let value = descriptor.value(slot);
+        Self {
+            id: slot.id(),
+            bit: slot.bits().start,
+            width: slot.width,
+            value,
+            value_hex: value.map(|value| format!("{value:#x}")),
+            meaning: descriptor.meaning(slot),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Resources {
+    wave_size: Option<u32>,
+    vgprs: Option<u32>,
+    sgprs: Option<u32>,
+    lds_bytes: Option<u32>,
+    scratch_bytes: Option<u32>,
+    occupancy: Option<u32>,
+    resident_waves: Option<u32>,
+    occupancy_is_upper_bound: bool,
+}
+
+impl Resources {
+    fn of(descriptor: &Descriptor) -> Self {
+        let resources = analysis::resources(descriptor);
+        Self {
+            wave_size: resources.wave_size,
+            vgprs: resources.vgprs,
+            sgprs: resources.sgprs,
+            lds_bytes: resources.lds_bytes,
+            scratch_bytes: resources.scratch_bytes,
+            occupancy: resources.occupancy,
+            resident_waves: resources.resident_waves,
+            occupancy_is_upper_bound: resources.occupancy_is_upper_bound,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Found {
+    id: &'static str,
+    severity: &'static str,
+    message: String,
+}
+
+impl Found {
+    fn each(findings: Vec<Finding>) -> Vec<Self> {
+        let found = |finding: Finding| Self {
+            id: finding.id,
+            severity: finding.severity.name(),
+            message: finding.message,
+        };
+        findings.into_iter().map(found).collect()
     }
 }

@@ -3,7 +3,6 @@
 //! A new column is a row of [`COLUMNS`], and a member of [`Summary`] if that lacks its figure.
 
 use alloc::string::String;
-use alloc::vec::Vec;
 
 use crate::analysis::{self, Finding, Resources, Rule, Severity};
 use crate::descriptor::{Descriptor, Facts, Metadata};
@@ -140,10 +139,13 @@ impl Facts {
     /// What a long list has to keep, beside each kernel's name, target and bytes, for
     /// [`analysis::diff_files`] to give the answer that it gives on whole descriptors.
     ///
-    /// Only the bulky parts are left out: the name, the producer and the arguments.
+    /// Only the bulky parts are left out: the name, the producer and the arguments that bear on no figure.
     pub fn abridged(&self) -> Self {
         let metadata = self.metadata.as_ref().map(|metadata| Metadata {
-            arguments: Vec::new(),
+            arguments: (metadata.arguments.iter())
+                .filter(|it| it.takes_dynamic_lds())
+                .cloned()
+                .collect(),
             named: metadata.named.clone(),
             ..*metadata
         });
