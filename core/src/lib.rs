@@ -27,6 +27,7 @@ mod launch;
 pub mod layout;
 pub mod limits;
 pub mod link;
+mod metadata;
 mod names;
 pub mod report;
 pub mod target;

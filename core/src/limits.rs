@@ -63,6 +63,12 @@ pub const REGISTERS: usize = 1 << 16;
 /// Named values kept for one PAL stage.
 pub const NAMED_VALUES: usize = 512;
 
+/// Keys and values in one YAML note; a larger one counts as damaged. Of pasted metadata, this many lines are read.
+pub(crate) const YAML_VALUES: usize = 8 << 20;
+
+/// Maps and lists inside one another in YAML. Real metadata goes five deep.
+pub(crate) const YAML_DEPTH: usize = 16;
+
 // Text
 
 /// Bytes of pasted or piped text.

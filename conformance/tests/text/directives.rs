@@ -1,3 +1,7 @@
+use std::collections::BTreeSet;
+
+use kdscope_core::layout::Layout;
+
 use super::*;
 
 /// Each directive, its largest value, and the field that AMDGPUUsage says it sets to that very value.
@@ -72,16 +76,31 @@ fn block(index: usize, lines: &Lines, random: &mut fastrand::Rng) -> String {
     format!(".rodata\n.amdhsa_kernel k{index}\n{lines}.end_amdhsa_kernel\n")
 }
 
-/// Assembles the blocks both ways, and returns llvm-mc's descriptors.
-fn agree(target: Target, all: &[Lines], random: &mut fastrand::Rng) -> Vec<Option<Descriptor>> {
+/// Assembles the blocks both ways, and returns the assembler's descriptors.
+fn agree(
+    tool: &str,
+    target: Target,
+    all: &[Lines],
+    random: &mut fastrand::Rng,
+) -> Vec<Option<Descriptor>> {
     let blocks: Vec<String> = all
         .iter()
         .enumerate()
         .map(|(index, lines)| block(index, lines, random))
         .collect();
-    let theirs = assemble("llvm-mc-22", &flags(target, "amdhsa"), &blocks);
+    let theirs = assemble(tool, &flags(target, "amdhsa"), &blocks);
     for (block, theirs) in blocks.iter().zip(&theirs) {
-        compare(block, target, theirs.as_ref());
+        let user_sgprs = theirs
+            .as_ref()
+            .and_then(|theirs| theirs.get("compute_pgm_rsrc2.user_sgpr_count"));
+        if tool != NEWEST && user_sgprs > Some(target.processor.max_user_sgprs().into()) {
+            // LLVM 23 refuses this, but our exports for LLVM 22 could hold it.
+            compare(block, target, None);
+            let export = format!("// kdscope: kernel-descriptor for {target}\n{block}");
+            compare(&export, target, theirs.as_ref());
+        } else {
+            compare(block, target, theirs.as_ref());
+        }
     }
     theirs
 }
@@ -138,10 +157,19 @@ fn assert_fields(descriptor: &Descriptor, lines: &Lines) {
 }
 
 #[test]
-fn random_directives_assemble_and_decode_as_llvm_mc_has_them() {
+fn random_directives_assemble_and_decode_as_clang_23_has_them() {
+    compare_random_directives(NEWEST);
+}
+
+#[test]
+fn random_directives_assemble_and_decode_as_llvm_mc_22_has_them() {
+    compare_random_directives("llvm-mc-22");
+}
+
+fn compare_random_directives(tool: &str) {
     let mut random = fastrand::Rng::with_seed(22);
     let (mut accepted, mut refused) = (0, 0);
-    for target in targets() {
+    for target in targets(tool) {
         let is_unified = target.processor.agprs() == kdscope_core::target::Agprs::Unified;
         let required = |vgprs, sgprs, offset| {
             let lines = [
@@ -151,7 +179,7 @@ fn random_directives_assemble_and_decode_as_llvm_mc_has_them() {
             ];
             lines[..2 + usize::from(is_unified)].to_vec()
         };
-        // llvm-mc says which directives the processor has, and where the counts end.
+        // The assembler says which directives the processor has, and where the counts end.
         let alone = |name, value| [required(8, 8, 4), vec![(name, value)]].concat();
         let xnack = u64::from(target.xnack.may_be_on());
         let mut edges: Vec<Lines> = DIRECTIVES
@@ -167,7 +195,7 @@ fn random_directives_assemble_and_decode_as_llvm_mc_has_them() {
             [0, 90, 91, 96, 97, 100, 101, 102, 103, 104, 105].map(|sgprs| required(1, sgprs, 4)),
         );
         edges.extend([0, 256, 257, 512, 513, 1024, 1025].map(|vgprs| required(vgprs, 1, 4)));
-        let outcomes = agree(target, &edges, &mut random);
+        let outcomes = agree(tool, target, &edges, &mut random);
         let supported: Vec<_> = DIRECTIVES
             .iter()
             .zip(&outcomes)
@@ -183,6 +211,8 @@ fn random_directives_assemble_and_decode_as_llvm_mc_has_them() {
                     0 => most + random.u64(1..=most * 3),
                     1..128 => continue,
                     _ if name.ends_with("mask") => xnack,
+                    _ if name == "user_sgpr_count" && random.bool() => 16,
+                    _ if name.ends_with("preload_length") && random.bool() => random.u64(..4),
                     _ => random.u64(..=most),
                 };
                 lines.push((name, value));
@@ -191,7 +221,7 @@ fn random_directives_assemble_and_decode_as_llvm_mc_has_them() {
             lines
         };
         let all: Vec<Lines> = (0..100).map(|_| random_lines()).collect();
-        let theirs = agree(target, &all, &mut random);
+        let theirs = agree(tool, target, &all, &mut random);
         assert!(
             theirs.iter().flatten().count() >= 20,
             "too few blocks are valid on {target}"
@@ -208,13 +238,13 @@ fn random_directives_assemble_and_decode_as_llvm_mc_has_them() {
         }
     }
     println!(
-        "directives on {} targets: {accepted} blocks identical, {refused} refused by both",
-        targets().len()
+        "{tool}, directives on {} targets: {accepted} blocks identical, {refused} refused by both",
+        targets(tool).len()
     );
 }
 
 #[test]
-fn symbols_and_register_counts_resolve_as_in_llvm_mc() {
+fn symbols_and_register_counts_resolve_as_in_llvm() {
     let target = "gfx1010".parse().unwrap();
     let block = |index: usize, line: &str| {
         format!(
@@ -229,12 +259,11 @@ fn symbols_and_register_counts_resolve_as_in_llvm_mc() {
     blocks.push(format!(
         "base = 30\nv_mov_b32 v3, 0\nglobal_load_dwordx4 v[base:base+3], v[0:1], off\n{counted}"
     ));
-    for (block, theirs) in
-        blocks
-            .iter()
-            .zip(assemble("llvm-mc-22", &flags(target, "amdhsa"), &blocks))
-    {
-        compare(block, target, theirs.as_ref());
+    for tool in ASSEMBLERS {
+        let theirs = assemble(tool, &flags(target, "amdhsa"), &blocks);
+        for (block, theirs) in blocks.iter().zip(theirs) {
+            compare(block, target, theirs.as_ref());
+        }
     }
 }
 
@@ -251,11 +280,77 @@ fn features_on_the_command_line_change_the_defaults() {
             format!("-mattr={feature}"),
             "-filetype=obj".into(),
         ];
-        let source = format!(
-            "// llvm-mc {}\n.amdhsa_kernel k\n.amdhsa_next_free_vgpr 33\n.amdhsa_next_free_sgpr 1\n{line}\n.end_amdhsa_kernel\n",
-            flags.join(" ")
-        );
-        let theirs = by_name(&run("llvm-mc-22", &flags, &source).unwrap());
-        compare(&source, processor.parse().unwrap(), theirs.get("k"));
+        let for_clang: Vec<String> = flags.iter().flat_map(|flag| clang_flags(flag)).collect();
+        for (tool, command) in [
+            ("llvm-mc-22", flags.join(" ")),
+            (NEWEST, for_clang.join(" ")),
+        ] {
+            let source = format!(
+                "// {tool} {command}\n.amdhsa_kernel k\n.amdhsa_next_free_vgpr 33\n.amdhsa_next_free_sgpr 1\n{line}\n.end_amdhsa_kernel\n"
+            );
+            let theirs = by_name(&run(tool, &flags, &source).unwrap());
+            compare(&source, processor.parse().unwrap(), theirs.get("k"));
+        }
+    }
+}
+
+/// The whole strings in LLVM's library, some of which its printer indents or follows with a space.
+fn strings_of_newest_llvm(start: &str) -> BTreeSet<String> {
+    let library = std::fs::read(format!("{LLVM_23}/lib/libLLVM-23.so")).unwrap();
+    let strings = library.split(|&byte| byte == 0).map(<[u8]>::trim_ascii);
+    let is_name = |name: &&str| {
+        name[1..]
+            .chars()
+            .all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || "_.".contains(c))
+    };
+    strings
+        .filter(|string| string.starts_with(start.as_bytes()))
+        .filter_map(|string| str::from_utf8(string).ok().filter(is_name))
+        .map(String::from)
+        .collect()
+}
+
+#[test]
+fn the_newest_llvm_knows_no_directive_that_we_do_not() {
+    let rows = Layout::KernelDescriptor
+        .table()
+        .iter()
+        .flat_map(|word| word.fields);
+    let ours: BTreeSet<String> = rows
+        .flat_map(|row| row.directives)
+        .map(|&name| name.into())
+        .collect();
+    let mut theirs = strings_of_newest_llvm(".amdhsa_");
+    // The library also has the directives around a block, and pieces of names that were compiled into comparisons.
+    let target = "gfx1250".parse().unwrap();
+    theirs.retain(|name| {
+        let is_unknown = |error: String| error.contains("unknown .amdhsa_kernel directive");
+        let block = format!(".amdhsa_kernel k\n{name} 1\n.end_amdhsa_kernel\n");
+        ours.contains(name) || !run(NEWEST, &flags(target, "amdhsa"), &block).is_err_and(is_unknown)
+    });
+    assert_eq!(theirs, ours);
+
+    let compared = DIRECTIVES.iter().map(|row| row.0);
+    let compared = compared.chain(["next_free_vgpr", "next_free_sgpr", "accum_offset"]);
+    assert_eq!(
+        theirs,
+        compared.map(|name| format!(".amdhsa_{name}")).collect()
+    );
+}
+
+#[test]
+fn every_subarchitecture_in_a_triple_names_clangs_processor() {
+    let mut names = strings_of_newest_llvm("amdgpu");
+    names.retain(|name| name["amdgpu".len()..].starts_with(|c: char| c.is_ascii_digit()));
+    assert!(names.len() > 60);
+    for name in names {
+        let flag = format!("--target={name}-amd-amdhsa");
+        let arguments = [&flag, "-S", "-x", "ir"];
+        let assembly = kdscope_conformance::clang_23(&arguments, b"").unwrap();
+        let assembly = String::from_utf8(assembly).unwrap();
+        let ours = text::read(&format!("clang {flag}\nrsrc1=0x40"), &Options::default());
+        let processor = ours.unwrap().descriptors[0].target.processor.name;
+        let directive = format!(".amdgcn_target \"{name}-amd-amdhsa-unknown-{processor}\"");
+        assert!(assembly.contains(&directive), "{directive}:\n{assembly}");
     }
 }

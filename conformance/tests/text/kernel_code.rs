@@ -1,5 +1,3 @@
-use kdscope_core::target::Family;
-
 use super::*;
 
 const EMPTY_KERNEL: &str = "define amdgpu_kernel void @k() { ret void }";
@@ -27,16 +25,20 @@ fn random_blocks_assemble_as_llvm_mc_has_them() {
     let in_llvm_14 = |processor: &Processor| {
         !processor.is_generic() && processor.family <= Family::Gfx103 && processor.name != "gfx1036"
     };
-    for target in targets()
+    for target in targets("llvm-mc-22")
         .into_iter()
         .filter(|&target| target == Target::new(target.processor))
     {
-        // llvm-mc 22 sets all of rsrc2 by default from gfx10 on. LLVM 14 defaults to no forward progress.
+        // LLVM 22 and 23 set all of rsrc2 by default from gfx10 on. LLVM 14 defaults to no forward progress.
         let is_new = target.processor.family >= Family::Gfx10;
         if is_new && !in_llvm_14(target.processor) {
             continue;
         }
-        let tool = if is_new { "llvm-mc-14" } else { "llvm-mc-22" };
+        let tools = if is_new {
+            &["llvm-mc-14"][..]
+        } else {
+            &ASSEMBLERS
+        };
         let mut block = |index| {
             let mut lines = String::from(".amd_kernel_code_t\n");
             for key in &keys {
@@ -66,12 +68,12 @@ fn random_blocks_assemble_as_llvm_mc_has_them() {
             labelled(index, &(lines + ".end_amd_kernel_code_t\n"))
         };
         let blocks: Vec<String> = (0..30).map(&mut block).collect();
-        for (block, theirs) in blocks
-            .iter()
-            .zip(assemble(tool, &flags(target, "mesa3d"), &blocks))
-        {
-            compare(block, target, theirs.as_ref());
-            count += 1;
+        for tool in tools {
+            let theirs = assemble(tool, &flags(target, "mesa3d"), &blocks);
+            for (block, theirs) in blocks.iter().zip(theirs) {
+                compare(block, target, theirs.as_ref());
+                count += 1;
+            }
         }
     }
     println!("amd_kernel_code_t: {count} blocks identical or refused by both");

@@ -22,8 +22,8 @@ fn command(export: &str) -> Vec<String> {
     line.split(' ').map(String::from).collect()
 }
 
-/// Exports descriptors of one target and layout, and has llvm-mc assemble them all at once.
-fn round_trip(mut all: Vec<Descriptor>, tally: &mut Tally) {
+/// Exports descriptors of one target and layout, and has them assembled all at once.
+fn round_trip(tool: &str, mut all: Vec<Descriptor>, tally: &mut Tally) {
     let is_header = all[0].layout() == Layout::AmdKernelCode;
     let mut by_command = BTreeMap::<Vec<String>, String>::new();
     for (index, descriptor) in all.iter_mut().enumerate() {
@@ -39,7 +39,7 @@ fn round_trip(mut all: Vec<Descriptor>, tally: &mut Tally) {
     let mut back = BTreeMap::new();
     for (flags, source) in by_command {
         let object =
-            run("llvm-mc-22", &flags, &source).unwrap_or_else(|error| panic!("{flags:?}: {error}"));
+            run(tool, &flags, &source).unwrap_or_else(|error| panic!("{flags:?}: {error}"));
         let found = by_name(&object);
         // Without a reserve_ directive, the feature flags only set the object's target id.
         let plain: Vec<String> = flags
@@ -48,7 +48,7 @@ fn round_trip(mut all: Vec<Descriptor>, tally: &mut Tally) {
             .cloned()
             .collect();
         if plain != flags && !is_header {
-            let same = by_name(&run("llvm-mc-22", &plain, &source).unwrap());
+            let same = by_name(&run(tool, &plain, &source).unwrap());
             for export in source
                 .split("// kdscope:")
                 .skip(1)
@@ -105,10 +105,15 @@ fn random_descriptor(layout: Layout, target: Target, random: &mut fastrand::Rng)
 
 #[test]
 fn random_descriptors_come_back_identical_or_were_declared_inexact() {
+    ASSEMBLERS.into_iter().for_each(random_round_trips);
+}
+
+fn random_round_trips(tool: &str) {
     let mut random = fastrand::Rng::with_seed(9);
     let mut tally = Tally::default();
-    for target in targets() {
+    for target in targets(tool) {
         round_trip(
+            tool,
             (0..60)
                 .map(|_| random_descriptor(Layout::KernelDescriptor, target, &mut random))
                 .collect(),
@@ -116,6 +121,7 @@ fn random_descriptors_come_back_identical_or_were_declared_inexact() {
         );
         if !target.processor.wave_sizes().contains(&32) && target == Target::new(target.processor) {
             round_trip(
+                tool,
                 (0..20)
                     .map(|_| random_descriptor(Layout::AmdKernelCode, target, &mut random))
                     .collect(),
@@ -126,25 +132,22 @@ fn random_descriptors_come_back_identical_or_were_declared_inexact() {
     let inexact: usize = tally.inexact.values().sum();
     assert!(tally.identical > 500 && inexact > 500);
     println!(
-        "random descriptors: {} identical, {inexact} declared inexact",
+        "{tool}, random descriptors: {} identical, {inexact} declared inexact",
         tally.identical
     );
 }
 
 #[test]
 fn compiled_kernels_come_back_identical() {
-    let mut tally = Tally::default();
-    for target in targets() {
-        let object = run(
-            "llc-22",
-            &super::compiled::llc_flags(target, "amdhsa"),
-            super::compiled::KERNELS,
-        )
-        .unwrap();
-        round_trip(by_name(&object).into_values().collect(), &mut tally);
+    for tool in ASSEMBLERS {
+        let mut tally = Tally::default();
+        for target in targets(tool) {
+            let object = compiled::compile(tool, target, "amdhsa", compiled::KERNELS).1;
+            round_trip(tool, by_name(&object).into_values().collect(), &mut tally);
+        }
+        assert_eq!(tally.inexact, BTreeMap::new());
+        println!("{tool}, compiled kernels: {} identical", tally.identical);
     }
-    assert_eq!(tally.inexact, BTreeMap::new());
-    println!("llc's kernels: {} identical", tally.identical);
 }
 
 #[test]
@@ -182,14 +185,16 @@ fn released_descriptors_come_back_identical_or_were_declared_inexact() {
         files += usize::from(found);
     }
     assert!(files >= 6);
-    let mut tally = Tally::default();
-    groups
-        .into_values()
-        .for_each(|group| round_trip(group, &mut tally));
-    println!(
-        "{files} released libraries, {} distinct descriptors: {tally:?}",
-        seen.len()
-    );
+    for tool in ASSEMBLERS {
+        let mut tally = Tally::default();
+        for group in groups.values() {
+            round_trip(tool, group.clone(), &mut tally);
+        }
+        println!(
+            "{tool}, {files} released libraries, {} distinct descriptors: {tally:?}",
+            seen.len()
+        );
+    }
 }
 
 #[test]

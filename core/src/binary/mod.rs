@@ -6,7 +6,7 @@
 mod container;
 mod item;
 mod magic;
-mod metadata;
+mod msgpack;
 mod object;
 mod region;
 mod scan;

@@ -42,11 +42,9 @@ pub struct RuntimeError {
 impl RuntimeLog {
     /// The logged sizes as a launch of this kernel. LDS beyond its fixed size is dynamic.
     pub fn launch(&self, descriptor: &Descriptor) -> Launch {
-        let ids = [
-            "group_segment_fixed_size",
-            "workgroup_group_segment_byte_size",
-        ];
-        let fixed = ids.iter().find_map(|id| descriptor.get(id)).unwrap_or(0) as u32;
+        let fixed = crate::analysis::resources(descriptor)
+            .lds_bytes
+            .unwrap_or(0);
         Launch {
             workgroup_size: (self.workgroup).map(|[x, y, z]| x.saturating_mul(y).saturating_mul(z)),
             dynamic_lds: self.lds_bytes.unwrap_or(0).saturating_sub(fixed),
@@ -55,14 +53,18 @@ impl RuntimeLog {
     }
 }
 
+/// Every status with which ROCr aborts a queue, under `hsa.h`'s number and name, and what raises it.
 #[rustfmt::skip]
 const ERRORS: &[(u32, &str, &str)] = &[
     (0x1003, "invalid_allocation", "The launch usually asked for more LDS than a work-group can have. Compare group_seg_size, which includes dynamic LDS, with the processor's limit."),
     (0x100f, "invalid_isa", "Despite its name, at launch this usually means that the kernel has too many VGPRs for the work-group size. Launch smaller work-groups, or compile with launch bounds."),
     (0x2d, "out_of_registers", "The kernel has too many VGPRs for the work-group size. Launch smaller work-groups, or compile with launch bounds."),
     (0x1008, "out_of_resources", "The runtime ran out of memory, often for scratch, which is the private size times every lane in flight."),
-    (0x1009, "invalid_packet_format", "The dispatch packet was malformed. Look at the grid and work-group sizes."),
-    (0x1016, "exception", "The kernel trapped, as a failed assertion or an enabled exception does."),
+    (0x1001, "invalid_argument", "When a queue aborts with this, the work-group was too large. Compare X × Y × Z with the processor's limit of 1024 work-items."),
+    (0x100d, "incompatible_arguments", "When a queue aborts with this, the dispatch had invalid dimensions. Look at their number, and for a zero among the grid and work-group sizes."),
+    (0x1010, "invalid_code_object", "When a queue aborts with this, the dispatch pointed at invalid or null code. Look at the kernel's handle and at the entry offset. From the loader it means that the file was refused."),
+    (0x1009, "invalid_packet_format", "The queue met a packet of a type that it does not support. That points at whatever wrote the packet, not at the descriptor or the launch's sizes."),
+    (0x1016, "exception", "A wave trapped or aborted, as a failed assertion or an enabled arithmetic exception makes it."),
     (0x29, "memory_aperture_violation", "The kernel used an address beyond the legal range. That is mostly a bad pointer, but wrong user SGPRs or too little stack can cause it."),
     (0x2a, "illegal_instruction", "The wave met bytes that are no instruction here. Look at the processor that the code was built for, and at the entry offset."),
     (0x2b, "memory_fault", "The kernel touched memory that is not mapped. That is mostly a bad pointer or index, but too little stack can cause it."),

@@ -19,6 +19,8 @@ mod fields;
 mod log;
 mod names;
 mod naming;
+mod outline;
+mod pal;
 mod reader;
 mod registers;
 mod scan;

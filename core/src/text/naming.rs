@@ -1,6 +1,7 @@
 //! Finds the processor that a text names, and judges how well one fits where it names none.
 
 use alloc::format;
+use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::Error;
@@ -18,6 +19,74 @@ pub(super) struct Mention<'a> {
     /// The line, which may hold an `-mattr`.
     pub line: &'a str,
     pub strength: Strength,
+}
+
+/// The features on a command line that change the assembler's defaults.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Modes {
+    pub wave64: bool,
+    pub cu_mode: bool,
+    pub tg_split: bool,
+}
+
+impl Modes {
+    pub fn of(command: &str) -> Self {
+        let is_on = |name| switch(command, name) == Some(true);
+        Self {
+            wave64: is_on("wavefrontsize64"),
+            cu_mode: is_on("cumode"),
+            // LLVM 23 has no such feature, and its clang's -mtgsplit leaves the default alone.
+            tg_split: command.contains("+tgsplit"),
+        }
+    }
+}
+
+/// The last word on a feature: `+name` or `-name` in a list of features, or clang's `-mname` or `-mno-name`.
+fn switch(command: &str, feature: &str) -> Option<bool> {
+    command.rmatch_indices(feature).find_map(|(at, _)| {
+        let lead = &command[..at];
+        let is_in_list = || lead.contains("-mattr") || lead.contains("-target-feature");
+        let is_listed_off = lead
+            .strip_suffix('-')
+            .is_some_and(|lead| lead.ends_with([',', '=', ' ', '"', '\'']) && is_in_list());
+        if lead.ends_with(" -mno-") || is_listed_off {
+            Some(false)
+        } else {
+            let is_listed = lead.ends_with(['=', ',']) && is_in_list();
+            (lead.ends_with('+') || lead.ends_with(" -m") || is_listed).then_some(true)
+        }
+    })
+}
+
+/// The target id that LLVM 23 spells within a triple: `amdgpu9.0a-amd-amdhsa` is gfx90a, and `amdgpu9.4` gfx9-4-generic.
+fn subarchitecture(text: &str) -> Option<String> {
+    let mut starts = text.match_indices("amdgpu");
+    let (version, rest) = starts.find_map(|(at, name)| {
+        let (version, rest) = span(&text[at + name.len()..], |c| {
+            c.is_ascii_hexdigit() || c == '.'
+        });
+        let is_triple = rest.starts_with("-amd-")
+            || rest.starts_with("--")
+            || ["triple=", "target=", "triple ", "target "]
+                .iter()
+                .any(|flag| text[..at].ends_with(flag));
+        (version.starts_with(|c: char| c.is_ascii_digit()) && is_triple).then_some((version, rest))
+    })?;
+    let processor = match version.split_once('.') {
+        Some((major, minor)) if minor.len() == 1 => format!("gfx{major}-{minor}-generic"),
+        Some((major, minor)) => format!("gfx{major}{minor}"),
+        // These have no generic processor, and stand for their first.
+        None if matches!(version, "6" | "7") => format!("gfx{version}00"),
+        None if version == "8" => "gfx801".into(),
+        None => format!("gfx{version}-generic"),
+    };
+    let triple = span(rest, is_in_target_id).0;
+    let features = triple.find(':').map_or("", |at| &triple[at..]);
+    (!triple.contains("-gfx")).then(|| processor + features)
+}
+
+fn is_in_target_id(c: char) -> bool {
+    scan::in_word(c) || ":+-".contains(c)
 }
 
 /// Only the strongest mentions of a text count.
@@ -62,31 +131,49 @@ pub(super) fn mentions<'a>(lines: &[Line<'a>]) -> Result<Vec<Mention<'a>>, Error
 
 fn mention(line: &Line, command: &str) -> Result<Option<(Target, Strength)>, Error> {
     let text = line.uncommented();
-    let (start, strength) = if let Some(rest) = after(text, "-mcpu") {
-        (scan::skip(rest, "=\"'"), Strength::Command)
-    } else if let Some(at) = find(text, "gfx") {
-        let lead = &text[..at];
-        let strength = match () {
-            _ if lead.ends_with(scan::in_word) => return Ok(None),
-            _ if lead.starts_with(".amdgcn_target") => Strength::Directive,
-            _ if lead.ends_with("--") || lead.ends_with("-unknown-") => Strength::Declared,
-            _ if lead.starts_with("kdscope:") => Strength::Declared,
-            _ if lead.ends_with("arch=") => Strength::Command,
-            _ if lead.is_empty()
-                && (!has(text, " ") || has_any(scan::first_word(text).0, &[".", ":"])) =>
-            {
-                Strength::Heading
-            }
-            _ => Strength::Prose,
-        };
-        (&text[at..], strength)
-    } else {
-        return Ok(None);
+    let is_directive = text.starts_with(".amdgcn_target");
+    let subarchitecture = subarchitecture(text);
+    // An older name, such as fiji, after the triple.
+    let alias = || {
+        let id = after(text, "--").or(after(text, "-unknown-"))?;
+        Processor::named(span(id, scan::in_word).0).map(|_| id)
     };
-    let id = span(start, |c| scan::in_word(c) || ":+-".contains(c)).0;
+    let (start, strength) =
+        if let Some(rest) = after(text, "-mcpu").or_else(|| after(text, "-target-cpu")) {
+            (scan::skip(rest, "=\"'"), Strength::Command)
+        } else if let Some(id) = is_directive
+            .then(|| alias().or(subarchitecture.as_deref()))
+            .flatten()
+        {
+            (id, Strength::Directive)
+        } else if let Some(id) = subarchitecture
+            .as_ref()
+            .filter(|_| !text.contains("arch=gfx"))
+        {
+            (&**id, Strength::Command)
+        } else if let Some(at) = find(text, "gfx") {
+            let lead = &text[..at];
+            let strength = match () {
+                _ if lead.ends_with(scan::in_word) => return Ok(None),
+                _ if lead.starts_with(".amdgcn_target") => Strength::Directive,
+                _ if lead.ends_with("--") || lead.ends_with("-unknown-") => Strength::Declared,
+                _ if lead.starts_with("kdscope:") => Strength::Declared,
+                _ if lead.ends_with("arch=") => Strength::Command,
+                _ if lead.is_empty()
+                    && (!has(text, " ") || has_any(scan::first_word(text).0, &[".", ":"])) =>
+                {
+                    Strength::Heading
+                }
+                _ => Strength::Prose,
+            };
+            (&text[at..], strength)
+        } else {
+            return Ok(None);
+        };
+    let id = span(start, is_in_target_id).0;
     let mut target = match id.trim_end_matches(':').parse::<Target>() {
         Ok(target) => target,
-        Err(error) if text.starts_with(".amdgcn_target") => {
+        Err(error) if is_directive => {
             return Err(Error::at(line.number, scan::excerpt(&format!("{error}"))));
         }
         // umr and old code objects call gfx802 this.
@@ -110,14 +197,12 @@ fn mention(line: &Line, command: &str) -> Result<Option<(Target, Strength)>, Err
             None => return Ok(None),
         },
     };
-    let attributes = scan::first_word(after(command, "-mattr").unwrap_or("")).0;
     for (name, feature) in [
         ("xnack", &mut target.xnack),
         ("sramecc", &mut target.sramecc),
     ] {
-        if let Some(at) = find(attributes, name).filter(|_| *feature != Feature::Unsupported) {
-            let is_off = attributes[..at].ends_with('-');
-            *feature = if is_off { Feature::Off } else { Feature::On };
+        if let Some(is_on) = switch(command, name).filter(|_| *feature != Feature::Unsupported) {
+            *feature = if is_on { Feature::On } else { Feature::Off };
         }
     }
     // In prose: "gfx90a xnack off".
@@ -155,9 +240,9 @@ pub(super) fn own_processor(descriptor: &Descriptor) -> Option<&'static Processo
 }
 
 /// How many fields of the first few descriptors hold what no compiler would write.
-pub(super) fn oddness(descriptors: &[Descriptor]) -> usize {
+pub(super) fn oddness<'a>(descriptors: impl IntoIterator<Item = &'a Descriptor>) -> usize {
     let mut count = 0;
-    for descriptor in descriptors.iter().take(4) {
+    for descriptor in descriptors.into_iter().take(4) {
         // Word 3 of a buffer resource has a format, unless it is for scratch.
         let lacks_format =
             descriptor.read(108..115) == Some(0) && descriptor.read(119..120) == Some(0);
@@ -172,4 +257,12 @@ pub(super) fn oddness(descriptors: &[Descriptor]) -> usize {
         }
     }
     count
+}
+
+/// How many of the shaders' registers have no published layout on their processor.
+pub(super) fn unpublished_registers(descriptors: &[Descriptor]) -> usize {
+    let words = descriptors.iter().flat_map(Descriptor::words);
+    words
+        .filter(|word| word.key.is_some() && word.caveat().is_some())
+        .count()
 }

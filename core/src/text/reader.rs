@@ -4,11 +4,11 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use super::naming::{self, Strength};
+use super::naming::{self, Modes, Strength};
 use super::scan::{self, after, has, has_any};
 use super::wrapping::{self, Line};
 use super::{Error, ErrorKind, Options, Paste};
-use super::{buffer, dump, fields, log, registers, source, variants};
+use super::{buffer, dump, fields, log, pal, source, variants};
 use crate::descriptor::{Descriptor, ProcessorSource, printable};
 use crate::layout::Layout;
 use crate::limits;
@@ -27,8 +27,7 @@ pub(super) struct Input<'a> {
     pub layout: Option<Layout>,
     /// Whether the text has the header of an export, and so holds one descriptor.
     pub is_export: bool,
-    /// The command line that named the target, for its `-mattr`.
-    pub command: &'a str,
+    pub modes: Modes,
 }
 
 impl Input<'_> {
@@ -241,7 +240,7 @@ fn read_part(
             target,
             layout: options.layout.or(header.map(|header| header.0)),
             is_export: header.is_some(),
-            command,
+            modes: Modes::of(command),
         };
         recognise(&input, &mut found).map(|()| found)
     };
@@ -270,7 +269,9 @@ fn assume(
     for target in candidates {
         match (read_for(target), &best) {
             (Ok(found), _) => {
-                let score = found.misfits + naming::oddness(&found.paste.descriptors);
+                let score = found.misfits
+                    + naming::oddness(&found.paste.descriptors)
+                    + naming::unpublished_registers(&found.paste.descriptors);
                 if !matches!(best, Ok((least, _)) if least <= score) {
                     best = Ok((score, found.paste));
                 }
@@ -304,7 +305,7 @@ fn recognise(input: &Input, found: &mut Found) -> Result<(), Error> {
     // A test often checks the directives under one prefix and their bytes under another.
     let is_test = input.lines.iter().any(|line| line.prefix != 0);
     if found.is_empty() {
-        registers::read(input, found)?;
+        pal::read(input, found)?;
     }
     if found.is_empty() || is_test && found.paste.descriptors[0].layout() != Layout::Registers {
         match dump::read_rows(input, found) {

@@ -52,3 +52,36 @@ fn a_report_can_hold_both() {
         (DEMO, Some(70000))
     );
 }
+
+/// The numbers are `hsa.h`'s, and the causes those of the table in ROCr's `AqlQueue::ExceptionHandler`.
+#[test]
+fn each_status_that_aborts_a_queue_names_its_cause() {
+    for (code, name, cause) in [
+        (0x1001, "INVALID_ARGUMENT", "work-group was too large"),
+        (0x1003, "INVALID_ALLOCATION", "LDS"),
+        (0x1008, "OUT_OF_RESOURCES", "scratch"),
+        (0x1009, "INVALID_PACKET_FORMAT", "does not support"),
+        (0x100d, "INCOMPATIBLE_ARGUMENTS", "invalid dimensions"),
+        (0x100f, "INVALID_ISA", "VGPRs"),
+        (0x1010, "INVALID_CODE_OBJECT", "invalid or null code"),
+        (0x1016, "EXCEPTION", "trapped"),
+        (41, "MEMORY_APERTURE_VIOLATION", "beyond the legal range"),
+        (42, "ILLEGAL_INSTRUCTION", "no instruction"),
+        (43, "MEMORY_FAULT", "not mapped"),
+        (45, "OUT_OF_REGISTERS", "VGPRs"),
+    ] {
+        let name = format!("HSA_STATUS_ERROR_{name}");
+        for text in [&name, &format!("aborting with error : code: {code:#x}")] {
+            let error = paste(text).log.unwrap().error.unwrap();
+            assert_eq!((error.code, &error.name), (Some(code), &name));
+            assert!(error.explanation.contains(cause), "{error:?}");
+        }
+    }
+}
+
+#[test]
+fn a_logs_lds_includes_a_shaders_own() {
+    let shader = one_with(&format!(".long 47180, {}", 8 << 15), &on("gfx900"));
+    let launch = paste(LOG).log.unwrap().launch(&shader);
+    assert_eq!(launch.dynamic_lds, 70000 - 8 * 512);
+}

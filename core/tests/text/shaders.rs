@@ -34,47 +34,6 @@ fn a_register_by_index_address_or_name() {
 }
 
 #[test]
-fn llcs_assembly_equals_its_objects() {
-    macro_rules! pair {
-        ($text:literal, $object:literal) => {
-            (
-                fixture!($text),
-                &include_bytes!(concat!("../fixtures/text/", $object))[..],
-            )
-        };
-    }
-    for (text, object) in [
-        pair!("mesa.s", "mesa.o"),
-        pair!("pal.s", "pal.o"),
-        pair!("pal-14.s", "pal-14.o"),
-        pair!("pal-legacy.s", "pal-legacy.o"),
-        pair!("pal-named.s", "pal-named.o"),
-        pair!("pal-readelf.txt", "pal.o"),
-        pair!("pal-legacy-readelf.txt", "pal-legacy.o"),
-    ] {
-        let summary = |mut all: Vec<Descriptor>| {
-            all.sort_by_key(|each| each.facts.name.clone());
-            let each = all.into_iter().map(|each| {
-                (
-                    each.hex(),
-                    each.target,
-                    each.stated_wave_size(),
-                    each.facts.name,
-                    each.facts.metadata,
-                )
-            });
-            each.collect::<Vec<_>>()
-        };
-        assert_eq!(paste(text).descriptors.len(), 2, "{text}");
-        assert_eq!(
-            summary(paste(text).descriptors),
-            summary(in_object(object)),
-            "{text}"
-        );
-    }
-}
-
-#[test]
 fn buffer_resources() {
     for text in [
         ">SGPRS[0..3] = { 00500000, 00007f00, 00001000, 31004000 }",

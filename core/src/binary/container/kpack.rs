@@ -8,11 +8,12 @@ use alloc::vec::Vec;
 
 use super::{Entries, labelled};
 use crate::binary::NoticeKind;
-use crate::binary::metadata::msgpack::Value;
+use crate::binary::msgpack::Value;
 use crate::binary::region::{Parsed, Region};
 use crate::binary::task::{Job, Node};
 use crate::binary::unpack::{Layer, Method};
 use crate::limits;
+use crate::metadata::Tree;
 
 /// The ordinal, name and decompressed size of each code object, in order.
 type Index = Vec<(u64, String, u64)>;

@@ -9,7 +9,7 @@ use super::elf::ElfFile;
 use super::notes::{Kind, RawNote};
 use super::orphans;
 use super::symbols::{self, KernelSymbol};
-use crate::binary::metadata::msgpack::Value;
+use crate::binary::msgpack::Value;
 use crate::binary::region::{Parsed, survive};
 use crate::binary::{Elf, Kernel, Notice, NoticeKind};
 

@@ -19,8 +19,7 @@ use self::notes::{Kind, RawNote};
 use self::placement::Placements;
 use self::shaders::Shader;
 use self::symbols::KernelSymbol;
-use super::metadata::msgpack::Value;
-use super::metadata::{hsa, yaml};
+use super::msgpack::Value;
 use super::region::{Parsed, Region, survive, text};
 use super::task::{Context, Node};
 use super::write::Storage;
@@ -28,6 +27,7 @@ use super::{CodeObject, Detail, Elf, Item, Kernel, Notice, NoticeKind};
 use crate::descriptor::{Descriptor, Metadata, ProcessorSource};
 use crate::layout::Layout;
 use crate::limits;
+use crate::metadata::{hsa, hsa_v2};
 use crate::target::Target;
 
 /// The code object at the start of `region` and any notices about it, and its size.
@@ -231,7 +231,7 @@ impl<'a> Reader<'a> {
                 Kind::MessagePack if self.elf.os_abi == Elf::HSA => {
                     Value::parse(note.contents).map(hsa::kernels)
                 }
-                Kind::Yaml => yaml::kernels(note.contents),
+                Kind::Yaml => hsa_v2::note(note.contents),
                 _ => continue,
             };
             if kernels.is_none() {
@@ -253,8 +253,11 @@ impl<'a> Reader<'a> {
                 (Kind::PalRegisters, _) => shaders.extend(shaders::pal_legacy(
                     &self.pairs(note.contents, note.offset),
                     &functions,
+                    self.object.target,
                 )),
-                (Kind::MessagePack, Some(root)) => shaders.extend(shaders::pal(root, note.offset)),
+                (Kind::MessagePack, Some(root)) => {
+                    shaders.extend(shaders::pal(root, note.offset, self.object.target))
+                }
                 (Kind::MessagePack, None) if self.elf.os_abi != Elf::HSA => {
                     self.damaged_note(note, NoticeKind::Unreadable)
                 }

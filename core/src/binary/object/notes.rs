@@ -8,10 +8,11 @@ use memchr::memmem::find_iter;
 use object::elf;
 
 use super::elf::{ElfFile, extent};
-use crate::binary::metadata::msgpack::Value;
+use crate::binary::msgpack::Value;
 use crate::binary::region::{Parsed, label_at, little_endian, survive, text};
 use crate::binary::{Note, Notice, NoticeKind};
 use crate::limits;
+use crate::metadata::Tree;
 use crate::target::Target;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

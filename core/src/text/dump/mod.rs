@@ -2,16 +2,18 @@
 
 mod bare;
 mod rows;
+mod section;
 
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::ops::RangeInclusive;
 
 pub(super) use bare::read as read_bare;
 pub(super) use rows::read as read_rows;
 
 use super::reader::{Found, Input};
-use super::{ByteOrder, Error, ErrorKind, fields, naming, registers, scan};
+use super::{ByteOrder, Error, fields, naming, registers, scan};
 use crate::descriptor::Descriptor;
 use crate::layout::Layout;
 use crate::limits;
@@ -113,7 +115,7 @@ pub(super) fn decode(
         let score = |order| {
             let mut trial = Found::default();
             match cut(input, run, order, "", &mut trial) {
-                Ok(()) => naming::oddness(&trial.paste.descriptors),
+                Ok(blocks) => oddness(&blocks) + naming::oddness(&trial.paste.descriptors),
                 Err(_) => usize::MAX,
             }
         };
@@ -121,14 +123,15 @@ pub(super) fn decode(
             order = order.other();
         }
     }
-    let first = found.paste.descriptors.len();
+    let mut pieces = Vec::new();
     for run in runs {
-        cut(input, run, order, style.name, found)?;
+        pieces.push(cut(input, run, order, style.name, found)?);
     }
     if runs.iter().any(|run| run.address.is_some()) {
-        let mut blocks = found.paste.descriptors.split_off(first);
-        sift(input, &mut blocks, found)?;
-        found.paste.descriptors.append(&mut blocks);
+        section::sift(input, &mut pieces, found)?;
+    }
+    for block in pieces.into_iter().flatten() {
+        found.add(block.descriptor, style.name)?;
     }
     found.paste.byte_order = Some(order);
     found.paste.byte_order_guessed |= is_open;
@@ -193,7 +196,7 @@ fn cut(
     order: ByteOrder,
     what: &str,
     found: &mut Found,
-) -> Result<(), Error> {
+) -> Result<Vec<Block>, Error> {
     let digits = run.digits(order);
     if run.len() == 4 && run.address.is_none() {
         let value = bytes(digits).0.try_into().ok().map(u32::from_le_bytes);
@@ -201,17 +204,19 @@ fn cut(
             input,
             value.filter(|_| !scan::has(digits, "?")).map(u64::from),
             found,
-        );
+        )
+        .map(|()| Vec::new());
     }
     let layout = (input.layout).unwrap_or_else(|| guess_layout(input, run, digits));
     let Some(size) = layout.size() else {
         let name = run.names.first().map_or("", |name| &name.1);
-        return registers::add(input, &build(input, layout, digits)?, name, what, found);
+        return registers::add(input, &build(input, layout, digits)?, name, what, found)
+            .map(|()| Vec::new());
     };
     let is_kernel = layout == Layout::KernelDescriptor;
     let Some(address) = run.address else {
         if run.len().is_multiple_of(size) {
-            return add_all(blocks(input, run, digits, layout, 0)?, what, found);
+            return blocks(input, run, digits, layout, 0);
         }
         // A last row has float modes in rsrc1, and ends in reserved bytes that people leave off.
         let rows = (0..digits.len())
@@ -223,10 +228,11 @@ fn cut(
             return Err(wrong_size(run.len(), input.layout));
         }
         found.note("So few bytes were taken as a descriptor's last row, from offset 0x30.");
+        let mut all = Vec::new();
         for row in rows {
-            add_all(blocks(input, run, row, layout, 48)?, what, found)?;
+            all.extend(blocks(input, run, row, layout, 48)?);
         }
-        return Ok(());
+        return Ok(all);
     };
     // A descriptor is aligned in memory, but need not be in a file.
     let lead = match run.names.first() {
@@ -241,52 +247,22 @@ fn cut(
     let mut all = blocks(input, run, digits, layout, (lead % size as u64) as usize)?;
     if run.len().is_multiple_of(size) && lead % size as u64 != 0 {
         let whole = blocks(input, run, digits, layout, 0)?;
-        if naming::oddness(&whole) <= naming::oddness(&all) {
+        if oddness(&whole) <= oddness(&all) {
             all = whole;
         }
     }
-    add_all(all, what, found)
+    Ok(all)
 }
 
-/// Whether bytes from a section are more likely a descriptor, even one with a wrong bit, than constants or code.
-fn looks_right(block: &Descriptor) -> bool {
-    match block.layout() {
-        Layout::KernelDescriptor => {
-            let reserved = (96..128).chain(192..352).chain(480..512);
-            // Float modes, DX10 clamp and IEEE mode are never all zero.
-            block.any_set(400..408)
-                && reserved
-                    .filter(|&bit| block.any_set(bit..bit + 1))
-                    .nth(2)
-                    .is_none()
-        }
-        Layout::AmdKernelCode => block.read(0..32) == Some(1) && block.read(64..80) == Some(1),
-        layout => layout == Layout::Registers,
-    }
+/// Bytes of a descriptor's size.
+struct Block {
+    /// The addresses of those of its bytes that the dump has.
+    dumped: RangeInclusive<u64>,
+    descriptor: Descriptor,
 }
 
-/// Drops what else the dumped sections hold.
-fn sift(input: &Input, blocks: &mut Vec<Descriptor>, found: &mut Found) -> Result<(), Error> {
-    let count = blocks.len();
-    if blocks.iter().any(looks_right) {
-        blocks.retain(looks_right);
-    } else if count > 8 && input.layout.is_none() {
-        let message = "no part of this dump looks like a descriptor; dump the .rodata section, or open the file itself";
-        return Err(Error::new(ErrorKind::Nothing, message));
-    }
-    if blocks.len() < count {
-        found.note("Parts of the dump that do not look like a descriptor were skipped.");
-    }
-    if blocks.iter().any(|block| block.unknown_mask().is_some()) {
-        found.note("The rows cover only part of a descriptor; the rest is unknown.");
-    }
-    Ok(())
-}
-
-fn add_all(descriptors: Vec<Descriptor>, what: &str, found: &mut Found) -> Result<(), Error> {
-    descriptors
-        .into_iter()
-        .try_for_each(|descriptor| found.add(descriptor, what))
+fn oddness(blocks: &[Block]) -> usize {
+    naming::oddness(blocks.iter().map(|block| &block.descriptor))
 }
 
 /// Cuts the digits into descriptors, the first of which began `lead` bytes earlier.
@@ -296,7 +272,7 @@ fn blocks(
     digits: &str,
     layout: Layout,
     lead: usize,
-) -> Result<Vec<Descriptor>, Error> {
+) -> Result<Vec<Block>, Error> {
     let size = layout.size().unwrap_or(8);
     let mut padded = "??".repeat(lead) + digits;
     padded += &"?".repeat(padded.len().next_multiple_of(size * 2) - padded.len());
@@ -312,7 +288,14 @@ fn blocks(
                 descriptor.facts.name.clone_from(name);
             }
         }
-        all.push(descriptor);
+        let at = |offset: usize| {
+            run.address
+                .unwrap_or(0)
+                .wrapping_add((offset - lead) as u64)
+        };
+        let end = (start + size).min(lead + digits.len() / 2);
+        let dumped = at(start.max(lead))..=at(end.max(lead + 1) - 1);
+        all.push(Block { dumped, descriptor });
     }
     Ok(all)
 }

@@ -1,13 +1,14 @@
-//! The `.amdhsa_` directives, by llvm-mc 22's rules. Names here lack that prefix.
+//! The `.amdhsa_` directives, by LLVM 23's rules. Names here lack that prefix.
 
 use alloc::string::String;
 use alloc::vec::Vec;
 use alloc::{format, vec};
+use core::ops::Range;
 
 use crate::descriptor::Descriptor;
-use crate::layout::{Layout, Slot};
+use crate::layout::{Layout, Role, Slot};
 use crate::target::{Family, Processor, Target};
-use crate::text::scan::has;
+use crate::text::naming::Modes;
 
 pub(in crate::text) const PREFIX: &str = ".amdhsa_";
 
@@ -29,7 +30,10 @@ pub(super) fn extra_sgprs(
 
 /// What the assembler does without a directive, in words; `None` where the processor refuses it.
 pub(crate) fn directive_default(target: Target, directive: &str) -> Option<String> {
-    let (assembler, name) = (Assembler::new(target, ""), directive.strip_prefix(PREFIX)?);
+    let (assembler, name) = (
+        Assembler::new(target, Modes::default()),
+        directive.strip_prefix(PREFIX)?,
+    );
     assembler.index(name)?;
     Some(match name {
         "next_free_vgpr" | "next_free_sgpr" | "accum_offset" => "an error".into(),
@@ -39,22 +43,30 @@ pub(crate) fn directive_default(target: Target, directive: &str) -> Option<Strin
     })
 }
 
+/// Makes these bits unknown.
+pub(super) fn forget(descriptor: &mut Descriptor, bits: Range<usize>) {
+    let mut mask = vec![0; descriptor.bytes().len()];
+    bits.for_each(|bit| mask[bit / 8] |= 1 << (bit % 8));
+    descriptor.forget(&mask);
+}
+
 /// A value for each of [`Assembler::directives`], where the text gives one.
 pub(in crate::text) type Values = Vec<Option<u64>>;
 
 /// The index of the directive at fault, and what is wrong with it.
 pub(in crate::text) type Refusal = (usize, String);
 
-pub(in crate::text) struct Assembler<'a> {
+pub(in crate::text) struct Assembler {
     target: Target,
-    /// A command line whose `-mattr` changes some defaults.
-    command: &'a str,
+    modes: Modes,
+    /// Whether more user SGPRs than the processor has are refused, as they are from LLVM 23 on.
+    pub limits_user_sgprs: bool,
     /// What the processor accepts, each with the field that it bears on.
     pub directives: Vec<(&'static str, Slot)>,
 }
 
-impl<'a> Assembler<'a> {
-    pub fn new(target: Target, command: &'a str) -> Self {
+impl Assembler {
+    pub fn new(target: Target, modes: Modes) -> Self {
         let processor = target.processor;
         let architected = processor.has_architected_flat_scratch();
         let accepts = |name: &str| match name {
@@ -86,7 +98,8 @@ impl<'a> Assembler<'a> {
         }
         Self {
             target,
-            command,
+            modes,
+            limits_user_sgprs: true,
             directives,
         }
     }
@@ -112,11 +125,11 @@ impl<'a> Assembler<'a> {
             "dx10_clamp" | "ieee_mode" | "system_sgpr_workgroup_id_x" | "memory_ordered" => 1,
             "forward_progress" | "reserve_vcc" | "reserve_flat_scratch" => 1,
             "reserve_xnack_mask" => self.target.xnack.may_be_on().into(),
-            "wavefront_size32" => (self.target.processor.wave_sizes()[0] == 32
-                && !has(self.command, "+wavefrontsize64"))
-            .into(),
-            "workgroup_processor_mode" => (!has(self.command, "+cumode")).into(),
-            "tg_split" => has(self.command, "+tgsplit").into(),
+            "wavefront_size32" => {
+                (self.target.processor.wave_sizes()[0] == 32 && !self.modes.wave64).into()
+            }
+            "workgroup_processor_mode" => (!self.modes.cu_mode).into(),
+            "tg_split" => self.modes.tg_split.into(),
             _ => 0,
         }
     }
@@ -235,6 +248,15 @@ impl<'a> Assembler<'a> {
                     self.implied_user_sgprs(values)
                 ));
             }
+            "user_sgpr_count"
+                if self.limits_user_sgprs && value > processor.max_user_sgprs().into() =>
+            {
+                let most = processor.max_user_sgprs();
+                return Err(format!(
+                    "comes to {value}, but {} has {most} user SGPRs",
+                    processor.name
+                ));
+            }
             "user_sgpr_kernarg_preload_length" => {
                 let length = at_most(processor.max_user_sgprs().into())?;
                 let end = other("user_sgpr_kernarg_preload_offset")
@@ -261,6 +283,56 @@ impl<'a> Assembler<'a> {
             "named_barrier_count" => at_most(u64::from(u32::MAX) >> slot.low)?,
             _ => at_most(max)?,
         }))
+    }
+
+    /// The other directives whose fields are worked out from this one's value.
+    fn dependents(&self, values: &Values, name: &str) -> impl Iterator<Item = usize> {
+        let is_user_input = name.starts_with("user_sgpr_") && !name.ends_with("_offset");
+        let may_preload = name.ends_with("_preload_length")
+            || self.or_default(values, "user_sgpr_kernarg_preload_length") > 0;
+        let is_count_implied = self.given(values, "user_sgpr_count").is_none();
+        let dependents = [
+            ("next_free_vgpr", name == "wavefront_size32"),
+            (
+                "next_free_sgpr",
+                is_user_input && may_preload && self.target.processor.allocates_sgprs(),
+            ),
+            ("user_sgpr_count", is_user_input && is_count_implied),
+        ];
+        (dependents.into_iter()).filter_map(|(name, depends)| self.index(name).filter(|_| depends))
+    }
+
+    /// Like [`Self::encode`], where the directives at the `unknown` indexes are given but their values are not known.
+    pub fn encode_around(
+        &self,
+        values: &Values,
+        unknown: &[usize],
+        is_whole: bool,
+    ) -> Result<Descriptor, Refusal> {
+        // Stand-ins that no other directive is refused for.
+        let mut filled = values.clone();
+        for &index in unknown {
+            filled[index] = match self.directives[index].0 {
+                _ if !is_whole => None,
+                "next_free_vgpr" if self.index("accum_offset").is_some() => Some(256),
+                "next_free_vgpr" | "next_free_sgpr" | "accum_offset" => Some(4),
+                _ => None,
+            };
+        }
+        let mut descriptor = self.encode(&filled, is_whole)?;
+        for &index in unknown {
+            let (name, slot) = self.directives[index];
+            let is_always_zero = slot.field.role == Role::Unused;
+            let own = (!is_always_zero).then_some(index);
+            for index in self.dependents(values, name).chain(own) {
+                let bits = self.directives[index].1.bits();
+                forget(&mut descriptor, bits.clone());
+                if !descriptor.facts.defaults.is_empty() {
+                    bits.for_each(|bit| descriptor.facts.defaults[bit / 8] &= !(1 << (bit % 8)));
+                }
+            }
+        }
+        Ok(descriptor)
     }
 
     /// Assembles a whole block, or a fragment whose other fields stay unknown.

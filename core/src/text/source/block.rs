@@ -3,8 +3,8 @@
 use alloc::vec::Vec;
 use alloc::{format, vec};
 
-use super::amdhsa::{Assembler, PREFIX};
-use super::expression::{Problem, Symbols, Value};
+use super::amdhsa::{Assembler, PREFIX, forget};
+use super::expression::{Problem, Symbols};
 use super::kernel_code;
 use crate::descriptor::Descriptor;
 use crate::layout::Layout;
@@ -46,15 +46,23 @@ impl<'a> Block<'a> {
             && (!self.is_checked || could_assemble && !has_patterns)
     }
 
-    /// An entry's value. A fragment may lack the lines that define it.
+    /// An entry's value and the last line that it depends on, if it is known. A fragment may lack the lines that define it.
     fn value(
         entry: &Entry<'a>,
         is_whole: bool,
         symbols: &Symbols<'a>,
         found: &mut Found,
-    ) -> Result<Option<Value>, Error> {
+    ) -> Result<Option<(i64, usize)>, Error> {
         match symbols.evaluate(entry.value, entry.line) {
-            Ok(value) => Ok(Some(value)),
+            Ok(value) => {
+                if value.number().is_none() {
+                    found.note(&format!(
+                        "{} is unknown: it depends on the size or place of the code. The assembled file has its value.",
+                        entry.name
+                    ));
+                }
+                Ok(value.number().map(|number| (number, value.known_from)))
+            }
             Err(_) if !is_whole && is_pattern(entry) => Ok(None),
             Err(problem @ Problem::Undefined(_)) if !is_whole => {
                 found.note(&format!(
@@ -80,6 +88,7 @@ impl<'a> Block<'a> {
         let is_whole = self.is_whole();
         let mut values = vec![None; assembler.directives.len()];
         let mut lines = vec![None; values.len()];
+        let mut unknown = Vec::new();
         for entry in &self.entries {
             let name = entry.name.strip_prefix(PREFIX);
             if name.is_none() && !is_whole && !entry.name.starts_with(".amdh") {
@@ -97,7 +106,8 @@ impl<'a> Block<'a> {
             if lines[index].replace(entry.line).is_some() {
                 return wrong("is given twice");
             }
-            let Some(value) = Self::value(entry, is_whole, symbols, found)? else {
+            let Some((value, known_from)) = Self::value(entry, is_whole, symbols, found)? else {
+                unknown.push(index);
                 continue;
             };
             let needed_by = match assembler.directives[index].0 {
@@ -105,16 +115,16 @@ impl<'a> Block<'a> {
                 "kernarg_size" => self.end,
                 name => name.starts_with("user_sgpr_").then_some(entry.line),
             };
-            if is_whole && needed_by.is_some_and(|line| value.known_from > line) {
+            if is_whole && needed_by.is_some_and(|line| known_from > line) {
                 return wrong("needs its symbols to be set above it");
             }
-            if value.number < 0 {
+            if value < 0 {
                 return wrong("cannot be negative");
             }
-            if name == Some("named_barrier_count") && value.number > 7 {
+            if name == Some("named_barrier_count") && value > 7 {
                 found.note("llvm-mc lets .amdhsa_named_barrier_count above 7 spill into the next fields, as shown.");
             }
-            values[index] = Some(value.number as u64);
+            values[index] = Some(value as u64);
         }
         if !is_whole {
             let lacks = |name| {
@@ -140,13 +150,15 @@ impl<'a> Block<'a> {
                 );
             }
         }
-        assembler.encode(&values, is_whole).map_err(|(index, why)| {
-            let line = lines[index].or(self.end).unwrap_or(0);
-            Error::at(
-                line,
-                &format!("{PREFIX}{} {why}", assembler.directives[index].0),
-            )
-        })
+        assembler
+            .encode_around(&values, &unknown, is_whole)
+            .map_err(|(index, why)| {
+                let line = lines[index].or(self.end).unwrap_or(0);
+                Error::at(
+                    line,
+                    &format!("{PREFIX}{} {why}", assembler.directives[index].0),
+                )
+            })
     }
 
     pub fn kernel_code(
@@ -187,17 +199,20 @@ impl<'a> Block<'a> {
                 .value
                 .strip_prefix('=')
                 .ok_or_else(|| wrong("needs = before its value"))?;
-            let Some(value) = Self::value(&Entry { value, ..*entry }, is_whole, symbols, found)?
+            let Some((value, _)) =
+                Self::value(&Entry { value, ..*entry }, is_whole, symbols, found)?
             else {
+                forget(&mut descriptor, bits.clone());
+                let _ = given.write(bits, 0);
                 continue;
             };
-            if kernel_code::is_refused(target.processor, entry.name, value.number as u64) {
+            if kernel_code::is_refused(target.processor, entry.name, value as u64) {
                 return Err(wrong(&format!(
                     "cannot be {} on {}",
-                    value.number, target.processor.name
+                    value, target.processor.name
                 )));
             }
-            names::write(&mut descriptor, bits.clone(), value.number).map_err(|why| wrong(&why))?;
+            names::write(&mut descriptor, bits.clone(), value).map_err(|why| wrong(&why))?;
             let _ = given.write(bits, 0);
         }
         if is_whole {

@@ -34,7 +34,7 @@ pub(super) fn assemble<'a>(
         loop {
             let start = rest;
             values.push(match symbols.take(&mut rest, entry.line) {
-                Ok(value) => Some(value.number),
+                Ok(value) => value.number(),
                 Err(problem)
                     if matches!(problem, Problem::Undefined(_)) || start.starts_with('?') =>
                 {

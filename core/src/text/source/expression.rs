@@ -1,19 +1,19 @@
 //! Assembler expressions and the symbols that they name.
 
-use alloc::collections::BTreeMap;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::cell::Cell;
 
-use super::amdhsa::extra_sgprs;
+use super::value::Value;
 use crate::limits;
-use crate::target::{Agprs, Processor};
+use crate::target::Processor;
 use crate::text::scan::{self, excerpt, skip};
 
 /// Why an expression has no value.
 #[derive(Clone, Copy)]
-pub(in crate::text) enum Problem<'a> {
+pub(super) enum Problem<'a> {
     Undefined(&'a str),
     Circular(&'a str),
     Conditional(&'a str),
@@ -46,13 +46,6 @@ impl Problem<'_> {
     }
 }
 
-#[derive(Clone, Copy)]
-pub(in crate::text) struct Value {
-    pub number: i64,
-    /// The last line that it depends on.
-    pub known_from: usize,
-}
-
 type Outcome<'a> = Result<Value, Problem<'a>>;
 
 struct Definition<'a> {
@@ -65,12 +58,13 @@ struct Definition<'a> {
 }
 
 /// A symbol may be set again and again. A use sees the last setting above it, or else the first below.
-pub(in crate::text) struct Symbols<'a> {
+pub(super) struct Symbols<'a> {
     pub processor: &'static Processor,
     definitions: Vec<Definition<'a>>,
     /// A name's place in `settings`.
     names: BTreeMap<&'a str, usize>,
     settings: Vec<Vec<usize>>,
+    labels: BTreeSet<&'a str>,
 }
 
 impl<'a> Symbols<'a> {
@@ -80,7 +74,12 @@ impl<'a> Symbols<'a> {
             definitions: Vec::new(),
             names: BTreeMap::new(),
             settings: Vec::new(),
+            labels: BTreeSet::new(),
         }
+    }
+
+    pub fn add_label(&mut self, name: &'a str) {
+        self.labels.insert(name);
     }
 
     /// With `raises`, the symbol becomes one more than `text` unless it is already higher.
@@ -144,10 +143,14 @@ impl<'a> Symbols<'a> {
             .whole(definition.text, definition.line, depth + 1)
             .and_then(|mut value| {
                 if let Some(earlier) = definition.raises {
-                    value.number = value
-                        .number
-                        .saturating_add(1)
-                        .max(self.definition(earlier, depth + 1)?.number);
+                    let count = value.number().map(|highest| highest.saturating_add(1));
+                    let earlier = self.definition(earlier, depth + 1)?.number();
+                    let raised = count
+                        .zip(earlier)
+                        .map(|(count, earlier)| count.max(earlier));
+                    let known_from = value.known_from;
+                    value = raised.map_or(Value::ADDRESS, Value::constant);
+                    value.known_from = known_from;
                 }
                 value.known_from = value.known_from.max(definition.line);
                 Ok(value)
@@ -162,11 +165,15 @@ impl<'a> Symbols<'a> {
             let above = settings.partition_point(|&index| self.definitions[index].line < line);
             return self.definition(settings[above.saturating_sub(1)], depth);
         }
+        // A block that is pasted without its code still names the compiler's label for the end of it.
+        if self.labels.contains(name) || name == "." || is_function_end(name) {
+            return Ok(Value::ADDRESS);
+        }
         let part = name.strip_prefix(".amdgcn.gfx_generation_");
         let part = ["number", "minor", "stepping"]
             .iter()
             .position(|&known| Some(known) == part);
-        Ok(constant(
+        Ok(Value::constant(
             self.processor.isa_version[part.ok_or(Problem::Undefined(name))?].into(),
         ))
     }
@@ -190,27 +197,7 @@ impl<'a> Symbols<'a> {
             };
             *text = &text[operator.len()..];
             let right = self.binary(text, line, binding, depth + 1)?;
-            let (a, b) = (left.number, right.number);
-            left.known_from = left.known_from.max(right.known_from);
-            left.number = match operator.as_bytes() {
-                b"/" | b"%" if b == 0 => return Err(Problem::DivisionByZero),
-                b"/" => a.wrapping_div(b),
-                b"%" => a.wrapping_rem(b),
-                b"*" => a.wrapping_mul(b),
-                b"+" => a.wrapping_add(b),
-                b"-" => a.wrapping_sub(b),
-                b"<<" => a.wrapping_shl(b as u32),
-                b">>" => (a as u64).wrapping_shr(b as u32) as i64,
-                b"|" => a | b,
-                b"^" => a ^ b,
-                b"&" => a & b,
-                b"!" => a | !b,
-                b"||" => (a != 0 || b != 0).into(),
-                b"&&" => (a != 0 && b != 0).into(),
-                // A comparison that holds is -1.
-                b"!=" => -i64::from(a != b),
-                signs => -i64::from(signs.contains(&b"<=>"[(a.cmp(&b) as i8 + 1) as usize])),
-            };
+            left = (left.binary(operator, right)).ok_or(Problem::DivisionByZero)?;
         }
     }
 
@@ -225,14 +212,7 @@ impl<'a> Symbols<'a> {
         match *start.as_bytes() {
             [sign @ (b'-' | b'+' | b'~' | b'!'), ..] => {
                 *text = &start[1..];
-                let mut value = self.operand(text, line, depth + 1)?;
-                value.number = match sign {
-                    b'-' => value.number.wrapping_neg(),
-                    b'~' => !value.number,
-                    b'!' => (value.number == 0).into(),
-                    _ => value.number,
-                };
-                Ok(value)
+                Ok(self.operand(text, line, depth + 1)?.unary(sign))
             }
             [opening @ (b'(' | b'['), ..] => {
                 *text = &start[1..];
@@ -243,58 +223,32 @@ impl<'a> Symbols<'a> {
             }
             [b'\'', letter, b'\'', ..] => {
                 *text = &start[3..];
-                Ok(constant(letter.into()))
+                Ok(Value::constant(letter.into()))
             }
-            [b'0', b'0'..=b'9', ..] => Ok(constant(scan::in_radix(name, 8).ok_or(wrong)? as i64)),
-            [b'0'..=b'9', ..] => Ok(constant(
+            [b'0', b'0'..=b'9', ..] => {
+                Ok(Value::constant(scan::in_radix(name, 8).ok_or(wrong)? as i64))
+            }
+            [b'0'..=b'9', ..] => Ok(Value::constant(
                 scan::number(&name.to_ascii_lowercase()).ok_or(wrong)? as i64,
             )),
             _ if name.is_empty() => Err(wrong),
             _ if text.starts_with('(') => {
-                let (mut arguments, mut known_from) = (Vec::new(), 0);
+                let mut arguments = Vec::new();
                 while arguments.is_empty() || text.starts_with(',') {
                     *text = &text[1..];
-                    let argument = self.binary(text, line, 0, depth + 1)?;
-                    known_from = argument.known_from.max(known_from);
-                    arguments.push(argument.number);
+                    arguments.push(self.binary(text, line, 0, depth + 1)?);
                 }
                 *text = text.strip_prefix(')').ok_or(Problem::Syntax(text))?;
-                let number = self
-                    .call(&name.to_ascii_lowercase(), &arguments)
-                    .ok_or(wrong)?;
-                Ok(Value { number, known_from })
+                Value::call(&name.to_ascii_lowercase(), &arguments, self.processor).ok_or(wrong)
             }
             _ => self.symbol(name, line, depth),
         }
     }
-
-    fn call(&self, function: &str, arguments: &[i64]) -> Option<i64> {
-        let align = |value: i64, step: i64| {
-            Some((value as u64).checked_next_multiple_of(step as u64)? as i64)
-        };
-        match (function, arguments) {
-            ("max", _) => arguments.iter().copied().max(),
-            ("or", _) => Some(arguments.iter().fold(0, |all, value| all | value)),
-            ("alignto", &[value, step]) => align(value, step),
-            ("extrasgprs", &[vcc, flat, xnack]) => {
-                Some(extra_sgprs(self.processor, vcc != 0, flat != 0, xnack != 0) as i64)
-            }
-            ("totalnumvgprs", &[agprs, vgprs])
-                if agprs != 0 && self.processor.agprs() == Agprs::Unified =>
-            {
-                align(vgprs, 4)?.checked_add(agprs)
-            }
-            ("totalnumvgprs", &[agprs, vgprs]) => Some(agprs.max(vgprs)),
-            _ => None,
-        }
-    }
 }
 
-fn constant(number: i64) -> Value {
-    Value {
-        number,
-        known_from: 0,
-    }
+fn is_function_end(name: &str) -> bool {
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    stem.eq_ignore_ascii_case(".Lfunc_end")
 }
 
 fn past_blanks(mut text: &str) -> &str {

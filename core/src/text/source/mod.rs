@@ -3,9 +3,10 @@
 pub(super) mod amdhsa;
 mod block;
 mod data;
-pub(super) mod expression;
+mod expression;
 pub(super) mod kernel_code;
-pub(super) mod metadata;
+mod metadata;
+mod value;
 
 use alloc::vec::Vec;
 
@@ -36,8 +37,8 @@ enum Item<'a> {
     Data(Data<'a>),
 }
 
-pub(super) struct Source<'a> {
-    pub symbols: Symbols<'a>,
+struct Source<'a> {
+    symbols: Symbols<'a>,
     items: Vec<Item<'a>>,
     /// The block or data that the next statement may continue.
     current: Option<Item<'a>>,
@@ -52,7 +53,7 @@ pub(super) struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub fn scan(input: &Input<'a>) -> Result<Self, Error> {
+    fn scan(input: &Input<'a>) -> Result<Self, Error> {
         let mut source = Self {
             symbols: Symbols::new(input.target.processor),
             items: Vec::new(),
@@ -171,7 +172,11 @@ impl<'a> Source<'a> {
                 })
             }
             ("", _) => {}
-            (".amdhsa_kernel", _) => self.begin(open(scan::symbol(entry.value).0, false)),
+            (".amdhsa_kernel", _) => {
+                let kernel = scan::symbol(entry.value).0;
+                self.symbols.add_label(kernel);
+                self.begin(open(kernel, false));
+            }
             (".amd_kernel_code_t", _) => self.begin(open(self.label, true)),
             (".end_amdhsa_kernel" | ".end_amd_kernel_code_t", Some(Item::Block(block))) => {
                 block.end = Some(line.number);
@@ -237,6 +242,7 @@ impl<'a> Source<'a> {
     }
 
     fn label(&mut self, name: &'a str, line: &Line<'a>) {
+        self.symbols.add_label(line.as_typed(name));
         if name.is_empty() || name.starts_with(".l") {
             return;
         }
@@ -290,10 +296,13 @@ pub(super) fn read(input: &Input, found: &mut Found) -> Result<(), Error> {
     if source.items.is_empty() {
         return Ok(());
     }
-    let assembler = Assembler::new(input.target, input.command);
+    let mut assembler = Assembler::new(input.target, input.modes);
+    // Exports that were written for LLVM 22 can have more.
+    assembler.limits_user_sgprs = !input.is_export;
     // Beside code or labelled descriptors, other data is the program's own.
     let is_plain = |item: &Item| matches!(item, Item::Data(Data { layout: None, .. }));
     let only_data = !source.has_instructions && source.items.iter().all(is_plain);
+    let is_for_hsa = input.mentions(&["-amdhsa", "_hsa_metadata"]);
     let mut dumped = 0;
     for item in &source.items {
         match item {
@@ -312,7 +321,8 @@ pub(super) fn read(input: &Input, found: &mut Found) -> Result<(), Error> {
                 descriptor.facts.name = scan::unescaped(block.name);
                 descriptor.facts.code_object_version = source
                     .code_object_version
-                    .filter(|version| (2..=6).contains(version));
+                    .filter(|version| (2..=6).contains(version))
+                    .or((block.is_kernel_code && is_for_hsa).then_some(2));
                 found.add(descriptor, what)?;
             }
             Item::Data(data) if data.layout.is_some() || only_data => {
@@ -342,6 +352,6 @@ pub(super) fn read(input: &Input, found: &mut Found) -> Result<(), Error> {
     if source.counts_registers && !source.has_instructions {
         found.note("The text has no instructions, so .amdgcn.next_free_vgpr and .amdgcn.next_free_sgpr count nothing.");
     }
-    metadata::attach(input.lines, &mut found.paste.descriptors);
+    metadata::attach(input.lines, found.paste.descriptors.iter_mut());
     Ok(())
 }

@@ -7,13 +7,14 @@ use alloc::vec::Vec;
 use super::{Assembly, dumps, symbol};
 use crate::descriptor::Descriptor;
 use crate::layout::{Layout, Slot, byte_address};
+use crate::metadata::stages::keys;
 use crate::target::{Feature, Processor};
+use crate::text::naming::Modes;
 use crate::text::reader::OVERRULED;
-use crate::text::registers::keys;
 use crate::text::scan::has;
 use crate::text::source::amdhsa::{Assembler, PREFIX};
 use crate::text::source::kernel_code;
-use crate::text::{Error, Options, read, registers};
+use crate::text::{Error, Options, read};
 
 const ENTRY_OFFSET: &str = "kernel_code_entry_byte_offset";
 
@@ -35,9 +36,7 @@ fn write(descriptor: &Descriptor) -> (Assembly, Option<Descriptor>) {
         }
         layout => {
             let is_pal = layout == Layout::Registers
-                && registers::keys(descriptor)
-                    .iter()
-                    .any(|&key| byte_address(key) != key)
+                && keys(descriptor).iter().any(|&key| byte_address(key) != key)
                 && !descriptor.words().iter().any(|word| word.repeats);
             text = if is_pal {
                 dumps::pal_metadata
@@ -105,7 +104,7 @@ fn command(descriptor: &Descriptor, os: &str, mut features: String) -> String {
 }
 
 fn kernel_descriptor(descriptor: &Descriptor, text: &mut Assembly) -> Descriptor {
-    let assembler = Assembler::new(descriptor.target, "");
+    let assembler = Assembler::new(descriptor.target, Modes::default());
     let (values, assembled) = assembler.decode(descriptor);
     let is_whole = descriptor.unknown_mask().is_none();
     if is_whole {

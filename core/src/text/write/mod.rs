@@ -18,7 +18,7 @@ use crate::layout::{Layout, Slot, byte_address, dword_index};
 pub struct Assembly {
     /// The text.
     pub lines: Vec<AssemblyLine>,
-    /// Whether llvm-mc 22 makes the same bytes of it, apart from a kernel descriptor's entry offset.
+    /// Whether LLVM 22 and 23 make the same bytes of it, apart from a kernel descriptor's entry offset.
     pub exact: bool,
     /// The ids of the fields whose values no directive can give.
     pub lost: Vec<String>,

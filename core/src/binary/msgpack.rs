@@ -1,19 +1,13 @@
 //! MessagePack read in place: no tree, no recursion, and each integer knows where it is stored.
 
-use alloc::string::{String, ToString};
-use alloc::vec::Vec;
-
 use rmp::Marker;
 
-use crate::binary::region::text;
 use crate::binary::write::Cell;
-use crate::limits;
-
-const LABEL_ITEMS: usize = 8;
+use crate::metadata::Tree;
 
 /// A value within a document that is known to be whole.
 #[derive(Clone, Copy)]
-pub(in crate::binary) struct Value<'a> {
+pub(super) struct Value<'a> {
     document: &'a [u8],
     at: usize,
 }
@@ -109,73 +103,6 @@ impl<'a> Value<'a> {
         })
     }
 
-    /// The items of an array; none for any other value.
-    pub fn items(self) -> impl Iterator<Item = Self> {
-        self.children(is_array)
-    }
-
-    /// The keys and values of a map; none for any other value.
-    pub fn entries(self) -> impl Iterator<Item = (Self, Self)> {
-        let mut children = self.children(is_map);
-        core::iter::from_fn(move || Some((children.next()?, children.next()?)))
-    }
-
-    pub fn is_map(self) -> bool {
-        self.head().is_some_and(|head| is_map(head.marker))
-    }
-
-    /// The number of items, if this is an array.
-    pub fn length(self) -> Option<u64> {
-        self.head()
-            .filter(|head| is_array(head.marker))
-            .map(|head| head.children)
-    }
-
-    pub fn get(self, key: &str) -> Option<Self> {
-        self.entries()
-            .find(|(name, _)| name.bytes() == key.as_bytes())
-            .map(|(_, value)| value)
-    }
-
-    /// A string's bytes; empty for any other value.
-    pub fn bytes(self) -> &'a [u8] {
-        match self.head() {
-            Some(Head {
-                marker: Marker::FixStr(_) | Marker::Str8 | Marker::Str16 | Marker::Str32,
-                body,
-                end,
-                ..
-            }) => &self.document[body..end],
-            _ => &[],
-        }
-    }
-
-    pub fn text(self) -> Option<&'a str> {
-        str::from_utf8(self.bytes())
-            .ok()
-            .filter(|text| !text.is_empty())
-    }
-
-    /// An integer that is not negative.
-    pub fn integer(self) -> Option<u64> {
-        let cell = self.cell(0)?;
-        let value = big_endian(&self.document[cell.offset as usize..][..cell.size.into()]);
-        (value.checked_shr(cell.bits.into()).unwrap_or(0) == 0).then_some(value)
-    }
-
-    pub fn count(self) -> Option<u32> {
-        self.integer()?.try_into().ok()
-    }
-
-    /// LLVM writes some booleans as integers.
-    pub fn flag(self) -> Option<bool> {
-        match self.head()?.marker {
-            Marker::True => Some(true),
-            Marker::False => Some(false),
-            _ => Some(self.integer()? != 0),
-        }
-    }
-
     /// Where an integer is stored, given the offset of the document.
     pub fn cell(self, offset: u64) -> Option<Cell> {
         use Marker::*;
@@ -194,35 +121,51 @@ impl<'a> Value<'a> {
             big_endian: true,
         })
     }
+}
 
-    /// Whether [`Self::label`] shows every item, if this is an array.
-    pub fn fits_label(self) -> bool {
-        let is_scalar = |item: Self| !item.is_map() && item.length().is_none();
-        self.length()
-            .is_none_or(|length| length <= LABEL_ITEMS as u64 && self.items().all(is_scalar))
+impl<'a> Tree<'a> for Value<'a> {
+    fn items(self) -> impl Iterator<Item = Self> {
+        self.children(is_array)
     }
 
-    /// A string as short text; empty for any other value.
-    pub fn name(self) -> String {
-        let bytes = self.bytes();
-        text(&bytes[..bytes.len().min(limits::LABEL_BYTES)])
+    fn entries(self) -> impl Iterator<Item = (Self, Self)> {
+        let mut children = self.children(is_map);
+        core::iter::from_fn(move || Some((children.next()?, children.next()?)))
     }
 
-    /// A scalar, or a short list of them, as short text.
-    pub fn label(self) -> String {
-        let scalar = |value: Self| match (value.integer(), value.flag()) {
-            (Some(number), _) => number.to_string(),
-            (_, Some(flag)) => flag.to_string(),
-            _ => value.name(),
-        };
-        match self.length() {
-            Some(_) => self
-                .items()
-                .take(LABEL_ITEMS)
-                .map(scalar)
-                .collect::<Vec<_>>()
-                .join(", "),
-            None => scalar(self),
+    fn is_map(self) -> bool {
+        self.head().is_some_and(|head| is_map(head.marker))
+    }
+
+    fn length(self) -> Option<u64> {
+        self.head()
+            .filter(|head| is_array(head.marker))
+            .map(|head| head.children)
+    }
+
+    fn bytes(self) -> &'a [u8] {
+        match self.head() {
+            Some(Head {
+                marker: Marker::FixStr(_) | Marker::Str8 | Marker::Str16 | Marker::Str32,
+                body,
+                end,
+                ..
+            }) => &self.document[body..end],
+            _ => &[],
+        }
+    }
+
+    fn integer(self) -> Option<u64> {
+        let cell = self.cell(0)?;
+        let value = big_endian(&self.document[cell.offset as usize..][..cell.size.into()]);
+        (value.checked_shr(cell.bits.into()).unwrap_or(0) == 0).then_some(value)
+    }
+
+    fn flag(self) -> Option<bool> {
+        match self.head()?.marker {
+            Marker::True => Some(true),
+            Marker::False => Some(false),
+            _ => Some(self.integer()? != 0),
         }
     }
 }

@@ -1,32 +1,27 @@
-//! The MessagePack note of code object v3 and later.
+//! The kernels of the metadata of code object v3 and later.
 
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::msgpack::Value;
-use super::volume;
-use crate::binary::region::text;
+use super::{Tree, volume};
 use crate::descriptor::{Argument, Metadata};
 use crate::limits;
 
 /// Each kernel's symbol, without `.kd`, and its entry.
-pub(in crate::binary) fn kernels(root: Value) -> Vec<(String, Metadata)> {
-    let kernels = root
-        .get("amdhsa.kernels")
-        .into_iter()
-        .flat_map(Value::items);
+pub(crate) fn kernels<'a, T: Tree<'a>>(root: T) -> Vec<(String, Metadata)> {
+    let kernels = root.get("amdhsa.kernels").into_iter().flat_map(T::items);
     kernels
         .take(limits::ENTRIES as usize)
         .filter_map(kernel)
         .collect()
 }
 
-fn kernel(entry: Value) -> Option<(String, Metadata)> {
+fn kernel<'a>(entry: impl Tree<'a>) -> Option<(String, Metadata)> {
     let mut metadata = Metadata::default();
     let mut symbol = None;
     for (key, value) in entry.entries() {
         match key.bytes() {
-            b".symbol" => symbol = Some(value.bytes()),
+            b".symbol" => symbol = Some(value.string()),
             b".args" => {
                 metadata.arguments = value
                     .items()
@@ -38,22 +33,18 @@ fn kernel(entry: Value) -> Option<(String, Metadata)> {
             b".private_segment_fixed_size" => metadata.scratch_bytes = value.count(),
             b".kernarg_segment_size" => metadata.kernarg_bytes = value.count(),
             b".max_flat_workgroup_size" => metadata.max_workgroup_size = value.count(),
-            b".reqd_workgroup_size" => {
-                metadata.required_workgroup_size = volume(value.items().map(Value::count))
-            }
+            b".reqd_workgroup_size" => metadata.required_workgroup_size = volume(value),
             b".workgroup_processor_mode" => metadata.wgp_mode = value.flag(),
             key => read_shared_key(&mut metadata, key, value),
         }
     }
-    let symbol = symbol?;
-    Some((
-        text(symbol.strip_suffix(b".kd").unwrap_or(symbol)),
-        metadata,
-    ))
+    let mut name = symbol?;
+    name.truncate(name.strip_suffix(".kd").unwrap_or(&name).len());
+    Some((name, metadata))
 }
 
 /// Takes a key that HSA and PAL spell alike.
-pub(super) fn read_shared_key(metadata: &mut Metadata, key: &[u8], value: Value) {
+pub(super) fn read_shared_key<'a>(metadata: &mut Metadata, key: &[u8], value: impl Tree<'a>) {
     match key {
         b".vgpr_count" => metadata.vgprs = value.count(),
         b".agpr_count" => metadata.agprs = value.count(),
@@ -66,14 +57,14 @@ pub(super) fn read_shared_key(metadata: &mut Metadata, key: &[u8], value: Value)
     }
 }
 
-fn argument(entry: Value) -> Option<Argument> {
+fn argument<'a>(entry: impl Tree<'a>) -> Option<Argument> {
     let mut argument = Argument::default();
     let mut size = None;
     for (key, value) in entry.entries() {
         match key.bytes() {
-            b".name" => argument.name = text(value.bytes()),
-            b".type_name" => argument.type_name = text(value.bytes()),
-            b".value_kind" => argument.kind = text(value.bytes()),
+            b".name" => argument.name = value.string(),
+            b".type_name" => argument.type_name = value.string(),
+            b".value_kind" => argument.kind = value.string(),
             b".offset" => argument.offset = value.count()?,
             b".size" => size = value.count(),
             _ => {}

@@ -1,0 +1,117 @@
+//! PAL's metadata: registers by number, in either of its notes or as loose lines, and its named values.
+
+use alloc::vec::Vec;
+
+use super::reader::{Found, Input};
+use super::scan::{self, after, pieces, skip};
+use super::wrapping::Line;
+use super::{Error, outline, registers};
+use crate::limits;
+use crate::metadata::pal::{self, Extent};
+use crate::metadata::{Tree, stages};
+
+const SHAPE: &str = "PAL metadata";
+const LEGACY_DIRECTIVE: &str = ".amd_amdgpu_pal_metadata";
+
+pub(super) fn read(input: &Input, found: &mut Found) -> Result<(), Error> {
+    let is_header = |line: &Line| line.text.ends_with("amdpal.pipelines:");
+    for section in input.lines.chunk_by(|_, next| !is_header(next)) {
+        if !is_header(&section[0]) || input.is_export {
+            read_list(input, section, found)?;
+            continue;
+        }
+        let items = &section[1..];
+        let column = items.iter().find_map(outline::dash_column);
+        // Later lists, such as amdpal.version, have their dashes in the same column.
+        let is_key = |line: &Line| line.text.trim_start_matches(['-', ' ']).starts_with('.');
+        let opens_item =
+            |line: &Line| column.is_some() && outline::dash_column(line) == column && is_key(line);
+        for item in items.chunk_by(|_, next| !opens_item(next)) {
+            read_pipeline(input, item, found)?;
+        }
+    }
+    Ok(())
+}
+
+/// One item of `amdpal.pipelines`.
+fn read_pipeline(input: &Input, lines: &[Line], found: &mut Found) -> Result<(), Error> {
+    let outline = outline::list(lines);
+    let pipeline = (&outline).items().next().unwrap_or(&outline);
+    let is_excerpt = |line: &Line| line.prefix != 0 || line.text == "..." && line.indent > 2;
+    let extent = match lines.iter().any(is_excerpt) {
+        true => Extent::Excerpt,
+        false => Extent::Whole,
+    };
+    let list = stages::list(input.target, pairs(lines)?.into_iter());
+    let mut lists = registers::functions(&list)?.into_iter();
+    let first = lists
+        .next()
+        .unwrap_or_else(|| stages::list(input.target, [].into_iter()));
+    let shaders = pal::pipeline(pipeline, &first, extent).into_iter();
+    // Where a key repeats, the named values cannot be about both.
+    for shader in shaders.chain(lists.flat_map(|list| stages::split(&list))) {
+        found.add(shader.descriptor, SHAPE)?;
+    }
+    Ok(())
+}
+
+/// The legacy note, or some lines of either note.
+fn read_list(input: &Input, lines: &[Line], found: &mut Found) -> Result<(), Error> {
+    let list = stages::list(input.target, pairs(lines)?.into_iter());
+    let is_legacy =
+        |line: &Line| line.text.contains(LEGACY_DIRECTIVE) || line.text == "amd pal metadata:";
+    let is_whole = lines.iter().any(is_legacy);
+    if is_whole && !input.is_export {
+        for list in registers::functions(&list)? {
+            for shader in pal::legacy(&list, lone_function(lines)) {
+                found.add(shader.descriptor, SHAPE)?;
+            }
+        }
+    } else if registers::has_register(&list) || input.is_export && !list.bytes().is_empty() {
+        registers::add(input, &list, "", SHAPE, found)?;
+    }
+    Ok(())
+}
+
+fn lone_function<'a>(lines: &[Line<'a>]) -> Option<&'a str> {
+    let mut functions = lines.iter().filter_map(|line| {
+        let name = line.text.strip_prefix(".type")?.strip_suffix("@function")?;
+        Some(line.as_typed(scan::symbol(name.trim_start()).0))
+    });
+    functions.next().filter(|_| functions.next().is_none())
+}
+
+/// Every key and value, wherever it stands, since a test may check registers without their heading.
+fn pairs(lines: &[Line]) -> Result<Vec<(u32, Option<u32>)>, Error> {
+    let number = |text: &str| u32::try_from(scan::number(text)?).ok();
+    let mut pairs = Vec::new();
+    for line in lines {
+        if let Some(list) = after(line.text, LEGACY_DIRECTIVE) {
+            let numbers: Option<Vec<u32>> = pieces(list, ",").into_iter().map(number).collect();
+            let numbers = numbers
+                .ok_or_else(|| Error::at(line.number, "PAL metadata must be 32-bit numbers"))?;
+            let (whole, []) = numbers.as_chunks() else {
+                return Err(Error::at(
+                    line.number,
+                    "PAL metadata must be pairs of a key and a value",
+                ));
+            };
+            pairs.extend(whole.iter().map(|&[key, value]| (key, Some(value))));
+        }
+        // llvm-readelf prints the legacy note as `[key: value][key: value]`.
+        for entry in line.text.split(']') {
+            let (key, rest) = scan::span(skip(entry, "'\"["), scan::in_word);
+            let Some(key) = number(key).filter(|_| skip(rest, "'\"").starts_with([':', '(']))
+            else {
+                break;
+            };
+            let (value, rest) = scan::first_word(after(rest, ":").unwrap_or("").trim_start());
+            let value = value.trim_end_matches(',');
+            if (value == "?" || number(value).is_some()) && !rest.starts_with(scan::in_word) {
+                pairs.push((key, number(value)));
+            }
+        }
+        Error::check(pairs.len() * 8, limits::DUMP_BYTES, "dumped bytes")?;
+    }
+    Ok(pairs)
+}
