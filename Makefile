@@ -35,6 +35,7 @@ lint:
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	cd fuzz && cargo fmt --check && cargo clippy --locked --all-targets -- -D warnings
 	shellcheck scripts/* .ci/run
+	actionlint
 	cd e2e && npx biome ci .. && npx tsc -p . && npx tsc -p ../static
 
 conformance: site
@@ -47,4 +48,5 @@ bench: site
 	scripts/setup llvm browser
 	scripts/fetch-corpus --all $(KDSCOPE_CORPUS)
 	scripts/bench-cli $(KDSCOPE_CORPUS)
+	scripts/bench-repack $(KDSCOPE_CORPUS)
 	cd e2e && npx playwright test --project bench --workers 1 --reporter line

@@ -22,7 +22,11 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install 1.96.0 --profile minimal --target wasm32-unknown-unknown && rustup default 1.96.0
+      - id: pages
+        uses: actions/configure-pages@v5
       - run: make dist
+        env:
+          KDSCOPE_URL: ${{ vars.KDSCOPE_URL || format('{0}/', steps.pages.outputs.base_url) }}
       - uses: actions/upload-pages-artifact@v3
         with:
           path: dist

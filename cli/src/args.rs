@@ -62,6 +62,11 @@ pub struct Show {
     /// Print the bytes instead
     #[arg(long, conflicts_with = "json")]
     pub hex: bool,
+    /// Print a bug report in Markdown instead
+    #[arg(long = "report", conflicts_with_all = ["json", "asm", "hex"])]
+    pub bug_report: bool,
+    #[command(flatten)]
+    pub site: Site,
 }
 
 #[derive(Args)]
@@ -85,6 +90,11 @@ pub struct Diff {
     /// Select this target in B, where --target would
     #[arg(long, value_name = "ID")]
     pub target_b: Option<Target>,
+    /// Print a bug report in Markdown instead
+    #[arg(long = "report")]
+    pub bug_report: bool,
+    #[command(flatten)]
+    pub site: Site,
 }
 
 #[derive(Args)]
@@ -92,7 +102,7 @@ pub struct Set {
     /// A binary or text file, - for standard input, or a link
     pub input: PathBuf,
     /// A field's id and its raw value, or a count with its unit: kernarg_size=64, "vgprs=40 VGPRs"
-    #[arg(value_name = "FIELD=VALUE", required_unless_present_any = ["code_object", "raw"])]
+    #[arg(value_name = "FIELD=VALUE", required_unless_present_any = ["code_object", "raw", "sync_metadata"])]
     pub assignments: Vec<String>,
     /// Where to write the copy; - for standard output
     #[arg(short, long, value_name = "OUT")]
@@ -100,23 +110,32 @@ pub struct Set {
     /// Edit every selected descriptor, where one is the rule
     #[arg(long, conflicts_with = "raw")]
     pub all: bool,
-    /// Write only the code object, which works inside compressed bundles too
+    /// Write only the code object
     #[arg(long, conflicts_with = "raw")]
     pub code_object: bool,
     /// Write only the descriptor's bytes
     #[arg(long)]
     pub raw: bool,
+    /// Give the metadata the descriptor's LDS, scratch, kernarg and wave sizes too
+    #[arg(long, conflicts_with = "raw")]
+    pub sync_metadata: bool,
 }
 
 #[derive(Args)]
 pub struct Link {
     /// A binary or text file, - for standard input, or a link
     pub input: PathBuf,
-    /// Where the page is served
+    #[command(flatten)]
+    pub site: Site,
+}
+
+#[derive(Args)]
+pub struct Site {
+    /// Where the page is served, for links
     #[arg(
         long,
         env = "KDSCOPE_URL",
-        default_value = "http://127.0.0.1:8080/",
+        default_value = option_env!("KDSCOPE_URL").filter(|url| !url.is_empty()).unwrap_or("http://127.0.0.1:8080/"),
         value_name = "URL"
     )]
     pub base_url: String,

@@ -1,11 +1,11 @@
 use std::io::Write;
 
 use anyhow::{Result, bail, ensure};
-use kdscope_core::analysis::{self, Change, Side};
+use kdscope_core::analysis::{self, Change};
 use kdscope_core::binary::Detail;
 use kdscope_core::descriptor::Descriptor;
 
-use super::{Status, print_table, title};
+use super::{Status, bug_report, print_table, title};
 use crate::Output;
 use crate::args::{Diff, Selection};
 use crate::input::Input;
@@ -36,10 +36,12 @@ pub fn run(arguments: &Diff, selection: &Selection, out: &mut Output) -> Result<
     let ((a, tally_a), (b, tally_b)) =
         (read(&arguments.a, selection)?, read(&arguments.b, &for_b)?);
     let differs = match (&a[..], &b[..]) {
+        ([a], [b]) if arguments.bug_report => bug_report::pair(out, a, b, &arguments.site)?,
         ([a], [b]) => descriptors(out, a, b)?,
         _ if arguments.target_b.is_some() && !shares_a_target(&a, &b) => bail!(
             "several kernels are matched by name and target, so none would pair up; choose one with --kernel"
         ),
+        _ if arguments.bug_report => bug_report::files(out, &a, &b, &arguments.site)?,
         _ => files(out, &a, &b)?,
     };
     tally_a.ensure_whole().and(tally_b.ensure_whole())?;
@@ -72,20 +74,14 @@ fn descriptors(out: &mut Output, a: &Descriptor, b: &Descriptor) -> Result<bool>
 
 /// Prints the fields that differ, and returns whether there are any.
 fn fields(out: &mut Output, a: &Descriptor, b: &Descriptor) -> Result<bool> {
-    let side = |side: Option<Side>| match side {
-        Some(Side {
-            raw: Some(raw),
-            meaning,
-            ..
-        }) if raw != meaning => format!("{raw} ({meaning})"),
-        Some(side) => side.meaning,
-        None => "no such field".into(),
-    };
     let rows = analysis::diff(a, b)
         .into_iter()
         .filter(|row| row.change.counts());
     let rows: Vec<_> = rows
-        .map(|row| [row.id, side(row.left), "->".into(), side(row.right)])
+        .map(|row| {
+            let [left, right] = row.values();
+            [row.id, left, "->".into(), right]
+        })
         .collect();
     print_table(out, &rows)?;
     Ok(!rows.is_empty())

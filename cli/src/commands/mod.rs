@@ -1,5 +1,6 @@
 //! One command a file.
 
+mod bug_report;
 pub mod check;
 pub mod diff;
 pub mod link;

@@ -2,12 +2,13 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use kdscope_core::binary::{Detail, Edit, Piece, WriteBack, WriteError};
+use kdscope_core::analysis;
+use kdscope_core::binary::{Attempt, Detail, Edit, Piece, WayOut, WriteBack, WriteError};
 use kdscope_core::descriptor::Descriptor;
 use kdscope_core::layout::Layout;
 use kdscope_core::text::{self, Format};
 
-use super::Status;
+use super::{Status, finding_line, title};
 use crate::args::{Selection, Set};
 use crate::input::{Content, Input, Selected, Source};
 use crate::save::save;
@@ -22,7 +23,8 @@ pub fn run(arguments: &Set, selection: &Selection, out: &mut Output) -> Result<S
     );
     let input = Input::open(&arguments.input, selection)?;
     let (mut selected, _) = input.collect(Detail::Full)?;
-    let is_extraction = arguments.code_object && arguments.assignments.is_empty();
+    let is_extraction =
+        arguments.code_object && arguments.assignments.is_empty() && !arguments.sync_metadata;
     if !arguments.all && !is_extraction {
         input.ensure_one(
             &selected,
@@ -33,13 +35,26 @@ pub fn run(arguments: &Set, selection: &Selection, out: &mut Output) -> Result<S
             },
         )?;
     }
+    let is_binary = matches!(input.content, Content::Binary(_));
+    ensure!(
+        is_binary || !arguments.sync_metadata,
+        "{} is not a binary, so there is no metadata to write",
+        input.name
+    );
     let mut changes = Vec::new();
+    let mut effects = Vec::new();
     for Selected { descriptor, .. } in &mut selected {
+        let before = descriptor.clone();
         for assignment in &arguments.assignments {
             let change = assign(descriptor, assignment).with_context(|| assignment.clone())?;
             if !changes.contains(&change) {
                 changes.push(change);
             }
+        }
+        if !is_extraction {
+            let kernel = arguments.all.then(|| title(descriptor) + ": ");
+            let lines = review(&before, descriptor, arguments, is_binary).into_iter();
+            effects.extend(lines.map(|line| kernel.clone().unwrap_or_default() + &line));
         }
     }
     let (source, pieces) = match &input.content {
@@ -53,7 +68,7 @@ pub fn run(arguments: &Set, selection: &Selection, out: &mut Output) -> Result<S
         }
         Content::Binary(source) => (
             Some(source),
-            patch(source, &selected, arguments.code_object, selection.layout)?,
+            patch(source, &selected, arguments, selection.layout)?,
         ),
         _ if arguments.code_object => {
             bail!("{} is not a binary, so it has no code object", input.name)
@@ -80,7 +95,7 @@ pub fn run(arguments: &Set, selection: &Selection, out: &mut Output) -> Result<S
         save(path, whole_copy.and_then(Source::permissions), write)
             .with_context(|| format!("cannot write {}", path.display()))?;
     }
-    changes.iter().for_each(say);
+    changes.iter().chain(&effects).for_each(say);
     Ok(Status::Fine)
 }
 
@@ -130,6 +145,43 @@ fn assign(descriptor: &mut Descriptor, assignment: &str) -> Result<String> {
     ))
 }
 
+/// What an edit does beyond its own fields, a line each.
+fn review(
+    before: &Descriptor,
+    after: &Descriptor,
+    arguments: &Set,
+    is_binary: bool,
+) -> Vec<String> {
+    let review = analysis::review(before, after, arguments.sync_metadata);
+    let mut lines = Vec::new();
+    if arguments.sync_metadata && review.metadata.is_empty() && !arguments.all {
+        lines.push("no value of the metadata needs to change".into());
+    }
+    for change in &review.metadata {
+        let (what, [from, to]) = (change.what, change.values());
+        if arguments.sync_metadata {
+            lines.push(format!("metadata {what}: {from} -> {to}"));
+        } else if is_binary && !arguments.raw {
+            lines.push(format!(
+                "the metadata's {what} stays {from}, and the runtime may go by that; --sync-metadata changes it too"
+            ));
+        }
+    }
+    lines.extend(
+        review
+            .brought
+            .iter()
+            .map(|it| format!("new {}", finding_line(it))),
+    );
+    lines.extend(
+        review
+            .cleared
+            .iter()
+            .map(|it| format!("cleared {} [{}]", it.severity.name(), it.id)),
+    );
+    lines
+}
+
 fn as_text(descriptor: &Descriptor) -> String {
     text::export(
         descriptor,
@@ -144,7 +196,7 @@ fn as_text(descriptor: &Descriptor) -> String {
 fn patch(
     source: &Source,
     selected: &[Selected],
-    only_code_object: bool,
+    arguments: &Set,
     raw_layout: Option<Layout>,
 ) -> Result<Vec<Piece>> {
     let edit = |selected: &Selected| {
@@ -154,22 +206,39 @@ fn patch(
     let edits: Vec<_> = selected.iter().filter_map(edit).collect();
     let mut locations: Vec<_> = edits.iter().map(|edit| &edit.kernel.location).collect();
     locations.dedup();
-    let mut copy = match (only_code_object, &locations[..]) {
+    let copy = match (arguments.code_object, &locations[..]) {
         (true, &[location]) => WriteBack::code_object(source.size(), location.clone(), edits),
         (true, _) => bail!(
             "{} code objects are selected; choose one with --kernel, --target or --nth",
             locations.len()
         ),
-        _ if let Some(packed) = locations.iter().find(|it| it.is_compressed()) => bail!(
-            "{}: {}, with --code-object",
-            packed.place,
-            WriteError::Compressed
-        ),
-        _ => WriteBack::file(source.size(), edits)?,
+        _ => WriteBack::file(source.size(), edits).map_err(with_way_out)?,
     };
+    let mut copy = copy
+        .with_metadata_synced(arguments.sync_metadata)
+        .with_compressor(compress);
     source.scan(copy.scan().with_raw_layout(raw_layout), |item| {
         copy.take(item);
         Ok(true)
     })?;
-    Ok(copy.finish()?)
+    copy.finish().map_err(with_way_out)
+}
+
+fn compress(raw: &[u8], attempt: Attempt) -> Vec<u8> {
+    if attempt.is_retry {
+        say(format_args!(
+            "the bundle does not fit yet; trying zstd level {}, which is slower",
+            attempt.level
+        ));
+    }
+    kdscope_pack::zstd(raw, attempt.level, |_| {})
+}
+
+/// Names the option that an error's advice stands for.
+fn with_way_out(error: WriteError) -> anyhow::Error {
+    match error.way_out() {
+        Some(WayOut::CodeObject) => anyhow!("{error}, with --code-object"),
+        Some(WayOut::LeaveMetadata) => anyhow!("{error}, without --sync-metadata"),
+        _ => error.into(),
+    }
 }

@@ -23,7 +23,9 @@ pub fn run(arguments: &Show, selection: &Selection, out: &mut Output) -> Result<
             return out.write_all(text::export(descriptor, Format::Hex).as_bytes());
         }
         out.write_all(std::mem::replace(&mut separator, "\n").as_bytes())?;
-        if arguments.asm {
+        if arguments.bug_report {
+            super::bug_report::print(out, input.view(descriptor.clone()), &arguments.site)
+        } else if arguments.asm {
             assembly(out, descriptor)
         } else {
             everything(out, descriptor, place)

@@ -152,6 +152,16 @@ impl<'a> Input<'a> {
         Ok((selected, tally))
     }
 
+    /// What a link to a selected descriptor shows: if the input is a link, its edits and comparison too.
+    pub fn view(&self, descriptor: Descriptor) -> View {
+        let Content::Link(view) = &self.content else {
+            return View::new(descriptor);
+        };
+        let mut view = View::clone(view);
+        view.descriptor = descriptor;
+        view
+    }
+
     /// Says that a kernel is left out because only the metadata has it.
     pub fn say_missing(&self, name: &str, object: &CodeObject) {
         let message = analysis::missing_descriptor(name).message;

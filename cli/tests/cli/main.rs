@@ -3,6 +3,7 @@
 mod inputs;
 mod reports;
 mod set;
+mod sharing;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

@@ -109,7 +109,7 @@ fn all_edits_each_code_object() {
 }
 
 #[test]
-fn a_compressed_bundle_gives_its_code_object() {
+fn a_compressed_bundle_is_repacked_or_gives_its_code_object() {
     let edit = |file: &str, more: &[&str]| {
         run(&[
             &[
@@ -125,11 +125,14 @@ fn a_compressed_bundle_gives_its_code_object() {
         ]
         .concat())
     };
-    edit("ccob3.hipfb", &[]).refuses("--code-object");
     let expected = edit("k.co", &[]).exits(0).bytes;
     for file in ["ccob3.hipfb", "plain.hipfb"] {
         assert_eq!(edit(file, &["--code-object"]).bytes, expected);
     }
+    let repacked = edit("ccob3.hipfb", &[]).exits(0).bytes;
+    assert_eq!(repacked.len(), bytes_of(&fixture("ccob3.hipfb")).len());
+    let extract = ["set", "-", "--target", "gfx90a", "--code-object", "-o", "-"];
+    assert_eq!(piped(repacked, &extract).bytes, expected);
 }
 
 #[test]

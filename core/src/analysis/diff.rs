@@ -2,14 +2,15 @@
 
 use alloc::collections::BTreeMap;
 use alloc::format;
-use alloc::string::String;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
+use core::fmt;
 use core::ops::Range;
 
 use super::checks::has_bad_entry;
 use super::summary::resources;
 use crate::descriptor::{Descriptor, counted, printable};
-use crate::layout::{Role, Setting};
+use crate::layout::{Role, Setting, Slot};
 
 /// How a field compares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,6 +63,27 @@ pub struct Side {
     pub meaning: String,
 }
 
+impl Side {
+    pub(crate) fn of(descriptor: &Descriptor, slot: &Slot) -> Self {
+        Self {
+            id: slot.id(),
+            bits: slot.bits(),
+            raw: descriptor.raw_text(slot),
+            meaning: descriptor.meaning(slot),
+        }
+    }
+}
+
+/// The raw value with its meaning: `1 (16 SGPRs)`.
+impl fmt::Display for Side {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match &self.raw {
+            Some(raw) if *raw != self.meaning => write!(f, "{raw} ({})", self.meaning),
+            _ => f.write_str(&self.meaning),
+        }
+    }
+}
+
 /// One row of a comparison.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -74,6 +96,14 @@ pub struct FieldDiff {
     pub right: Option<Side>,
     /// How they compare.
     pub change: Change,
+}
+
+impl FieldDiff {
+    /// Both sides in words.
+    pub fn values(&self) -> [String; 2] {
+        let text = |side: &Option<Side>| side.as_ref().map(Side::to_string);
+        [&self.left, &self.right].map(|side| text(side).unwrap_or_else(|| "no such field".into()))
+    }
 }
 
 /// A field on its way into a comparison.
@@ -119,12 +149,7 @@ fn candidates(descriptor: &Descriptor, other: &Descriptor) -> Vec<Candidate> {
             are_lists && !descriptor.any_set(word.offset * 8..word.offset * 8 + 32);
         found.extend(word.slots().iter().map(|slot| Candidate {
             common_id: (layout.row().common_id)(slot),
-            side: Side {
-                id: slot.id(),
-                bits: slot.bits(),
-                raw: descriptor.raw_text(slot),
-                meaning: descriptor.meaning(slot),
-            },
+            side: Side::of(descriptor, slot),
             is_notable: descriptor.any_set(slot.bits()) || (is_empty_register && slot.low == 0),
             is_left_open: matches!(descriptor.role(slot), Role::Dispatch | Role::Reserved)
                 && !descriptor.any_set(slot.bits()),

@@ -3,6 +3,7 @@
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
+use super::Repeated;
 use super::kernel::Kernel;
 use crate::descriptor::{Descriptor, printable};
 use crate::layout::Setting;
@@ -58,32 +59,23 @@ pub fn metadata_rows(descriptor: &Descriptor) -> Vec<MetadataRow> {
     let metadata = kernel.metadata;
     // A shader's resources fall back on the metadata, which must not be compared with itself.
     let own = |setting, value: Option<u32>| value.filter(|_| kernel.slot(setting).is_some());
-    let flag = |setting| {
-        kernel
-            .raw(setting)
-            .filter(|_| kernel.knows_processor())
-            .map(|raw| raw as u32)
-    };
     let vgprs = own(Setting::Vgprs, kernel.vgprs)
         .filter(|_| kernel.stated_lanes.is_some() && !kernel.has_dynamic_vgprs());
     let agprs = vgprs
         .zip(kernel.amount(Setting::AccumOffset))
         .map(|(all, arch)| all.saturating_sub(arch));
-    let lanes = kernel
-        .stated_lanes
-        .filter(|_| kernel.knows_processor() && !descriptor.bytes().is_empty());
     let size = if kernel.is_shader() { AtLeast } else { Equal };
     #[rustfmt::skip]
     let values = [
         ("VGPRs", metadata.vgprs, vgprs, AtLeast, Some(Setting::Vgprs)),
         ("AGPRs", metadata.agprs, agprs, AtLeast, Some(Setting::AccumOffset)),
         ("SGPRs", metadata.sgprs, own(Setting::Sgprs, kernel.allocated_sgprs()), AtLeast, Some(Setting::Sgprs)),
-        ("LDS bytes", metadata.lds_bytes, own(Setting::Lds, kernel.lds), size, Some(Setting::Lds)),
-        ("Scratch bytes", metadata.scratch_bytes, own(Setting::Scratch, kernel.scratch), size, Some(Setting::Scratch)),
-        ("Kernarg bytes", metadata.kernarg_bytes, kernel.amount(Setting::Kernarg).filter(|&bytes| bytes > 0 || metadata.kernarg_bytes == Some(0)), Equal, Some(Setting::Kernarg)),
-        ("Wave size", metadata.wave_size, lanes, Equal, Some(Setting::Wave32)),
-        ("Dynamic stack", metadata.dynamic_stack.map(u32::from), flag(Setting::DynamicStack), YesOrNo, Some(Setting::DynamicStack)),
-        ("WGP mode", metadata.wgp_mode.map(u32::from), flag(Setting::WgpMode), YesOrNo, Some(Setting::WgpMode)),
+        ("LDS bytes", metadata.lds_bytes, Repeated::Lds.own(&kernel), size, Some(Setting::Lds)),
+        ("Scratch bytes", metadata.scratch_bytes, Repeated::Scratch.own(&kernel), size, Some(Setting::Scratch)),
+        ("Kernarg bytes", metadata.kernarg_bytes, Repeated::Kernarg.own(&kernel), Equal, Some(Setting::Kernarg)),
+        ("Wave size", metadata.wave_size, Repeated::WaveSize.own(&kernel), Equal, Some(Setting::Wave32)),
+        ("Dynamic stack", metadata.dynamic_stack.map(u32::from), Repeated::DynamicStack.own(&kernel), YesOrNo, Some(Setting::DynamicStack)),
+        ("WGP mode", metadata.wgp_mode.map(u32::from), Repeated::WgpMode.own(&kernel), YesOrNo, Some(Setting::WgpMode)),
         ("Largest work-group", metadata.max_workgroup_size, None, Equal, None),
         ("Required work-group", metadata.required_workgroup_size, None, Equal, None),
         ("VGPR spills", metadata.vgpr_spills, None, Equal, None),

@@ -12,6 +12,7 @@ mod generations;
 mod kernel;
 mod metadata;
 mod occupancy;
+mod review;
 pub(crate) mod sample;
 mod starting;
 mod summary;
@@ -23,6 +24,8 @@ pub use file_diff::{FileDiff, diff_files};
 pub use generations::{FieldReading, Generation, across_generations, slot_across_generations};
 pub use metadata::{Agreement, MetadataRow, metadata_rows};
 pub use occupancy::{Cut, Limit, Occupancy, OccupancyStep, SizeSource, occupancy};
+pub(crate) use review::sync_metadata;
+pub use review::{MetadataChange, Repeated, Review, review};
 pub use starting::{RegisterKind, StartingRegister, starting_registers};
 pub use summary::{Resources, Tile, TileKind, resources, summary};
 

@@ -1,12 +1,16 @@
 //! What a scan finds.
 
 use alloc::string::String;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
 use core::ops::Range;
 
+use super::region::Chunk;
+use super::stored::Stored;
 use super::unpack::Layer;
 use super::write::Storage;
+use crate::analysis::Repeated;
 use crate::descriptor::{Descriptor, ProcessorSource, printable};
 use crate::target::{ElfFlags, Target};
 
@@ -33,9 +37,29 @@ pub struct Location {
 }
 
 impl Location {
-    /// Whether it lies in compressed data, so that edits cannot go back into the file.
+    /// Whether it lies in compressed data, so that edits need a compressor to go back into the file.
     pub fn is_compressed(&self) -> bool {
         !self.layers.is_empty()
+    }
+
+    /// Where it starts, layer by layer. No two code objects of a file share these.
+    pub(super) fn starts(&self) -> Vec<u64> {
+        let layers = self.layers.iter().map(|layer| layer.stored.start);
+        layers.chain([self.range.start]).collect()
+    }
+
+    /// Where in the file its compressed data starts, and its location if that data, unpacked, were a file.
+    ///
+    /// With [`CodeObject::unpacked`] kept, this lets it be read again without decompressing.
+    pub fn in_unpacked(&self) -> Option<(u64, Self)> {
+        let [layer] = &self.layers[..] else {
+            return None;
+        };
+        let within = Self {
+            layers: Vec::new(),
+            ..self.clone()
+        };
+        Some((layer.stored.start, within))
     }
 }
 
@@ -60,6 +84,15 @@ pub struct CodeObject {
     pub missing: Vec<String>,
     /// Its own bytes, with [`Detail::Bytes`](super::Detail::Bytes) only.
     pub bytes: Vec<u8>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(super) unpacked: Option<Arc<Chunk>>,
+}
+
+impl CodeObject {
+    /// All the decompressed data that it is part of, with [`Scan::with_unpacked`](super::Scan::with_unpacked) only.
+    pub fn unpacked(&self) -> Option<&[u8]> {
+        Some(&self.unpacked.as_ref()?.bytes)
+    }
 }
 
 /// What a code object says about itself.
@@ -123,6 +156,9 @@ pub struct Kernel {
     /// Its bytes and what is known about them.
     pub descriptor: Descriptor,
     pub(super) storage: Storage,
+    /// Where its metadata repeats the descriptor.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(super) repeats: Vec<(Repeated, Stored)>,
 }
 
 impl Kernel {

@@ -9,7 +9,9 @@ mod magic;
 mod msgpack;
 mod object;
 mod region;
+mod repack;
 mod scan;
+mod stored;
 mod task;
 mod unpack;
 mod write;
@@ -19,8 +21,9 @@ use alloc::vec::Vec;
 
 pub use item::{CodeObject, Elf, Item, Kernel, Location, Note, Notice, NoticeKind};
 pub use magic::{SNIFF_BYTES, is_binary};
+pub use repack::Attempt;
 pub use scan::{Detail, Scan, Step};
-pub use write::{Patch, Piece, WriteError, pieces};
+pub use write::{Patch, Piece, WayOut, WriteError, pieces};
 pub use write_back::{Edit, KernelRef, WriteBack};
 
 use crate::descriptor::Descriptor;

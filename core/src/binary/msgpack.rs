@@ -2,6 +2,7 @@
 
 use rmp::Marker;
 
+use crate::binary::stored::Stored;
 use crate::binary::write::Cell;
 use crate::metadata::Tree;
 
@@ -120,6 +121,14 @@ impl<'a> Value<'a> {
             bits,
             big_endian: true,
         })
+    }
+
+    /// The same for an integer or a boolean.
+    pub(super) fn stored(self, offset: u64) -> Option<Stored> {
+        match self.head()?.marker {
+            Marker::True | Marker::False => Some(Stored::Flag(offset + self.at as u64)),
+            _ => self.cell(offset).map(Stored::Integer),
+        }
     }
 }
 

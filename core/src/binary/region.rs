@@ -1,8 +1,8 @@
 //! A range of a file, with as much of it as has been read so far.
 
 use alloc::format;
-use alloc::rc::Rc;
 use alloc::string::String;
+use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -14,6 +14,7 @@ use super::{Location, Notice, NoticeKind};
 use crate::limits;
 
 /// Bytes that one read or one decompression gave.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Chunk {
     pub start: u64,
     pub bytes: Vec<u8>,
@@ -51,7 +52,7 @@ pub(super) struct Region {
     pub depth: usize,
     /// What its step asked for. Running the step again is futile until more of the region is read.
     pub lacks: Vec<Range<u64>>,
-    chunks: Vec<Rc<Chunk>>,
+    chunks: Vec<Arc<Chunk>>,
 }
 
 impl Region {
@@ -77,8 +78,14 @@ impl Region {
             location,
             depth: self.depth + 1,
             lacks: Vec::new(),
-            chunks: vec![Rc::new(Chunk { start: 0, bytes })],
+            chunks: vec![Arc::new(Chunk { start: 0, bytes })],
         }
+    }
+
+    /// All of the decompressed data that this region is part of.
+    pub fn unpacked_data(&self) -> Option<Arc<Chunk>> {
+        let chunk = self.chunks.first().cloned();
+        chunk.filter(|_| self.location.is_compressed())
     }
 
     pub fn start(&self) -> u64 {
@@ -90,7 +97,7 @@ impl Region {
     }
 
     /// Keeps a chunk of the file if it overlaps this region.
-    pub fn offer(&mut self, chunk: &Rc<Chunk>) {
+    pub fn offer(&mut self, chunk: &Arc<Chunk>) {
         if !self.location.is_compressed() && overlaps(chunk, &self.location.range) {
             self.chunks.push(chunk.clone());
             self.lacks.clear();

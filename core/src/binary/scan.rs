@@ -2,8 +2,8 @@
 
 use alloc::collections::{BTreeSet, VecDeque};
 use alloc::format;
-use alloc::rc::Rc;
 use alloc::string::String;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -88,6 +88,8 @@ impl Scan {
                 detail,
                 request_cost: PAGE,
                 raw_layout: None,
+                keeps_unpacked: false,
+                locates_metadata: false,
                 unpack_allowance: size
                     .saturating_mul(limits::EXPANSION)
                     .saturating_add(limits::UNPACKED_BYTES),
@@ -125,6 +127,17 @@ impl Scan {
         self
     }
 
+    /// Lets each compressed code object hold on to its bundle, for [`unpacked`](super::CodeObject::unpacked).
+    pub fn with_unpacked(mut self) -> Self {
+        self.context.keeps_unpacked = true;
+        self
+    }
+
+    pub(super) fn locating_metadata(mut self, locates_metadata: bool) -> Self {
+        self.context.locates_metadata = locates_metadata;
+        self
+    }
+
     /// Roughly how many of the file's bytes are dealt with.
     pub fn progress(&self) -> u64 {
         let left = |node: &Node| match node {
@@ -141,7 +154,7 @@ impl Scan {
     pub fn supply(&mut self, start: u64, bytes: Vec<u8>) {
         let supplied = start..start + bytes.len() as u64;
         self.on_their_way.retain(|range| *range != supplied);
-        let chunk = Rc::new(Chunk { start, bytes });
+        let chunk = Arc::new(Chunk { start, bytes });
         for node in self.queue.iter_mut().take(self.waiting) {
             if let Node::Todo(_, region) = node {
                 region.offer(&chunk);
@@ -259,12 +272,7 @@ impl Scan {
     fn admit(&mut self, mut item: Item) -> Option<Item> {
         match &mut item {
             Item::Object(object) => {
-                let Location { layers, range, .. } = &object.location;
-                let starts = layers
-                    .iter()
-                    .map(|layer| layer.stored.start)
-                    .chain([range.start]);
-                self.seen.insert(starts.collect()).then_some(())?;
+                self.seen.insert(object.location.starts()).then_some(())?;
                 self.answered |= !object.kernels.is_empty();
                 if self.seen.len() as u64 > limits::ENTRIES {
                     self.queue.clear();

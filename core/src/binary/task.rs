@@ -68,6 +68,10 @@ pub(super) struct Context {
     pub request_cost: u64,
     /// The layout of a file that has no magic.
     pub raw_layout: Option<Layout>,
+    /// Whether a code object keeps the decompressed data around it.
+    pub keeps_unpacked: bool,
+    /// Whether each kernel notes where its metadata repeats the descriptor.
+    pub locates_metadata: bool,
     /// How many more bytes may be decompressed.
     pub unpack_allowance: u64,
     /// What to say should the file turn out to hold nothing.

@@ -67,7 +67,11 @@ pub(super) fn run(
 ) -> Parsed<Vec<Node>> {
     let (mut nodes, used) = match expand(region, layer, context) {
         Ok((raw, used)) => {
-            let raw = region.unpacked(layer.clone(), raw);
+            let mut layer = layer.clone();
+            if layer.open_ended.is_some() {
+                layer.stored.end = layer.stored.start + used;
+            }
+            let raw = region.unpacked(layer, raw);
             if !wanted.is_empty() {
                 return Ok(task::revisit(&raw, wanted));
             }
@@ -115,10 +119,9 @@ fn expand(region: &Region, layer: &Layer, context: &mut Context) -> Parsed<(Vec<
         bytes: Vec::new(),
         declared: declared as usize,
     };
-    let left = match layer.method {
-        Method::Zlib => zlib(stored, &mut output),
-        Method::Zstd => zstd(stored, &mut output),
-    };
+    let left = decode(layer.method, stored, output.declared, &mut |block| {
+        output.push(block)
+    });
     context.unpack_allowance -= declared;
     let damaged =
         |cause: &str| region.fail(0, format!("the compressed data cannot be read: {cause}"));
@@ -132,11 +135,46 @@ fn expand(region: &Region, layer: &Layer, context: &mut Context) -> Parsed<(Vec<
     // Clang's streams have no checksum, so a flipped bit would otherwise come out as a wrong descriptor.
     if layer
         .hash
-        .is_some_and(|hash| !Md5::digest(&output.bytes).starts_with(&hash))
+        .is_some_and(|stated| stated != hash(&output.bytes))
     {
         return Err(damaged("it does not match the hash in the bundle's header"));
     }
     Ok((output.bytes, size - left as u64))
+}
+
+/// What a bundle's header has of the MD5 of its raw data.
+pub(super) fn hash(raw: &[u8]) -> [u8; 8] {
+    let digest = Md5::digest(raw);
+    core::array::from_fn(|index| digest[index])
+}
+
+/// Whether `stored` decompresses to `raw`.
+pub(super) fn gives(method: Method, stored: &[u8], mut raw: &[u8]) -> bool {
+    let decoded = decode(method, stored, raw.len(), &mut |block| {
+        raw = raw.strip_prefix(block).ok_or("")?;
+        Ok(())
+    });
+    decoded.is_ok() && raw.is_empty()
+}
+
+/// Takes the raw data, a block at a time.
+type Sink<'a> = &'a mut dyn FnMut(&[u8]) -> Result<(), String>;
+
+/// Returns how many bytes follow the stream.
+fn decode(method: Method, stored: &[u8], declared: usize, sink: Sink) -> Result<usize, String> {
+    match method {
+        Method::Zlib => zlib(stored, declared, sink),
+        Method::Zstd => zstd(stored, declared, sink),
+    }
+}
+
+/// A zstd frame that decoders step over is this magic, a 32-bit length, and that many bytes.
+pub(super) const SKIPPABLE_MAGIC: [u8; 4] = [0x50, 0x2a, 0x4d, 0x18];
+pub(super) const SKIPPABLE_HEADER: usize = 8;
+
+fn after_skippable(stored: &[u8]) -> Option<&[u8]> {
+    let (length, rest) = stored.strip_prefix(&SKIPPABLE_MAGIC)?.split_first_chunk()?;
+    rest.get(u32::from_le_bytes(*length) as usize..)
 }
 
 const BLOCK: usize = 128 << 10;
@@ -165,36 +203,34 @@ impl Output {
     }
 }
 
-/// Returns how many bytes follow the stream.
-fn zstd(mut stored: &[u8], output: &mut Output) -> Result<usize, String> {
+fn zstd(mut stored: &[u8], declared: usize, sink: Sink) -> Result<usize, String> {
     let mut decoder = FrameDecoder::new();
     decoder.set_max_window_size(limits::WINDOW_BYTES);
     decoder
         .init(&mut stored)
         .map_err(|error| error.to_string())?;
-    let mut block = vec![0; BLOCK.min(output.declared + 1)];
+    let mut block = vec![0; BLOCK.min(declared + 1)];
     // The decoder holds a window's worth back, so the output alone would show too late that there is too much.
-    let mut batches_left = output.declared / BLOCK + 1;
+    let mut batches_left = declared / BLOCK + 1;
     while !decoder.is_finished() {
         batches_left = (batches_left.checked_sub(1))
-            .ok_or_else(|| format!("it holds more than the {} bytes declared", output.declared))?;
+            .ok_or_else(|| format!("it holds more than the {declared} bytes declared"))?;
         let batch = decoder.decode_blocks(&mut stored, BlockDecodingStrategy::UptoBytes(BLOCK));
         batch.map_err(|_| "the zstd stream is damaged or cut short")?;
         while let Ok(size @ 1..) = decoder.read(&mut block) {
-            output.push(&block[..size])?;
+            sink(&block[..size])?;
         }
     }
-    Ok(stored.len())
+    Ok(after_skippable(stored).unwrap_or(stored).len())
 }
 
-/// Returns how many bytes follow the stream.
-fn zlib(mut stored: &[u8], output: &mut Output) -> Result<usize, String> {
+fn zlib(mut stored: &[u8], declared: usize, sink: Sink) -> Result<usize, String> {
     let mut state = InflateState::new_boxed(DataFormat::Zlib);
-    let mut block = vec![0; BLOCK.min(output.declared + 1)];
+    let mut block = vec![0; BLOCK.min(declared + 1)];
     loop {
         let result = inflate(&mut state, stored, &mut block, MZFlush::None);
         stored = &stored[result.bytes_consumed..];
-        output.push(&block[..result.bytes_written])?;
+        sink(&block[..result.bytes_written])?;
         match result.status {
             Ok(MZStatus::StreamEnd) => return Ok(stored.len()),
             Ok(MZStatus::Ok) if result.bytes_consumed + result.bytes_written > 0 => {}

@@ -5,6 +5,7 @@ use core::ops::Range;
 
 use super::region::little_endian;
 use super::{CodeObject, Location};
+use crate::analysis::Repeated;
 
 /// Where a descriptor's bytes are within its code object.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,15 +37,14 @@ impl Cell {
         }
     }
 
-    fn patch(self, value: u64) -> Result<Patch, WriteError> {
-        if value
-            .checked_shr(self.bits.into())
-            .is_some_and(|excess| excess != 0)
-        {
-            return Err(WriteError::WouldGrow {
-                value,
-                most: (1 << self.bits) - 1,
-            });
+    pub fn most(self) -> u64 {
+        u64::MAX >> (64 - self.bits)
+    }
+
+    pub fn patch(self, value: u64) -> Result<Patch, WriteError> {
+        let most = self.most();
+        if value > most {
+            return Err(WriteError::WouldGrow { value, most });
         }
         let mut bytes: Vec<u8> = value
             .to_le_bytes()
@@ -75,11 +75,45 @@ pub struct Patch {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum WriteError {
-    /// The code object is compressed.
+    /// The code object is compressed twice over, or there is no compressor.
     #[error(
-        "this code object is stored compressed, so patching the file would mean recompressing it and moving what follows; save the patched code object instead"
+        "this code object is stored compressed, and cannot be compressed again here; save the patched code object instead"
     )]
     Compressed,
+    /// The patched data compresses to more than the original did.
+    #[error(
+        "the patched bundle does not fit: it compresses to {needed} bytes, and the file has room for {room}; save the patched code object instead"
+    )]
+    #[non_exhaustive]
+    NoRoom {
+        /// The least that it came to, with the header of its padding.
+        needed: u64,
+        /// What the original takes.
+        room: u64,
+    },
+    /// What the compressor made does not decompress to what it was given.
+    #[error(
+        "the repacked bundle does not read back as it was written, which is a fault in kdscope; save the patched code object instead"
+    )]
+    Unverified,
+    /// A value needs more bytes than the metadata note has for it.
+    #[error(
+        "the {what} of {value} does not fit in place: the metadata has room for at most {most} there, and a longer number would move the rest of the file; rebuild the kernel, or leave the metadata as it is"
+    )]
+    #[non_exhaustive]
+    MetadataWouldGrow {
+        /// Which value.
+        what: Repeated,
+        /// The new value.
+        value: u64,
+        /// The largest that fits.
+        most: u64,
+    },
+    /// The metadata note does not have a value as a plain number.
+    #[error(
+        "the metadata has the {0} in a form that cannot be changed in place; rebuild the kernel, or leave the metadata as it is"
+    )]
+    MetadataNotPlain(Repeated),
     /// A register's value needs a longer MessagePack integer than the note has there.
     #[error(
         "{value:#x} does not fit: the PAL note stores this register as a MessagePack integer of at most {most:#x}, and a longer one would move the rest of the file; export the registers as PAL metadata and reassemble"
@@ -97,6 +131,30 @@ pub enum WriteError {
     /// The file no longer holds the kernel as it was read.
     #[error("the file changed on disk after it was read; open it again")]
     Changed,
+}
+
+/// How edits that were refused can still be saved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum WayOut {
+    /// As the code object alone.
+    CodeObject,
+    /// Without keeping the metadata in step.
+    LeaveMetadata,
+}
+
+impl WriteError {
+    /// What its message ends by advising, if that is another way to save.
+    pub fn way_out(&self) -> Option<WayOut> {
+        match self {
+            Self::Compressed | Self::NoRoom { .. } | Self::Unverified => Some(WayOut::CodeObject),
+            Self::MetadataWouldGrow { .. } | Self::MetadataNotPlain(_) => {
+                Some(WayOut::LeaveMetadata)
+            }
+            _ => None,
+        }
+    }
 }
 
 impl CodeObject {
@@ -145,11 +203,15 @@ impl CodeObject {
     /// A copy of [`Self::bytes`] with the changes made.
     pub fn patched(&self, patches: &[Patch]) -> Vec<u8> {
         let mut bytes = self.bytes.clone();
-        for patch in patches {
-            let old = bytes.iter_mut().skip(patch.offset as usize);
-            old.zip(&patch.bytes).for_each(|(old, new)| *old = *new);
-        }
+        apply(patches, &mut bytes);
         bytes
+    }
+}
+
+pub(super) fn apply(patches: &[Patch], bytes: &mut [u8]) {
+    for patch in patches {
+        let old = bytes.iter_mut().skip(patch.offset as usize);
+        old.zip(&patch.bytes).for_each(|(old, new)| *old = *new);
     }
 }
 

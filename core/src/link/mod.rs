@@ -3,9 +3,12 @@
 mod armour;
 mod payload;
 mod records;
+mod site;
 
 use alloc::format;
 use alloc::string::String;
+
+pub use site::{LOCAL_ADVICE, is_local, url};
 
 use crate::descriptor::Descriptor;
 use crate::limits;

@@ -9,14 +9,15 @@ use crate::limits;
 
 /// Each kernel's symbol, without `.kd`, and its entry.
 pub(crate) fn kernels<'a, T: Tree<'a>>(root: T) -> Vec<(String, Metadata)> {
-    let kernels = root.get("amdhsa.kernels").into_iter().flat_map(T::items);
-    kernels
-        .take(limits::ENTRIES as usize)
-        .filter_map(kernel)
-        .collect()
+    entries(root).filter_map(kernel).collect()
 }
 
-fn kernel<'a>(entry: impl Tree<'a>) -> Option<(String, Metadata)> {
+pub(crate) fn entries<'a, T: Tree<'a>>(root: T) -> impl Iterator<Item = T> {
+    let kernels = root.get("amdhsa.kernels").into_iter().flat_map(T::items);
+    kernels.take(limits::ENTRIES as usize)
+}
+
+pub(crate) fn kernel<'a>(entry: impl Tree<'a>) -> Option<(String, Metadata)> {
     let mut metadata = Metadata::default();
     let mut symbol = None;
     for (key, value) in entry.entries() {

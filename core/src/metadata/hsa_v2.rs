@@ -3,27 +3,21 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::yaml::Yaml;
 use super::{Tree, volume};
 use crate::descriptor::{Argument, Metadata};
 use crate::limits;
 
-/// The kernels of a YAML note, or `None` if it is damaged.
-pub(crate) fn note(note: &[u8]) -> Option<Vec<(String, Metadata)>> {
-    let text = str::from_utf8(note).ok()?.trim_end_matches('\0');
-    Some(kernels(&Yaml::parse(text)?))
-}
-
 /// Each kernel's name and entry.
 pub(crate) fn kernels<'a, T: Tree<'a>>(root: T) -> Vec<(String, Metadata)> {
-    let kernels = root.get("Kernels").into_iter().flat_map(T::items);
-    kernels
-        .take(limits::ENTRIES as usize)
-        .filter_map(kernel)
-        .collect()
+    entries(root).filter_map(kernel).collect()
 }
 
-fn kernel<'a, T: Tree<'a>>(entry: T) -> Option<(String, Metadata)> {
+pub(crate) fn entries<'a, T: Tree<'a>>(root: T) -> impl Iterator<Item = T> {
+    let kernels = root.get("Kernels").into_iter().flat_map(T::items);
+    kernels.take(limits::ENTRIES as usize)
+}
+
+pub(crate) fn kernel<'a, T: Tree<'a>>(entry: T) -> Option<(String, Metadata)> {
     let property = |key| entry.get("CodeProps")?.get(key);
     let count = |key| property(key)?.count();
     let required_size = || volume(entry.get("Attrs")?.get("ReqdWorkGroupSize")?);

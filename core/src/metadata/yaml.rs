@@ -11,6 +11,8 @@ use crate::limits;
 pub(crate) enum Yaml<'a> {
     /// A scalar without quotes, which may spell a number or a boolean.
     Plain(Cow<'a, str>),
+    /// The same if it starts with a digit, and how many characters of the text come before it.
+    Number(Cow<'a, str>, usize),
     /// A scalar that is quoted or tagged as a string.
     Text(Cow<'a, str>),
     List(Vec<Yaml<'a>>),
@@ -25,7 +27,13 @@ impl<'a> Yaml<'a> {
     pub fn parse(text: &'a str) -> Option<Self> {
         let mut open: Vec<Self> = Vec::new();
         for event in Parser::new_from_str(text).take(limits::YAML_VALUES) {
-            let value = match event.ok()?.0 {
+            let (event, span) = event.ok()?;
+            let value = match event {
+                Event::Scalar(text, ScalarStyle::Plain, _, None)
+                    if text.starts_with(|c: char| c.is_ascii_digit()) =>
+                {
+                    Self::Number(text, span.start.index())
+                }
                 Event::Scalar(text, ScalarStyle::Plain, _, None) => Self::Plain(text),
                 Event::Scalar(text, ..) => Self::Text(text),
                 Event::Alias(_) | Event::StreamEnd => Self::NOTHING,
@@ -54,6 +62,7 @@ impl<'a> Yaml<'a> {
         let owned = |children: Vec<Self>| children.into_iter().map(Self::into_owned).collect();
         match self {
             Self::Plain(text) => Yaml::Plain(text.into_owned().into()),
+            Self::Number(text, at) => Yaml::Number(text.into_owned().into(), at),
             Self::Text(text) => Yaml::Text(text.into_owned().into()),
             Self::List(items) => Yaml::List(owned(items)),
             Self::Map(children) => Yaml::Map(owned(children)),
@@ -62,7 +71,7 @@ impl<'a> Yaml<'a> {
 
     fn plain(&self) -> Option<&str> {
         match self {
-            Self::Plain(text) => Some(text),
+            Self::Plain(text) | Self::Number(text, _) => Some(text),
             _ => None,
         }
     }
@@ -101,7 +110,7 @@ impl<'a> Tree<'a> for &'a Yaml<'a> {
 
     fn bytes(self) -> &'a [u8] {
         match self {
-            Yaml::Plain(text) | Yaml::Text(text) => text.as_bytes(),
+            Yaml::Plain(text) | Yaml::Number(text, _) | Yaml::Text(text) => text.as_bytes(),
             _ => &[],
         }
     }

@@ -1,109 +1,269 @@
-//! A short block for a bug report.
+//! A bug report, for a reader who may never follow its link.
 
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
+use core::iter::once;
 
 use super::assumptions;
-use crate::analysis::{Change, Side, check, diff, summary};
-use crate::descriptor::{Descriptor, demangle, printable};
-use crate::link::View;
+use super::markup::{code, fenced, plain, table};
+use crate::analysis::{
+    Change, FieldDiff, FileDiff, Finding, Side, check, diff, occupancy, summary,
+};
+use crate::descriptor::{Descriptor, ProcessorSource, demangle, printable};
+use crate::link::{self, View};
+use crate::text::{Format, export};
 
-/// The kernel, its target, resources, findings and edits, and a link to `url`.
+/// One of the descriptors that a report is about.
+#[derive(Clone, Copy)]
+struct State<'a> {
+    /// Empty where there is only one.
+    label: &'static str,
+    descriptor: &'a Descriptor,
+}
+
+/// The findings with their evidence, what changed, the resources, the compilers, the bytes and a link to `url`.
+///
+/// An empty `url` leaves the link out.
 pub fn markdown(view: &View, url: &str) -> String {
-    let descriptor = &view.descriptor;
-    let mut lines = Vec::from([heading(descriptor), String::new()]);
-    let tiles = summary(descriptor)
-        .into_iter()
-        .map(|tile| format!("{} {}", tile.label, tile.value));
-    lines.push(format!(
-        "- {}",
-        plain(&tiles.collect::<Vec<_>>().join(", "))
-    ));
-    lines.extend(
-        assumptions(descriptor)
-            .iter()
-            .map(|assumption| format!("- {}", plain(&assumption.message))),
+    let states = states(view);
+    let (last, earlier) = states.split_last().expect("a view has a descriptor");
+    let mut blocks = Vec::from([format!("### {}", title(last.descriptor))]);
+    blocks.extend(origins(view, &states));
+    blocks.push("#### Findings".into());
+    blocks.extend(findings(*last, earlier));
+    for pair in states.windows(2) {
+        let is_edit = view.original.is_some() && pair[1].label == last.label;
+        blocks.extend(changes(pair[0], pair[1], is_edit));
+    }
+    blocks.extend(["#### Resources".into(), resources(&states)]);
+    blocks.extend(occupancy_notes(&states));
+    blocks.extend(bytes(&states));
+    if !url.is_empty() {
+        let url = printable(url).replace('<', "%3C").replace('>', "%3E");
+        blocks.push(format!("[Open in kdscope](<{url}>)"));
+        blocks.extend(
+            link::is_local(&url).then(|| {
+                "If that address does not open, paste it into any copy of kdscope.".into()
+            }),
+        );
+    }
+    blocks.join("\n\n") + "\n"
+}
+
+/// What goes above the reports on the kernels that changed between two files: the counts, and those that only one has.
+pub fn markdown_overview(diff: &FileDiff, before: &[Descriptor], after: &[Descriptor]) -> String {
+    let [changed, removed, added] = [diff.changed.len(), diff.removed.len(), diff.added.len()];
+    let mut text = format!(
+        "## {changed} changed, {removed} removed, {added} added, {} unchanged\n",
+        diff.unchanged
     );
-    lines.extend(check(descriptor).iter().map(|finding| {
-        format!(
-            "- {} `{}`: {}",
-            finding.severity.name(),
-            finding.id,
-            plain(&finding.message)
-        )
-    }));
-    if let Some(original) = &view.original {
-        lines.extend(changes(original, descriptor, "Edited"));
+    if removed + added > 0 {
+        let removed = diff
+            .removed
+            .iter()
+            .map(|&at| format!("Removed {}", title(&before[at])));
+        let added = diff
+            .added
+            .iter()
+            .map(|&at| format!("Added {}", title(&after[at])));
+        text += &format!("\n{}\n", bullets(removed.chain(added)));
     }
-    if let Some(compared) = &view.compared {
-        lines.push(format!("- Compared with {}", heading(compared)));
-        lines.extend(changes(compared, descriptor, "Differs in"));
+    text
+}
+
+/// From the earliest to the one that the report is on.
+fn states(view: &View) -> Vec<State<'_>> {
+    let original = view.original.as_ref();
+    let compared = view.compared.as_ref().filter(|it| Some(*it) != original);
+    let labels: &[_] = match (compared, original) {
+        (Some(_), Some(_)) => &["Before", "After", "Edited"],
+        (None, None) => &[""],
+        _ => &["Before", "After"],
+    };
+    let descriptors = compared.into_iter().chain(original);
+    let labelled = descriptors.chain([&view.descriptor]).zip(labels);
+    let state = |(descriptor, &label)| State { label, descriptor };
+    labelled.map(state).collect()
+}
+
+fn target(descriptor: &Descriptor) -> String {
+    match descriptor.facts.processor {
+        ProcessorSource::Unknown(mach) => format!("unknown processor {mach:#04x}"),
+        _ => code(&descriptor.target.to_string()),
     }
-    lines.push(format!("\n[Open in kdscope](<{url}>)\n"));
+}
+
+fn title(descriptor: &Descriptor) -> String {
+    let what = plain(descriptor.layout().title());
+    let name = match &*demangle(&descriptor.facts.name) {
+        "" => String::new(),
+        name => code(name) + ": ",
+    };
+    format!("{name}{what} for {}", target(descriptor))
+}
+
+/// Where each descriptor comes from. An edit changes none of that.
+fn origins(view: &View, states: &[State]) -> Vec<String> {
+    let own = origin(&view.descriptor);
+    let heading = |state: &State| match title(state.descriptor) {
+        other if other != title(&view.descriptor) => format!("**{}:** {other}", state.label),
+        _ => format!("**{}**", state.label),
+    };
+    match states {
+        [before, after, ..] if Some(before.descriptor) != view.original.as_ref() => [
+            heading(before),
+            origin(before.descriptor),
+            heading(after),
+            own,
+        ]
+        .into(),
+        _ => [own].into(),
+    }
+}
+
+fn origin(descriptor: &Descriptor) -> String {
+    let facts = &descriptor.facts;
+    let compiler = facts.producer.as_deref().map(code);
+    let launch = &facts.launch;
+    let lines = [
+        (demangle(&facts.name) != facts.name).then(|| format!("Symbol: {}", code(&facts.name))),
+        Some(format!(
+            "Compiler: {}",
+            compiler.as_deref().unwrap_or("not recorded")
+        )),
+        (facts.code_object_version).map(|version| format!("Code object: v{version}")),
+        (launch.workgroup_size).map(|size| format!("Launched with work-groups of {size}")),
+        (launch.stated_dynamic_lds()).map(|size| format!("Launched with {size} B of dynamic LDS")),
+    ];
+    let assumed = assumptions(descriptor).into_iter();
+    let assumed = assumed.map(|it| format!("Note: {}", plain(&it.message)));
+    bullets(lines.into_iter().flatten().chain(assumed))
+}
+
+fn bullets(lines: impl IntoIterator<Item = String>) -> String {
+    let lines: Vec<_> = lines.into_iter().map(|line| format!("- {line}")).collect();
     lines.join("\n")
 }
 
-fn heading(descriptor: &Descriptor) -> String {
-    let what = format!(
-        "{} for `{}`",
-        plain(descriptor.layout().title()),
-        descriptor.target
-    );
-    let version = descriptor
-        .facts
-        .code_object_version
-        .map(|version| format!(", code object v{version}"));
-    let name = Some(&descriptor.facts.name)
-        .filter(|name| !name.is_empty())
-        .map(|name| code(&demangle(name)) + ": ");
-    name.unwrap_or_default() + &what + &version.unwrap_or_default()
-}
-
-fn changes(
-    before: &Descriptor,
-    after: &Descriptor,
-    verb: &'static str,
-) -> impl Iterator<Item = String> {
-    let value = |side: &Option<Side>| match side {
-        Some(Side {
-            raw: Some(raw),
-            meaning,
-            ..
-        }) if raw != meaning => plain(&format!("{raw} ({meaning})")),
-        Some(side) => plain(&side.meaning),
-        None => "no such field".to_string(),
-    };
-    let raw = |side: &Option<Side>| side.as_ref().and_then(|side| side.raw.clone());
-    let rows = diff(before, after).into_iter().filter(move |row| {
-        row.change.counts() || (row.change != Change::Same && raw(&row.left) != raw(&row.right))
+fn findings(last: State, earlier: &[State]) -> Vec<String> {
+    let found = check(last.descriptor);
+    let had: Vec<_> = earlier.iter().map(|it| check(it.descriptor)).collect();
+    let has = |findings: &[Finding], id| findings.iter().any(|it| it.id == id);
+    let entries = found.iter().map(|it| {
+        let is_new = had.last().is_some_and(|had| !has(had, it.id));
+        finding(it, last.descriptor, if is_new { " (new)" } else { "" })
     });
-    rows.map(move |row| {
-        format!(
-            "- {verb} {}: {} → {}",
-            code(&row.id),
-            value(&row.left),
-            value(&row.right)
-        )
-    })
-}
-
-/// A code span that nothing inside it can end.
-fn code(text: &str) -> String {
-    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    // Three backticks at the start of a line are still a span, as long as that line has more of them.
-    let (fence, padding) = ("`".repeat(longest + 1), if longest == 0 { "" } else { " " });
-    format!("{fence}{padding}{}{padding}{fence}", printable(text))
-}
-
-/// Prose in which nothing is markup.
-fn plain(text: &str) -> String {
-    let mut escaped = String::new();
-    for character in printable(text).chars() {
-        if "\\`*_[]<>&~|#@$".contains(character) {
-            escaped.push('\\');
+    let mut blocks = Vec::from([match found.is_empty() {
+        true => "None.".into(),
+        false => bullets(entries),
+    }]);
+    for (state, mut gone) in earlier.iter().zip(had.clone()) {
+        gone.retain(|it| !has(&found, it.id));
+        if !gone.is_empty() {
+            blocks.push(format!("Only in **{}**:", state.label));
+            let entries = gone.iter().map(|it| finding(it, state.descriptor, ""));
+            blocks.push(bullets(entries));
         }
-        escaped.push(character);
     }
-    escaped
+    blocks
+}
+
+/// The message, and under it the fields and instructions that it rests on.
+fn finding(finding: &Finding, descriptor: &Descriptor, remark: &str) -> String {
+    let head = format!(
+        "**{}** {}{remark}: {}",
+        finding.severity.name(),
+        code(finding.id),
+        plain(&finding.message)
+    );
+    let mut slots = descriptor.slots();
+    slots.retain(|slot| finding.bits.contains(&slot.bits()));
+    let fields = slots.iter().map(|slot| {
+        let value = Side::of(descriptor, slot).to_string();
+        format!("{} is {}", code(&slot.id()), plain(&value))
+    });
+    let fix = (finding.fix.as_ref()).map(|fix| format!("Fix: {}", plain(&fix.label)));
+    let lines: Vec<_> = once(head).chain(fields).chain(fix).collect();
+    lines.join("\n  - ")
+}
+
+fn changes(before: State, after: State, is_edit: bool) -> [String; 2] {
+    let raw = |side: &Option<Side>| side.as_ref().and_then(|side| side.raw.clone());
+    // Between builds the entry offset moves by itself. In an edit, someone moved it.
+    let is_news = |row: &FieldDiff| {
+        row.change.counts()
+            || is_edit && row.change != Change::Same && raw(&row.left) != raw(&row.right)
+    };
+    let rows = diff(before.descriptor, after.descriptor).into_iter();
+    let rows: Vec<_> = (rows.filter(is_news))
+        .map(|row| {
+            let [left, right] = row.values().map(|value| plain(&value));
+            // A pipe ends a cell even inside a code span.
+            let is_plain = row.id.contains('|');
+            let id = if is_plain { plain } else { code }(&row.id);
+            Vec::from([id, left, right])
+        })
+        .collect();
+    let heading = if is_edit { "Edits" } else { "What changed" };
+    let body = match rows.is_empty() {
+        true => "No field differs.".into(),
+        false => table(&["Field", before.label, after.label], rows),
+    };
+    [format!("#### {heading}"), body]
+}
+
+fn resources(states: &[State]) -> String {
+    let tiles: Vec<_> = states.iter().map(|it| summary(it.descriptor)).collect();
+    let mut labels = Vec::new();
+    for tile in tiles.iter().flatten() {
+        if !labels.contains(&tile.label) {
+            labels.push(tile.label);
+        }
+    }
+    let row = |label: &str| {
+        let cells = tiles.iter().map(
+            |tiles| match tiles.iter().find(|tile| tile.label == label) {
+                Some(tile) if tile.detail.is_empty() => plain(&tile.value),
+                Some(tile) => format!("{} ({})", plain(&tile.value), plain(&tile.detail)),
+                None => String::new(),
+            },
+        );
+        once(plain(label)).chain(cells).collect()
+    };
+    let columns = states.iter().map(|state| match state.label {
+        "" => "Value",
+        label => label,
+    });
+    let headings: Vec<_> = once("Resource").chain(columns).collect();
+    table(&headings, labels.into_iter().map(row))
+}
+
+/// Why each has the occupancy that it has; once, where all have the same reason.
+fn occupancy_notes(states: &[State]) -> Vec<String> {
+    let note = |state: &State| {
+        let found = occupancy(state.descriptor)?;
+        Some(plain(&format!("{} {}", found.reason, found.workgroup)))
+    };
+    let notes: Vec<_> = states.iter().map(note).collect();
+    if notes.iter().all(|note| *note == notes[0]) {
+        return notes.into_iter().take(1).flatten().collect();
+    }
+    let labelled =
+        |(state, note): (&State, Option<String>)| Some(format!("**{}:** {}", state.label, note?));
+    states.iter().zip(notes).filter_map(labelled).collect()
+}
+
+/// Rows that paste back, each set under a line that names its layout, target and kernel.
+fn bytes(states: &[State]) -> Vec<String> {
+    let mut blocks = Vec::new();
+    for state in states.iter().filter(|it| !it.descriptor.bytes().is_empty()) {
+        blocks.push(
+            format!("#### Bytes {}", state.label.to_lowercase())
+                .trim_end()
+                .into(),
+        );
+        blocks.push(fenced(&export(state.descriptor, Format::ObjdumpRows)));
+    }
+    blocks
 }

@@ -119,8 +119,8 @@ fn a_copy_differs_in_the_edited_bytes_alone() {
 fn a_compressed_code_object_is_saved_alone() {
     let file = fixture!("ccob3.hipfb");
     let (size, edits) = (file.len() as u64, edits(file));
-    let refusal = WriteBack::file(size, edits.clone()).unwrap_err();
-    assert_eq!(refusal, WriteError::Compressed);
+    let without_compressor = WriteBack::file(size, edits.clone()).unwrap();
+    assert_eq!(saved(without_compressor, file), Err(WriteError::Compressed));
     let location = edits[0].kernel.location.clone();
     let copy = saved(WriteBack::code_object(size, location, edits.clone()), file).unwrap();
     assert_eq!(

@@ -63,6 +63,7 @@ pub(in crate::binary) fn descriptors(
         kernels.push(Kernel {
             descriptor,
             storage: Storage::Whole(offset),
+            repeats: Vec::new(),
         });
     }
     Ok(vec![Node::Done(Item::Object(CodeObject {
@@ -70,6 +71,7 @@ pub(in crate::binary) fn descriptors(
         target: Target::default(),
         processor: ProcessorSource::Assumed,
         elf: None,
+        unpacked: None,
         kernels,
         missing: Vec::new(),
         bytes: if detail == Detail::Bytes {

@@ -21,13 +21,13 @@ use self::shaders::Shader;
 use self::symbols::KernelSymbol;
 use super::msgpack::Value;
 use super::region::{Parsed, Region, survive, text};
+use super::stored::{self, Entry};
 use super::task::{Context, Node};
 use super::write::Storage;
 use super::{CodeObject, Detail, Elf, Item, Kernel, Notice, NoticeKind};
-use crate::descriptor::{Descriptor, Metadata, ProcessorSource};
+use crate::descriptor::{Descriptor, ProcessorSource};
 use crate::layout::Layout;
 use crate::limits;
-use crate::metadata::{hsa, hsa_v2};
 use crate::target::Target;
 
 /// The code object at the start of `region` and any notices about it, and its size.
@@ -51,11 +51,13 @@ pub(super) fn read(region: &Region, context: &Context) -> Parsed<(Vec<Node>, u64
             target: Target::default(),
             processor: ProcessorSource::Assumed,
             elf: None,
+            unpacked: region.unpacked_data().filter(|_| context.keeps_unpacked),
             kernels: Vec::new(),
             missing: Vec::new(),
             bytes: Vec::new(),
         },
         is_full: context.detail >= Detail::Full,
+        locates_metadata: context.locates_metadata,
         file,
         elf,
         notices: Vec::new(),
@@ -79,6 +81,7 @@ struct Reader<'a> {
     object: CodeObject,
     notices: Vec<Notice>,
     is_full: bool,
+    locates_metadata: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -175,6 +178,7 @@ impl<'a> Reader<'a> {
         facts.producer.clone_from(&self.elf.producer);
         self.object.kernels.push(Kernel {
             descriptor,
+            repeats: Vec::new(),
             storage,
         });
         self.object
@@ -224,14 +228,15 @@ impl<'a> Reader<'a> {
             .push(self.file.region.notice(kind, note.offset, message));
     }
 
-    fn metadata_entries(&mut self, notes: &[RawNote]) -> Vec<(String, Metadata)> {
+    fn metadata_entries(&mut self, notes: &[RawNote]) -> Vec<Entry> {
         let mut entries = Vec::new();
         for note in notes {
+            let offset = self.locates_metadata.then_some(note.offset);
             let kernels = match note.kind() {
                 Kind::MessagePack if self.elf.os_abi == Elf::HSA => {
-                    Value::parse(note.contents).map(hsa::kernels)
+                    stored::in_message_pack(note.contents, offset)
                 }
-                Kind::Yaml => hsa_v2::note(note.contents),
+                Kind::Yaml => stored::in_yaml(note.contents, offset),
                 _ => continue,
             };
             if kernels.is_none() {

@@ -9,34 +9,42 @@ use alloc::vec::Vec;
 
 use crate::analysis;
 use crate::binary::Kernel;
+use crate::binary::stored::Entry;
 use crate::descriptor::{Descriptor, Metadata};
 
 /// More kernels of one name than this are not each held against every entry.
 const NAMESAKES_COMPARED: usize = 64;
 
 /// Gives each kernel its own entry or none, and returns the names that no kernel has.
-pub(super) fn attach(kernels: &mut [Kernel], entries: Vec<(String, Metadata)>) -> Vec<String> {
-    let mut by_name = BTreeMap::<String, (Vec<Metadata>, Vec<&mut Descriptor>)>::new();
-    for (name, entry) in entries {
+pub(super) fn attach(kernels: &mut [Kernel], entries: Vec<Entry>) -> Vec<String> {
+    let mut by_name = BTreeMap::<String, (Vec<Entry>, Vec<&mut Kernel>)>::new();
+    for mut entry in entries {
+        let name = core::mem::take(&mut entry.name);
         by_name.entry(name).or_default().0.push(entry);
     }
-    for Kernel { descriptor, .. } in kernels {
-        if let Some((_, owners)) = by_name.get_mut(&descriptor.facts.name) {
-            owners.push(descriptor);
+    for kernel in kernels {
+        if let Some((_, owners)) = by_name.get_mut(&kernel.descriptor.facts.name) {
+            owners.push(kernel);
         }
     }
     let mut missing = Vec::new();
     for (name, (mut entries, mut owners)) in by_name {
         if entries.len() > owners.len() {
-            entries.dedup();
+            entries.dedup_by(|next, first| {
+                let is_same = next.metadata == first.metadata;
+                if is_same {
+                    first.stored.append(&mut next.stored);
+                }
+                is_same
+            });
         }
         match (&mut owners[..], entries.len()) {
             ([], _) => missing.push(name),
-            ([only], 1) => only.facts.metadata = entries.pop(),
+            ([only], 1) => give(only, entries.pop()),
             _ => {
                 let choices = choose(&owners, &entries);
                 for (owner, choice) in owners.into_iter().zip(choices) {
-                    owner.facts.metadata = choice.map(|entry| entries[entry].clone());
+                    give(owner, choice.map(|entry| entries[entry].clone()));
                 }
             }
         }
@@ -44,9 +52,17 @@ pub(super) fn attach(kernels: &mut [Kernel], entries: Vec<(String, Metadata)>) -
     missing
 }
 
+fn give(kernel: &mut Kernel, entry: Option<Entry>) {
+    if let Some(entry) = entry {
+        kernel.descriptor.facts.metadata = Some(entry.metadata);
+        kernel.repeats = entry.stored;
+    }
+}
+
 /// The entry for each of several namesakes.
-fn choose(owners: &[&mut Descriptor], entries: &[Metadata]) -> Vec<Option<usize>> {
-    let fits = |owner: usize, entry: usize| describes(&entries[entry], owners[owner]);
+fn choose(owners: &[&mut Kernel], entries: &[Entry]) -> Vec<Option<usize>> {
+    let fits =
+        |owner: usize, entry: usize| describes(&entries[entry].metadata, &owners[owner].descriptor);
     let only_fit = |owner: usize| {
         if owners.len().max(entries.len()) > NAMESAKES_COMPARED {
             return None;

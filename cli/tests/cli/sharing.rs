@@ -1,0 +1,110 @@
+//! What `set` says of its edits, the metadata, and bug reports.
+
+use crate::{SGPRS, example, fixture, piped, run};
+
+fn set(file: &str, more: &[&str]) -> crate::Run {
+    run(&[&["set", &fixture(file), "--nth", "1", "-o", "-"], more].concat())
+}
+
+#[test]
+fn set_prints_the_findings_that_it_brings_and_clears_and_still_succeeds() {
+    let broken = set("v5.hsaco", &["group_segment_fixed_size=128"])
+        .exits(0)
+        .says("new error [metadata-mismatch] The descriptor has 128 bytes of LDS")
+        .says("LDS size stays 256, and the runtime may go by that; --sync-metadata");
+    let mend = [
+        "set",
+        "-",
+        "--nth",
+        "1",
+        "group_segment_fixed_size=256",
+        "-o",
+        "-",
+    ];
+    let mended = piped(broken.bytes, &mend).says("cleared error [metadata-mismatch]");
+    assert!(!mended.err.contains("new "), "{}", mended.err);
+    // A finding that the file had already is no news.
+    let unrelated = run(&["set", &example("xnack-bad.o"), "priority=0", "-o", "-"]).exits(0);
+    assert!(!unrelated.err.contains("new "), "{}", unrelated.err);
+}
+
+#[test]
+fn synchronised_metadata_leaves_no_mismatch() {
+    for (file, edit) in [
+        ("v5.hsaco", "group_segment_fixed_size=4096"),
+        ("ccob3.hipfb", "private_segment_fixed_size=64"),
+        ("weak.co", "kernarg_size=100"),
+        ("twins.co", "kernarg_size=100"),
+        ("v2.o", "workgroup_group_segment_byte_size=512"),
+    ] {
+        for more in [&[][..], &["--code-object"]] {
+            let synced = set(file, &[&[edit, "--sync-metadata"], more].concat()).exits(0);
+            assert!(!synced.err.contains("metadata-mismatch"), "{}", synced.err);
+            let checked = piped(synced.says("metadata ").bytes, &["check", "-"]);
+            assert!(
+                !checked.out.contains("metadata-mismatch"),
+                "{}",
+                checked.out
+            );
+        }
+    }
+}
+
+#[test]
+fn metadata_can_follow_an_earlier_edit() {
+    let edit = "group_segment_fixed_size=512";
+    let later = ["set", "-", "--nth", "1", "--sync-metadata", "-o", "-"];
+    assert_eq!(
+        piped(set("v5.hsaco", &[edit]).bytes, &later).bytes,
+        set("v5.hsaco", &[edit, "--sync-metadata"]).exits(0).bytes
+    );
+}
+
+#[test]
+fn a_value_that_does_not_fit_the_metadata_is_refused_with_the_most_that_does() {
+    set("k.co", &["group_segment_fixed_size=128", "--sync-metadata"]).refuses(
+        "the LDS size of 128 does not fit in place: the metadata has room for at most 127",
+    );
+    set(
+        "v2.o",
+        &["workgroup_group_segment_byte_size=1024", "--sync-metadata"],
+    )
+    .refuses("at most 999");
+    piped(
+        crate::descriptor_hex(),
+        &["set", "-", "--sync-metadata", "-o", "-"],
+    )
+    .refuses("no metadata to write");
+}
+
+#[test]
+fn a_report_has_a_link_that_gives_the_same_report() {
+    let [good, bad] = ["xnack-good.o", "xnack-bad.o"].map(example);
+    let site = ["--report", "--base-url", "https://example.org/kd/"];
+    let report = run(&[&["diff", &good, &bad], &site[..]].concat())
+        .exits(1)
+        .prints(&format!("| `{SGPRS}` | 2 (24 SGPRs) | 1 (16 SGPRs) |"));
+    let (_, link) = report.out.split_once("(<").unwrap();
+    let link = link.trim_end().trim_end_matches(">)");
+    assert!(link.starts_with("https://example.org/kd/#v1/"));
+    assert_eq!(run(&[&["show", link], &site[..]].concat()).out, report.out);
+    run(&["diff", &good, &good, "--report"])
+        .exits(0)
+        .prints("No field differs.");
+}
+
+#[test]
+fn a_report_on_two_files_covers_each_kernel_that_changed() {
+    let edited = set("v5.hsaco", &["group_segment_fixed_size=128"]).bytes;
+    let report = piped(edited, &["diff", &fixture("v5.hsaco"), "-", "--report"])
+        .exits(1)
+        .prints("## 1 changed, 0 removed, 0 added, 1 unchanged\n\n### `scale`");
+    assert_eq!(report.out.matches("#### Findings").count(), 1);
+}
+
+#[test]
+fn a_link_to_loopback_comes_with_advice() {
+    let link = |site: &str| run(&["link", &fixture("k.co"), "--base-url", site]).exits(0);
+    link("http://localhost:9000/").says("can be pasted into any copy of kdscope");
+    assert_eq!(link("https://example.org/").err, "");
+}

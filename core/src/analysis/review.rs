@@ -1,0 +1,166 @@
+//! What saving an edit would do: to the fields, to the metadata and to the findings.
+
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+use core::fmt;
+
+use super::kernel::Kernel;
+use super::{Change, FieldDiff, Finding, check, diff};
+use crate::descriptor::{Descriptor, Metadata};
+use crate::layout::Setting;
+
+/// A value that both the descriptor and the metadata give. It displays as its name in a sentence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Repeated {
+    Lds,
+    Scratch,
+    Kernarg,
+    WaveSize,
+    DynamicStack,
+    WgpMode,
+}
+
+impl Repeated {
+    const ALL: [Self; 6] = [
+        Self::Lds,
+        Self::Scratch,
+        Self::Kernarg,
+        Self::WaveSize,
+        Self::DynamicStack,
+        Self::WgpMode,
+    ];
+
+    fn is_flag(self) -> bool {
+        matches!(self, Self::DynamicStack | Self::WgpMode)
+    }
+
+    /// The descriptor's value, where it gives one.
+    pub(super) fn own(self, kernel: &Kernel) -> Option<u32> {
+        let flag = |setting| {
+            let raw = kernel.raw(setting).filter(|_| kernel.knows_processor());
+            raw.map(|raw| raw as u32)
+        };
+        // A shader's resources fall back on the metadata, which must not be compared with itself.
+        let size = |setting, value: Option<u32>| value.filter(|_| kernel.slot(setting).is_some());
+        match self {
+            Self::Lds => size(Setting::Lds, kernel.lds),
+            Self::Scratch => size(Setting::Scratch, kernel.scratch),
+            // Zero means "not given".
+            Self::Kernarg => (kernel.amount(Setting::Kernarg))
+                .filter(|&bytes| bytes > 0 || kernel.metadata.kernarg_bytes == Some(0)),
+            Self::WaveSize => (kernel.stated_lanes)
+                .filter(|_| kernel.knows_processor() && !kernel.descriptor.bytes().is_empty()),
+            Self::DynamicStack => flag(Setting::DynamicStack),
+            Self::WgpMode => flag(Setting::WgpMode),
+        }
+    }
+
+    /// Replaces the metadata's value, if it has one, and returns the old.
+    fn replace(self, metadata: &mut Metadata, value: u32) -> Option<u32> {
+        let number = |old: &mut Option<u32>| Some(core::mem::replace(old.as_mut()?, value));
+        let flag =
+            |old: &mut Option<bool>| Some(core::mem::replace(old.as_mut()?, value != 0).into());
+        match self {
+            Self::Lds => number(&mut metadata.lds_bytes),
+            Self::Scratch => number(&mut metadata.scratch_bytes),
+            Self::Kernarg => number(&mut metadata.kernarg_bytes),
+            Self::WaveSize => number(&mut metadata.wave_size),
+            Self::DynamicStack => flag(&mut metadata.dynamic_stack),
+            Self::WgpMode => flag(&mut metadata.wgp_mode),
+        }
+    }
+
+    fn text(self, value: u32) -> String {
+        match (self.is_flag(), value) {
+            (true, 0) => "no".into(),
+            (true, _) => "yes".into(),
+            _ => value.to_string(),
+        }
+    }
+}
+
+impl fmt::Display for Repeated {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Lds => "LDS size",
+            Self::Scratch => "scratch size",
+            Self::Kernarg => "kernarg size",
+            Self::WaveSize => "wave size",
+            Self::DynamicStack => "dynamic stack",
+            Self::WgpMode => "WGP mode",
+        })
+    }
+}
+
+/// A value of the metadata that takes the descriptor's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MetadataChange {
+    /// Which value.
+    pub what: Repeated,
+    /// What the metadata had; 0 or 1 for a flag.
+    pub from: u32,
+    /// What the descriptor has.
+    pub to: u32,
+}
+
+impl MetadataChange {
+    /// Both values as text.
+    pub fn values(&self) -> [String; 2] {
+        [self.from, self.to].map(|value| self.what.text(value))
+    }
+}
+
+/// Brings an edited kernel's metadata in step with its descriptor, and returns what changed.
+///
+/// A flag follows only if the edit changed it, as code objects before v5 may have it in the metadata alone.
+pub(crate) fn sync_metadata(before: &Descriptor, after: &mut Descriptor) -> Vec<MetadataChange> {
+    let (old, new) = (Kernel::new(before), Kernel::new(after));
+    let wanted = Repeated::ALL.map(|what| {
+        let may_follow = |value: &u32| !what.is_flag() || what.own(&old) != Some(*value);
+        let own = what.own(&new).filter(|_| !new.is_shader());
+        Some((what, own.filter(may_follow)?))
+    });
+    let change = |(what, to): (Repeated, u32)| {
+        let from = what.replace(after.facts.metadata.as_mut()?, to)?;
+        (from != to).then_some(MetadataChange { what, from, to })
+    };
+    wanted.into_iter().flatten().filter_map(change).collect()
+}
+
+/// What an edit does to a kernel.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Review {
+    /// The fields that get other values.
+    pub fields: Vec<FieldDiff>,
+    /// What keeps the metadata in step, whether or not that was asked for.
+    pub metadata: Vec<MetadataChange>,
+    /// The findings that the kernel did not have.
+    pub brought: Vec<Finding>,
+    /// The findings of rules that stop firing.
+    pub cleared: Vec<Finding>,
+}
+
+/// Reviews saving the bits of `edited` into the kernel `before`, whose target and facts stay as they are.
+pub fn review(before: &Descriptor, edited: &Descriptor, syncs_metadata: bool) -> Review {
+    let mut after = before.clone();
+    after.copy_bits_from(edited);
+    let mut synced = after.clone();
+    let metadata = sync_metadata(before, &mut synced);
+    let mut cleared = check(before);
+    let found = check(if syncs_metadata { &synced } else { &after });
+    let is_new = |new: &&Finding| !cleared.iter().any(|old| old.message == new.message);
+    let brought = found.iter().filter(is_new).cloned().collect();
+    cleared.retain(|old| !found.iter().any(|new| new.id == old.id));
+    let mut fields = diff(before, &after);
+    fields.retain(|row| matches!(row.change, Change::Value | Change::Moved | Change::OneSided));
+    Review {
+        fields,
+        metadata,
+        brought,
+        cleared,
+    }
+}
