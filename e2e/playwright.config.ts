@@ -1,12 +1,5 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { defineConfig } from "@playwright/test";
-
-const onPath = (name: string) =>
-  (process.env.PATH ?? "")
-    .split(delimiter)
-    .map((folder) => join(folder, name))
-    .find(existsSync);
+import { CHROMIUM } from "./browsers";
 
 export default defineConfig({
   forbidOnly: true,
@@ -20,7 +13,7 @@ export default defineConfig({
     viewport: { width: 1440, height: 900 },
     actionTimeout: 30_000,
     permissions: ["clipboard-read", "clipboard-write"],
-    launchOptions: { executablePath: process.env.CHROMIUM ?? onPath("chromium") ?? onPath("google-chrome") },
+    launchOptions: { executablePath: CHROMIUM },
   },
   projects: [
     { name: "page", testDir: "page" },

@@ -68,6 +68,17 @@ export const choose = (page: Page, files: Parameters<Page["setInputFiles"]>[1]) 
 
 export const upload = (name: string, buffer: Buffer) => ({ name, mimeType: "application/octet-stream", buffer });
 
+/** An offload bundle of `size` bytes that ends in this gfx90a code object. */
+export function bundleOf(object: Buffer, size: number) {
+  const id = Buffer.from("hipv4-amdgcn-amd-amdhsa--gfx90a");
+  const bundle = Buffer.alloc(size);
+  const offset = size - object.length;
+  const numbers = new BigUint64Array([1, offset, object.length, id.length].map(BigInt));
+  Buffer.concat([Buffer.from("__CLANG_OFFLOAD_BUNDLE__"), Buffer.from(numbers.buffer), id]).copy(bundle);
+  object.copy(bundle, offset);
+  return bundle;
+}
+
 export async function open(page: Page, files: Parameters<typeof choose>[1], count: number) {
   await choose(page, files);
   await expect(kernels(page)).toHaveAttribute("data-count", `${count}`, { timeout: 60_000 });

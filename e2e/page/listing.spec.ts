@@ -1,7 +1,7 @@
 // What happens while a large file is still being listed.
 import { readFile } from "node:fs/promises";
 import type { Page } from "@playwright/test";
-import { button, choose, editor, expect, expectBytes, fixture, hex, kernels, test, upload } from "../support";
+import { bundleOf, button, choose, editor, expect, expectBytes, fixture, hex, kernels, test, upload } from "../support";
 
 test.use({ serviceWorkers: "block" });
 
@@ -11,13 +11,7 @@ const chosenRow = (page: Page) => kernels(page).getByRole("option", { selected: 
 /** Bundles of one kernel each, so far apart that each takes a read of its own. */
 async function longFile() {
   const object = await readFile(fixture("binaries/k.co"));
-  const id = Buffer.from("hipv4-amdgcn-amd-amdhsa--gfx90a");
-  const bundle = Buffer.alloc(2 ** 19);
-  const offset = bundle.length - object.length;
-  const numbers = new BigUint64Array([1, offset, object.length, id.length].map(BigInt));
-  Buffer.concat([Buffer.from("__CLANG_OFFLOAD_BUNDLE__"), Buffer.from(numbers.buffer), id]).copy(bundle);
-  object.copy(bundle, offset);
-  return upload("long.hipfb", Buffer.concat(Array(BUNDLES).fill(bundle)));
+  return upload("long.hipfb", Buffer.concat(Array(BUNDLES).fill(bundleOf(object, 2 ** 19))));
 }
 
 /** Opens the long file with workers whose reads, from the tenth on, wait for `resume`. */

@@ -1,8 +1,8 @@
 //! Opening files, and the worker jobs that read them.
 
 use gloo::timers::callback::Timeout;
-use kdscope_worker::{Job, Message, Reply, Running};
-use web_sys::{Blob, File};
+use kdscope_worker::{Job, Message, Reply, Running, Source};
+use web_sys::File;
 
 use super::message::{deliver, send_later};
 use super::{App, Input, Msg, Task, send};
@@ -18,7 +18,9 @@ const INDEXING_MS: f64 = 6.0;
 struct OpenFile {
     listing: u32,
     handle: File,
+    source: Source,
     is_started: bool,
+    checksum_job: Option<Running>,
     job: Option<Running>,
 }
 
@@ -37,7 +39,7 @@ impl Files {
 
     /// Starts a job on a listing's file.
     pub fn start(&mut self, job: &Job, listing: u32, task: Task) -> Option<Running> {
-        Some(start(job, &self.get(listing)?.handle, task))
+        Some(start(job, &self.get(listing)?.source, task))
     }
 }
 
@@ -45,8 +47,8 @@ pub fn worker_url() -> String {
     browser::asset("worker_loader.js")
 }
 
-pub fn start(job: &Job, blob: &Blob, task: Task) -> Running {
-    kdscope_worker::start(&worker_url(), job, Some(blob), move |message| {
+pub fn start(job: &Job, source: &Source, task: Task) -> Running {
+    kdscope_worker::start(&worker_url(), job, source, move |message| {
         deliver(Input::Worker(task.clone(), Box::new(message)))
     })
 }
@@ -69,6 +71,8 @@ impl App {
             .open
             .extend(ids.zip(files).map(|(listing, handle)| OpenFile {
                 listing,
+                source: Source::new(handle.clone().into()),
+                checksum_job: None,
                 handle,
                 is_started: false,
                 job: None,
@@ -159,10 +163,13 @@ impl App {
             };
             if !listing.is_reading() {
                 file.job = None;
+                if listing.is_whole() && file.checksum_job.is_none() {
+                    file.checksum_job = Some(start(&Job::Checksum, &file.source, Task::Checksum));
+                }
             } else if free > 0 {
                 free -= 1;
                 if !std::mem::replace(&mut file.is_started, true) {
-                    file.job = Some(start(&Job::List, &file.handle, Task::List(file.listing)));
+                    file.job = Some(start(&Job::List, &file.source, Task::List(file.listing)));
                 }
             }
             true

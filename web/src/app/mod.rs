@@ -18,7 +18,7 @@ use wasm_bindgen::JsCast;
 use yew::{Component, Context, Html};
 
 use crate::browser::address::{self, AddressBar};
-use crate::browser::theme;
+use crate::browser::{self, theme};
 use crate::state::{Action, Edit, KernelId, Page, Scene, State, Tab};
 use crate::view;
 
@@ -35,6 +35,7 @@ pub enum Task {
     List(u32),
     Details(KernelId),
     Text,
+    Checksum,
     Download(Rc<saving::Download>),
 }
 
@@ -95,6 +96,7 @@ impl Component for App {
             Input::User(message) => self.handle(message),
             Input::Worker(Task::List(id), message) => self.listed(id, *message),
             Input::Worker(Task::Details(id), message) => self.detailed(id, message.reply),
+            Input::Worker(Task::Checksum, _) => browser::publish("idle", Some("true")),
             Input::Worker(Task::Text, message) => self.text_read(message.reply),
             Input::Worker(Task::Download(download), message) => self.composed(&download, *message),
         }

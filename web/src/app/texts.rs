@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use kdscope_core::link;
 use kdscope_core::text::Options;
-use kdscope_worker::{Job, Reply, Running};
+use kdscope_worker::{Job, Reply, Running, Source};
 use web_sys::File;
 
 use super::files::start;
@@ -120,8 +120,13 @@ impl App {
     }
 
     pub(super) fn settle_texts(&mut self) {
-        let run =
-            |job: Job, text: &str| start(&job, gloo::file::Blob::new(text).as_ref(), Task::Text);
+        let run = |job: Job, text: &str| {
+            start(
+                &job,
+                &Source::new(gloo::file::Blob::new(text).into()),
+                Task::Text,
+            )
+        };
         if self.texts.running.is_none() {
             self.texts.running = if let Some((text, before)) =
                 self.state.sheet().and_then(|sheet| sheet.unassembled())

@@ -9,7 +9,7 @@ use wasm_bindgen::closure::Closure;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, MessageEvent};
 
-use crate::{Job, Message, Reply, wire};
+use crate::{Checksums, Job, Message, Reply, wire};
 
 /// Seconds of silence before a worker counts as dead. One bundle or paste at its limit can keep it from answering that long.
 const PATIENCE: u32 = 90;
@@ -41,6 +41,24 @@ struct Worker {
 
 type Callback = Rc<dyn Fn(Message)>;
 
+/// What a job reads: a file or a text. Jobs on a file fail once it differs from when it was listed.
+#[derive(Clone)]
+pub struct Source {
+    blob: Blob,
+    checksums: Rc<RefCell<Checksums>>,
+}
+
+impl Source {
+    pub fn new(blob: Blob) -> Self {
+        let checksums = Rc::default();
+        Self { blob, checksums }
+    }
+
+    pub fn blob(&self) -> &Blob {
+        &self.blob
+    }
+}
+
 /// A job under way. Dropping it cancels the job, and no reply follows.
 pub struct Running {
     worker: Rc<Worker>,
@@ -60,7 +78,7 @@ pub fn warm_up(url: &str) {
 pub fn start(
     url: &str,
     job: &Job,
-    file: Option<&Blob>,
+    source: &Source,
     on_message: impl Fn(Message) + 'static,
 ) -> Running {
     let idle = IDLE.with_borrow_mut(|idle| {
@@ -68,13 +86,17 @@ pub fn start(
         idle.pop()
     });
     let worker = idle.unwrap_or_else(|| Worker::spawn(url));
-    let callback: Callback = Rc::new(on_message);
+    let checksums = source.checksums.clone();
+    let callback: Callback = Rc::new(move |message: Message| match message.reply {
+        Reply::Checksums(known) => *checksums.borrow_mut() = known,
+        _ => on_message(message),
+    });
     worker.on_message.replace(Some(callback.clone()));
-    let is_same_file = worker.last_file.replace(file.cloned()).as_ref() == file;
-    let attachment = file.map_or(JsValue::NULL, JsValue::from);
-    worker
-        .unsent
-        .set(Some(wire::pack(&(job, is_same_file), &attachment).into()));
+    let last_file = worker.last_file.replace(Some(source.blob.clone()));
+    let is_same_file = last_file.as_ref() == Some(&source.blob);
+    let request = (job, is_same_file, &*source.checksums.borrow());
+    let request = wire::pack(&request, &source.blob);
+    worker.unsent.set(Some(request.into()));
     worker.send();
     let failure = (!worker.is_alive()).then(|| {
         let worker = worker.clone();

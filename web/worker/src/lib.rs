@@ -7,11 +7,13 @@
 //!       data-loader-shim data-cargo-profile-release="site">
 //! ```
 
+mod checksums;
 mod client;
 mod protocol;
 mod summary;
 pub mod wire;
 
-pub use client::{Running, start, warm_up};
+pub use checksums::Checksums;
+pub use client::{Running, Source, start, warm_up};
 pub use protocol::{Batch, Checked, Edit, Job, KernelRef, Message, Object, Reply, Row};
 pub use summary::{Flag, Usage, Verdict};

@@ -7,12 +7,12 @@ use kdscope_core::text;
 use serde::{Deserialize, Serialize};
 use web_sys::Blob;
 
-use crate::{Usage, Verdict};
+use crate::{Checksums, Usage, Verdict};
 
 /// A piece of work on a file or blob.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Job {
-    /// Answered by `IsText`, or by `Rows`…, `Listed` and `Checked`…, in that order.
+    /// Answered by `Checksums` of the ends, then by `IsText` or by `Rows`…, `Listed` and `Checked`…, in that order.
     List,
     /// Answered by `Kernel`.
     Kernel(KernelRef),
@@ -24,6 +24,8 @@ pub enum Job {
     ReadText(text::Options),
     /// A blob of edited assembly for this descriptor. Answered by `Reassembled`.
     Reassemble(Box<Descriptor>),
+    /// Reads all of a listed file. Answered by `Checksums`.
+    Checksum,
 }
 
 /// One kernel of a listed file.
@@ -73,6 +75,8 @@ pub enum Reply {
     Done,
     /// The cause, as a sentence without its full stop.
     Failed(String),
+    /// The client keeps these, and sends them with each later job on the file.
+    Checksums(Checksums),
 }
 
 /// The next part of a listing. Objects and names are numbered from 0 across the batches.

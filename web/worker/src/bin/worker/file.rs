@@ -1,14 +1,16 @@
-//! Reading ranges of the user's file, and composing copies of it.
+//! Reading ranges of the user's file, and making copies of it.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use futures_util::future::select_all;
 use js_sys::{Array, Uint8Array};
 use kdscope_core::binary::{Item, Piece, Scan, Step};
 use kdscope_core::limits;
+use kdscope_worker::Checksums;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, DomException, FileReaderSync};
+use web_sys::{Blob, DomException, FileReaderSync, Response};
 
 use crate::Outcome;
 
@@ -21,7 +23,17 @@ const RANGES_IN_A_BLOB: usize = 16;
 pub const CHANGED: &str =
     "the file changed on disk, or was moved, after it was opened; open it again";
 
-pub struct File(Blob);
+/// How much is in memory at once while all of a file is gone through.
+const STRETCH: u64 = 32 * Checksums::BLOCK;
+
+const NO_ROOM: &str = "the browser has no room for a copy of this size; use `kdscope set`";
+
+/// A read fails with [`CHANGED`] rather than give bytes that differ from a checksum.
+#[derive(Clone)]
+pub struct File {
+    blob: Blob,
+    checksums: Rc<Checksums>,
+}
 
 fn explain(error: JsValue) -> String {
     match error
@@ -38,17 +50,22 @@ fn explain(error: JsValue) -> String {
 }
 
 impl File {
-    pub fn new(blob: Blob) -> Self {
-        Self(blob)
+    pub fn new(blob: Blob, checksums: Checksums) -> Self {
+        let checksums = Rc::new(checksums);
+        Self { blob, checksums }
+    }
+
+    pub fn with_checksums(&self, checksums: Checksums) -> Self {
+        Self::new(self.blob.clone(), checksums)
     }
 
     pub fn size(&self) -> u64 {
-        self.0.size() as u64
+        self.blob.size() as u64
     }
 
     /// Offsets go as doubles, which reach far past 4 GiB.
     fn slice(&self, range: &Range<u64>) -> Outcome<Blob> {
-        self.0
+        self.blob
             .slice_with_f64_and_f64(range.start as f64, range.end as f64)
             .map_err(explain)
     }
@@ -60,33 +77,62 @@ impl File {
         &self,
         ranges: Vec<Range<u64>>,
     ) -> impl Future<Output = Outcome<Vec<(u64, Vec<u8>)>>> + use<> {
-        let joined = match &ranges[..] {
-            [range] => self.slice(range),
-            _ => self.compose(ranges.iter().cloned().map(Piece::Keep).collect()),
-        };
+        let widen = |range| self.checksums.widen(range, self.size());
+        let wide: Vec<_> = ranges.iter().map(widen).collect();
+        let joined = self.join(&wide);
         let reading = joined.map(|blob| JsFuture::from(blob.array_buffer()));
+        let checksums = self.checksums.clone();
         async move {
-            let bytes = Uint8Array::new(&reading?.await.map_err(explain)?);
-            if u64::from(bytes.length())
-                != ranges
-                    .iter()
-                    .map(|range| range.end - range.start)
-                    .sum::<u64>()
-            {
+            let all = Uint8Array::new(&reading?.await.map_err(explain)?);
+            let length = |range: &Range<u64>| range.end - range.start;
+            if u64::from(all.length()) != wide.iter().map(length).sum::<u64>() {
                 return Err(CHANGED.into());
             }
             let mut end = 0;
-            let cut = |range: Range<u64>| {
+            let cut = |(range, wide): (&Range<u64>, &Range<u64>)| {
                 let start = end;
-                end += (range.end - range.start) as u32;
-                (range.start, bytes.subarray(start, end).to_vec())
+                end += length(wide) as u32;
+                let mut bytes = all.subarray(start, end).to_vec();
+                if !checksums.agree_with(wide.start, &bytes) {
+                    return Err(CHANGED.into());
+                }
+                bytes.drain(..(range.start - wide.start) as usize);
+                bytes.truncate(length(range) as usize);
+                Ok((range.start, bytes))
             };
-            Ok(ranges.into_iter().map(cut).collect())
+            ranges.iter().zip(&wide).map(cut).collect()
         }
     }
 
-    pub async fn read_one(&self, range: Range<u64>) -> Outcome<Vec<u8>> {
+    fn join(&self, ranges: &[Range<u64>]) -> Outcome<Blob> {
+        if let [range] = ranges {
+            return self.slice(range);
+        }
+        let slices = ranges.iter().map(|range| self.slice(range));
+        let slices: Array = slices.collect::<Outcome<_>>()?;
+        Blob::new_with_blob_sequence(&slices).map_err(explain)
+    }
+
+    async fn read_one(&self, range: Range<u64>) -> Outcome<Vec<u8>> {
         Ok(self.read(Vec::from([range])).await?.swap_remove(0).1)
+    }
+
+    /// Notices a rebuilt file before all its checksums are known.
+    pub async fn check_ends(&self) -> Outcome {
+        if !self.checksums.is_empty() {
+            self.read(Checksums::ends(self.size())).await?;
+        }
+        Ok(())
+    }
+
+    /// The checksums of every block.
+    pub async fn checksums(&self) -> Outcome<Checksums> {
+        let mut all = Checksums::default();
+        for range in stretches(0..self.size()) {
+            all.record(range.start, &self.read_one(range).await?);
+        }
+        self.check_ends().await?;
+        Ok(all)
     }
 
     pub fn text(&self) -> Outcome<String> {
@@ -97,7 +143,7 @@ impl File {
             ));
         }
         FileReaderSync::new()
-            .and_then(|reader| reader.read_as_text(&self.0))
+            .and_then(|reader| reader.read_as_text(&self.blob))
             .map_err(explain)
     }
 
@@ -140,15 +186,35 @@ impl File {
         }
     }
 
-    /// A blob of slices of this file and new bytes. Nothing is read.
-    pub fn compose(&self, pieces: Vec<Piece>) -> Outcome<Blob> {
+    /// A blob that holds its own bytes. Slices of the file would be read only when the browser saves
+    /// them, too late to check.
+    pub async fn copy(&self, pieces: Vec<Piece>) -> Outcome<Blob> {
         let parts = Array::new();
         for piece in pieces {
             match piece {
-                Piece::Keep(range) => parts.push(&self.slice(&range)?.into()),
-                Piece::New(bytes) => parts.push(&Uint8Array::from(&bytes[..])),
-            };
+                Piece::New(bytes) => _ = parts.push(&store(&bytes).await?.into()),
+                Piece::Keep(range) => {
+                    for range in stretches(range) {
+                        parts.push(&store(&self.read_one(range).await?).await?.into());
+                    }
+                }
+            }
         }
+        self.check_ends().await?;
         Blob::new_with_blob_sequence(&parts).map_err(explain)
     }
+}
+
+fn stretches(Range { start, end }: Range<u64>) -> impl Iterator<Item = Range<u64>> {
+    let starts = (start..end).step_by(STRETCH as usize);
+    starts.map(move |start| start..end.min(start + STRETCH))
+}
+
+/// Unlike a blob made directly, a response's may be kept on disk, and reports a lack of room.
+async fn store(bytes: &[u8]) -> Outcome<Blob> {
+    let stored = async {
+        let response = Response::new_with_opt_buffer_source(Some(&Uint8Array::from(bytes)))?;
+        JsFuture::from(response.blob()?).await
+    };
+    stored.await.map(Blob::from).map_err(|_| NO_ROOM.into())
 }

@@ -72,8 +72,6 @@ fn explain(error: WriteError) -> String {
 }
 
 pub async fn patch_file(file: &File, edits: &[Edit]) -> Outcome {
-    // A blob is read only when it is saved, too late for a message.
-    file.read_one(0..file.size().min(1)).await?;
     let mut all = Vec::new();
     let mut done: Vec<&Location> = Vec::new();
     for location in edits.iter().map(|edit| &edit.kernel.location) {
@@ -89,7 +87,7 @@ pub async fn patch_file(file: &File, edits: &[Edit]) -> Outcome {
     }
     reply_with(
         Reply::Blob,
-        &file.compose(pieces(0..file.size(), all))?.into(),
+        &file.copy(pieces(0..file.size(), all)).await?.into(),
     );
     Ok(())
 }
@@ -107,6 +105,6 @@ pub async fn patch_object(file: &File, location: &Location, edits: &[Edit]) -> O
                 .map_err(explain)?,
         )
     };
-    reply_with(Reply::Blob, &file.compose(pieces)?.into());
+    reply_with(Reply::Blob, &file.copy(pieces).await?.into());
     Ok(())
 }

@@ -7,7 +7,7 @@ use foldhash::fast::FixedState;
 use js_sys::Date;
 use kdscope_core::binary::{self, CodeObject, Detail, Item, Location, NoticeKind, Scan};
 use kdscope_core::limits;
-use kdscope_worker::{Batch, Checked, Object, Reply, Row, Usage, Verdict};
+use kdscope_worker::{Batch, Checked, Checksums, Object, Reply, Row, Usage, Verdict};
 
 use crate::file::{CHANGED, File};
 use crate::{Outcome, reply};
@@ -36,16 +36,23 @@ impl Pace {
 }
 
 pub async fn run(file: &File) -> Outcome {
-    let head = file
-        .read_one(0..file.size().min(binary::SNIFF_BYTES as u64))
-        .await?;
-    if !head.is_empty() && !binary::is_binary(&head) && file.size() <= limits::TEXT_BYTES as u64 {
+    let ends = file.read(Checksums::ends(file.size())).await?;
+    let mut checksums = Checksums::default();
+    for (start, bytes) in &ends {
+        checksums.record(*start, bytes);
+    }
+    reply(Reply::Checksums(checksums.clone()));
+
+    let (_, first) = &ends[0];
+    let head = &first[..first.len().min(binary::SNIFF_BYTES)];
+    if !head.is_empty() && !binary::is_binary(head) && file.size() <= limits::TEXT_BYTES as u64 {
         reply(Reply::IsText);
         return Ok(());
     }
     let listing = list(file).await?;
     reply(Reply::Listed);
-    check(file, &listing.objects).await
+    check(file, &listing.objects).await?;
+    file.with_checksums(checksums).check_ends().await
 }
 
 #[derive(Default)]

@@ -7,7 +7,8 @@ mod list;
 use gloo::events::EventListener;
 use gloo::timers::callback::Interval;
 use js_sys::{Math, Promise, Uint8Array, WebAssembly};
-use kdscope_worker::{Job, Reply, wire};
+use kdscope_core::text;
+use kdscope_worker::{Checksums, Job, Reply, wire};
 use wasm_bindgen::closure::Closure;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
@@ -47,33 +48,28 @@ fn main() {
 }
 
 async fn run(request: &JsValue) -> Outcome {
-    let ((job, is_same_file), file): ((Job, bool), _) = wire::unpack(request)
+    let ((job, is_same_file, checksums), blob) = wire::unpack::<(Job, bool, Checksums)>(request)
         .ok_or("the page and its worker are of different versions; reload the page")?;
     if !is_same_file {
         kernels::forget();
     }
-    let file = || {
-        file.clone()
-            .dyn_into()
-            .map(File::new)
-            .map_err(|_| "the job came without its file")
-    };
+    let file = File::new(blob.unchecked_into(), checksums);
+    file.check_ends().await?;
     match job {
-        Job::ReadText(options) => file()?
-            .text()
-            .map(|text| reply(Reply::Text(kdscope_core::text::read(&text, &options)))),
-        Job::Reassemble(before) => file()?.text().map(|text| {
-            reply(Reply::Reassembled(
-                kdscope_core::text::reassemble(&text, &before).map(Box::new),
-            ))
-        }),
-        Job::List => list::run(&file()?).await,
-        Job::Kernel(kernel) => kernels::describe(&file()?, &kernel).await,
-        Job::PatchFile(edits) => kernels::patch_file(&file()?, &edits).await,
+        Job::ReadText(options) => reply(Reply::Text(text::read(&file.text()?, &options))),
+        Job::Reassemble(before) => {
+            let after = text::reassemble(&file.text()?, &before);
+            reply(Reply::Reassembled(after.map(Box::new)));
+        }
+        Job::List => list::run(&file).await?,
+        Job::Checksum => reply(Reply::Checksums(file.checksums().await?)),
+        Job::Kernel(kernel) => kernels::describe(&file, &kernel).await?,
+        Job::PatchFile(edits) => kernels::patch_file(&file, &edits).await?,
         Job::PatchObject(location, edits) => {
-            kernels::patch_object(&file()?, &location, &edits).await
+            kernels::patch_object(&file, &location, &edits).await?
         }
     }
+    Ok(())
 }
 
 fn signal(text: &str) {
