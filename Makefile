@@ -11,11 +11,11 @@ WASM_TARGET := --target wasm32-unknown-unknown
 
 serve:
 	scripts/setup wasm
-	scripts/trunk serve --port $(PORT)
+	$(WASM) trunk serve --port $(PORT)
 
 site:
 	scripts/setup wasm
-	scripts/trunk build
+	$(WASM) trunk build
 
 dist: site
 	scripts/site-size
