@@ -17,7 +17,7 @@ function showCrash(cause) {
 
 /** @param {unknown} error */
 function showIfTrap(error) {
-  if (error instanceof WebAssembly.RuntimeError) showCrash(error.message);
+  if (error instanceof WebAssembly.RuntimeError) showCrash(root.dataset.panic ?? error.message);
 }
 
 addEventListener("error", (event) => showIfTrap(event.error));

@@ -9,6 +9,7 @@ import {
   expect,
   expectBytes,
   fixture,
+  hex,
   kernels,
   open,
   paste,
@@ -155,4 +156,52 @@ test("a register cannot be added in the assembly panel", async ({ page }) => {
   const assembly = page.getByRole("textbox", { name: "Assembly" });
   await assembly.fill(`${await assembly.inputValue()}.long 0xb030, 0\n`);
   await expect(page.getByRole("alert")).toContainText("only values can change");
+});
+
+test("a comparison of files finds an entry offset that is broken", async ({ page }) => {
+  const file = await readFile(fixture("binaries/k.co"));
+  await open(page, upload("sound.co", file), 1);
+  const broken = Buffer.from(file);
+  // The entry offset is at byte 16, and the entry must be 256-byte aligned.
+  broken[file.indexOf(Buffer.from(await hex(page), "hex")) + 16] ^= 4;
+  await button(page, "Compare…").click();
+  await choose(page, upload("broken.co", broken));
+  await expect(page.locator(".compare")).toContainText("1 changed, 0 added, 0 removed");
+});
+
+const gfx942 = (vgprs: number, sgprs: number, metadata = "") => `.amdgcn_target "amdgcn-amd-amdhsa--gfx942"
+.amdhsa_kernel k
+  .amdhsa_next_free_vgpr ${vgprs}
+  .amdhsa_next_free_sgpr ${sgprs}
+  .amdhsa_accum_offset 4
+.end_amdhsa_kernel
+${metadata}`;
+
+test("the occupancy says how many waves are resident, and what older compilers print", async ({ page }) => {
+  await paste(page, gfx942(128, 8));
+  await page.getByRole("tab", { name: "Occupancy" }).click();
+  await editor(page, "Work-group size").fill("384");
+  await expect(page.getByRole("tabpanel")).toContainText(/4 of 8.*Resident waves: 3/);
+  await paste(page, gfx942(8, 86));
+  await expect(page.getByRole("tabpanel")).toContainText(/7 of 8.*LLVM 22 gives 8/);
+});
+
+test("occupancy is an upper bound until the dynamic LDS is given", async ({ page }) => {
+  const metadata = `.amdgpu_metadata
+amdhsa.kernels:
+  - .name: k
+    .symbol: k.kd
+    .args:
+      - .offset: 0
+        .size: 4
+        .value_kind: hidden_dynamic_lds_size
+.end_amdgpu_metadata
+`;
+  await open(page, upload("k.s", Buffer.from(gfx942(8, 8, metadata))), 1);
+  await page.getByRole("tab", { name: "Occupancy" }).click();
+  await expect(page.getByRole("tabpanel")).toContainText(/At most 8 of 8.*upper bound/);
+  await expect(kernels(page)).toContainText("≤8");
+  await editor(page, "Dynamic LDS bytes").fill("0");
+  await expect(page.getByRole("tabpanel")).not.toContainText("upper bound");
+  await expect(kernels(page)).not.toContainText("≤");
 });

@@ -72,6 +72,39 @@ test.describe("a pasted gfx90a descriptor", () => {
     await expect(editor(page, SGPRS)).toHaveValue("1");
   });
 
+  test("every number input takes an amount as it is shown, and refuses one half understood", async ({ page }) => {
+    const size = editor(page, "group_segment_fixed_size");
+    await size.selectText();
+    await page.keyboard.type("65,536");
+    await expectBytes(page, /^00000100/);
+    await size.fill("24.5 KiB");
+    await expectBytes(page, /^00620000/);
+    await size.fill("12 or so");
+    await expect(size).toHaveAttribute("aria-invalid", "true");
+    await expectBytes(page, /^00620000/);
+
+    await row(page, "group_segment_fixed_size").getByRole("button").click();
+    await page.keyboard.type("16 KiB");
+    await expectBytes(page, /^00400000/);
+    await size.fill("0");
+
+    await page.getByRole("tab", { name: "Occupancy" }).click();
+    const panel = page.getByRole("tabpanel");
+    await editor(page, "Work-group size").fill("1,024");
+    // 16 waves, over the 4 SIMDs that share 64 KiB.
+    for (const text of ["65,536", "64 KiB"]) {
+      await editor(page, "Dynamic LDS bytes").fill("0");
+      await expect(panel).toContainText("8 of 8");
+      await editor(page, "Dynamic LDS bytes").fill(text);
+      await expect(panel).toContainText("4 of 8");
+    }
+    for (const label of ["Work-group size", "Dynamic LDS bytes"]) {
+      await editor(page, label).fill("6,4");
+      await expect(editor(page, label)).toHaveAttribute("aria-invalid", "true");
+      await expect(panel).toContainText("4 of 8");
+    }
+  });
+
   test("undo, redo and revert", async ({ page }) => {
     await editor(page, SGPRS).fill("0");
     await editor(page, "compute_pgm_rsrc1.float_round_mode_32").selectOption("1");

@@ -93,3 +93,21 @@ test("an embedded word is live in an iframe", async ({ page }) => {
   await expect(frame.getByLabel("rsrc1 in hex")).toHaveValue("0x00af0080");
   await expect(frame.locator(".word")).toHaveCount(1);
 });
+
+test("Back returns to a pasted descriptor with its history", async ({ page }) => {
+  await paste(page, EDGE);
+  await editor(page, SGPRS).fill("2");
+  await editor(page, SGPRS).fill("3");
+  await open(page, example("kaveri-v2.o"), 1);
+  await page.goBack();
+  await button(page, "Undo").click();
+  await expect(editor(page, SGPRS)).toHaveValue("2");
+});
+
+test("a reload straight after typing has every digit", async ({ page }) => {
+  await paste(page, EDGE);
+  await editor(page, SGPRS).selectText();
+  await page.keyboard.type("12");
+  await page.reload();
+  await expect(editor(page, SGPRS)).toHaveValue("12");
+});

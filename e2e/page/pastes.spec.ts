@@ -92,6 +92,8 @@ test("the assembly panel and the fields follow each other", async ({ page }) => 
   await expectBytes(page, endingIn("4700af00 88000000 01000000 00000000"));
   await assembly.fill(text.replace("next_free_vgpr", "next_free_vgrp"));
   await expect(page.getByRole("alert")).toContainText(/line \d+.*amdhsa_next_free_vgpr/);
+  await expect(page.getByRole("tabpanel")).not.toContainText("✓");
+  await expect(button(page, "Copy")).toBeDisabled();
   await editor(page, "compute_pgm_rsrc1.priority").fill("1");
   await expect(page.getByText("This text is not exact")).toBeVisible();
   await expect(button(page, "Copy exact data directives")).toBeVisible();

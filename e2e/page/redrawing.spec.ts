@@ -1,4 +1,4 @@
-// Parts of the screen are redrawn only when their signature changes. A signature that misses something leaves old values on show.
+// A component is redrawn only when its props differ, so state of its own, or of the browser's, could leave old values on show.
 import type { Page } from "@playwright/test";
 import { EDGE, editor, expect, paste, test } from "../support";
 

@@ -86,6 +86,7 @@ test("a panic shows a message and the link to the work", async ({ page, errors, 
   });
   await page.getByRole("tab", { name: "Assembly" }).click();
   await expect(page.getByText("kdscope has stopped")).toBeVisible();
+  await expect(page.locator("#crash-cause")).toContainText(/panicked at .*can't create element/s);
   const recovered = await context.newPage();
   await recovered.goto((await page.locator("#crash-link").getAttribute("href")) ?? "");
   await expectBytes(recovered, /0000af00/);

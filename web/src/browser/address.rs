@@ -4,84 +4,93 @@ use std::collections::VecDeque;
 
 use gloo::timers::callback::Timeout;
 use gloo::utils::{history, window};
-use wasm_bindgen::JsValue;
+use js_sys::{Date, Uint8Array};
+use kdscope_state::{Address, Bookmark};
+use wasm_bindgen::{JsCast, JsValue};
 
-// Safari refuses more than 100 history changes in 30 seconds. These allow 40 at once and 60 delayed.
+// Safari refuses more than 100 history changes in 30 seconds. These allow 40 at once and 60
+// delayed.
 const WINDOW_MS: f64 = 30_000.0;
 const IMMEDIATE_WRITES: usize = 40;
 const DELAY_MS: u32 = 500;
 
-#[derive(Default)]
-pub struct AddressBar {
-    /// Set to delay writing, which takes milliseconds that a run of keystrokes cannot spare.
-    pub is_busy: bool,
-    writes: VecDeque<f64>,
-    delayed: Option<(Timeout, String, JsValue)>,
+/// The page's address without its fragment.
+pub fn site() -> String {
+    let here = window().location().href().unwrap_or_default();
+    here.split('#').next().unwrap_or_default().into()
 }
 
 /// The fragment, without its `#`.
 pub fn fragment() -> String {
-    window()
-        .location()
-        .hash()
-        .unwrap_or_default()
-        .trim_start_matches('#')
-        .to_string()
+    let hash = window().location().hash().unwrap_or_default();
+    hash.trim_start_matches('#').into()
 }
 
-/// What [`AddressBar::show`] stored with the current history entry.
-pub fn stored() -> Option<String> {
-    history().state().ok()?.as_string()
+/// What was stored with the present history entry.
+pub fn bookmark() -> Option<Bookmark> {
+    let stored: Uint8Array = history().state().ok()?.dyn_into().ok()?;
+    postcard::from_bytes(&stored.to_vec()).ok()
 }
 
-/// This page's address with another fragment.
-pub fn url(fragment: &str) -> String {
-    let here = window().location().href().unwrap_or_default();
-    let page = here.split('#').next().unwrap_or_default();
-    if fragment.is_empty() {
-        page.to_string()
-    } else {
-        format!("{page}#{fragment}")
-    }
+/// Goes to a fragment as a link to it would.
+pub fn follow(href: &str) {
+    _ = window().location().set_hash(href);
 }
 
-fn replace(url: &str, stored: &JsValue) {
-    _ = history().replace_state_with_url(stored, "", Some(url));
+#[derive(Default)]
+pub struct AddressBar {
+    /// The times of the latest writes.
+    writes: VecDeque<f64>,
+    delayed: Option<(Address, Timeout)>,
 }
 
 impl AddressBar {
-    /// Shows a fragment, as a new history entry if `is_step` is set.
-    pub fn show(&mut self, fragment: &str, stored: Option<String>, is_step: bool) {
-        let (url, state) = (url(fragment), JsValue::from(stored));
-        let now = js_sys::Date::now();
+    pub fn push(&mut self, address: &Address) {
+        self.flush();
+        self.writes.push_back(Date::now());
+        _ = history().push_state_with_url(&stored(address), "", Some(&url(address)));
+    }
+
+    pub fn replace(&mut self, address: Address) {
+        let now = Date::now();
         self.writes.retain(|&time| now - time < WINDOW_MS);
-        if is_step {
-            self.flush();
-            _ = history().push_state_with_url(&state, "", Some(&url));
-        } else if self.writes.len() < IMMEDIATE_WRITES && !self.is_busy {
+        if self.writes.len() < IMMEDIATE_WRITES {
+            self.writes.push_back(now);
             self.delayed = None;
-            replace(&url, &state);
+            replace(&address);
         } else {
-            let (later, stored) = (url.clone(), state.clone());
-            self.delayed = Some((
-                Timeout::new(DELAY_MS, move || replace(&later, &stored)),
-                url,
-                state,
-            ));
-            return;
+            let later = address.clone();
+            self.delayed = Some((address, Timeout::new(DELAY_MS, move || replace(&later))));
         }
-        self.writes.push_back(now);
     }
 
-    /// Writes a delayed fragment now, while its history entry is still the current one.
+    /// Makes a delayed write at once, while its history entry is still the present one.
     pub fn flush(&mut self) {
-        if let Some((_, url, state)) = self.delayed.take() {
-            replace(&url, &state);
+        if let Some((address, _)) = self.delayed.take() {
+            replace(&address);
         }
     }
 
-    /// Drops a delayed write, which belongs to the entry that was just left.
-    pub fn moved(&mut self) {
+    /// Drops a delayed write, as its history entry has been left.
+    pub fn forget_delayed(&mut self) {
         self.delayed = None;
     }
+}
+
+fn replace(address: &Address) {
+    _ = history().replace_state_with_url(&stored(address), "", Some(&url(address)));
+}
+
+fn url(address: &Address) -> String {
+    match &*address.fragment {
+        "" => site(),
+        fragment => format!("{}#{fragment}", site()),
+    }
+}
+
+fn stored(address: &Address) -> JsValue {
+    let bytes = address
+        .bookmark
+        .and_then(|it| postcard::to_allocvec(&it).ok());
+    bytes.map(|bytes| Uint8Array::from(&bytes[..])).into()
 }

@@ -5,13 +5,15 @@ use std::rc::{Rc, Weak};
 
 use gloo::events::EventListener;
 use gloo::timers::callback::{Interval, Timeout};
+use kdscope_protocol::{Checksums, Job, Reply};
 use wasm_bindgen::closure::Closure;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, MessageEvent};
 
-use crate::{Checksums, Job, Message, Reply, wire};
+use crate::wire;
 
-/// Seconds of silence before a worker counts as dead. One bundle or paste at its limit can keep it from answering that long.
+/// Seconds of silence before a worker counts as dead. One bundle or paste at its limit can keep it
+/// from answering that long.
 const PATIENCE: u32 = 90;
 /// The same while it loads: a failed download of its wasm raises no event.
 const PATIENCE_TO_START: u32 = 20;
@@ -41,6 +43,16 @@ struct Worker {
 
 type Callback = Rc<dyn Fn(Message)>;
 
+/// A reply as the page gets it.
+#[derive(Debug)]
+pub struct Message {
+    pub reply: Reply,
+    /// The size of the worker's wasm memory in bytes.
+    pub memory: u64,
+    /// With `Reply::Blob`.
+    pub blob: Option<Blob>,
+}
+
 /// What a job reads: a file or a text. Jobs on a file fail once it differs from when it was listed.
 #[derive(Clone)]
 pub struct Source {
@@ -66,7 +78,8 @@ pub struct Running {
     _failure: Option<Timeout>,
 }
 
-/// Loads workers ahead of the first jobs: one lists a file while the other fetches metadata. `url` is that of Trunk's `worker_loader.js`.
+/// Loads workers ahead of the first jobs: one lists a file while the other fetches metadata. `url`
+/// is that of Trunk's `worker_loader.js`.
 pub fn warm_up(url: &str) {
     IDLE.with_borrow_mut(|idle| {
         idle.retain(|worker| worker.is_alive());

@@ -1,4 +1,4 @@
-//! The page's side of the worker that reads files: the messages, and a client that sends them.
+//! The page's side of the worker that reads files: a client that starts jobs on it.
 //!
 //! Trunk builds the worker itself from the `worker` binary, with a loader shim:
 //!
@@ -7,13 +7,7 @@
 //!       data-loader-shim data-cargo-profile-release="site">
 //! ```
 
-mod checksums;
 mod client;
-mod protocol;
-mod summary;
 pub mod wire;
 
-pub use checksums::Checksums;
-pub use client::{Running, Source, start, warm_up};
-pub use protocol::{Batch, Checked, Edit, Job, KernelRef, Message, Object, Reply, Row};
-pub use summary::{Flag, Usage, Verdict};
+pub use client::{Message, Running, Source, start, warm_up};

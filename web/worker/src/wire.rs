@@ -1,7 +1,7 @@
 //! How values cross between the threads, for the client and the worker only.
 //!
-//! A value is an array of its encoded bytes and one attachment. The worker also sends bare strings: first
-//! the name of a lock that it holds for life, then an empty one each second.
+//! A value is an array of its encoded bytes and one attachment. The worker also sends bare strings:
+//! first the name of a lock that it holds for life, then an empty one each second.
 
 use js_sys::{Array, Function, Reflect, Uint8Array};
 use serde::Serialize;
@@ -20,7 +20,8 @@ pub fn unpack<T: DeserializeOwned>(message: &JsValue) -> Option<(T, JsValue)> {
     Some((postcard::from_bytes(&bytes).ok()?, parts.get(1)))
 }
 
-/// Calls `granted` once the Web Lock is free, and holds it until a promise that `granted` returns settles.
+/// Calls `granted` once the Web Lock is free, and holds it until a promise that `granted` returns
+/// settles.
 ///
 /// `None` where there are no locks, as on plain HTTP.
 pub fn request_lock(name: &str, granted: &JsValue) -> Option<()> {

@@ -7,12 +7,13 @@ use futures_util::future::select_all;
 use js_sys::{Array, Uint8Array};
 use kdscope_core::binary::{Item, Piece, Scan, Step};
 use kdscope_core::limits;
-use kdscope_worker::Checksums;
+use kdscope_protocol::Checksums;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, DomException, FileReaderSync, Response};
 
-use crate::Outcome;
+/// The error is a message for the user.
+pub type Outcome<T = ()> = Result<T, String>;
 
 /// In Chromium a read costs about 1 ms however small, and this much more takes as long again.
 const REQUEST_COST: u64 = 384 << 10;
@@ -29,7 +30,6 @@ const STRETCH: u64 = 32 * Checksums::BLOCK;
 const NO_ROOM: &str = "the browser has no room for a copy of this size; use `kdscope set`";
 
 /// A read fails with [`CHANGED`] rather than give bytes that differ from a checksum.
-#[derive(Clone)]
 pub struct File {
     blob: Blob,
     checksums: Rc<Checksums>,
@@ -147,7 +147,8 @@ impl File {
             .map_err(explain)
     }
 
-    /// Runs a scan. `take` gets what was found, with the progress, while the next reads are under way.
+    /// Runs a scan. `take` gets what was found, with the progress, while the next reads are under
+    /// way.
     pub async fn scan(&self, scan: Scan, mut take: impl FnMut(Vec<Item>, u64)) -> Outcome {
         let mut scan = scan.with_request_cost(REQUEST_COST);
         let mut found = Vec::new();
@@ -155,7 +156,8 @@ impl File {
         loop {
             match scan.step() {
                 Step::Found(item) => {
-                    // Nothing is read while decompressed data is gone through, so there is nothing to wait for.
+                    // Nothing is read while decompressed data is gone through, so there is nothing
+                    // to wait for.
                     let is_compressed =
                         matches!(&item, Item::Object(object) if object.location.is_compressed());
                     found.push(item);
@@ -186,8 +188,8 @@ impl File {
         }
     }
 
-    /// A blob that holds its own bytes. Slices of the file would be read only when the browser saves
-    /// them, too late to check.
+    /// A blob that holds its own bytes. Slices of the file would be read only when the browser
+    /// saves them, too late to check.
     pub async fn copy(&self, pieces: Vec<Piece>) -> Outcome<Blob> {
         let parts = Array::new();
         for piece in pieces {

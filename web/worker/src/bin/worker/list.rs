@@ -7,16 +7,18 @@ use foldhash::fast::FixedState;
 use js_sys::Date;
 use kdscope_core::binary::{self, CodeObject, Detail, Item, Location, NoticeKind, Scan};
 use kdscope_core::limits;
-use kdscope_worker::{Batch, Checked, Checksums, Object, Reply, Row, Usage, Verdict};
+use kdscope_core::report::Summary;
+use kdscope_protocol::{Batch, Checked, Checksums, Object, Reply, Row};
 
-use crate::file::{CHANGED, File};
-use crate::{Outcome, reply};
+use crate::file::{CHANGED, File, Outcome};
+use crate::post::reply;
 
 /// Each message costs the page a render.
 const FIRST_PAUSE_MS: f64 = 400.0;
 const LONGEST_PAUSE_MS: f64 = 2000.0;
 
-/// Lets the first batch through at once, and the rest ever more seldom: the page goes over all its rows for each.
+/// Lets the first batch through at once, and the rest ever more seldom: the page goes over all its
+/// rows for each.
 #[derive(Default)]
 struct Pace {
     last: f64,
@@ -77,13 +79,11 @@ impl Listing {
                     self.batch.names.push(name.clone());
                     next
                 });
-            rows.push(Row {
+            rows.push(Row::new(
                 name,
-                layout: descriptor.layout(),
-                usage: Usage::of(&descriptor),
-                bytes: descriptor.bytes().into(),
-                metadata: descriptor.facts.metadata.map(Box::new),
-            });
+                &descriptor,
+                Summary::before_metadata(&descriptor),
+            ));
         }
         self.objects.push((facts.location.clone(), rows.len()));
         self.batch.objects.push(Object { facts, rows });
@@ -108,11 +108,11 @@ async fn list(file: &File) -> Outcome<Listing> {
             }
         }
         listing.batch.progress = progress;
-        if if listing.names.is_empty() {
-            idle_pace.is_due()
-        } else {
-            pace.is_due()
-        } {
+        let pace = match listing.names.is_empty() {
+            true => &mut idle_pace,
+            false => &mut pace,
+        };
+        if pace.is_due() {
             reply(Reply::Rows(take(&mut listing.batch)));
         }
     });
@@ -141,16 +141,8 @@ async fn check(file: &File, objects: &[(Location, usize)]) -> Outcome {
                                 && location.range == facts.location.range
                                 && *rows == facts.kernels.len() =>
                         {
-                            let rows = take(&mut facts.kernels)
-                                .iter()
-                                .map(|kernel| Verdict::of(&kernel.descriptor))
-                                .collect();
                             facts.location = location.clone();
-                            checked.push(Checked {
-                                object,
-                                facts,
-                                rows,
-                            });
+                            checked.push(Checked::new(object, facts));
                         }
                         _ => is_same = false,
                     },

@@ -3,26 +3,26 @@
 mod file;
 mod kernels;
 mod list;
+mod post;
 
 use gloo::events::EventListener;
 use gloo::timers::callback::Interval;
-use js_sys::{Math, Promise, Uint8Array, WebAssembly};
+use js_sys::{Math, Promise};
+use kdscope_core::binary::WriteBack;
 use kdscope_core::text;
-use kdscope_worker::{Checksums, Job, Reply, wire};
+use kdscope_protocol::{Checksums, Job, Reply};
+use kdscope_worker::wire;
 use wasm_bindgen::closure::Closure;
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
+use web_sys::MessageEvent;
 
-use file::File;
-
-/// The error is a message for the user.
-type Outcome<T = ()> = Result<T, String>;
-
-fn scope() -> DedicatedWorkerGlobalScope {
-    js_sys::global().unchecked_into()
-}
+use file::{File, Outcome};
+use post::{reply, scope, signal};
 
 fn main() {
+    std::panic::set_hook(Box::new(|panic| {
+        reply(Reply::Failed(format!("a fault in kdscope, which {panic}")));
+    }));
     EventListener::new(&scope(), "message", |event| {
         let request = event.unchecked_ref::<MessageEvent>().data();
         wasm_bindgen_futures::spawn_local(async move {
@@ -64,32 +64,14 @@ async fn run(request: &JsValue) -> Outcome {
         Job::List => list::run(&file).await?,
         Job::Checksum => reply(Reply::Checksums(file.checksums().await?)),
         Job::Kernel(kernel) => kernels::describe(&file, &kernel).await?,
-        Job::PatchFile(edits) => kernels::patch_file(&file, &edits).await?,
+        Job::PatchFile(edits) => {
+            let copy = WriteBack::file(file.size(), edits).map_err(|error| error.to_string())?;
+            kernels::write_back(&file, copy).await?;
+        }
         Job::PatchObject(location, edits) => {
-            kernels::patch_object(&file, &location, &edits).await?
+            let copy = WriteBack::code_object(file.size(), location, edits);
+            kernels::write_back(&file, copy).await?;
         }
     }
     Ok(())
-}
-
-fn signal(text: &str) {
-    scope()
-        .post_message(&text.into())
-        .expect("a string can be posted");
-}
-
-fn reply(reply: Reply) {
-    reply_with(reply, &JsValue::NULL);
-}
-
-fn reply_with(reply: Reply, attachment: &JsValue) {
-    let memory = wasm_bindgen::memory().unchecked_into::<WebAssembly::Memory>();
-    let memory = memory
-        .buffer()
-        .unchecked_into::<js_sys::ArrayBuffer>()
-        .byte_length();
-    let message = wire::pack(&(reply, u64::from(memory)), attachment);
-    let buffer = message.get(0).unchecked_into::<Uint8Array>().buffer();
-    let posted = scope().post_message_with_transfer(&message, &js_sys::Array::of1(&buffer));
-    posted.expect("bytes and blobs can be posted");
 }

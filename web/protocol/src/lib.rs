@@ -1,0 +1,9 @@
+//! What the page asks of the worker that reads files, and what the worker answers.
+
+mod checksums;
+mod listing;
+mod messages;
+
+pub use checksums::Checksums;
+pub use listing::{Abridged, Batch, Checked, Object, Row};
+pub use messages::{Job, Reply};

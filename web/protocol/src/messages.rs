@@ -1,0 +1,50 @@
+use kdscope_core::binary::{Edit, KernelRef, Location, Notice};
+use kdscope_core::descriptor::Descriptor;
+use kdscope_core::text;
+use serde::{Deserialize, Serialize};
+
+use crate::checksums::Checksums;
+use crate::listing::{Batch, Checked};
+
+/// A piece of work on a file or blob.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Job {
+    /// Answered by `Checksums` of the ends, then by `IsText` or by `Rows`…, `Listed` and
+    /// `Checked`…, in that order.
+    List,
+    /// Answered by `Kernel`.
+    Kernel(KernelRef),
+    /// The whole file with these edits. Answered by `Blob`.
+    PatchFile(Vec<Edit>),
+    /// One code object, with those of the edits that lie in it. Answered by `Blob`.
+    PatchObject(Location, Vec<Edit>),
+    /// A blob of text. Answered by `Text`.
+    ReadText(text::Options),
+    /// A blob of edited assembly for this descriptor. Answered by `Reassembled`.
+    Reassemble(Box<Descriptor>),
+    /// Reads all of a listed file. Answered by `Checksums`.
+    Checksum,
+}
+
+/// Every job ends with `Done` or `Failed`, and nothing follows those.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Reply {
+    /// The file is for the text reader.
+    IsText,
+    Rows(Batch),
+    /// Every row has been sent.
+    Listed,
+    /// What the metadata adds, for some code objects, and any notices about metadata.
+    Checked(Vec<Checked>, Vec<Notice>),
+    /// A kernel with all its facts.
+    Kernel(Box<Descriptor>),
+    Text(Result<text::Paste, text::Error>),
+    Reassembled(Result<Box<Descriptor>, text::Error>),
+    /// The message has a blob.
+    Blob,
+    Done,
+    /// The cause, as a sentence without its full stop.
+    Failed(String),
+    /// The client keeps these, and sends them with each later job on the file.
+    Checksums(Checksums),
+}

@@ -1,0 +1,164 @@
+//! Holds the state, and carries out its effects.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use gloo::timers::future::TimeoutFuture;
+use js_sys::{Date, Math};
+use kdscope_protocol::Job;
+use kdscope_state::{
+    Action, Contents, Effect, Event, Handle, JobId, JobInput, Name, Shared, State,
+};
+use kdscope_worker::{Running, Source};
+use wasm_bindgen_futures::spawn_local;
+
+use crate::browser::address::{self, AddressBar};
+use crate::browser::{clipboard, crash, dom, download, files};
+use crate::components;
+
+/// Short enough to leave room for a keystroke in the same frame.
+const INDEXING_MS: f64 = 6.0;
+
+#[derive(Clone)]
+pub struct Runtime(Rc<Parts>);
+
+struct Parts {
+    state: RefCell<Shared<State>>,
+    redraw: Box<dyn Fn()>,
+    jobs: RefCell<BTreeMap<JobId, Running>>,
+    address_bar: RefCell<AddressBar>,
+    /// Work on elements that the next render may have to make first.
+    after_render: RefCell<Vec<Box<dyn FnOnce()>>>,
+}
+
+impl Runtime {
+    pub fn start(redraw: impl Fn() + 'static) -> Self {
+        let session = (Math::random() * f64::from(u32::MAX)) as u32;
+        let runtime = Self(Rc::new(Parts {
+            state: RefCell::new(Shared::new(State::new(address::site(), session))),
+            redraw: Box::new(redraw),
+            jobs: RefCell::default(),
+            address_bar: RefCell::default(),
+            after_render: RefCell::default(),
+        }));
+        runtime.follow_address();
+        // A link is shown without the worker, so it is fetched early only where input is expected.
+        if runtime.state().visible().is_none() {
+            kdscope_worker::warm_up(&worker_url());
+        }
+        runtime
+    }
+
+    pub fn state(&self) -> Shared<State> {
+        self.0.state.borrow().clone()
+    }
+
+    pub fn update(&self, action: Action) {
+        self.change(|state| state.update(action));
+    }
+
+    pub fn follow_address(&self) {
+        self.0.address_bar.borrow_mut().forget_delayed();
+        self.update(Action::Navigate(address::fragment(), address::bookmark()));
+    }
+
+    /// To be called before the present history entry is left.
+    pub fn flush_address(&self) {
+        self.0.address_bar.borrow_mut().flush();
+    }
+
+    pub fn rendered(&self) {
+        self.0.after_render.take().into_iter().for_each(|it| it());
+    }
+
+    fn notify(&self, event: Event) {
+        self.change(|state| state.notify(event));
+    }
+
+    fn notify_later(&self, event: impl Future<Output = Event> + 'static) {
+        let this = self.clone();
+        spawn_local(async move { this.notify(event.await) });
+    }
+
+    fn change(&self, change: impl FnOnce(&mut State) -> Vec<Effect>) {
+        let effects = change(self.0.state.borrow_mut().make_mut());
+        effects.into_iter().for_each(|effect| self.run(effect));
+        (self.0.redraw)();
+    }
+
+    fn run(&self, effect: Effect) {
+        match effect {
+            Effect::StartJob { id, job, input } => self.start_job(id, &job, &input),
+            Effect::EndJob(id) => _ = self.0.jobs.borrow_mut().remove(&id),
+            Effect::FetchExample(example) => self.notify_later(async move {
+                Event::ExampleFetched(example, files::fetch_example(example).await)
+            }),
+            Effect::LoadText(file, handle) => self.notify_later(async move {
+                Event::TextLoaded(file, files::read_text(&handle).await)
+            }),
+            Effect::IndexNames(file, names) => self.notify_later(async move {
+                index(&names).await;
+                Event::NamesIndexed(file)
+            }),
+            Effect::PushAddress(address) => self.0.address_bar.borrow_mut().push(&address),
+            Effect::ReplaceAddress(address) => self.0.address_bar.borrow_mut().replace(address),
+            Effect::KeepLink(link) => crash::keep_link(&link),
+            Effect::Ask(question) => {
+                self.notify_later(async move { Event::Answered(gloo::dialogs::confirm(question)) });
+            }
+            Effect::Copy(export, text) => {
+                self.flush_address();
+                self.notify_later(async move {
+                    match clipboard::write(&text).await {
+                        Some(()) => Event::Copied(export),
+                        None => Event::CopyRefused(text),
+                    }
+                });
+            }
+            Effect::Download(name, Contents::Bytes(bytes)) => download::bytes(&name, &bytes),
+            Effect::Download(name, Contents::Blob(blob)) => {
+                download::blob(&name, blob.get().expect("a job's handle holds its blob"));
+            }
+            Effect::PickFiles => components::pick_files(),
+            Effect::FocusPasteBox => self.after_render(components::focus_paste_box),
+            Effect::RevealField(bit) => self.after_render(move || components::reveal_field(bit)),
+        }
+    }
+
+    fn after_render(&self, work: impl FnOnce() + 'static) {
+        self.0.after_render.borrow_mut().push(Box::new(work));
+    }
+
+    fn start_job(&self, id: JobId, job: &Job, input: &JobInput) {
+        let source = match input {
+            JobInput::File(handle) => files::source(handle).clone(),
+            JobInput::Text(text) => Source::new(gloo::file::Blob::new(&**text).into()),
+        };
+        let (this, is_listing) = (self.clone(), matches!(job, Job::List));
+        let running = kdscope_worker::start(&worker_url(), job, &source, move |message| {
+            if is_listing {
+                // For the benchmark.
+                dom::publish("worker-memory", &message.memory.to_string());
+            }
+            let blob = message.blob.map(Handle::new);
+            this.notify(Event::Replied(id, Box::new(message.reply), blob));
+        });
+        self.0.jobs.borrow_mut().insert(id, running);
+    }
+}
+
+fn worker_url() -> String {
+    files::asset("worker_loader.js")
+}
+
+async fn index(names: &[Rc<Name>]) {
+    let mut pause_at = 0.0;
+    for name in names {
+        if Date::now() >= pause_at {
+            TimeoutFuture::new(0).await;
+            pause_at = Date::now() + INDEXING_MS;
+        }
+        name.index();
+    }
+}

@@ -1,0 +1,55 @@
+//! The user's files and the site's own, as the state holds them.
+
+use gloo::utils::{document_element, window};
+use kdscope_state::{DiskFile, Example, Handle};
+use kdscope_worker::Source;
+use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Blob, FileList, Response};
+
+fn disk_file(name: String, blob: Blob) -> DiskFile {
+    DiskFile {
+        name,
+        size: blob.size() as u64,
+        handle: Handle::new(Source::new(blob)),
+    }
+}
+
+pub fn source(handle: &Handle) -> &Source {
+    handle.get().expect("a file's handle holds its source")
+}
+
+pub fn chosen(list: Option<FileList>) -> Vec<DiskFile> {
+    let files = list
+        .iter()
+        .flat_map(|it| (0..it.length()).filter_map(|index| it.get(index)));
+    files.map(|it| disk_file(it.name(), it.into())).collect()
+}
+
+pub async fn read_text(handle: &Handle) -> Result<String, String> {
+    let blob = source(handle).blob().clone().into();
+    let text = gloo::file::futures::read_as_text(&blob).await;
+    text.map_err(|error| error.to_string())
+}
+
+/// The address of a file that was built with this page.
+pub fn asset(path: &str) -> String {
+    let folder = document_element().get_attribute("data-assets");
+    folder.unwrap_or_default() + path
+}
+
+/// The error is the name of the file that could not be fetched.
+pub async fn fetch_example(example: &Example) -> Result<Vec<DiskFile>, &'static str> {
+    let mut files = Vec::new();
+    for &name in example.files() {
+        let blob = fetch(&asset(&format!("examples/{name}"))).await;
+        files.push(disk_file(name.into(), blob.ok_or(name)?));
+    }
+    Ok(files)
+}
+
+async fn fetch(url: &str) -> Option<Blob> {
+    let response = JsFuture::from(window().fetch_with_str(url)).await.ok()?;
+    let response = Some(response.unchecked_into::<Response>()).filter(Response::ok)?;
+    Some(JsFuture::from(response.blob().ok()?).await.ok()?.into())
+}

@@ -1,0 +1,21 @@
+//! Small components that many others use.
+
+mod banner;
+mod button;
+mod disclosure;
+mod drop_menu;
+mod live_input;
+mod search_box;
+mod select;
+mod severity;
+mod table;
+
+pub use banner::{Banner, Tone};
+pub use button::{Button, Choice, Destination};
+pub use disclosure::Disclosure;
+pub use drop_menu::DropMenu;
+pub use live_input::{LiveInput, Refusal};
+pub use search_box::{SearchBox, focus_search_box};
+pub use select::{Item, Select, processor_items};
+pub use severity::{SeverityMark, symbol_of};
+pub use table::{Captioned, Table, TextRow};

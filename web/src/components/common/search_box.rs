@@ -1,0 +1,40 @@
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+use crate::browser::dom;
+
+#[derive(PartialEq, Properties)]
+pub struct SearchBoxProps {
+    pub label: AttrValue,
+    pub hint: AttrValue,
+    pub value: AttrValue,
+    pub on_change: Callback<String>,
+    #[prop_or_default]
+    pub on_enter: Callback<()>,
+}
+
+/// The box that the `/` key goes to. A page has one at most.
+#[component]
+pub fn SearchBox(props: &SearchBoxProps) -> Html {
+    let text_of = |event: InputEvent| event.target_unchecked_into::<HtmlInputElement>().value();
+    let if_enter = |event: KeyboardEvent| (event.key() == "Enter").then_some(());
+    let on_key = props.on_enter.filter_reform(if_enter);
+    html! {
+        <input
+            id="filter"
+            type="text"
+            aria-label={&props.label}
+            placeholder={format!("{} ( / )", props.hint)}
+            spellcheck="false"
+            autocomplete="off"
+            autocapitalize="off"
+            value={&props.value}
+            oninput={props.on_change.reform(text_of)}
+            onkeydown={move |event| _ = on_key.emit(event)}
+        />
+    }
+}
+
+pub fn focus_search_box() {
+    dom::focus("#filter");
+}

@@ -1,0 +1,159 @@
+//! The pinned descriptor beside the one on screen.
+
+use kdscope_core::analysis::{self, Change, FieldDiff};
+use kdscope_core::descriptor::printable;
+use kdscope_state::{Action, FileComparison, Side, Workspace, title_of};
+use yew::prelude::*;
+
+use super::file_changes::ChangedKernels;
+use crate::components::common::{Button, Disclosure, Table};
+use crate::components::editor::data_bits;
+use crate::components::numbers::counted;
+
+/// How many of the other open files are offered as the other side.
+const FILES_OFFERED: usize = 4;
+/// In characters, of a name above a column.
+const LONGEST_NAME: usize = 40;
+
+#[derive(PartialEq, Properties)]
+pub struct ComparisonProps {
+    pub workspace: Workspace,
+    pub files: FileComparison,
+}
+
+#[component]
+pub fn Comparison(ComparisonProps { workspace, files }: &ComparisonProps) -> Html {
+    let caveat = |text: &str| html! { <p class="warning">{ text }</p> };
+    let files = match files {
+        FileComparison::None => Html::default(),
+        FileComparison::StillReading => {
+            caveat("The whole files will be compared once both are read.")
+        }
+        FileComparison::Cancelled => {
+            caveat("The whole files are not compared, as reading was cancelled.")
+        }
+        FileComparison::Ready(changes) => html! { <ChangedKernels changes={changes.clone()} /> },
+    };
+    html! {
+        <section class="card compare stack" aria-label="Comparison">
+            { files }
+            if let Some(sides) = workspace.sides() {
+                <ChangedFields {sides} />
+            } else {
+                { prompt(workspace) }
+            }
+        </section>
+    }
+}
+
+fn prompt(workspace: &Workspace) -> Html {
+    let own = workspace.shown_kernel().map(|(file, _)| file.id);
+    let others = workspace
+        .library
+        .files()
+        .filter(|file| Some(file.id) != own);
+    html! {
+        <>
+            <h2>{ "Pinned. Compare it with what?" }</h2>
+            <p class="muted">
+                { "Whatever you open next is the other side: a kernel in the list, a file, pasted \
+                   text or a link." }
+            </p>
+            <div class="row">
+                <Button action={Action::ShowPasteBox}>{ "Text or a link" }</Button>
+                <Button action={Action::PickFiles}>{ "Another file" }</Button>
+                if workspace.shown().is_some_and(|document| document.is_edited()) {
+                    <Button action={Action::CompareWithUnedited}>
+                        { "Itself before the edits" }
+                    </Button>
+                }
+                for file in others.take(FILES_OFFERED) {
+                    <Button action={Action::CompareWithFile(file.id)}>
+                        { format!("All of {}", file.title) }
+                    </Button>
+                }
+            </div>
+        </>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct ChangedFieldsProps {
+    sides: [Side; 2],
+}
+
+#[component]
+fn ChangedFields(props: &ChangedFieldsProps) -> Html {
+    let [pinned, shown] = &props.sides;
+    let rows = analysis::diff(&pinned.descriptor, &shown.descriptor);
+    let is_dull = |row: &FieldDiff| matches!(row.change, Change::Same | Change::Unknown);
+    let (same, notable): (Vec<_>, Vec<_>) = rows.into_iter().partition(is_dull);
+    let verdict = match notable.iter().filter(|row| row.change.counts()).count() {
+        0 if same.iter().any(|row| row.change == Change::Unknown) => {
+            "No field that both sides give differs".into()
+        }
+        0 => "No field differs".into(),
+        1 => "1 field differs".into(),
+        count => format!("{count} fields differ"),
+    };
+    let head = vec![
+        "Field".into(),
+        heading("Pinned", pinned),
+        heading("Shown", shown),
+    ];
+    html! {
+        <>
+            <div class="row">
+                <h2 class="grow">{ verdict }</h2>
+                <Button class="small" action={Action::SwapSides}>{ "Swap" }</Button>
+            </div>
+            <Table {head}><FieldRows rows={notable} /></Table>
+            <Disclosure title={counted(same.len(), "field") + " the same or not given"}>
+                <Table><FieldRows rows={same} /></Table>
+            </Disclosure>
+        </>
+    }
+}
+
+fn heading(part: &str, side: &Side) -> AttrValue {
+    let mut name = title_of(&side.descriptor);
+    if let Some((cut, _)) = name.char_indices().nth(LONGEST_NAME) {
+        name.replace_range(cut.., "…");
+    }
+    let (target, source) = (side.descriptor.target, &side.source);
+    let edited = if side.is_edited { " ● edited" } else { "" };
+    format!("{part}: {name}\n{target} {source}{edited}").into()
+}
+
+#[derive(PartialEq, Properties)]
+struct FieldRowsProps {
+    rows: Vec<FieldDiff>,
+}
+
+#[component]
+fn FieldRows(FieldRowsProps { rows }: &FieldRowsProps) -> Html {
+    html! {
+        for row in rows {
+            <tr data-bits={row.right.as_ref().map(|side| data_bits(&side.bits))}>
+                <th scope="row" class="mono">
+                    { &*printable(&row.id) }
+                    if matches!(row.change, Change::Meaning | Change::Moved) {
+                        <span class="tag muted">{ row.change.name() }</span>
+                    }
+                </th>
+                { cell(row.left.as_ref()) }
+                { cell(row.right.as_ref()) }
+            </tr>
+        }
+    }
+}
+
+fn cell(side: Option<&analysis::Side>) -> Html {
+    let (class, text) = match side.map(|side| (&side.raw, &side.meaning)) {
+        None => (Some("muted"), "no such field".into()),
+        Some((None, _)) => (Some("muted"), "unknown".into()),
+        Some((Some(raw), meaning)) if raw == meaning => (None, raw.clone()),
+        Some((Some(raw), meaning)) => (None, format!("{raw} · {meaning}")),
+    };
+    html! { <td {class}>{ &*printable(&text) }</td> }
+}

@@ -1,0 +1,55 @@
+use kdscope_core::link::Embed;
+use kdscope_state::{Decoded, Document, Shared};
+use yew::prelude::*;
+
+use super::guesses::Guesses;
+use super::heading::EditCount;
+use super::target_menus::TargetMenus;
+use crate::components::editor::{Bytes, Words, use_marks};
+use crate::components::inspector::FieldHelp;
+
+#[derive(PartialEq, Properties)]
+pub struct EmbedPageProps {
+    pub embed: Embed,
+    pub document: Shared<Document>,
+    pub selected_bit: Option<usize>,
+    /// The same in the whole page.
+    pub link: AttrValue,
+}
+
+/// A live word or descriptor with nothing around it, for an iframe.
+#[component]
+pub fn EmbedPage(props: &EmbedPageProps) -> Html {
+    let decoded = use_memo(props.document.clone(), |it| Shared::new(Decoded::of(it)));
+    let decoded = Shared::clone(&decoded);
+    let (marks, listeners) = use_marks(&decoded, props.selected_bit);
+    let only = match &props.embed {
+        Embed::Word(id) => Some(AttrValue::from(id.clone())),
+        _ => None,
+    };
+    html! {
+        <main
+            class="embedded stack"
+            onclick={listeners.onclick}
+            onfocusin={listeners.onfocusin}
+            onpointermove={listeners.onpointermove}
+            onpointerout={listeners.onpointerout}
+        >
+            <div class="row">
+                <h1>{ &decoded.title }</h1>
+                <TargetMenus descriptor={&decoded.descriptor} />
+                <EditCount decoded={decoded.clone()} />
+                <span class="grow" />
+                <a href={&props.link} target="_blank">{ "Open in kdscope" }</a>
+            </div>
+            <Guesses document={props.document.clone()} />
+            if only.is_none() {
+                <Bytes decoded={decoded.clone()} marks={marks.clone()} />
+            }
+            if decoded.is_readable() {
+                <Words decoded={decoded.clone()} marks={marks.clone()} {only} />
+                <FieldHelp {decoded} {marks} />
+            }
+        </main>
+    }
+}

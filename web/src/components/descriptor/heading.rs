@@ -1,0 +1,96 @@
+use kdscope_state::{Action, Decoded, Edit, File, KernelId, Shared};
+use yew::prelude::*;
+
+use super::target_menus::TargetMenus;
+use crate::components::common::{Button, Item, Select};
+use crate::components::numbers::counted;
+
+/// Beyond this many, a kernel's copies go in a menu.
+const MOST_CHIPS: usize = 5;
+
+#[derive(PartialEq, Properties)]
+pub struct HeadingProps {
+    pub decoded: Shared<Decoded>,
+    pub kernel: Option<(Shared<File>, KernelId)>,
+}
+
+#[component]
+pub fn Heading(HeadingProps { decoded, kernel }: &HeadingProps) -> Html {
+    let layout = decoded.descriptor.layout().title();
+    html! {
+        <div class="title stack">
+            <div class="row">
+                <h1 title={decoded.title.clone()}>{ &decoded.title }</h1>
+                <EditCount decoded={decoded.clone()} />
+            </div>
+            if let Some((file, kernel)) = kernel {
+                <p class="origin muted">{ format!("{layout} in {}", file.place(*kernel)) }</p>
+            }
+            <TargetMenus descriptor={&decoded.descriptor} />
+            if let Some((file, kernel)) = kernel.clone() {
+                <BuiltFor {file} {kernel} />
+            }
+        </div>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct EditCountProps {
+    pub decoded: Shared<Decoded>,
+}
+
+#[component]
+pub fn EditCount(EditCountProps { decoded }: &EditCountProps) -> Html {
+    let fields = || counted(decoded.edited_fields().count().max(1), "field");
+    html! {
+        if decoded.is_edited() {
+            <div class="row">
+                <span class="edited">{ format!("● {} edited", fields()) }</span>
+                <Button class="small" action={Action::Edit(Edit::Revert)}>{ "Revert" }</Button>
+            </div>
+        }
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct BuiltForProps {
+    file: Shared<File>,
+    kernel: KernelId,
+}
+
+/// The kernel's copies for other targets.
+#[component]
+fn BuiltFor(BuiltForProps { file, kernel }: &BuiltForProps) -> Html {
+    let copies = file.copies(*kernel);
+    let chip = |&copy: &KernelId| {
+        html! {
+            <Button class="chip" pressed={copy == *kernel} action={Action::ShowKernel(copy)}>
+                { file.target_name(copy) }
+            </Button>
+        }
+    };
+    let item = |&copy: &KernelId| {
+        let target = file.target_name(copy);
+        Item::new(target.clone(), target, Action::ShowKernel(copy))
+    };
+    html! {
+        if copies.len() > 1 {
+            <div class="row" role="group" aria-label="This kernel for other targets">
+                <span class="origin muted">{ "Built for" }</span>
+                if copies.len() <= MOST_CHIPS {
+                    { for copies.iter().map(chip) }
+                } else {
+                    <Select
+                        class="small"
+                        label="Built for"
+                        value={file.target_name(*kernel)}
+                        items={copies.iter().map(item).collect::<Vec<_>>()}
+                    />
+                    <Button class="small" action={Action::StepTarget(-1)}>{ "Previous" }</Button>
+                    <Button class="small" action={Action::StepTarget(1)}>{ "Next" }</Button>
+                    <span class="origin muted">{ counted(copies.len(), "target") }</span>
+                }
+            </div>
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! One descriptor: the middle and right columns, or an embed.
+
+mod compare;
+mod embed;
+mod file_changes;
+mod findings;
+mod guesses;
+mod heading;
+mod page;
+mod target_menus;
+mod tiles;
+
+pub use embed::EmbedPage;
+pub use page::DescriptorPage;

@@ -1,0 +1,69 @@
+use kdscope_state::{Decoded, Document, FileComparison, Panel, Shared, Workspace};
+use yew::prelude::*;
+
+use super::compare::Comparison;
+use super::findings::Findings;
+use super::guesses::{Guesses, ReadingBanner};
+use super::heading::Heading;
+use super::tiles::Tiles;
+use crate::components::editor::{Bytes, Words, use_marks};
+use crate::components::inspector::{Inspector, NamedValues};
+
+#[derive(PartialEq, Properties)]
+pub struct DescriptorPageProps {
+    /// The workspace's shown document.
+    pub document: Shared<Document>,
+    pub workspace: Workspace,
+    pub file_comparison: FileComparison,
+    pub selected_bit: Option<usize>,
+    pub panel: Panel,
+}
+
+#[component]
+pub fn DescriptorPage(props: &DescriptorPageProps) -> Html {
+    let (document, workspace) = (&props.document, &props.workspace);
+    let decoded = use_memo(document.clone(), |it| Shared::new(Decoded::of(it)));
+    let decoded = Shared::clone(&decoded);
+    let (marks, listeners) = use_marks(&decoded, props.selected_bit);
+    let kernel = workspace
+        .shown_kernel()
+        .map(|(file, id)| (file.clone(), id));
+    let reading = workspace.shown_id().and_then(|id| workspace.reading(id));
+    html! {
+        <div
+            class="descriptor-page"
+            onclick={listeners.onclick}
+            onfocusin={listeners.onfocusin}
+            onpointermove={listeners.onpointermove}
+            onpointerout={listeners.onpointerout}
+        >
+            <div class="descriptor stack">
+                <Heading decoded={decoded.clone()} kernel={kernel.clone()} />
+                if let Some(reading) = reading.cloned() {
+                    <ReadingBanner {reading} />
+                }
+                <Guesses document={document.clone()} />
+                if workspace.pin.is_some() {
+                    <Comparison
+                        workspace={workspace.clone()}
+                        files={props.file_comparison.clone()}
+                    />
+                }
+                if decoded.is_readable() {
+                    <Tiles decoded={decoded.clone()} />
+                    <Findings decoded={decoded.clone()} />
+                }
+                <Bytes decoded={decoded.clone()} marks={marks.clone()} />
+                if decoded.is_readable() {
+                    <Words decoded={decoded.clone()} marks={marks.clone()} />
+                }
+                if decoded.descriptor.bytes().is_empty() {
+                    <NamedValues decoded={decoded.clone()} />
+                }
+            </div>
+            if decoded.is_readable() {
+                <Inspector panel={props.panel} {decoded} {marks} {kernel} />
+            }
+        </div>
+    }
+}

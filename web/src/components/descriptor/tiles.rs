@@ -1,0 +1,44 @@
+use kdscope_core::analysis::{Tile, TileKind};
+use kdscope_state::{Action, Decoded, Panel, Shared};
+use yew::prelude::*;
+
+use crate::components::editor::field_bits;
+use crate::components::hooks::use_dispatch;
+
+#[derive(PartialEq, Properties)]
+pub struct TilesProps {
+    pub decoded: Shared<Decoded>,
+}
+
+/// The headline figures, each beside what it was before the edits.
+#[component]
+pub fn Tiles(TilesProps { decoded }: &TilesProps) -> Html {
+    let dispatch = use_dispatch();
+    let tile = |(now, before): (&Tile, &Tile)| {
+        let onclick = panel_for(now.kind).map(|panel| dispatch.sender(Action::ShowPanel(panel)));
+        let bits = field_bits(decoded, now.field.as_deref());
+        html! {
+            <button type="button" class="card tile" data-bits={bits} {onclick}>
+                <span class="muted">{ now.label }</span>
+                <strong>
+                    { &now.value }
+                    if before.value != now.value {
+                        <s title="Before the edits">{ &before.value }</s>
+                    }
+                </strong>
+                <span class="tile-detail">{ &now.detail }</span>
+            </button>
+        }
+    };
+    let tiles = decoded.tiles.iter().zip(&decoded.unedited_tiles);
+    html! { <div class="tiles">{ for tiles.map(tile) }</div> }
+}
+
+/// The panel that explains a figure.
+fn panel_for(kind: TileKind) -> Option<Panel> {
+    match kind {
+        TileKind::Vgprs | TileKind::Sgprs => Some(Panel::Registers),
+        TileKind::Occupancy => Some(Panel::Occupancy),
+        _ => None,
+    }
+}

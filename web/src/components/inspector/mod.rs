@@ -1,0 +1,91 @@
+//! The right column: the field's explanation, and one panel of detail.
+
+mod assembly;
+mod field_help;
+mod file;
+mod metadata;
+mod occupancy;
+mod registers;
+
+use kdscope_state::{Action, Decoded, File, KernelId, Panel, Shared};
+use yew::prelude::*;
+
+use super::editor::Marks;
+use super::hooks::use_dispatch;
+use crate::browser::dom;
+use assembly::AssemblyPanel;
+pub use field_help::FieldHelp;
+use file::FilePanel;
+use metadata::MetadataPanel;
+pub use metadata::NamedValues;
+use occupancy::OccupancyPanel;
+use registers::RegistersPanel;
+
+const PANELS: [(Panel, &str); 5] = [
+    (Panel::Registers, "Registers"),
+    (Panel::Occupancy, "Occupancy"),
+    (Panel::Assembly, "Assembly"),
+    (Panel::Metadata, "Metadata"),
+    (Panel::File, "File"),
+];
+
+#[derive(PartialEq, Properties)]
+pub struct InspectorProps {
+    pub panel: Panel,
+    pub decoded: Shared<Decoded>,
+    pub marks: Marks,
+    pub kernel: Option<(Shared<File>, KernelId)>,
+}
+
+#[component]
+pub fn Inspector(props: &InspectorProps) -> Html {
+    let (decoded, selected) = (props.decoded.clone(), props.marks.selected.clone());
+    let content = match props.panel {
+        Panel::Registers => html! { <RegistersPanel {decoded} /> },
+        Panel::Occupancy => html! { <OccupancyPanel {decoded} /> },
+        Panel::Assembly => html! { <AssemblyPanel {decoded} {selected} /> },
+        Panel::Metadata => html! { <MetadataPanel {decoded} /> },
+        Panel::File => html! { <FilePanel {decoded} kernel={props.kernel.clone()} /> },
+    };
+    html! {
+        <section class="inspector" aria-label="Details">
+            <FieldHelp decoded={props.decoded.clone()} marks={props.marks.clone()} />
+            <Tabs chosen={props.panel} />
+            <div class="panel" role="tabpanel" aria-labelledby="chosen-tab" tabindex="0">
+                { content }
+            </div>
+        </section>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct TabsProps {
+    chosen: Panel,
+}
+
+#[component]
+fn Tabs(&TabsProps { chosen }: &TabsProps) -> Html {
+    let dispatch = use_dispatch();
+    let onkeydown = |event: KeyboardEvent| {
+        let step = dom::sideways(&event);
+        if let Some(tab) = step.and_then(|step| dom::move_focus(&event, ".tabs", "button", step)) {
+            tab.click();
+        }
+    };
+    html! {
+        <div class="tabs" role="tablist" {onkeydown}>
+            for (panel, title) in PANELS {
+                <button
+                    type="button"
+                    role="tab"
+                    id={(panel == chosen).then_some("chosen-tab")}
+                    aria-selected={(panel == chosen).to_string()}
+                    tabindex={(panel != chosen).then_some("-1")}
+                    onclick={dispatch.sender(Action::ShowPanel(panel))}
+                >
+                    { title }
+                </button>
+            }
+        </div>
+    }
+}

@@ -1,0 +1,77 @@
+use kdscope_core::teach::{Lesson, lessons};
+use kdscope_state::{Action, LessonAction, LessonStep};
+use yew::prelude::*;
+
+use super::common::{Button, Choice, Destination};
+
+fn href(lesson: &Lesson) -> String {
+    format!("#lessons/{}", lesson.id)
+}
+
+#[component]
+pub fn LessonsPage() -> Html {
+    html! {
+        <div class="page stack">
+            <h1>{ "Lessons" }</h1>
+            <p class="muted">
+                { "Each takes a few minutes on a live descriptor: you make the edit and see what \
+                   follows." }
+            </p>
+            <ol class="choices">
+                for (number, lesson) in (1..).zip(lessons()) {
+                    <Choice
+                        title={format!("{number}. {}", lesson.title)}
+                        about={lesson.summary}
+                        to={Destination::Link(href(lesson))}
+                    />
+                }
+            </ol>
+        </div>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct LessonCardProps {
+    pub step: LessonStep,
+    pub is_done: bool,
+}
+
+#[component]
+pub fn LessonCard(&LessonCardProps { step, is_done }: &LessonCardProps) -> Html {
+    let (lesson, index) = (step.lesson(), step.index);
+    let button = |text: &str, action, class: Option<&'static str>| {
+        html! {
+            <Button class={classes!(class)} action={Action::Lesson(action)}>{ text }</Button>
+        }
+    };
+    let (tone, outcome) = match step.step().action() {
+        Some(action) if !is_done => ("muted", format!("Your turn: {action}.")),
+        _ => ("good", format!("✓ {}", step.step().effect)),
+    };
+    let emphasis = is_done.then_some("primary");
+    let place = format!("step {} of {}", index + 1, lesson.steps.len());
+    html! {
+        <section class="card lesson stack" aria-label="Lesson">
+            <div class="row">
+                <strong>{ lesson.title }</strong>
+                <span class="muted grow">{ place }</span>
+                if !is_done {
+                    { button("Do it for me", LessonAction::Perform, None) }
+                }
+                if index > 0 {
+                    { button("Previous", LessonAction::GoTo(index - 1), None) }
+                }
+                if index + 1 < lesson.steps.len() {
+                    { button("Next step", LessonAction::GoTo(index + 1), emphasis) }
+                } else if let Some(next) = step.next_lesson() {
+                    <a class="button primary" href={href(next)}>{ "Next lesson" }</a>
+                } else {
+                    <a class="button primary" href="#lessons">{ "All lessons" }</a>
+                }
+                { button("Leave", LessonAction::Leave, None) }
+            </div>
+            <p>{ step.step().text }</p>
+            <p class={tone} aria-live="polite">{ outcome }</p>
+        </section>
+    }
+}

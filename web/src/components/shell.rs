@@ -1,0 +1,136 @@
+//! The frame of every page, and which page goes in it.
+
+use gloo::utils::document;
+use kdscope_state::{Downloads, Page, Shared, State, title_of};
+use yew::prelude::*;
+
+use super::banners::{LogBanner, ProblemBanner, WaitingBanner};
+use super::descriptor::{DescriptorPage, EmbedPage};
+use super::export_menu::ExportMenu;
+use super::kernel_list::KernelListPanel;
+use super::lessons::{LessonCard, LessonsPage};
+use super::paste_box::PasteArea;
+use super::reference::ReferencePage;
+use super::start::{Examples, Hero};
+use super::toast::Toast;
+use super::top_bar::{BackToDescriptor, DescriptorActions, TopBar};
+use super::window_input::WindowInput;
+
+#[derive(PartialEq, Properties)]
+pub struct StateProps {
+    pub state: Shared<State>,
+}
+
+#[component]
+pub fn Shell(StateProps { state }: &StateProps) -> Html {
+    let shown = state.visible().map(|document| document.current().clone());
+    use_effect_with(shown, |shown| {
+        let name = shown.as_ref().map(|it| title_of(it) + " · ");
+        document().set_title(&(name.unwrap_or_default() + "kdscope"));
+    });
+    html! {
+        <>
+            if let (Page::Embed(embed), Some(document)) = (&state.page, state.visible()) {
+                <EmbedPage
+                    embed={embed.clone()}
+                    document={document.clone()}
+                    selected_bit={state.selected_bit}
+                    link={state.link()}
+                />
+            } else {
+                <Frame state={state.clone()} />
+            }
+            <WindowInput />
+        </>
+    }
+}
+
+#[component]
+fn Frame(StateProps { state }: &StateProps) -> Html {
+    let (workspace, takes_input) = (&state.workspace, state.page.takes_input());
+    let is_comparing = takes_input && workspace.pin.is_some();
+    html! {
+        <div class="app" data-idle={state.is_idle().to_string()}>
+            <TopBar can_compare={state.visible().is_some()} {is_comparing}>
+                if let Some(document) = state.visible() {
+                    <DescriptorActions
+                        can_undo={document.can_undo()}
+                        can_redo={document.can_redo()}
+                    >
+                        <ExportMenu
+                            descriptor={document.current()}
+                            downloads={Downloads::of(workspace)}
+                        />
+                    </DescriptorActions>
+                } else if workspace.shown().is_some() {
+                    <BackToDescriptor />
+                }
+            </TopBar>
+            <div class="columns">
+                if takes_input && !workspace.library.is_empty() {
+                    <KernelListPanel
+                        workspace={workspace.clone()}
+                        list={state.list.clone()}
+                        chosen={state.visible_kernel()}
+                        is_listing={state.is_listing()}
+                        is_checking={state.is_checking()}
+                    />
+                }
+                <Main state={state.clone()} />
+            </div>
+            <Toast text={state.toast.clone()} />
+        </div>
+    }
+}
+
+#[component]
+fn Main(StateProps { state }: &StateProps) -> Html {
+    let is_start = state.page == Page::Start;
+    let is_centred = is_start || state.page == Page::Lessons;
+    // Each part keeps its place, so that the paste box keeps its caret when its text starts to
+    // decode.
+    html! {
+        <main id="work" class={classes!("work", is_centred.then_some("centred"))} tabindex="-1">
+            if is_start {
+                <Hero />
+            }
+            if let Some(text) = state.problem.clone() {
+                <ProblemBanner {text} />
+            }
+            if let Some(waiting) = state.waiting() {
+                <WaitingBanner {waiting} />
+            }
+            if let Some((log, status)) = state.log.clone().zip(state.log_status()) {
+                <LogBanner {log} {status} />
+            }
+            if is_start || (state.page.takes_input() && state.paste_box.is_open) {
+                <PasteArea paste_box={state.paste_box.clone()} can_hide={!is_start} />
+            }
+            { page(state) }
+        </main>
+    }
+}
+
+fn page(state: &State) -> Html {
+    match (&state.page, state.visible()) {
+        (Page::Reference(address), _) => html! {
+            <ReferencePage address={address.clone()} search={state.reference_search.clone()} />
+        },
+        (Page::Lessons, _) => html! { <LessonsPage /> },
+        (Page::Descriptor | Page::Embed(_), Some(document)) => html! {
+            <>
+                if let Some(step) = document.lesson_step() {
+                    <LessonCard {step} is_done={step.step().is_done(document.current())} />
+                }
+                <DescriptorPage
+                    document={document.clone()}
+                    workspace={state.workspace.clone()}
+                    file_comparison={state.file_comparison.clone()}
+                    selected_bit={state.selected_bit}
+                    panel={state.panel}
+                />
+            </>
+        },
+        (Page::Start, _) | (_, None) => html! { <Examples /> },
+    }
+}

@@ -1,0 +1,80 @@
+//! The keyboard shortcuts: what they do, and the dialog that lists them.
+
+use kdscope_state::{Action, Edit, Export};
+use web_sys::HtmlDialogElement;
+use yew::prelude::*;
+
+use super::common::{Table, focus_search_box};
+use super::hooks::{Dispatch, use_dispatch, use_window_event};
+use crate::browser::dom;
+
+const SHORTCUTS: [(&str, &str); 13] = [
+    ("o", "Open a file"),
+    ("p", "Show the paste box"),
+    ("Ctrl V", "Read the clipboard, from anywhere"),
+    ("/", "Filter kernels, or search the reference"),
+    ("j  k", "Next and previous kernel"),
+    ("]  [", "The same kernel for the next and previous target"),
+    ("← → ↑ ↓", "Move among bytes, bits, tabs and kernels"),
+    ("Space", "Flip the bit that has focus"),
+    ("Ctrl Z", "Undo; with Shift, redo"),
+    ("Esc", "Drop refused text, close a menu"),
+    ("c", "Start or stop comparing"),
+    ("l", "Copy the link"),
+    ("?", "This list"),
+];
+
+#[component]
+pub fn Shortcuts() -> Html {
+    let dispatch = use_dispatch();
+    use_window_event("keydown", move |event| press(event, &dispatch));
+    html! {
+        <dialog id="shortcuts" class="card" aria-label="Keyboard shortcuts">
+            <form class="stack" method="dialog">
+                <h2>{ "Keyboard shortcuts" }</h2>
+                <Table>
+                    for (keys, does) in SHORTCUTS {
+                        <tr>
+                            <th scope="row"><kbd>{ keys }</kbd></th>
+                            <td>{ does }</td>
+                        </tr>
+                    }
+                </Table>
+                <button>{ "Close" }</button>
+            </form>
+        </dialog>
+    }
+}
+
+pub fn show_shortcuts() {
+    if let Some(dialog) = dom::find::<HtmlDialogElement>("#shortcuts") {
+        _ = dialog.show_modal();
+    }
+}
+
+fn press(event: &KeyboardEvent, dispatch: &Dispatch) {
+    // AltGr, which many layouts need for brackets, reports as Ctrl and Alt together.
+    let is_command = (event.ctrl_key() && !event.alt_key()) || event.meta_key();
+    // Text boxes that do not edit the descriptor keep the browser's own undo.
+    let can_undo = is_command && !dom::is_within(event, "#paste, #filter");
+    match &*event.key().to_ascii_lowercase() {
+        // Its default closes the dialog.
+        "escape" => return dispatch.send(Edit::Escape),
+        "z" if can_undo && event.shift_key() => dispatch.send(Edit::Redo),
+        "z" if can_undo => dispatch.send(Edit::Undo),
+        "y" if can_undo && event.ctrl_key() => dispatch.send(Edit::Redo),
+        _ if is_command || dom::is_typing(event) || dom::is_within(event, "dialog") => return,
+        "j" => dispatch.send(Action::StepKernel(1)),
+        "k" => dispatch.send(Action::StepKernel(-1)),
+        "]" => dispatch.send(Action::StepTarget(1)),
+        "[" => dispatch.send(Action::StepTarget(-1)),
+        "c" => dispatch.send(Action::ToggleCompare),
+        "p" => dispatch.send(Action::ShowPasteBox),
+        "l" => dispatch.send(Action::Copy(Export::Link)),
+        "o" => dispatch.send(Action::PickFiles),
+        "/" => focus_search_box(),
+        "?" => show_shortcuts(),
+        _ => return,
+    }
+    event.prevent_default();
+}

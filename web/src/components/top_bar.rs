@@ -1,0 +1,118 @@
+use kdscope_state::{Action, EXAMPLES, Edit, Export};
+use web_sys::{HtmlElement, HtmlInputElement};
+use yew::prelude::*;
+
+use super::common::{Button, DropMenu};
+use super::hooks::use_dispatch;
+use super::shortcuts::show_shortcuts;
+use crate::browser::{dom, files, theme};
+
+#[derive(PartialEq, Properties)]
+pub struct TopBarProps {
+    pub can_compare: bool,
+    pub is_comparing: bool,
+    /// What the page below adds at its right end.
+    pub children: Html,
+}
+
+#[component]
+pub fn TopBar(props: &TopBarProps) -> Html {
+    html! {
+        <header class="top row">
+            <Inputs />
+            if props.is_comparing || props.can_compare {
+                <Button action={Action::ToggleCompare}>
+                    { if props.is_comparing { "Stop comparing" } else { "Compare…" } }
+                </Button>
+            }
+            <Help />
+            { props.children.clone() }
+        </header>
+    }
+}
+
+#[component]
+fn Inputs() -> Html {
+    let onchange = use_dispatch().callback(|event: Event| {
+        let input: HtmlInputElement = event.target_unchecked_into();
+        let chosen = files::chosen(input.files());
+        // Otherwise choosing the same file again, after rebuilding it, would do nothing.
+        input.set_value("");
+        Action::OpenFiles(chosen)
+    });
+    html! {
+        <>
+            <button type="button" class="skip" onclick={|_| dom::focus("#work")}>
+                { "Skip to content" }
+            </button>
+            <a class="brand" href="#">{ "kdscope" }</a>
+            <label class="button file-button">
+                { "Open file…" }
+                <input id="file" type="file" class="unseen" aria-label="Open file" multiple=true
+                    {onchange} />
+            </label>
+            <Button action={Action::ShowPasteBox}>{ "Paste…" }</Button>
+            <DropMenu title="Examples">
+                for example in EXAMPLES {
+                    <Button action={Action::OpenExample(example)}>{ example.title }</Button>
+                }
+            </DropMenu>
+        </>
+    }
+}
+
+pub fn pick_files() {
+    if let Some(input) = dom::find::<HtmlElement>("#file") {
+        input.click();
+    }
+}
+
+#[component]
+fn Help() -> Html {
+    let symbol = |symbol: &str, title: &'static str, run: fn()| {
+        html! {
+            <button type="button" {title} aria-label={title} onclick={move |_| run()}>
+                { symbol }
+            </button>
+        }
+    };
+    html! {
+        <>
+            <a class="button" href="#reference">{ "Reference" }</a>
+            <a class="button" href="#lessons">{ "Lessons" }</a>
+            <span class="privacy muted grow">{ "Files stay on this computer" }</span>
+            { symbol("◐", "Switch between light and dark", theme::toggle) }
+            { symbol("?", "Keyboard shortcuts", show_shortcuts) }
+        </>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct DescriptorActionsProps {
+    pub can_undo: bool,
+    pub can_redo: bool,
+    /// The export menu.
+    pub children: Html,
+}
+
+#[component]
+pub fn DescriptorActions(props: &DescriptorActionsProps) -> Html {
+    let (undo, redo) = (Action::Edit(Edit::Undo), Action::Edit(Edit::Redo));
+    html! {
+        <div class="row">
+            <Button label="Undo" action={undo} disabled={!props.can_undo}>{ "↶" }</Button>
+            <Button label="Redo" action={redo} disabled={!props.can_redo}>{ "↷" }</Button>
+            { props.children.clone() }
+            <Button class="primary" action={Action::Copy(Export::Link)}>{ "Copy link" }</Button>
+        </div>
+    }
+}
+
+#[component]
+pub fn BackToDescriptor() -> Html {
+    html! {
+        <Button class="primary" action={Action::BackToDescriptor}>
+            { "Back to the descriptor" }
+        </Button>
+    }
+}

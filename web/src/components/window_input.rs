@@ -1,0 +1,56 @@
+//! Input that works anywhere in the window: drops, pastes and shortcuts.
+
+use kdscope_state::Action;
+use web_sys::{ClipboardEvent, DataTransfer};
+use yew::prelude::*;
+
+use super::hooks::{use_dispatch, use_window_event};
+use super::shortcuts::Shortcuts;
+use crate::browser::{dom, files};
+
+#[component]
+pub fn WindowInput() -> Html {
+    let dispatch = use_dispatch();
+    use_window_event("paste", move |event: &ClipboardEvent| {
+        if let Some(data) = event.clipboard_data().filter(|_| !dom::is_typing(event)) {
+            // Some programs put a picture of copied text on the clipboard beside it.
+            dispatch.send(match data.get_data("text/plain") {
+                Ok(text) if !text.is_empty() => Action::Paste(text.into()),
+                _ => Action::OpenFiles(files::chosen(data.files())),
+            });
+        }
+    });
+    html! {
+        <>
+            <DropTarget />
+            <Shortcuts />
+        </>
+    }
+}
+
+#[component]
+fn DropTarget() -> Html {
+    let (dispatch, is_over) = (use_dispatch(), use_state_eq(|| false));
+    let [on_over, on_leave, on_drop] = [(); 3].map(|()| is_over.setter());
+    use_window_event("dragover", move |it| on_over.set(claim_files(it).is_some()));
+    use_window_event("dragleave", move |_: &DragEvent| on_leave.set(false));
+    use_window_event("drop", move |event| {
+        on_drop.set(false);
+        if let Some(data) = claim_files(event) {
+            dispatch.send(Action::OpenFiles(files::chosen(data.files())));
+        }
+    });
+    html! {
+        if *is_over {
+            <div class="drop-target">{ "Drop to open" }</div>
+        }
+    }
+}
+
+/// The data of a drag that carries files. Dragged text is left to the text boxes.
+fn claim_files(event: &DragEvent) -> Option<DataTransfer> {
+    let has_files = |data: &DataTransfer| data.types().includes(&"Files".into(), 0);
+    let data = event.data_transfer().filter(has_files)?;
+    event.prevent_default();
+    Some(data)
+}

@@ -1,0 +1,96 @@
+//! What goes into the state.
+
+use std::rc::Rc;
+
+use kdscope_core::descriptor::Descriptor;
+use kdscope_core::text::{ByteOrder, Options};
+use kdscope_protocol::Reply;
+
+use crate::document::Edit;
+use crate::examples::Example;
+use crate::export::{Download, Export};
+use crate::handle::{DiskFile, Handle};
+use crate::jobs::JobId;
+use crate::library::{FileId, KernelId, Query};
+use crate::route::{Bookmark, Panel};
+
+/// Something that the user does.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    /// The address changed under the page: Back, Forward, a link followed or typed.
+    Navigate(String, Option<Bookmark>),
+    BackToDescriptor,
+    ShowPanel(Panel),
+    SearchReference(String),
+    /// Opens a descriptor from the reference, at the field with this id.
+    OpenSample(Rc<Descriptor>, Option<String>),
+    Lesson(LessonAction),
+
+    PickFiles,
+    OpenFiles(Vec<DiskFile>),
+    OpenExample(&'static Example),
+    CancelReading,
+    CloseFiles,
+
+    ShowPasteBox,
+    HidePasteBox,
+    /// A whole new text from the clipboard.
+    Paste(Rc<str>),
+    /// The paste box's text after a keystroke.
+    TypeText(Rc<str>),
+    SetPasteOptions(Options),
+    /// Reads the text behind the descriptor on screen again.
+    ReadInOrder(ByteOrder),
+    ApplyLog,
+    DismissLog,
+
+    Edit(Edit),
+    /// Selects the field that has this bit.
+    Select(Option<usize>),
+
+    ShowKernel(KernelId),
+    /// Moves this far in the list.
+    StepKernel(isize),
+    /// Moves this far among the kernel's copies for other targets.
+    StepTarget(isize),
+    SetQuery(Query),
+
+    ToggleCompare,
+    CompareWithUnedited,
+    CompareWithFile(FileId),
+    /// Pins the first kernel and shows the second.
+    CompareKernels(KernelId, KernelId),
+    SwapSides,
+
+    Copy(Export),
+    Download(Download),
+    DismissProblem,
+    DismissToast,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum LessonAction {
+    GoTo(usize),
+    Perform,
+    Leave,
+}
+
+impl From<Edit> for Action {
+    fn from(edit: Edit) -> Self {
+        Self::Edit(edit)
+    }
+}
+
+/// What came of an effect.
+#[derive(Debug)]
+pub enum Event {
+    /// The handle is the blob that comes with [`Reply::Blob`].
+    Replied(JobId, Box<Reply>, Option<Handle>),
+    /// The error is the name of the file that could not be fetched.
+    ExampleFetched(&'static Example, Result<Vec<DiskFile>, &'static str>),
+    TextLoaded(FileId, Result<String, String>),
+    NamesIndexed(FileId),
+    Answered(bool),
+    Copied(Export),
+    CopyRefused(String),
+}

@@ -1,0 +1,73 @@
+//! Text that is being typed into one of a descriptor's inputs.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use kdscope_core::descriptor::{Descriptor, EditError, Launch};
+use kdscope_core::layout::Slot;
+
+/// A text input that changes the descriptor.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Input {
+    Raw(Slot),
+    /// A field's count, in real units.
+    Amount(Slot),
+    /// The byte at this offset, in hex.
+    Byte(usize),
+    /// These bits, in hex.
+    Word(Range<usize>),
+    WorkgroupSize,
+    DynamicLds,
+    Assembly,
+}
+
+/// What an input shows instead of its value, so that typing is never rewritten.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Draft {
+    pub input: Input,
+    pub text: Rc<str>,
+    pub(super) status: Status,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Status {
+    Accepted,
+    Refused(Rc<str>),
+    /// With the worker. The last refusal stays in sight meanwhile, or it would flicker.
+    Assembling(Option<Rc<str>>),
+}
+
+impl Draft {
+    /// Why the text was refused.
+    pub fn refusal(&self) -> Option<Rc<str>> {
+        match &self.status {
+            Status::Accepted => None,
+            Status::Refused(reason) => Some(reason.clone()),
+            Status::Assembling(reason) => reason.clone(),
+        }
+    }
+}
+
+impl Input {
+    /// What `text` makes of a descriptor; `None` for assembly, which the worker reads.
+    pub(super) fn read(
+        &self,
+        text: &str,
+        before: &Descriptor,
+    ) -> Option<Result<Descriptor, EditError>> {
+        let mut after = before.clone();
+        let given = Some(text).filter(|text| !text.trim().is_empty());
+        let written = match self {
+            Self::Raw(slot) => after.write_text(slot, text),
+            Self::Amount(slot) => after.write_amount(slot, text),
+            Self::Byte(at) => after.write_hex(at * 8..at * 8 + 8, text),
+            Self::Word(bits) => after.write_hex(bits.clone(), text),
+            Self::WorkgroupSize => (given.map(Launch::parse_workgroup_size).transpose())
+                .map(|size| after.facts.launch.workgroup_size = size),
+            Self::DynamicLds => (given.map(Launch::parse_dynamic_lds).transpose())
+                .map(|bytes| after.facts.launch.state_dynamic_lds(bytes)),
+            Self::Assembly => return None,
+        };
+        Some(written.map(|()| after))
+    }
+}

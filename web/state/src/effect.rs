@@ -1,0 +1,54 @@
+//! What comes out of the state.
+
+use std::rc::Rc;
+
+use kdscope_protocol::Job;
+
+use crate::examples::Example;
+use crate::export::Export;
+use crate::handle::Handle;
+use crate::jobs::JobId;
+use crate::library::{FileId, Name};
+use crate::paste::JobInput;
+use crate::route::Bookmark;
+
+/// Something for the browser to do. What comes of it returns as an event.
+#[derive(Clone, Debug)]
+pub enum Effect {
+    StartJob {
+        id: JobId,
+        job: Job,
+        input: JobInput,
+    },
+    /// Stops a job, or lets go of one that has ended.
+    EndJob(JobId),
+    FetchExample(&'static Example),
+    LoadText(FileId, Handle),
+    /// Calls [`Name::index`] on each, between the user's keystrokes.
+    IndexNames(FileId, Vec<Rc<Name>>),
+    /// Adds a history entry, so that Back returns to the present one.
+    PushAddress(Address),
+    ReplaceAddress(Address),
+    /// The link to offer if the page crashes.
+    KeepLink(String),
+    Ask(&'static str),
+    Copy(Export, String),
+    Download(String, Contents),
+    PickFiles,
+    FocusPasteBox,
+    /// Scrolls to the field that starts at this bit.
+    RevealField(usize),
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Address {
+    /// Without its `#`.
+    pub fragment: String,
+    pub bookmark: Option<Bookmark>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Contents {
+    Bytes(Vec<u8>),
+    Blob(Handle),
+}

@@ -1,0 +1,51 @@
+//! Everything that the page remembers, as plain Rust.
+//!
+//! [`State::update`] takes an [`Action`] of the user's, [`State::notify`] takes an [`Event`] from
+//! the browser, and both return the [`Effect`]s for the app to carry out.
+//!
+//! ```
+//! use kdscope_state::{Action, Effect, State};
+//!
+//! let mut state = State::new("https://example.org/".into(), 1);
+//! let effects = state.update(Action::Paste("gfx942 rsrc1=0x00af0084".into()));
+//! assert!(matches!(effects[..], [Effect::StartJob { .. }]));
+//! ```
+//!
+//! A state is cheap to clone and to compare, as all that is large in it is [`Shared`].
+
+mod action;
+mod comparison;
+mod document;
+mod effect;
+mod examples;
+mod export;
+mod handle;
+mod jobs;
+mod library;
+mod opening;
+mod paste;
+mod route;
+mod shared;
+mod state;
+mod update;
+mod workspace;
+
+pub use action::{Action, Event, LessonAction};
+pub use comparison::{FileChanges, FileComparison, Side};
+pub use document::{
+    Decoded, Document, DocumentId, Draft, Edit, Input, LessonStep, Origin, title_of,
+};
+pub use effect::{Address, Contents, Effect};
+pub use examples::{EXAMPLES, Example};
+pub use export::{Download, Downloads, Export};
+pub use handle::{DiskFile, Handle};
+pub use jobs::JobId;
+pub use library::{
+    COLUMNS, Counts, File, FileId, FindingFilter, KernelId, KernelList, Library, ListColumn, Name,
+    Notice, Progress, Query, Sort,
+};
+pub use paste::{JobInput, LONG_TEXT, PasteBox, Reading};
+pub use route::{Bookmark, Page, Panel};
+pub use shared::Shared;
+pub use state::{LogStatus, State, Waiting};
+pub use workspace::{Pin, PinnedBy, Workspace};

@@ -1,0 +1,316 @@
+//! The kernels of one file or one paste, as they were read. Edits are kept in documents.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use kdscope_core::analysis;
+use kdscope_core::binary::{self, CodeObject, KernelRef, NoticeKind};
+use kdscope_core::descriptor::{Descriptor, ProcessorSource, printable};
+use kdscope_core::report::Summary;
+use kdscope_core::target::Target;
+use kdscope_protocol::{Abridged, Batch, Checked, Object, Row};
+use serde::{Deserialize, Serialize};
+
+use super::name::Name;
+use crate::handle::DiskFile;
+use crate::paste::Reading;
+use crate::shared::Shared;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct FileId(pub(crate) u32);
+
+/// A kernel's place among the open files. These sort in the order of the files' bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct KernelId {
+    pub file: FileId,
+    pub(super) group: u32,
+    pub(super) index: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Progress {
+    /// Kernels are being found, and this many bytes are dealt with.
+    Listing(u64),
+    /// The file turned out to be text.
+    ReadingText,
+    /// Every kernel is listed, and this many code objects are checked against their metadata.
+    Checking(u64),
+    Done,
+    ListingCancelled,
+    CheckingCancelled,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Notice {
+    pub text: String,
+    pub is_damage: bool,
+}
+
+/// A code object, or one descriptor of a text. Groups let a file grow without copying its rows.
+#[derive(Clone, Debug)]
+pub(super) struct Group {
+    /// `None` for a processor that kdscope does not know.
+    pub target: Option<Target>,
+    pub rows: Vec<Row>,
+    source: Source,
+}
+
+#[derive(Clone, Debug)]
+enum Source {
+    Object(CodeObject, Option<Abridged>),
+    Text(Descriptor),
+}
+
+#[derive(Clone, Debug)]
+pub struct File {
+    pub id: FileId,
+    /// Its name, numbered if another open file has the same.
+    pub title: String,
+    pub progress: Progress,
+    pub notices: Vec<Notice>,
+    /// `None` for pasted text.
+    pub(crate) disk: Option<DiskFile>,
+    /// Set where the kernels came from text.
+    pub(crate) reading: Option<Shared<Reading>>,
+    pub(crate) names: Vec<Rc<Name>>,
+    pub(crate) are_names_indexed: bool,
+    /// What the user chose to read an unknown processor as.
+    pub(crate) read_as: Option<Target>,
+    pub(super) groups: Vec<Rc<Group>>,
+}
+
+impl File {
+    pub(crate) fn new(id: FileId, disk: Option<DiskFile>) -> Self {
+        let name = disk.as_ref().map_or("Pasted text", |disk| &disk.name);
+        Self {
+            id,
+            title: printable(name).into(),
+            progress: Progress::Listing(0),
+            notices: Vec::new(),
+            disk,
+            reading: None,
+            names: Vec::new(),
+            are_names_indexed: false,
+            read_as: None,
+            groups: Vec::new(),
+        }
+    }
+
+    /// Whether more kernels may come.
+    pub fn is_listing(&self) -> bool {
+        matches!(self.progress, Progress::Listing(_) | Progress::ReadingText)
+    }
+
+    pub fn is_reading(&self) -> bool {
+        self.is_listing() || matches!(self.progress, Progress::Checking(_))
+    }
+
+    pub fn is_damaged(&self) -> bool {
+        self.notices.iter().any(|notice| notice.is_damage)
+    }
+
+    /// How far the present stage of reading has come.
+    pub fn percent(&self) -> u64 {
+        let (done, all) = match self.progress {
+            Progress::Listing(bytes) => (bytes, self.disk.as_ref().map_or(0, |disk| disk.size)),
+            Progress::Checking(objects) => (objects, self.groups.len() as u64),
+            _ => (0, 0),
+        };
+        done * 100 / all.max(1)
+    }
+
+    pub fn kernels(&self) -> impl Iterator<Item = KernelId> {
+        self.rows().map(|(id, ..)| id)
+    }
+
+    pub fn name(&self, id: KernelId) -> Option<&Name> {
+        Some(&self.names[self.row(id)?.name as usize])
+    }
+
+    pub fn target(&self, id: KernelId) -> Option<Target> {
+        self.group(id)?.target
+    }
+
+    pub fn target_name(&self, id: KernelId) -> String {
+        let target = self.target(id);
+        target.map_or("unknown processor".into(), |target| target.to_string())
+    }
+
+    pub fn code_object(&self, id: KernelId) -> Option<&CodeObject> {
+        match &self.group(id)?.source {
+            Source::Object(object, _) => Some(object),
+            Source::Text(_) => None,
+        }
+    }
+
+    /// The file and the containers that a kernel is in.
+    pub fn place(&self, id: KernelId) -> String {
+        match self.code_object(id).map(|object| &*object.location.place) {
+            None | Some("") => self.title.clone(),
+            Some(place) => format!("{} › {}", self.title, printable(place)),
+        }
+    }
+
+    /// A kernel for each target that the file has it for, itself included.
+    pub fn copies(&self, id: KernelId) -> Vec<KernelId> {
+        let name = self.row(id).map(|row| row.name);
+        // A name can recur in several bundles: take each target's nearest copy.
+        let distance = |copy: KernelId| (copy.group.abs_diff(id.group), copy != id);
+        let mut copies: Vec<(KernelId, Option<Target>)> = Vec::new();
+        for (copy, group, _) in self.rows().filter(|(.., row)| Some(row.name) == name) {
+            match copies
+                .iter_mut()
+                .find(|(_, target)| *target == group.target)
+            {
+                Some((nearest, _)) if distance(copy) < distance(*nearest) => *nearest = copy,
+                Some(_) => {}
+                None => copies.push((copy, group.target)),
+            }
+        }
+        copies.into_iter().map(|(copy, _)| copy).collect()
+    }
+
+    /// The kernel of this one's name and target, or failing that of its name, or else the first.
+    pub(crate) fn counterpart(&self, other: &Descriptor) -> Option<KernelId> {
+        let is_namesake = |row: &Row| self.names[row.name as usize].symbol == other.facts.name;
+        let namesakes = self.rows().filter(|(.., row)| is_namesake(row));
+        let best = namesakes.min_by_key(|(_, group, _)| group.target != Some(other.target));
+        best.map(|(id, ..)| id).or(self.kernels().next())
+    }
+
+    /// How the worker finds a kernel in the file.
+    pub(crate) fn kernel_ref(&self, id: KernelId) -> Option<KernelRef> {
+        let (location, bytes) = (&self.code_object(id)?.location, &self.row(id)?.bytes);
+        Some(KernelRef::new(
+            location.clone(),
+            id.index as usize,
+            bytes.clone(),
+        ))
+    }
+
+    /// A kernel as it was listed. One from a binary lacks its metadata.
+    pub(crate) fn descriptor(&self, id: KernelId) -> Option<Descriptor> {
+        match &self.group(id)?.source {
+            Source::Object(object, _) => self.row(id)?.descriptor(object, &self.name(id)?.symbol),
+            Source::Text(descriptor) => Some(descriptor.clone()),
+        }
+    }
+
+    /// Every kernel, with all the facts that a comparison reads.
+    pub(crate) fn descriptors(&self) -> Vec<(KernelId, Descriptor)> {
+        let mut facts = self.groups.iter().flat_map(|group| {
+            let abridged = match &group.source {
+                Source::Object(_, Some(abridged)) => abridged.unpack(),
+                _ => Vec::new(),
+            };
+            let padded = abridged
+                .into_iter()
+                .map(Some)
+                .chain(std::iter::repeat(None));
+            padded.take(group.rows.len())
+        });
+        let complete = |id| {
+            let (descriptor, facts) = (self.descriptor(id), facts.next()?);
+            let mut descriptor = descriptor?;
+            if let Some(mut facts) = facts {
+                facts.name = descriptor.facts.name;
+                descriptor.facts = facts;
+            }
+            Some((id, descriptor))
+        };
+        self.kernels().filter_map(complete).collect()
+    }
+
+    pub(super) fn rows(&self) -> impl Iterator<Item = (KernelId, &Group, &Row)> {
+        let file = self.id;
+        (0..).zip(&self.groups).flat_map(move |(group, contents)| {
+            let rows = (0..).zip(&contents.rows);
+            rows.map(move |(index, row)| (KernelId { file, group, index }, &**contents, row))
+        })
+    }
+
+    pub(super) fn row(&self, id: KernelId) -> Option<&Row> {
+        self.group(id)?.rows.get(id.index as usize)
+    }
+
+    fn group(&self, id: KernelId) -> Option<&Group> {
+        self.groups.get(id.group as usize).map(Rc::as_ref)
+    }
+}
+
+/// Taking in what the worker reads.
+impl File {
+    pub(crate) fn add_batch(&mut self, batch: Batch) {
+        let names = batch.names.into_iter().map(Name::new);
+        self.names.extend(names.map(Rc::new));
+        for Object { facts, rows } in batch.objects {
+            let is_known = !matches!(facts.processor, ProcessorSource::Unknown(_));
+            self.groups.push(Rc::new(Group {
+                target: is_known.then_some(facts.target),
+                rows,
+                source: Source::Object(facts, None),
+            }));
+        }
+        self.add_notices(batch.notices);
+        self.progress = Progress::Listing(batch.progress);
+    }
+
+    pub(crate) fn add_checks(&mut self, checked: Checked) {
+        for name in &checked.facts.missing {
+            let finding = analysis::missing_descriptor(name);
+            self.notices.push(Notice {
+                text: format!("{}: {}", finding.id, finding.message),
+                is_damage: true,
+            });
+        }
+        if let Some(group) = self.groups.get_mut(checked.object).map(Rc::make_mut)
+            && let Source::Object(object, abridged) = &mut group.source
+        {
+            (*object, *abridged) = (checked.facts, Some(checked.abridged));
+            for (row, summary) in group.rows.iter_mut().zip(checked.summaries) {
+                row.summary = summary;
+            }
+        }
+        self.progress = Progress::Checking(checked.object as u64 + 1);
+    }
+
+    pub(crate) fn add_notices(&mut self, notices: Vec<binary::Notice>) {
+        self.notices.extend(notices.iter().map(|notice| Notice {
+            text: notice.to_string(),
+            is_damage: notice.kind != NoticeKind::NoDescriptors,
+        }));
+    }
+
+    pub(crate) fn add_text(&mut self, descriptors: Vec<Descriptor>, reading: Shared<Reading>) {
+        let mut places = BTreeMap::new();
+        for descriptor in descriptors {
+            let place = places.entry(descriptor.facts.name.clone());
+            let name = *place.or_insert_with_key(|symbol| {
+                self.names.push(Rc::new(Name::new(symbol.clone())));
+                self.names.len() as u32 - 1
+            });
+            let summary = Summary::of(&descriptor);
+            self.groups.push(Rc::new(Group {
+                target: Some(descriptor.target),
+                rows: vec![Row::new(name, &descriptor, summary)],
+                source: Source::Text(descriptor),
+            }));
+        }
+        self.reading = Some(reading);
+        self.progress = Progress::Done;
+    }
+
+    pub(crate) fn fail(&mut self, text: String) {
+        let is_damage = true;
+        self.notices.insert(0, Notice { text, is_damage });
+        self.progress = Progress::Done;
+    }
+
+    pub(crate) fn cancel(&mut self) {
+        self.progress = match self.progress {
+            Progress::Listing(_) | Progress::ReadingText => Progress::ListingCancelled,
+            Progress::Checking(_) => Progress::CheckingCancelled,
+            ended => ended,
+        };
+    }
+}

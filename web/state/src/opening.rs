@@ -1,0 +1,38 @@
+//! Files on their way into the list. What is on screen stays until one has a kernel to show.
+
+use crate::library::{File, FileId, KernelId};
+use crate::shared::Shared;
+
+#[derive(Clone, Debug)]
+pub struct Incoming {
+    pub file: Shared<File>,
+    pub arrival: Arrival,
+}
+
+/// What happens when a file joins the list.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Arrival {
+    /// It is shown, and the open files are closed unless a comparison is under way.
+    Replace,
+    /// It is shown.
+    Show,
+    /// It came with the file before it, which stays on screen.
+    Join,
+    /// It came with this file, and is compared with it.
+    CompareWith(FileId),
+    /// It is another reading of this kernel's text, and takes its file's place.
+    Succeed(KernelId),
+}
+
+impl Arrival {
+    pub fn follows_another(self) -> bool {
+        matches!(self, Self::Join | Self::CompareWith(_))
+    }
+}
+
+/// What the user has been asked to give up unsaved edits for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Question {
+    Admit(FileId),
+    CloseFiles,
+}

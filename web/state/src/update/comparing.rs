@@ -1,0 +1,67 @@
+//! Pinning, and choosing the other side.
+
+use kdscope_core::descriptor::Descriptor;
+
+use crate::document::Origin;
+use crate::library::{FileId, KernelId};
+use crate::state::{State, Visit};
+use crate::workspace::PinnedBy;
+
+impl State {
+    pub(super) fn toggle_compare(&mut self) {
+        let visible = self.visible().and(self.workspace.shown_id());
+        if self.page.takes_input()
+            && self.workspace.pin.take().is_none()
+            && let Some(id) = visible
+        {
+            self.workspace.pin(id, PinnedBy::User);
+        }
+    }
+
+    pub(super) fn compare_with_unedited(&mut self) {
+        if let Some(unedited) = self.visible().map(|document| document.unedited()) {
+            let id = self.add_document(unedited, Origin::BeforeEdits);
+            self.workspace.pin(id, PinnedBy::User);
+        }
+    }
+
+    pub(super) fn compare_kernels(&mut self, before: KernelId, after: KernelId) {
+        let by = self
+            .workspace
+            .pin
+            .as_ref()
+            .map_or(PinnedBy::User, |pin| pin.by);
+        if let Some(before) = self.workspace.open_kernel(before) {
+            self.workspace.pin(before, by);
+            self.show_kernel(after, Visit::New);
+        }
+    }
+
+    /// Shows the kernel of a file that best matches the pinned one.
+    pub(super) fn show_counterpart(&mut self, file: FileId, visit: Visit) {
+        let pinned = self.workspace.pin.as_ref().map(|pin| &pin.snapshot);
+        let found = self.workspace.library.file(file).zip(pinned);
+        if let Some(kernel) = found.and_then(|(file, pinned)| file.counterpart(pinned)) {
+            self.show_kernel(kernel, visit);
+        }
+    }
+
+    pub(super) fn swap_sides(&mut self) {
+        let sides = self.workspace.sides().and(self.workspace.shown_id());
+        let Some((shown, pin)) = sides.zip(self.workspace.pin.clone()) else {
+            return;
+        };
+        let other = if pin.document == shown {
+            self.add_document(Descriptor::clone(&pin.snapshot), Origin::BeforeEdits)
+        } else {
+            pin.document
+        };
+        self.workspace.pin(shown, pin.by);
+        self.show(other, Visit::New);
+    }
+
+    /// Ends a comparison that an example or a link brought, but none that the user began.
+    pub(super) fn end_brought_comparison(&mut self) {
+        self.workspace.pin.take_if(|pin| pin.by == PinnedBy::Input);
+    }
+}

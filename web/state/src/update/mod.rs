@@ -1,0 +1,94 @@
+//! How each action and event changes the state. Each file here calls only those listed before it:
+//! `showing`, `comparing`, `lessons`, `navigating`, `opening`, `scheduling`, `pasting`, `editing`,
+//! `texts`, `exporting`, `replies`.
+
+mod comparing;
+mod editing;
+mod exporting;
+mod lessons;
+mod navigating;
+mod opening;
+mod pasting;
+mod replies;
+mod scheduling;
+mod showing;
+mod texts;
+
+use std::mem::take;
+
+use crate::action::{Action, Event};
+use crate::effect::Effect;
+use crate::state::{State, Visit};
+
+impl State {
+    #[must_use]
+    pub fn update(&mut self, action: Action) -> Vec<Effect> {
+        match action {
+            Action::Navigate(fragment, bookmark) => self.navigate(fragment, bookmark),
+            Action::BackToDescriptor => self.return_to_work(),
+            Action::ShowPanel(panel) => self.panel = panel,
+            Action::SearchReference(text) => self.reference_search = text,
+            Action::OpenSample(descriptor, field) => self.open_sample(&descriptor, field),
+            Action::Lesson(action) => self.advance_lesson(action),
+
+            Action::PickFiles => self.emit(Effect::PickFiles),
+            Action::OpenFiles(files) => self.open_files(files),
+            Action::OpenExample(example) => self.open_example(example),
+            Action::CancelReading => self.cancel_reading(),
+            Action::CloseFiles => self.ask_to_close_files(),
+
+            Action::ShowPasteBox => self.focus_paste_box(),
+            Action::HidePasteBox => self.paste_box.hide(),
+            Action::Paste(text) => self.paste(text),
+            Action::TypeText(text) => self.type_text(text),
+            Action::SetPasteOptions(options) => self.set_paste_options(options),
+            Action::ReadInOrder(order) => self.read_in_order(order),
+            Action::ApplyLog => self.apply_log(),
+            Action::DismissLog => self.log = None,
+
+            Action::Edit(edit) => self.edit(edit),
+            Action::Select(bit) => self.selected_bit = bit,
+
+            Action::ShowKernel(kernel) => self.show_kernel(kernel, Visit::New),
+            Action::StepKernel(distance) => self.step_kernel(distance),
+            Action::StepTarget(distance) => self.step_target(distance),
+            Action::SetQuery(query) => self.list.set_query(&self.workspace.library, query),
+
+            Action::ToggleCompare => self.toggle_compare(),
+            Action::CompareWithUnedited => self.compare_with_unedited(),
+            Action::CompareWithFile(file) => self.show_counterpart(file, Visit::New),
+            Action::CompareKernels(before, after) => self.compare_kernels(before, after),
+            Action::SwapSides => self.swap_sides(),
+
+            Action::Copy(export) => self.copy(export),
+            Action::Download(download) => self.download(download),
+            Action::DismissProblem => self.problem = None,
+            Action::DismissToast => self.toast = None,
+        }
+        self.finish()
+    }
+
+    #[must_use]
+    pub fn notify(&mut self, event: Event) -> Vec<Effect> {
+        match event {
+            Event::Replied(job, reply, blob) => self.take_reply(job, *reply, blob),
+            Event::ExampleFetched(example, files) => self.take_example(example, files),
+            Event::TextLoaded(file, text) => self.take_loaded_text(file, text),
+            Event::NamesIndexed(file) => self.change_file(file, |it| it.are_names_indexed = true),
+            Event::Answered(agrees) => self.take_answer(agrees),
+            Event::Copied(export) => self.confirm_copy(export),
+            Event::CopyRefused(text) => self.report(format!(
+                "The browser did not allow copying. Select the text here instead:\n{text}"
+            )),
+        }
+        self.finish()
+    }
+
+    /// Brings all that follows from the state up to date.
+    fn finish(&mut self) -> Vec<Effect> {
+        self.file_comparison = self.file_comparison.follow(&self.workspace);
+        self.schedule_jobs();
+        self.write_address();
+        take(&mut self.effects)
+    }
+}

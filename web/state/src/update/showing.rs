@@ -1,0 +1,100 @@
+//! Putting a document on screen.
+
+use kdscope_core::descriptor::Descriptor;
+
+use crate::document::{Document, DocumentId, Origin};
+use crate::effect::Effect;
+use crate::library::KernelId;
+use crate::route::Page;
+use crate::state::{State, Visit};
+
+impl State {
+    pub(super) fn add_document(&mut self, descriptor: Descriptor, origin: Origin) -> DocumentId {
+        let id = DocumentId::Lone(self.next_id());
+        self.workspace.insert(id, Document::new(descriptor, origin));
+        id
+    }
+
+    pub(super) fn go_to(&mut self, page: Page) {
+        if self.page != page {
+            (self.page, self.visit) = (page, Visit::New);
+        }
+    }
+
+    /// Goes to the shown document or, without one, to the start screen.
+    pub(super) fn return_to_work(&mut self) {
+        self.go_to(
+            self.workspace
+                .shown()
+                .map_or(Page::Start, |_| Page::Descriptor),
+        );
+    }
+
+    /// The one way in which the document on screen changes.
+    pub(super) fn show(&mut self, id: DocumentId, visit: Visit) {
+        let layout = |id| Some(self.workspace.document(id)?.current().layout());
+        let left = self.workspace.shown_id().filter(|&left| left != id);
+        // Keeping the selection lets one field be followed from kernel to kernel.
+        if left.is_some_and(|left| layout(left) != layout(id)) {
+            self.selected_bit = None;
+        }
+        self.workspace.show(id);
+        self.go_to(Page::Descriptor);
+        let Some(left) = left else { return };
+
+        // Back is the only way to work that is in no list, so that keeps its history entry.
+        let holds_work = self
+            .workspace
+            .document(left)
+            .is_some_and(|it| it.holds_work());
+        if visit == Visit::New || (holds_work && self.workspace.kernel(left).is_none()) {
+            self.visit = Visit::New;
+        } else if self.visit == Visit::Same {
+            self.workspace.forget_if_idle(left);
+        }
+    }
+
+    pub(super) fn show_kernel(&mut self, kernel: KernelId, visit: Visit) {
+        if let Some(id) = self.workspace.open_kernel(kernel) {
+            self.show(id, visit);
+        }
+    }
+
+    /// Selects the shown document's field of this id, and scrolls to it.
+    pub(super) fn point_at(&mut self, field: Option<&str>) {
+        let slot = field.and_then(|id| self.workspace.shown()?.current().slot(id));
+        self.selected_bit = slot.map(|slot| slot.bits().start);
+        self.effects
+            .extend(self.selected_bit.map(Effect::RevealField));
+    }
+
+    pub(super) fn open_sample(&mut self, descriptor: &Descriptor, field: Option<String>) {
+        let id = self.add_document(descriptor.clone(), Origin::Sample);
+        self.show(id, Visit::New);
+        self.point_at(field.as_deref());
+    }
+
+    pub(super) fn step_kernel(&mut self, distance: isize) {
+        let from = self.visible_kernel();
+        let position = from.and_then(|kernel| self.list.position(kernel));
+        let position = position.map_or(0, |position| position.saturating_add_signed(distance));
+        let matching = &self.list.matching;
+        if let Some(&to) = matching.get(position).or(matching.last())
+            && self.page.takes_input()
+        {
+            // Steps within the list share a history entry.
+            self.show_kernel(to, from.map_or(Visit::New, |_| Visit::Same));
+        }
+    }
+
+    pub(super) fn step_target(&mut self, distance: isize) {
+        let Some((file, own)) = self.visible().and(self.workspace.shown_kernel()) else {
+            return;
+        };
+        let copies = file.copies(own);
+        if let Some(from) = copies.iter().position(|&copy| copy == own) {
+            let to = (from as isize + distance).rem_euclid(copies.len() as isize);
+            self.show_kernel(copies[to as usize], Visit::Same);
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! What becomes of text once it is read.
+
+use std::mem::take;
+use std::rc::Rc;
+
+use kdscope_core::descriptor::{Descriptor, ProcessorSource};
+use kdscope_core::text::{self, ErrorKind, Paste};
+
+use crate::document::Origin;
+use crate::jobs::{Purpose, TextRequest};
+use crate::library::{File, FileId};
+use crate::opening::{Arrival, Incoming};
+use crate::paste::{JobInput, Reading, Refusal};
+use crate::route::Page;
+use crate::shared::Shared;
+use crate::state::{State, Visit};
+
+impl State {
+    pub(super) fn take_text(&mut self, request: TextRequest, mut paste: Paste) {
+        let purpose = request.purpose;
+        let earlier = self.continued_reading(purpose);
+        if let Purpose::Again(id) = purpose {
+            let order = request.options.byte_order;
+            let keeps_order = earlier
+                .as_ref()
+                .is_some_and(|it| it.options.byte_order == order || it.paste.byte_order == order);
+            // A reading for another processor gives way to what was done while it was under way.
+            if earlier.is_none() || (keeps_order && self.text_holds_work(id)) {
+                return;
+            }
+        }
+        let (descriptors, log) = (take(&mut paste.descriptors), paste.log.take());
+        let reading = Reading::new(request, paste, &descriptors, earlier.as_deref());
+        if !matches!(purpose, Purpose::File(_)) {
+            let stays = reading.is_typed && (self.paste_box.is_open || self.page == Page::Start);
+            (self.paste_box.refusal, self.problem) = (None, None);
+            match stays {
+                true => self.paste_box.is_open = true,
+                false => self.paste_box.hide(),
+            }
+        }
+        self.place(
+            purpose,
+            descriptors,
+            Shared::new(reading),
+            earlier.is_some(),
+        );
+        if let Some(log) = log {
+            self.log = Some(Rc::new(log));
+            self.follow_log();
+        }
+    }
+
+    /// The reading on screen, if a text of this purpose takes its place.
+    fn continued_reading(&self, purpose: Purpose) -> Option<Shared<Reading>> {
+        let shown = self.visible().and(self.workspace.shown_id())?;
+        let reading = self.workspace.reading(shown)?;
+        let continues =
+            purpose == Purpose::Again(shown) || (purpose == Purpose::Typed && reading.is_typed);
+        continues.then(|| reading.clone())
+    }
+
+    fn place(
+        &mut self,
+        purpose: Purpose,
+        mut descriptors: Vec<Descriptor>,
+        reading: Shared<Reading>,
+        continues: bool,
+    ) {
+        let listed = self.workspace.shown_kernel().filter(|_| continues);
+        let listed = listed.map(|(file, kernel)| (file.disk.clone(), kernel));
+        let stays_listed = listed.is_some() && purpose != Purpose::Typed;
+        let id = match (purpose, descriptors.len()) {
+            (Purpose::File(id), _) => id,
+            (_, 0) => return,
+            (_, 1) if !stays_listed => {
+                let id = self.add_document(descriptors.remove(0), Origin::Text(reading));
+                return self.show(id, if continues { Visit::Same } else { Visit::New });
+            }
+            _ => {
+                let id = FileId(self.next_id());
+                let (disk, arrival) = match listed {
+                    Some((disk, kernel)) => (disk, Arrival::Succeed(kernel)),
+                    None => (None, Arrival::Replace),
+                };
+                let file = Shared::new(File::new(id, disk));
+                self.incoming.push_front(Incoming { file, arrival });
+                id
+            }
+        };
+        self.change_file(id, |file| file.add_text(descriptors, reading));
+    }
+
+    pub(super) fn refuse_text(&mut self, request: TextRequest, error: text::Error) {
+        match (request.purpose, request.text) {
+            (Purpose::Again(_), _) => {
+                self.report(format!("Cannot read the text that way: {error}."))
+            }
+            // A file that holds a bare number goes to the box, which can ask about it.
+            (Purpose::File(id), JobInput::Text(text)) if error.kind == ErrorKind::WhichRegister => {
+                self.change_file(id, File::cancel);
+                (self.paste_box.text, self.paste_box.options) = (text, request.options);
+                self.refuse_paste(error);
+            }
+            (Purpose::File(id), _) => self.change_file(id, |file| file.fail(error.to_string())),
+            (Purpose::Pasted | Purpose::Typed, _) => self.refuse_paste(error),
+        }
+    }
+
+    fn refuse_paste(&mut self, error: text::Error) {
+        self.paste_box.refusal = Some(Refusal::Text(error));
+        self.show_paste_box();
+    }
+}
+
+impl Reading {
+    fn new(
+        request: TextRequest,
+        paste: Paste,
+        found: &[Descriptor],
+        earlier: Option<&Self>,
+    ) -> Self {
+        let TextRequest { text, options, .. } = request;
+        let is_assumed = |it: &Descriptor| it.facts.processor == ProcessorSource::Assumed;
+        // An option that answers a question hides it from the reader, so the question is
+        // remembered.
+        let lacks_processor = found.iter().any(is_assumed)
+            || (options.target.is_some() && earlier.is_some_and(|it| it.lacks_processor));
+        let is_order_open = paste.byte_order_guessed
+            || (options.byte_order.is_some() && earlier.is_some_and(|it| it.is_order_open));
+        Self {
+            text,
+            options,
+            paste,
+            is_typed: request.purpose == Purpose::Typed,
+            lacks_processor,
+            is_order_open,
+        }
+    }
+}

@@ -1,0 +1,9 @@
+//! The state, driven as a user and a browser drive it.
+
+mod browser;
+mod comparing;
+mod editing;
+mod navigating;
+mod opening;
+mod random;
+mod worker;

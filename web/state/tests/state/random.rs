@@ -1,0 +1,321 @@
+//! Seeded sequences of actions, with replies that arrive late, out of order or not at all.
+
+use std::rc::Rc;
+
+use fastrand::Rng;
+use kdscope_core::link;
+use kdscope_core::teach::lessons;
+use kdscope_core::text::ByteOrder;
+use kdscope_state::{
+    Action, COLUMNS, Document, DocumentId, Download, EXAMPLES, Edit, Input, LessonAction, Origin,
+    Page, PinnedBy, Query, Sort, State,
+};
+
+use crate::browser::{Browser, OTHER_WORDS, WORDS, file, fixture, truncated};
+
+const SEQUENCES: u64 = 80;
+const STEPS: usize = 120;
+
+const BLOCKS: &str = ".amdhsa_kernel a\n.amdhsa_next_free_vgpr 8\n.amdhsa_next_free_sgpr 8\n\
+    .end_amdhsa_kernel\n.amdhsa_kernel b\n.amdhsa_next_free_vgpr 40\n.amdhsa_next_free_sgpr 8\n\
+    .end_amdhsa_kernel\n";
+const TEXTS: [&str; 8] = [
+    WORDS,
+    OTHER_WORDS,
+    BLOCKS,
+    "rsrc1=0x00af0084",
+    "00500000 00007f00 00001000 31004000",
+    "grid=[64, 1, 1], workgroup=[64, 1, 1]\ngroup_seg_size=512",
+    "why does my kernel hang?",
+    "",
+];
+
+#[derive(Clone, Debug)]
+enum Step {
+    Act(Action),
+    Go(isize),
+    FollowLink(String),
+    Deliver(usize),
+    Fail(usize),
+    Answer(bool),
+}
+
+fn pick<T: Clone>(rng: &mut Rng, items: &[T]) -> T {
+    items[rng.usize(..items.len())].clone()
+}
+
+fn any_edit(rng: &mut Rng, document: &Document) -> Edit {
+    let bytes = document.current().bytes().len().max(1);
+    let input = pick(
+        rng,
+        &[Input::Byte(bytes - 1), Input::DynamicLds, Input::Assembly],
+    );
+    let bit = rng.usize(..bytes * 8);
+    match rng.u8(..10) {
+        0..3 => Edit::Write(bit..bit + 1, rng.u64(..2)),
+        3..6 => Edit::Type {
+            input,
+            text: pick(rng, &["1", "12", "nonsense", WORDS]).into(),
+            continues: rng.bool(),
+        },
+        6 => Edit::Retarget(pick(rng, &["gfx900", "gfx1100"]).parse().unwrap()),
+        _ => pick(
+            rng,
+            &[
+                Edit::Undo,
+                Edit::Redo,
+                Edit::Revert,
+                Edit::Escape,
+                Edit::Leave(input),
+            ],
+        ),
+    }
+}
+
+fn any_action(rng: &mut Rng, state: &State) -> Action {
+    let kernels = &state.list.matching;
+    match (rng.u8(..24), state.visible()) {
+        (0..8, Some(document)) => Action::Edit(any_edit(rng, document)),
+        (8, Some(document)) => Action::OpenSample(Rc::new(document.unedited()), None),
+        (9..11, _) => {
+            let name = pick(
+                rng,
+                &["xnack-good.o", "xnack-bad.o", "plain.hipfb", "empty.o"],
+            );
+            let others = [truncated(), file("blocks.s", BLOCKS.into())];
+            let files = [fixture(name)].into_iter().chain(others);
+            Action::OpenFiles(files.filter(|_| rng.bool()).collect())
+        }
+        (11, _) => Action::OpenExample(&EXAMPLES[rng.usize(1..EXAMPLES.len())]),
+        (12..14, _) => Action::Paste(pick(rng, &TEXTS).into()),
+        (14, _) => Action::TypeText(pick(rng, &TEXTS).into()),
+        (15, _) if !kernels.is_empty() => Action::ShowKernel(pick(rng, kernels)),
+        (16, _) if !kernels.is_empty() => {
+            Action::CompareKernels(pick(rng, kernels), pick(rng, kernels))
+        }
+        (17, _) => Action::SetQuery(Query {
+            text: pick(rng, &["", "a"]).into(),
+            ..state.list.query.sorted_by(Sort::Column(&COLUMNS[0]))
+        }),
+        (18..20, _) => pick(rng, &[Action::ToggleCompare, Action::SwapSides]),
+        _ => pick(
+            rng,
+            &[
+                Action::StepKernel(1),
+                Action::StepTarget(-1),
+                Action::CompareWithUnedited,
+                Action::ReadInOrder(ByteOrder::Memory),
+                Action::Download(Download::File),
+                Action::ApplyLog,
+                Action::CancelReading,
+                Action::CloseFiles,
+                Action::ShowPasteBox,
+                Action::BackToDescriptor,
+                Action::Lesson(LessonAction::Perform),
+                Action::Lesson(LessonAction::GoTo(1)),
+                Action::Lesson(LessonAction::Leave),
+            ],
+        ),
+    }
+}
+
+fn any_step(rng: &mut Rng, browser: &Browser) -> Step {
+    let pending = browser.pending.len();
+    match rng.u8(..40) {
+        // The browser's dialog lets nothing else happen.
+        _ if browser.is_asking => Step::Answer(rng.bool()),
+        0..24 if pending > 0 => Step::Deliver(rng.usize(..pending)),
+        24 if pending > 0 => Step::Fail(rng.usize(..pending)),
+        25..28 => Step::Go(pick(rng, &[-2, -1, -1, 1])),
+        28..30 => {
+            let visited = pick(rng, &browser.history).fragment;
+            let lesson = format!("lessons/{}", lessons()[0].id);
+            Step::FollowLink(pick(rng, &["", "reference", "v1/x", &lesson, &visited]).into())
+        }
+        _ => Step::Act(any_action(rng, &browser.state)),
+    }
+}
+
+fn take(browser: &mut Browser, step: Step) {
+    match step {
+        Step::Act(action) => browser.start(action),
+        Step::Go(distance) => browser.go(distance),
+        Step::FollowLink(fragment) => browser.follow_link(&fragment),
+        Step::Deliver(index) => browser.deliver(index),
+        Step::Fail(index) => browser.fail(index),
+        Step::Answer(agrees) => browser.answer(agrees),
+    }
+}
+
+/// The bytes of each version, without the repeats that a change of launch or processor makes.
+fn versions(document: &Document) -> Vec<String> {
+    let mut versions: Vec<_> = document.versions().map(|it| it.hex()).collect();
+    versions.dedup();
+    versions
+}
+
+/// No document loses its edits or history, other than by an edit of that document.
+fn check_work_is_kept(before: &State, step: &Step, after: &State) {
+    let is_edit = matches!(
+        step,
+        Step::Act(Action::Edit(_) | Action::Lesson(_) | Action::ApplyLog)
+    );
+    for (id, old) in before
+        .workspace
+        .documents()
+        .filter(|(_, it)| it.holds_work())
+    {
+        let new = after.workspace.document(id).expect("work is never removed");
+        assert!(old.original().same_bits(new.original()));
+        let is_assembling = old.draft().is_some_and(|it| it.input == Input::Assembly);
+        if is_assembling || (is_edit && before.workspace.shown_id() == Some(id)) {
+            continue;
+        }
+        assert!(old.current().same_bits(new.current()), "{id:?} changed");
+        // Typed text and a log's launch are edits, which take the place of what could be redone.
+        if old.draft().is_none() && old.current().facts.launch == new.current().facts.launch {
+            assert_eq!(versions(old), versions(new), "{id:?} lost history");
+        }
+    }
+}
+
+/// A document that is in no list gives up its history entry only when it holds no work.
+fn check_work_is_reachable(before: &State, browser: &Browser) {
+    let (Some(id @ DocumentId::Lone(_)), after) = (before.workspace.shown_id(), &browser.state)
+    else {
+        return;
+    };
+    let holds_work = after
+        .workspace
+        .document(id)
+        .is_some_and(|it| it.holds_work());
+    if holds_work && after.workspace.shown_id() != Some(id) {
+        let entries = browser.history.iter().chain(&browser.overwritten);
+        let mut bookmarks = entries.filter_map(|entry| entry.bookmark);
+        assert!(
+            bookmarks.any(|it| it.shown() == id),
+            "no way back to {id:?}"
+        );
+    }
+}
+
+fn check_files_close_with_consent(before: &State, step: &Step, after: &State) {
+    for file in before.workspace.unsaved_files() {
+        let is_open = after.workspace.library.file(file).is_some();
+        assert!(is_open || matches!(step, Step::Answer(true)));
+    }
+}
+
+/// The user's pin ends by their word alone, and moves only for another comparison.
+fn check_pin_stays(before: &State, step: &Step, after: &State) {
+    let Some(old) = before
+        .workspace
+        .pin
+        .as_ref()
+        .filter(|it| it.by == PinnedBy::User)
+    else {
+        return;
+    };
+    let Some(new) = &after.workspace.pin else {
+        return assert!(matches!(step, Step::Act(Action::ToggleCompare)));
+    };
+    let may_move = matches!(
+        step,
+        Step::Go(_)
+            | Step::Act(
+                Action::SwapSides | Action::CompareWithUnedited | Action::CompareKernels(..)
+            )
+    );
+    assert!(new.document == old.document || may_move || new.by == PinnedBy::Input);
+}
+
+fn check_consistency(browser: &Browser) {
+    let (state, workspace) = (&browser.state, &browser.state.workspace);
+    assert_eq!(state.page.shows_descriptor(), state.visible().is_some());
+    assert!(
+        workspace
+            .pin
+            .iter()
+            .all(|pin| workspace.document(pin.document).is_some())
+    );
+    for (id, document) in workspace.documents() {
+        assert_eq!(
+            matches!(document.origin, Origin::File(_)),
+            workspace.kernel(id).is_some()
+        );
+    }
+    let listed: usize = workspace
+        .library
+        .files()
+        .map(|it| it.kernels().count())
+        .sum();
+    assert_eq!(state.list.counts.kernels, listed);
+    assert!(
+        state
+            .list
+            .matching
+            .iter()
+            .all(|&id| workspace.library.summary(id).is_some())
+    );
+
+    let fragment = &browser.address().fragment;
+    match (
+        &state.page,
+        state.visible().filter(|it| it.lesson_step().is_none()),
+    ) {
+        (_, Some(document)) => {
+            let linked = link::decode(fragment).expect("the address is a link");
+            assert_eq!(linked.descriptor, **document.current());
+            assert_eq!(linked.compared.is_some(), workspace.sides().is_some());
+        }
+        (Page::Start, _) => assert!(link::decode(fragment).is_err()),
+        _ => assert!(fragment.starts_with("reference") || fragment.starts_with("lessons")),
+    }
+}
+
+/// Once every reply has come, nothing is left waiting.
+fn check_it_comes_to_rest(mut browser: Browser) {
+    browser.settle();
+    while browser.is_asking {
+        browser.answer(false);
+        browser.settle();
+    }
+    let state = &browser.state;
+    assert!(state.is_idle() && !state.is_listing() && !state.is_checking());
+    assert!(state.waiting().is_none());
+    assert!(
+        state
+            .workspace
+            .shown()
+            .is_none_or(|it| !it.awaits_details())
+    );
+}
+
+#[test]
+fn no_sequence_of_actions_loses_work() {
+    let (mut questions, mut departures) = (0, 0);
+    for seed in 0..SEQUENCES {
+        println!("seed {seed}");
+        let (mut rng, mut browser) = (Rng::with_seed(seed), Browser::new());
+        for _ in 0..STEPS {
+            let (before, step) = (browser.state.clone(), any_step(&mut rng, &browser));
+            println!("  {:.100}", format!("{step:?}"));
+            take(&mut browser, step.clone());
+            let after = &browser.state;
+            check_work_is_kept(&before, &step, after);
+            check_work_is_reachable(&before, &browser);
+            check_files_close_with_consent(&before, &step, after);
+            check_pin_stays(&before, &step, after);
+            check_consistency(&browser);
+
+            let has_left = before.workspace.shown_id() != after.workspace.shown_id();
+            departures += u32::from(has_left && before.visible().is_some_and(|it| it.holds_work()));
+            questions += u32::from(browser.is_asking);
+        }
+        check_it_comes_to_rest(browser);
+    }
+    assert!(
+        questions > 10 && departures > 100,
+        "{questions} and {departures} are too few to tell"
+    );
+}

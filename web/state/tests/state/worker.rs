@@ -1,0 +1,66 @@
+//! Answers jobs as the worker does, from files in memory.
+
+use kdscope_core::binary::{self, Detail, Item, Scan};
+use kdscope_core::report::Summary;
+use kdscope_core::text;
+use kdscope_protocol::{Batch, Checked, Job, Object, Reply, Row};
+use kdscope_state::JobInput;
+
+pub fn replies(job: Job, input: &JobInput) -> Vec<Reply> {
+    let bytes = match input {
+        JobInput::File(handle) => handle.get::<Vec<u8>>().unwrap(),
+        JobInput::Text(text) => text.as_bytes(),
+    };
+    let text = || String::from_utf8_lossy(bytes);
+    let mut replies = match job {
+        Job::List if !bytes.is_empty() && !binary::is_binary(bytes) => vec![Reply::IsText],
+        Job::List => list(bytes),
+        Job::Kernel(kernel) => {
+            let objects = binary::read(bytes).objects;
+            let found = objects.iter().find_map(|object| kernel.find(object).ok());
+            vec![Reply::Kernel(Box::new(found.unwrap().descriptor.clone()))]
+        }
+        Job::ReadText(options) => vec![Reply::Text(text::read(&text(), &options))],
+        Job::Reassemble(before) => {
+            let after = text::reassemble(&text(), &before);
+            vec![Reply::Reassembled(after.map(Box::new))]
+        }
+        Job::PatchFile(_) | Job::PatchObject(..) => vec![Reply::Blob],
+        Job::Checksum => Vec::new(),
+    };
+    replies.push(Reply::Done);
+    replies
+}
+
+/// A batch for each code object, so that the user can act between them.
+fn list(file: &[u8]) -> Vec<Reply> {
+    let (mut replies, mut names) = (Vec::new(), Vec::new());
+    for item in Scan::new(file.len() as u64, Detail::Names).over(file) {
+        let mut batch = Batch::default();
+        match item {
+            Item::Notice(notice) => batch.notices.push(notice),
+            Item::Object(mut facts) => {
+                let mut rows = Vec::new();
+                for kernel in facts.kernels.drain(..) {
+                    let (descriptor, name) = (&kernel.descriptor, &kernel.descriptor.facts.name);
+                    if !names.contains(name) {
+                        names.push(name.clone());
+                        batch.names.push(name.clone());
+                    }
+                    let name = names.iter().position(|it| it == name).unwrap() as u32;
+                    rows.push(Row::new(
+                        name,
+                        descriptor,
+                        Summary::before_metadata(descriptor),
+                    ));
+                }
+                batch.objects.push(Object { facts, rows });
+            }
+        }
+        replies.push(Reply::Rows(batch));
+    }
+    let objects = binary::read(file).objects.into_iter().enumerate();
+    let checked = objects.map(|(number, object)| Checked::new(number, object));
+    replies.extend([Reply::Listed, Reply::Checked(checked.collect(), Vec::new())]);
+    replies
+}
