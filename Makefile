@@ -7,7 +7,7 @@ export PATH := $(PATH):$(CURDIR)/.tools/conda/bin
 WASM := scripts/with-wasm
 WASM_TARGET := --target wasm32-unknown-unknown
 
-.PHONY: serve site dist test lint conformance bench
+.PHONY: serve site draft dist test lint conformance bench
 
 serve:
 	scripts/setup wasm
@@ -16,6 +16,11 @@ serve:
 site:
 	scripts/setup wasm
 	$(WASM) trunk build
+
+# The site without optimisation: quick to rebuild, slow to run.
+draft:
+	scripts/setup wasm
+	$(WASM) trunk build --release false
 
 dist: site
 	scripts/site-size

@@ -25,9 +25,14 @@ impl RuntimeLog {
     /// Whether the logged launch may be of this kernel: the names agree, or one of the two has none.
     pub fn is_about(&self, descriptor: &Descriptor) -> bool {
         let name = &descriptor.facts.name;
-        self.kernel.as_ref().is_none_or(|logged| {
+        self.kernel.is_none() || name.is_empty() || self.names(name)
+    }
+
+    /// Whether the log gives this symbol's name, mangled or not.
+    pub fn names(&self, symbol: &str) -> bool {
+        self.kernel.as_ref().is_some_and(|logged| {
             // Demangling is slow, and only a demangled name has parameters.
-            name.is_empty() || name == logged || (logged.contains('(') && demangle(name) == *logged)
+            symbol == logged || (logged.contains('(') && demangle(symbol) == *logged)
         })
     }
 

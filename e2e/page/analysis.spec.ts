@@ -205,3 +205,17 @@ amdhsa.kernels:
   await expect(page.getByRole("tabpanel")).not.toContainText("upper bound");
   await expect(kernels(page)).not.toContainText("≤");
 });
+
+test("an assumed wave size is marked in the list, until it is chosen", async ({ page }) => {
+  const source = `.amdgcn_target "amdgcn-mesa-mesa3d--gfx1100"
+.section .AMDGPU.config
+.long 0xb128, 5
+.text
+main:
+`;
+  await open(page, upload("shader.s", Buffer.from(source)), 1);
+  await expect(kernels(page).getByTitle("The wave size is assumed").first()).toHaveText("48?");
+  await button(page, "Read as wave64").click();
+  await expect(kernels(page)).toContainText("24");
+  await expect(kernels(page)).not.toContainText("?");
+});

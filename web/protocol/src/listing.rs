@@ -20,7 +20,7 @@ pub struct Batch {
 /// A code object in a listing.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Object {
-    /// Without `kernels`. Its notes, producer and `missing` come with [`Checked`].
+    /// Without `kernels`. Its notes, its producer and the rest of `missing` come with [`Checked`].
     pub facts: CodeObject,
     pub rows: Vec<Row>,
 }

@@ -41,8 +41,8 @@ pub use export::{Download, Downloads, Export};
 pub use handle::{DiskFile, Handle};
 pub use jobs::JobId;
 pub use library::{
-    COLUMNS, Counts, File, FileId, FindingFilter, KernelId, KernelList, Library, ListColumn, Name,
-    Notice, Progress, Query, Sort,
+    COLUMNS, Counts, Doubt, File, FileId, FindingFilter, KernelId, KernelList, Library, ListColumn,
+    Name, Notice, Progress, Query, Sort,
 };
 pub use paste::{JobInput, LONG_TEXT, PasteBox, Reading};
 pub use route::{Bookmark, Page, Panel};

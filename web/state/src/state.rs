@@ -168,14 +168,15 @@ impl State {
 
     /// The first listed kernel of the name that the log gives.
     pub(crate) fn logged_kernel(&self) -> Option<KernelId> {
-        let logged = self.log.as_ref()?.kernel.as_ref()?;
+        let log = self.log.as_ref()?;
+        let logged = log.kernel.as_ref()?.to_ascii_lowercase();
         let library = &self.workspace.library;
         let mut names = library.files().flat_map(|file| &file.names);
-        // Names are far fewer than kernels.
-        names.find(|name| name.symbol == *logged)?;
+        // Names are far fewer than kernels, and their index spares demangling them all.
+        let found = names.find(|name| name.is_spelled(&logged) && log.names(&name.symbol))?;
         self.list.kernels().find(|&id| {
             let name = library.file(id.file).and_then(|file| file.name(id));
-            name.is_some_and(|name| name.symbol == *logged)
+            name.is_some_and(|name| name.symbol == found.symbol)
         })
     }
 

@@ -1,6 +1,6 @@
 use kdscope_core::analysis::Severity;
 use kdscope_core::report::Summary;
-use kdscope_state::{Action, COLUMNS, File, KernelId, ListColumn, Name, Shared};
+use kdscope_state::{Action, COLUMNS, Doubt, File, KernelId, ListColumn, Name, Shared};
 use yew::prelude::*;
 
 use crate::components::common::SeverityMark;
@@ -62,18 +62,25 @@ pub fn Row(props: &RowProps) -> Html {
             </div>
             <div class="kernel-numbers">
                 <span>{ target }</span>
-                for column in COLUMNS { <span>{ figure(column, summary) }</span> }
+                for column in COLUMNS { { figure(column, summary) } }
             </div>
         </div>
     }
 }
 
-fn figure(column: &ListColumn, summary: &Summary) -> String {
-    match column.figure().value(summary).map(compact) {
-        Some(figure) if column.is_upper_bound(summary) => format!("≤{figure}"),
-        Some(figure) => figure,
-        None => "–".into(),
-    }
+fn figure(column: &ListColumn, summary: &Summary) -> Html {
+    let figure = column.figure().value(summary).map(compact);
+    let (text, title) = match (figure, column.doubt(summary)) {
+        (None, _) => ("–".into(), None),
+        (Some(figure), None) => (figure, None),
+        (Some(figure), Some(Doubt::UpperBound)) => {
+            (format!("≤{figure}"), Some("Dynamic LDS may lower it"))
+        }
+        (Some(figure), Some(Doubt::WaveSizeAssumed)) => {
+            (format!("{figure}?"), Some("The wave size is assumed"))
+        }
+    };
+    html! { <span {title}>{ text }</span> }
 }
 
 /// Namespaces are alike throughout a library, so they are the first thing to give way.

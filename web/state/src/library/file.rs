@@ -1,9 +1,9 @@
 //! The kernels of one file or one paste, as they were read. Edits are kept in documents.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use kdscope_core::analysis;
+use kdscope_core::analysis::{self, Finding};
 use kdscope_core::binary::{self, CodeObject, KernelRef, NoticeKind};
 use kdscope_core::descriptor::{Descriptor, ProcessorSource, printable};
 use kdscope_core::report::Summary;
@@ -44,6 +44,25 @@ pub enum Progress {
 pub struct Notice {
     pub text: String,
     pub is_damage: bool,
+}
+
+impl Notice {
+    /// One for each kernel that only the metadata has, other than those `known` from the listing.
+    fn of_missing(object: &CodeObject, known: &[String]) -> Vec<Self> {
+        let known: BTreeSet<_> = known.iter().collect();
+        let place = match &*object.location.place {
+            "" => String::new(),
+            place => format!("{}: ", printable(place)),
+        };
+        let names = object.missing.iter().filter(|name| !known.contains(name));
+        let notice = |finding: Finding| Self {
+            text: format!("{place}{}: {}", finding.id, finding.message),
+            is_damage: true,
+        };
+        names
+            .map(|name| notice(analysis::missing_descriptor(name)))
+            .collect()
+    }
 }
 
 /// A code object, or one descriptor of a text. Groups let a file grow without copying its rows.
@@ -244,6 +263,7 @@ impl File {
         let names = batch.names.into_iter().map(Name::new);
         self.names.extend(names.map(Rc::new));
         for Object { facts, rows } in batch.objects {
+            self.notices.extend(Notice::of_missing(&facts, &[]));
             let is_known = !matches!(facts.processor, ProcessorSource::Unknown(_));
             self.groups.push(Rc::new(Group {
                 target: is_known.then_some(facts.target),
@@ -256,16 +276,11 @@ impl File {
     }
 
     pub(crate) fn add_checks(&mut self, checked: Checked) {
-        for name in &checked.facts.missing {
-            let finding = analysis::missing_descriptor(name);
-            self.notices.push(Notice {
-                text: format!("{}: {}", finding.id, finding.message),
-                is_damage: true,
-            });
-        }
         if let Some(group) = self.groups.get_mut(checked.object).map(Rc::make_mut)
             && let Source::Object(object, abridged) = &mut group.source
         {
+            self.notices
+                .extend(Notice::of_missing(&checked.facts, &object.missing));
             (*object, *abridged) = (checked.facts, Some(checked.abridged));
             for (row, summary) in group.rows.iter_mut().zip(checked.summaries) {
                 row.summary = summary;

@@ -11,4 +11,4 @@ pub use files::Library;
 pub use list::{Counts, KernelList};
 pub use name::Name;
 pub(crate) use name::shown_name;
-pub use query::{COLUMNS, FindingFilter, ListColumn, Query, Sort};
+pub use query::{COLUMNS, Doubt, FindingFilter, ListColumn, Query, Sort};

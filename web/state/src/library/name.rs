@@ -33,6 +33,11 @@ impl Name {
         self.indexed.get().unwrap_or(&self.lower_case)
     }
 
+    /// Whether this is the symbol or, once indexed, the demangled name, in lower case.
+    pub(crate) fn is_spelled(&self, lower_case: &str) -> bool {
+        self.searchable().lines().any(|it| it == lower_case)
+    }
+
     pub fn shown(&self) -> &str {
         self.shown.get_or_init(|| shown_name(&self.symbol))
     }

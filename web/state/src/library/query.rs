@@ -30,10 +30,21 @@ impl ListColumn {
         column.expect("the core has each of the list's columns")
     }
 
-    /// Whether the true figure may be lower.
-    pub fn is_upper_bound(&self, summary: &Summary) -> bool {
-        self.id == "occupancy" && summary.resources.occupancy_is_upper_bound
+    pub fn doubt(&self, summary: &Summary) -> Option<Doubt> {
+        let resources = &summary.resources;
+        match self.id {
+            "vgprs" | "occupancy" if resources.wave_size_assumed => Some(Doubt::WaveSizeAssumed),
+            "occupancy" if resources.occupancy_is_upper_bound => Some(Doubt::UpperBound),
+            _ => None,
+        }
     }
+}
+
+/// Why a figure may not be the true one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Doubt {
+    UpperBound,
+    WaveSizeAssumed,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -42,8 +42,8 @@ impl State {
     }
 
     fn show_logged_kernel(&mut self) {
-        let logged = self.log.as_ref().and_then(|log| log.kernel.as_ref());
-        let is_on_screen = self.visible().map(|it| &it.current().facts.name) == logged;
+        let shown = self.log.as_ref().zip(self.visible());
+        let is_on_screen = shown.is_some_and(|(log, it)| log.names(&it.current().facts.name));
         if let Some(kernel) = self.logged_kernel().filter(|_| !is_on_screen) {
             self.show_kernel(kernel, Visit::New);
         }

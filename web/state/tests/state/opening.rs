@@ -1,3 +1,4 @@
+use kdscope_core::descriptor::demangle;
 use kdscope_state::{Action, COLUMNS, Download, FindingFilter, Query, Sort};
 
 use crate::browser::{Browser, SGPRS, example, file, fixture, truncated};
@@ -166,5 +167,48 @@ fn the_list_is_filtered_and_sorted_worst_first() {
             "{}",
             column.heading
         );
+    }
+}
+
+#[test]
+fn a_kernel_that_only_the_metadata_has_is_reported_once() {
+    let mut browser = Browser::new();
+    browser.open("missing.o");
+    let files = browser.state.workspace.library.files();
+    let notices = files.flat_map(|file| &file.notices);
+    let said = notices.map(|notice| &*notice.text);
+    let said: Vec<_> = said.chain(browser.state.problem.as_deref()).collect();
+    assert_eq!(said.concat().matches("missing-descriptor").count(), 1);
+}
+
+#[test]
+fn kernels_of_one_name_keep_their_own_edits() {
+    let mut browser = Browser::new();
+    browser.open("same-name.co");
+    let name = browser.descriptor().facts.name.clone();
+    browser.type_in(SGPRS, "7");
+    browser.act(Action::StepKernel(1));
+    assert_eq!(browser.descriptor().facts.name, name);
+    assert!(!browser.document().is_edited());
+    browser.act(Action::StepKernel(-1));
+    assert_eq!(browser.sgprs(), 7);
+}
+
+#[test]
+fn a_log_leads_to_its_kernel_by_either_name() {
+    let mut browser = Browser::new();
+    browser.open("library.so");
+    browser.act(Action::StepKernel(1));
+    let symbol = browser.descriptor().facts.name.clone();
+    assert_ne!(demangle(&symbol), symbol);
+    for name in [symbol.clone(), demangle(&symbol).to_string()] {
+        browser.open("library.so");
+        assert_ne!(browser.descriptor().facts.name, symbol);
+        browser.paste(&format!(
+            "Kernel Name: {name}\ngrid=[64, 1, 1], workgroup=[64, 1, 1]"
+        ));
+        let facts = &browser.descriptor().facts;
+        assert_eq!(facts.name, symbol);
+        assert_eq!(facts.launch.workgroup_size, Some(64));
     }
 }
