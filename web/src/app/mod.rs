@@ -5,7 +5,7 @@ mod runtime;
 use yew::prelude::*;
 
 use crate::browser::dom;
-use crate::components::{Dispatch, Shell, use_window_event};
+use crate::components::{Dispatch, Shell, use_prompt_effect, use_window_event};
 use runtime::Runtime;
 
 #[component]
@@ -36,7 +36,7 @@ pub fn App() -> Html {
         let guard = has_unsaved_edits.then(|| dom::listen("beforeunload", Event::prevent_default));
         move || drop(guard)
     });
-    use_effect(move || runtime.rendered());
+    use_prompt_effect(state.clone(), move || runtime.rendered());
 
     html! {
         <ContextProvider<Dispatch> context={Dispatch::new(dispatch)}>
