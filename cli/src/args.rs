@@ -65,6 +65,9 @@ pub struct Show {
     /// Print a bug report in Markdown instead
     #[arg(long = "report", conflicts_with_all = ["json", "asm", "hex"])]
     pub bug_report: bool,
+    /// Print the instructions instead
+    #[arg(long, conflicts_with_all = ["json", "asm", "hex", "bug_report", "no_code"])]
+    pub code: bool,
     #[command(flatten)]
     pub site: Site,
 }
@@ -175,6 +178,9 @@ pub struct Selection {
     /// Judge by the launch in this runtime log, and select its kernel unless --kernel is given
     #[arg(long, global = true, value_name = "FILE", value_parser = log())]
     pub log: Option<RuntimeLog>,
+    /// Do not read the machine code, and take the metadata at its word
+    #[arg(long, global = true)]
+    pub no_code: bool,
 }
 
 fn nth(text: &str) -> anyhow::Result<NonZeroUsize> {

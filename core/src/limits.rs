@@ -69,6 +69,14 @@ pub(crate) const YAML_VALUES: usize = 8 << 20;
 /// Maps and lists inside one another in YAML. Real metadata goes five deep.
 pub(crate) const YAML_DEPTH: usize = 16;
 
+// Machine code
+
+/// Bytes of code in one code object.
+pub(crate) const CODE_BYTES: u64 = 1 << 30;
+
+/// Reads of registers that nothing has written, kept for one kernel.
+pub(crate) const CODE_INPUTS: usize = 96;
+
 // Text
 
 /// Bytes of pasted or piped text.

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::io::Write;
 
 use anyhow::{Result, ensure};
-use kdscope_core::analysis::{self, Severity};
+use kdscope_core::analysis::{self, CodeTally, Severity};
 use kdscope_core::binary::Detail;
 use kdscope_core::descriptor::{ProcessorSource, printable};
 use kdscope_core::report::{self, Keys};
@@ -13,15 +13,17 @@ use crate::args::{Check, Selection};
 use crate::input::{Found, Input};
 
 pub fn run(arguments: &Check, selection: &Selection, out: &mut Output) -> Result<Status> {
-    let input = Input::open(&arguments.report.input, selection)?;
+    let input = Input::open(&arguments.report.input, selection)?.with_code();
     let mut counts = BTreeMap::<(Severity, &str), usize>::new();
     let mut unchecked = 0;
+    let mut coverage = CodeTally::default();
     let tally = input.walk(Detail::Full, |found| {
         let findings = match found {
             Found::Descriptor(descriptor, _) => analysis::check(descriptor),
             Found::Missing(name, _) => vec![analysis::missing_descriptor(name)],
         };
         if let Found::Descriptor(descriptor, _) = found {
+            coverage.add(descriptor);
             unchecked += usize::from(matches!(
                 descriptor.facts.processor,
                 ProcessorSource::Unknown(_)
@@ -73,6 +75,9 @@ pub fn run(arguments: &Check, selection: &Selection, out: &mut Output) -> Result
         for ((severity, id), count) in counts.iter().rev() {
             writeln!(out, "{count:>8} {} [{id}]", severity.name())?;
         }
+        if let Some(sentence) = coverage.sentence() {
+            writeln!(out, "{sentence}")?;
+        }
     }
     let least = if arguments.strict {
         Severity::Warning
@@ -85,6 +90,10 @@ pub fn run(arguments: &Check, selection: &Selection, out: &mut Output) -> Result
         ensure!(
             !tally.damaged_metadata,
             "damaged metadata kept some checks from running, so the result is incomplete"
+        );
+        ensure!(
+            !tally.unread_code,
+            "some code could not be read, so the result is incomplete; --no-code checks without it"
         );
         ensure!(
             unchecked == 0,

@@ -24,7 +24,11 @@ pub fn run(arguments: &Diff, selection: &Selection, out: &mut Output) -> Result<
         ..selection.clone()
     };
     let read = |path, selection| -> Result<_> {
-        let (selected, tally) = Input::open(path, selection)?.collect(Detail::Full)?;
+        let mut input = Input::open(path, selection)?;
+        if arguments.bug_report {
+            input = input.with_code();
+        }
+        let (selected, tally) = input.collect(Detail::Full)?;
         Ok((
             selected
                 .into_iter()

@@ -10,7 +10,7 @@ use crate::input::Input;
 use crate::{Output, say};
 
 pub fn run(arguments: &Link, selection: &Selection, out: &mut Output) -> Result<Status> {
-    let input = Input::open(&arguments.input, selection)?;
+    let input = Input::open(&arguments.input, selection)?.with_code();
     let (mut selected, _) = input.collect(Detail::Full)?;
     input.ensure_one(&selected, "")?;
     let view = input.view(selected.remove(0).descriptor);

@@ -5,6 +5,7 @@ pub mod check;
 pub mod diff;
 pub mod link;
 pub mod list;
+mod listing;
 pub mod set;
 pub mod show;
 

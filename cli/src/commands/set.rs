@@ -21,7 +21,7 @@ pub fn run(arguments: &Set, selection: &Selection, out: &mut Output) -> Result<S
         "{} is the input, which is never written to; choose another output",
         path.display()
     );
-    let input = Input::open(&arguments.input, selection)?;
+    let input = Input::open(&arguments.input, selection)?.with_code();
     let (mut selected, _) = input.collect(Detail::Full)?;
     let is_extraction =
         arguments.code_object && arguments.assignments.is_empty() && !arguments.sync_metadata;

@@ -3,17 +3,23 @@ use std::io::{self, Write};
 use anyhow::Result;
 use kdscope_core::analysis;
 use kdscope_core::binary::Detail;
-use kdscope_core::descriptor::{Descriptor, demangle};
+use kdscope_core::descriptor::{Descriptor, demangle, place_of};
 use kdscope_core::report::Keys;
 use kdscope_core::text::{self, Format};
 
-use super::{Status, finding_line, print_each, print_json, print_table, target, title};
+use super::{Status, finding_line, listing, print_each, print_json, print_table, target, title};
 use crate::args::{Selection, Show};
 use crate::input::Input;
 use crate::{Output, say};
 
 pub fn run(arguments: &Show, selection: &Selection, out: &mut Output) -> Result<Status> {
-    let input = Input::open(&arguments.report.input, selection)?;
+    let mut input = Input::open(&arguments.report.input, selection)?;
+    if !arguments.asm && !arguments.hex {
+        input = input.with_code();
+    }
+    if arguments.code {
+        return listing::run(&input, out);
+    }
     if arguments.report.json {
         return print_json(&input, Keys::Show, out);
     }
@@ -86,13 +92,12 @@ fn everything(out: &mut Output, descriptor: &Descriptor, place: &str) -> io::Res
         .map(|(label, value)| [label.into(), value]);
     print_table(out, &Vec::from_iter(about))?;
 
-    section(
-        out,
-        "Findings",
-        analysis::check(descriptor)
-            .iter()
-            .map(|finding| [finding_line(finding)]),
-    )?;
+    let findings = analysis::check(descriptor);
+    let coverage = analysis::coverage(descriptor);
+    let lines = (findings.iter().map(finding_line))
+        .chain([coverage.summary])
+        .chain(coverage.gaps.into_iter().map(|(sentence, _)| sentence));
+    section(out, "Findings", lines.map(|line| [line]))?;
     section(
         out,
         "Resources",
@@ -100,6 +105,13 @@ fn everything(out: &mut Output, descriptor: &Descriptor, place: &str) -> io::Res
             .into_iter()
             .map(|tile| [tile.label.into(), tile.value, tile.detail]),
     )?;
+    if descriptor.code().is_ok() {
+        let or_dash = |said: String| if said.is_empty() { "-".into() } else { said };
+        let rows = analysis::witnesses(descriptor).into_iter();
+        let rows = rows.map(|it| [it.label.into(), it.code, it.metadata, it.descriptor]);
+        let heading = "Witnesses: the code, the metadata, the descriptor";
+        section(out, heading, rows.map(|row| row.map(or_dash)))?;
+    }
     let occupancy = analysis::occupancy(descriptor).into_iter();
     section(
         out,
@@ -118,7 +130,12 @@ fn everything(out: &mut Output, descriptor: &Descriptor, place: &str) -> io::Res
         "Starting registers",
         analysis::starting_registers(descriptor)
             .into_iter()
-            .map(|it| [it.register, it.holds]),
+            .map(|it| {
+                let used = it
+                    .first_use
+                    .map(|at| format!("first used at {}", place_of(&at)));
+                [it.register, it.holds, used.unwrap_or_default()]
+            }),
     )?;
     let metadata = analysis::metadata_rows(descriptor).into_iter();
     section(

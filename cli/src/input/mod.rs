@@ -1,5 +1,6 @@
 //! INPUT as the descriptors that the options select.
 
+mod code;
 mod paste;
 mod select;
 mod source;
@@ -25,6 +26,7 @@ pub struct Input<'a> {
     selection: &'a Selection,
     /// What was assumed in reading all of it.
     pub notes: Vec<String>,
+    reads_code: bool,
 }
 
 pub enum Content {
@@ -58,6 +60,7 @@ impl<'a> Found<'a> {
 #[derive(Default)]
 pub struct Tally {
     pub damaged_metadata: bool,
+    pub unread_code: bool,
     pub descriptors: usize,
     missing: usize,
     unreadable: usize,
@@ -118,7 +121,14 @@ impl<'a> Input<'a> {
             content,
             selection,
             notes,
+            reads_code: false,
         })
+    }
+
+    /// Has walks read the selected kernels' machine code, unless `--no-code` forbids it.
+    pub fn with_code(mut self) -> Self {
+        self.reads_code = !self.selection.no_code;
+        self
     }
 
     /// Calls `visit` for each selection, while it returns true. It is an error if there is none.

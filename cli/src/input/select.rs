@@ -157,6 +157,7 @@ impl Selection {
             (descriptor.target, facts.processor) = (target, ProcessorSource::Stated);
         }
         facts.wave_size = self.wave_size.or(facts.wave_size);
+        facts.code.take_if(|_| self.no_code);
         if let Some(log) = &self.log {
             log.apply(descriptor);
         }

@@ -8,7 +8,7 @@ use kdscope_core::descriptor::Descriptor;
 use kdscope_core::report;
 
 use super::select::Selector;
-use super::{Content, Found, Input, Source, Tally};
+use super::{Content, Found, Input, Source, Tally, code};
 use crate::args::Selection;
 use crate::say;
 
@@ -86,6 +86,9 @@ impl<V: FnMut(Found) -> Result<bool>> Walk<'_, V> {
                 scan = Scan::revisit(source.size(), detail, &wanted).with_raw_layout(*layout);
             }
         }
+        if self.input.reads_code {
+            scan = scan.with_code();
+        }
         source.scan(scan, |item| match item {
             Item::Object(object) => self.object(object),
             Item::Notice(notice) => {
@@ -99,13 +102,14 @@ impl<V: FnMut(Found) -> Result<bool>> Walk<'_, V> {
 
     fn object(&mut self, mut object: CodeObject) -> Result<bool> {
         self.has_descriptors |= !object.kernels.is_empty();
-        for index in 0..object.kernels.len() {
-            if self.select(&mut object.kernels[index].descriptor)
-                && !(self.visit)(Found::Descriptor(
-                    &object.kernels[index].descriptor,
-                    Some((&object, index)),
-                ))?
-            {
+        let mut selected = Vec::from_iter(0..object.kernels.len());
+        selected.retain(|&index| self.select(&mut object.kernels[index].descriptor));
+        if self.input.reads_code {
+            code::read(&mut object, &selected);
+        }
+        for index in selected {
+            let descriptor = &object.kernels[index].descriptor;
+            if !(self.visit)(Found::Descriptor(descriptor, Some((&object, index))))? {
                 return Ok(false);
             }
         }
@@ -147,6 +151,7 @@ impl<V: FnMut(Found) -> Result<bool>> Walk<'_, V> {
         for notice in &self.held {
             self.tally.unreadable += usize::from(notice.kind == NoticeKind::Unreadable);
             self.tally.damaged_metadata |= notice.kind == NoticeKind::Metadata;
+            self.tally.unread_code |= notice.kind == NoticeKind::Code;
             say(format_args!("{}: {notice}", self.input.name));
         }
         if is_empty {

@@ -1,5 +1,6 @@
 //! The built program, run as a user would.
 
+mod code;
 mod inputs;
 mod reports;
 mod set;

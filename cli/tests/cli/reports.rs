@@ -86,16 +86,25 @@ fn directives_read_back_as_the_same_bytes() {
 fn check_exits_1_for_errors_only_unless_strict() {
     let bad = example("xnack-bad.o");
     run(&["check", &bad])
+        .exits(1)
+        .prints("error [xnack-sgpr-margin]");
+    run(&["check", "--no-code", &bad])
         .exits(0)
         .prints("warning [xnack-sgpr-margin]");
-    run(&["check", "--strict", &bad]).exits(1);
+    run(&["check", "--no-code", "--strict", &bad]).exits(1);
     run(&["check", "--strict", &example("xnack-good.o")])
         .exits(0)
         .prints("no findings");
-    let launch = run(&["check", "--json", &bad, "--dynamic-lds", "70000"])
-        .exits(1)
-        .json()
-        .remove(0);
+    let launch = run(&[
+        "check",
+        "--json",
+        &example("xnack-good.o"),
+        "--dynamic-lds",
+        "70000",
+    ])
+    .exits(1)
+    .json()
+    .remove(0);
     assert_eq!(
         (
             &launch["findings"][0]["id"],

@@ -5,11 +5,12 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::ops::RangeInclusive;
 
+use super::allocation::Pair;
 use super::kernel::Kernel;
 use super::summary::{Tile, figure, tile};
 use crate::descriptor::Descriptor;
 use crate::layout::Setting;
-use crate::target::{Agprs, Family};
+use crate::target::Agprs;
 
 /// One kind of register, from what the code uses to what the hardware hands out.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -132,38 +133,25 @@ fn vgprs(kernel: &Kernel) -> Budget {
     }
 }
 
-/// The pairs at the top of the allocation, highest first, and whether each is certainly in use.
-fn reserved_pairs(kernel: &Kernel) -> Vec<(&'static str, bool, &'static str)> {
-    let processor = kernel.processor;
-    let mut pairs = Vec::from([(
-        "VCC",
-        false,
-        "if the code uses it; the descriptor does not say",
-    )]);
-    if processor.family >= Family::Gfx8 {
-        pairs.push(match kernel.descriptor.target.xnack.may_be_on() {
-            true => ("XNACK mask", true, "because xnack is not off"),
-            false => (
-                "XNACK mask",
-                false,
-                "not needed, but skipped over if flat scratch is used",
-            ),
-        });
-    }
-    pairs.push(match processor.has_architected_flat_scratch() {
-        true => ("Flat scratch", true, "always on this processor"),
-        false if kernel.is_on(Setting::FlatScratch) => (
-            "Flat scratch",
-            false,
+/// Whether a pair is in use, where that is known, and why.
+fn pair_in_use(kernel: &Kernel, pair: Pair) -> (Option<bool>, &'static str) {
+    match pair {
+        Pair::XnackMask if kernel.descriptor.target.xnack.may_be_on() => {
+            (Some(true), "because xnack is not off")
+        }
+        Pair::FlatScratch if kernel.processor.has_architected_flat_scratch() => {
+            (Some(true), "always on this processor")
+        }
+        _ if kernel.uses(pair) => (Some(true), "the code uses it"),
+        _ if kernel.has_whole_code() => (Some(false), "the code does not use it"),
+        Pair::Vcc => (None, "if the code uses it; the descriptor does not say"),
+        Pair::XnackMask => (None, "not needed, but skipped over if flat scratch is used"),
+        Pair::FlatScratch if kernel.is_on(Setting::FlatScratch) => (
+            None,
             "if the code uses it; flat scratch init alone does not prove so",
         ),
-        false => (
-            "Flat scratch",
-            false,
-            "if the code uses it; the assembler assumes so",
-        ),
-    });
-    pairs
+        Pair::FlatScratch => (None, "if the code uses it; the assembler assumes so"),
+    }
 }
 
 fn sgprs(kernel: &Kernel) -> Budget {
@@ -209,12 +197,14 @@ fn sgprs(kernel: &Kernel) -> Budget {
         };
     }
     // Each pair has a fixed place, so one in use reserves all above it.
-    let pairs = reserved_pairs(kernel);
-    let certain = pairs
-        .iter()
-        .rposition(|&(_, certain, _)| certain)
-        .map_or(0, |last| last + 1);
-    let (least, most) = (certain as u32 * 2, pairs.len() as u32 * 2);
+    let reserved_if = |counts: fn(Option<bool>) -> bool| {
+        let pairs = kernel
+            .pairs()
+            .filter(|&(pair, _)| counts(pair_in_use(kernel, pair).0));
+        pairs.last().map_or(0, |(_, reserved)| reserved)
+    };
+    let least = reserved_if(|is_used| is_used == Some(true));
+    let most = reserved_if(|is_used| is_used != Some(false));
     let range = if least == most {
         most.to_string()
     } else {
@@ -226,13 +216,14 @@ fn sgprs(kernel: &Kernel) -> Budget {
         "at the top of the allocation, in this order",
         None,
     ));
-    for (index, &(name, is_used, why)) in pairs.iter().enumerate() {
-        let (value, why) = match index < certain {
-            true if is_used => ("2", why),
-            true => ("2", "its place is kept, used or not"),
-            false => ("0 or 2", why),
+    for (pair, reserved) in kernel.pairs() {
+        let (value, why) = match pair_in_use(kernel, pair) {
+            (Some(true), why) => ("2", why),
+            _ if reserved <= least => ("2", "its place is kept, used or not"),
+            (Some(false), why) => ("0", why),
+            (None, why) => ("0 or 2", why),
         };
-        rows.push(tile(name, value.into(), why, None));
+        rows.push(tile(pair.name(), value.into(), why, None));
     }
     let (encoded, allocated) = (
         kernel.sgprs.filter(|_| field.is_some()),

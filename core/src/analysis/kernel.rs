@@ -3,7 +3,7 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use crate::descriptor::{Descriptor, Metadata, ProcessorSource};
+use crate::descriptor::{Descriptor, Metadata, ProcessorSource, Usage};
 use crate::layout::{PlacedWord, Setting, Slot, Stage, Subject};
 use crate::target::{Family, Feature, Processor};
 
@@ -16,6 +16,8 @@ pub(super) struct Kernel<'a> {
     pub descriptor: &'a Descriptor,
     pub processor: &'static Processor,
     pub metadata: &'a Metadata,
+    /// What its instructions use, where they were read.
+    pub code: Option<&'a Usage>,
     pub stage: Option<Stage>,
     /// The registers that bear on `stage`.
     registers: Vec<PlacedWord>,
@@ -47,6 +49,7 @@ impl<'a> Kernel<'a> {
             descriptor,
             processor,
             metadata: descriptor.facts.metadata.as_ref().unwrap_or(&NO_METADATA),
+            code: descriptor.code().ok(),
             stage,
             registers,
             stated_lanes,
@@ -185,6 +188,16 @@ impl<'a> Kernel<'a> {
     pub fn allocated_vgprs(&self) -> Option<u32> {
         let granule = self.processor.vgpr_allocation_granule(self.lanes);
         self.vgprs?.max(1).checked_next_multiple_of(granule)
+    }
+
+    /// The VGPRs past the allocation that the halves of a wave64 use in turn.
+    pub fn shared_vgprs(&self) -> u32 {
+        self.amount(Setting::SharedVgprs).unwrap_or(0)
+    }
+
+    /// Whether the code was read whole, so that what it was not seen to use, it does not use.
+    pub fn has_whole_code(&self) -> bool {
+        self.code.is_some_and(Usage::is_whole)
     }
 
     pub fn allocated_sgprs(&self) -> Option<u32> {

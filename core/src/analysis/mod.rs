@@ -3,31 +3,39 @@
 //! Every function takes every layout. What rests on bits that the input did not give comes back as
 //! unknown, never as zero.
 
+mod allocation;
 mod budget;
 mod buffer;
 mod checks;
+mod coverage;
 mod diff;
 mod file_diff;
 mod generations;
 mod kernel;
+mod landmarks;
 mod metadata;
 mod occupancy;
 mod review;
 pub(crate) mod sample;
 mod starting;
 mod summary;
+mod witnesses;
 
+pub use allocation::{Span, SpanKind, Strip, allocation};
 pub use budget::{Budget, budget};
 pub use checks::{Example, Finding, Fix, Rule, Severity, check, missing_descriptor, rules};
+pub use coverage::{CodeTally, Coverage, coverage};
 pub use diff::{Change, FieldDiff, Side, describe_change, diff};
 pub use file_diff::{FileDiff, diff_files};
 pub use generations::{FieldReading, Generation, across_generations, slot_across_generations};
+pub use landmarks::{Landmark, LandmarkKind, landmarks};
 pub use metadata::{Agreement, MetadataRow, metadata_rows};
 pub use occupancy::{Cut, Limit, Occupancy, OccupancyStep, SizeSource, occupancy};
 pub(crate) use review::sync_metadata;
 pub use review::{MetadataChange, Repeated, Review, review};
 pub use starting::{RegisterKind, StartingRegister, starting_registers};
 pub use summary::{Resources, Tile, TileKind, resources, summary};
+pub use witnesses::{Testimony, witnesses};
 
 use alloc::string::String;
 

@@ -2,7 +2,9 @@
 
 use alloc::vec::Vec;
 
-use crate::descriptor::{Descriptor, Metadata, Placement};
+use kdscope_isa::{Entry, Reader};
+
+use crate::descriptor::{Descriptor, Metadata, Placement, abridged};
 use crate::layout::{Layout, Setting, Word};
 use crate::target::Target;
 
@@ -58,7 +60,41 @@ pub(crate) fn buffer(target: &str, word3: u32) -> Descriptor {
     buffer
 }
 
+/// A gfx942 kernel whose code is `v_mov_b32 v13, 0`, `s_endpgm`.
+pub(crate) fn naming_v13() -> Descriptor {
+    let kernel = kernel("gfx942").with_setting(Setting::AccumOffset, 3);
+    kernel.with_code(&[0x7e1a_0280, 0xbf81_0000])
+}
+
+/// What LLVM 14 writes for `s_mov_b32 s12, 1`, `s_mov_b64 vcc, 0`, `s_endpgm`.
+pub(crate) fn xnack_bug() -> Descriptor {
+    let mut kernel = kernel("gfx90a")
+        .with_setting(Setting::Kernarg, 0)
+        .with_setting(Setting::Entry, 0)
+        .with_setting(Setting::UserSgprs, 4)
+        .with_setting(Setting::KernargPointer, 0)
+        .with_metadata(|metadata| metadata.sgprs = Some(15));
+    kernel.facts.producer = Some("clang version 14.0.6".into());
+    kernel.facts.placement = Some(Placement::Relocated);
+    kernel.facts.code_object_version = Some(4);
+    kernel
+        .named("edge")
+        .with_code(&[0xbe8c_0081, 0xbeea_0180, 0xbf81_0000])
+}
+
 impl Descriptor {
+    /// A sample with these instructions as its code.
+    pub(crate) fn with_code(mut self, words: &[u32]) -> Self {
+        let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
+        let (set, wave) = self
+            .instruction_set()
+            .expect("a sample's processor is known");
+        self.set_code(abridged(
+            Reader::new(set, &bytes).usage(Entry::new(0, wave)),
+        ));
+        self
+    }
+
     pub(crate) fn named(mut self, name: &str) -> Self {
         self.facts.name = name.into();
         self

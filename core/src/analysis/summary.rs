@@ -7,7 +7,8 @@ use alloc::vec::Vec;
 use super::buffer;
 use super::kernel::Kernel;
 use super::occupancy::{Model, waves_by_vgprs};
-use crate::descriptor::Descriptor;
+use super::witnesses::count_in;
+use crate::descriptor::{Descriptor, Usage};
 use crate::layout::Setting;
 
 /// What a kernel or shader takes. A figure is `None` where it does not apply or is not known.
@@ -135,6 +136,23 @@ fn joined(parts: &[Option<String>]) -> String {
     parts.join(" · ")
 }
 
+/// The best witness's count, and who that is.
+fn in_use<'a>(
+    kernel: &Kernel<'a>,
+    by_code: fn(&Kernel<'a>, &Usage) -> u32,
+    recorded: Option<u32>,
+) -> Option<String> {
+    match (kernel.code, recorded) {
+        (Some(code), recorded) if code.is_whole() || recorded.is_none() => Some(format!(
+            "code needs {}",
+            count_in(code, by_code(kernel, code))
+        )),
+        (_, recorded) => {
+            recorded.map(|count| format!("{count} used, says {}", kernel.count_source()))
+        }
+    }
+}
+
 fn vgprs(kernel: &Kernel) -> Tile {
     let field = kernel.id(Setting::Vgprs);
     let Some(encoded) = kernel.vgprs else {
@@ -165,7 +183,11 @@ fn vgprs(kernel: &Kernel) -> Tile {
         },
         (kernel.allocated_vgprs().filter(|&count| count != encoded))
             .map(|count| format!("{count} allocated")),
-        (kernel.used_vgprs().filter(|_| field.is_some())).map(|count| format!("{count} used")),
+        in_use(
+            kernel,
+            Kernel::least_vgprs_for,
+            kernel.used_vgprs().filter(|_| field.is_some()),
+        ),
         kernel.has_dynamic_vgprs().then(|| "dynamic".into()),
     ]);
     tile("VGPRs", encoded.to_string(), &detail, field)
@@ -173,7 +195,7 @@ fn vgprs(kernel: &Kernel) -> Tile {
 
 fn sgprs(kernel: &Kernel) -> Tile {
     let field = kernel.id(Setting::Sgprs);
-    let used = kernel.used_sgprs().map(|count| format!("{count} used"));
+    let used = in_use(kernel, Kernel::sgprs_for, kernel.used_sgprs());
     if kernel.knows_processor() && !kernel.processor.allocates_sgprs() {
         let value = kernel.processor.addressable_sgprs().to_string();
         return tile(

@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::ops::Range;
 
+use super::code::MachineCode;
 use super::region::Chunk;
 use super::stored::Stored;
 use super::unpack::Layer;
@@ -86,6 +87,8 @@ pub struct CodeObject {
     pub bytes: Vec<u8>,
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(super) unpacked: Option<Arc<Chunk>>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(super) code: MachineCode,
 }
 
 impl CodeObject {
@@ -159,6 +162,8 @@ pub struct Kernel {
     /// Where its metadata repeats the descriptor.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(super) repeats: Vec<(Repeated, Stored)>,
+    /// Where in the code object's code it starts, if that was kept.
+    pub(super) entry: Option<usize>,
 }
 
 impl Kernel {
@@ -182,6 +187,8 @@ pub enum NoticeKind {
     Unreadable,
     /// Its descriptors were read, but their metadata was not.
     Metadata,
+    /// Its descriptors were read, but their code was not.
+    Code,
 }
 
 /// Part of a file that gave no descriptors. It displays as one printable line.

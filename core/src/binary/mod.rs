@@ -3,6 +3,7 @@
 //! [`read`] takes a file that is in memory. [`Scan`] takes one that is not: it does no I/O itself, but
 //! names the ranges it needs, so the caller can fetch them in whatever way it has.
 
+mod code;
 mod container;
 mod item;
 mod magic;
@@ -46,12 +47,18 @@ impl Contents {
     }
 }
 
-/// Reads a whole file, metadata included. This never fails: what is wrong becomes a notice.
+/// Reads a whole file, metadata and code included. This never fails: what is wrong becomes a notice.
 pub fn read(file: &[u8]) -> Contents {
     let mut contents = Contents::default();
-    for item in Scan::new(file.len() as u64, Detail::Full).over(file) {
+    for item in Scan::new(file.len() as u64, Detail::Full)
+        .with_code()
+        .over(file)
+    {
         match item {
-            Item::Object(object) => contents.objects.push(object),
+            Item::Object(mut object) => {
+                object.read_code(0..object.kernels.len());
+                contents.objects.push(object);
+            }
             Item::Notice(notice) => contents.notices.push(notice),
         }
     }

@@ -86,6 +86,7 @@ impl Scan {
             size,
             context: Context {
                 detail,
+                keeps_code: false,
                 request_cost: PAGE,
                 raw_layout: None,
                 keeps_unpacked: false,
@@ -118,6 +119,13 @@ impl Scan {
     /// The scan then reads across gaps up to that size, and asks for the ranges of many entries at once.
     pub fn with_request_cost(mut self, bytes: u64) -> Self {
         self.context.request_cost = bytes.clamp(PAGE, ROUND_BYTES);
+        self
+    }
+
+    /// Keeps each code object's machine code for [`read_code`](super::CodeObject::read_code). This implies [`Detail::Full`].
+    pub fn with_code(mut self) -> Self {
+        self.context.detail = self.context.detail.max(Detail::Full);
+        self.context.keeps_code = true;
         self
     }
 
@@ -285,7 +293,7 @@ impl Scan {
                 }
             }
             Item::Notice(notice) => {
-                self.answered |= notice.kind != NoticeKind::Metadata;
+                self.answered |= !matches!(notice.kind, NoticeKind::Metadata | NoticeKind::Code);
                 self.notices += 1;
                 if self.notices == limits::NOTICES {
                     notice.kind = NoticeKind::Unreadable;

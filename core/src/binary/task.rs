@@ -64,6 +64,8 @@ impl Node {
 /// What the steps of one scan share.
 pub(super) struct Context {
     pub detail: Detail,
+    /// Whether each code object keeps its machine code.
+    pub keeps_code: bool,
     /// How many bytes could be read in the time that one more request takes.
     pub request_cost: u64,
     /// The layout of a file that has no magic.

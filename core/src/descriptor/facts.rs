@@ -2,6 +2,8 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use super::Code;
+
 /// What is known about a descriptor besides its bytes. Links carry all of it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -25,6 +27,8 @@ pub struct Facts {
     pub launch: Launch,
     /// A set bit for each bit that holds the assembler's default because the text left its directive out; may be empty.
     pub defaults: Vec<u8>,
+    /// A summary of the instructions. Ask [`Descriptor::code`](super::Descriptor::code) whether it still applies.
+    pub code: Option<Code>,
 }
 
 /// How a descriptor's processor was learnt.

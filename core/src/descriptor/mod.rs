@@ -1,5 +1,6 @@
 //! Bytes, their layout and target, and what else is known about them.
 
+mod code;
 mod facts;
 mod lookup;
 mod meaning;
@@ -11,6 +12,8 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::Range;
 
+pub use code::{Citation, Code, NoCode, Usage, place_of, words_of};
+pub(crate) use code::{abridged, cited, gaps};
 pub use facts::{Argument, Facts, Launch, Metadata, Placement, ProcessorSource};
 pub use lookup::UnknownField;
 pub(crate) use meaning::counted;

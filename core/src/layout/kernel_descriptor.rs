@@ -69,7 +69,7 @@ pub(super) const USER_INPUTS: [Field; 7] = [
     flag(2, "enable_sgpr_queue_ptr", "que").means("off", "2 user SGPRs").set_by(&[".amdhsa_user_sgpr_queue_ptr"])
         .about("Passes the address of the queue that launched the kernel, in two user SGPRs. \
             Code for older processors needs it to trap and to turn LDS or scratch addresses into flat ones."),
-    flag(3, "enable_sgpr_kernarg_segment_ptr", "arg").means("off", "2 user SGPRs").set_by(&[".amdhsa_user_sgpr_kernarg_segment_ptr"])
+    flag(3, "enable_sgpr_kernarg_segment_ptr", "arg").holds(Setting::KernargPointer).means("off", "2 user SGPRs").set_by(&[".amdhsa_user_sgpr_kernarg_segment_ptr"])
         .about("Passes the address of the kernel's arguments in two user SGPRs. \
             Any kernel that loads an argument from memory needs it."),
     flag(4, "enable_sgpr_dispatch_id", "id").means("off", "2 user SGPRs").set_by(&[".amdhsa_user_sgpr_dispatch_id"])

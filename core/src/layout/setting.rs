@@ -24,6 +24,8 @@ pub(crate) enum Setting {
     ScratchBuffer,
     /// The user input from which code sets up flat scratch.
     FlatScratch,
+    /// The user input that passes the address of the arguments.
+    KernargPointer,
     PreloadLength,
     PreloadOffset,
     GroupIdX,

@@ -1,6 +1,7 @@
 //! A view to a URL fragment and back. `docs/links.md` specifies the format, which never changes.
 
 mod armour;
+mod code;
 mod payload;
 mod records;
 mod site;

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::records::{Records, Writer};
-use super::{Error, View};
+use super::{Error, View, code};
 use crate::descriptor::{
     Argument, Descriptor, Facts, Launch, Metadata, Placement, ProcessorSource,
 };
@@ -92,6 +92,9 @@ fn write_descriptor(out: &mut Writer, descriptor: &Descriptor) {
     out.number(12, facts.launch.workgroup_size);
     out.number(13, facts.launch.stated_dynamic_lds());
     out.unless_empty(14, &facts.defaults);
+    if let Some(summary) = &facts.code {
+        out.nested(15, |out| code::write(out, summary));
+    }
 }
 
 fn read_descriptor(records: &Records) -> Result<Descriptor, Error> {
@@ -125,6 +128,7 @@ fn read_descriptor(records: &Records) -> Result<Descriptor, Error> {
             adds_no_lds: records.number(13)? == Some(0u32),
         },
         defaults: records.bytes(14).unwrap_or_default().into(),
+        code: records.nested(15, code::read)?,
     };
     // The link's maker did not know this processor, but we may.
     if let ProcessorSource::Unknown(mach) = descriptor.facts.processor

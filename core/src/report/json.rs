@@ -10,7 +10,7 @@ use serde::{Serialize, Serializer};
 use super::assumptions;
 use crate::analysis::{self, Finding};
 use crate::binary::CodeObject;
-use crate::descriptor::{Descriptor, ProcessorSource, printable};
+use crate::descriptor::{Citation, Descriptor, ProcessorSource, Usage, printable};
 use crate::layout::{Layout, Slot};
 use crate::target::Target;
 
@@ -20,9 +20,9 @@ use crate::target::Target;
 pub enum Keys {
     /// None.
     List,
-    /// The findings.
+    /// What the code uses, and the findings.
     Check,
-    /// The fields, resources and findings.
+    /// Those, the fields and the resources.
     Show,
 }
 
@@ -59,6 +59,7 @@ pub fn write_json(
         assumptions: messages.chain(notes).collect(),
         fields: (keys == Keys::Show).then(fields),
         resources: (keys == Keys::Show).then(|| Resources::of(descriptor)),
+        code: (keys != Keys::List).then(|| descriptor.code().ok().map(Code::of)),
         findings: (keys != Keys::List).then(|| Found::each(analysis::check(descriptor))),
     };
     line.append_to(out);
@@ -78,6 +79,7 @@ pub fn write_missing_json(out: &mut String, name: &str, object: &CodeObject) {
         target,
         layout: layout.id(),
         place: &object.location.place,
+        code: Some(None),
         findings: Some(Found::each([analysis::missing_descriptor(name)].into())),
         ..Line::default()
     };
@@ -103,6 +105,8 @@ struct Line<'a> {
     fields: Option<Vec<Field>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     resources: Option<Resources>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    code: Option<Option<Code>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     findings: Option<Vec<Found>>,
 }
@@ -186,10 +190,42 @@ impl Resources {
 }
 
 #[derive(Serialize)]
+struct Code {
+    vgprs: u32,
+    agprs: u32,
+    sgprs: u32,
+    complete: bool,
+}
+
+impl Code {
+    fn of(usage: &Usage) -> Self {
+        Self {
+            vgprs: usage.vgprs(),
+            agprs: usage.agprs(),
+            sgprs: usage.sgprs(),
+            complete: usage.is_whole(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Instruction {
+    offset: i64,
+    text: String,
+}
+
+impl Instruction {
+    fn of(Citation { offset, text, .. }: Citation) -> Self {
+        Self { offset, text }
+    }
+}
+
+#[derive(Serialize)]
 struct Found {
     id: &'static str,
     severity: &'static str,
     message: String,
+    instructions: Vec<Instruction>,
 }
 
 impl Found {
@@ -198,6 +234,7 @@ impl Found {
             id: finding.id,
             severity: finding.severity.name(),
             message: finding.message,
+            instructions: Vec::from_iter(finding.instructions.into_iter().map(Instruction::of)),
         };
         findings.into_iter().map(found).collect()
     }

@@ -8,7 +8,7 @@ use core::iter::once;
 use super::assumptions;
 use super::markup::{code, fenced, plain, table};
 use crate::analysis::{
-    Change, FieldDiff, FileDiff, Finding, Side, check, diff, occupancy, summary,
+    Change, FieldDiff, FileDiff, Finding, Side, check, coverage, diff, occupancy, summary,
 };
 use crate::descriptor::{Descriptor, ProcessorSource, demangle, printable};
 use crate::link::{self, View};
@@ -158,6 +158,11 @@ fn findings(last: State, earlier: &[State]) -> Vec<String> {
         true => "None.".into(),
         false => bullets(entries),
     }]);
+    let coverage = coverage(last.descriptor);
+    let gaps = coverage.gaps.into_iter().map(|(sentence, _)| sentence);
+    blocks.push(plain(
+        &Vec::from_iter(once(coverage.summary).chain(gaps)).join(" "),
+    ));
     for (state, mut gone) in earlier.iter().zip(had.clone()) {
         gone.retain(|it| !has(&found, it.id));
         if !gone.is_empty() {

@@ -139,7 +139,7 @@ impl Facts {
     /// What a long list has to keep, beside each kernel's name, target and bytes, for
     /// [`analysis::diff_files`] to give the answer that it gives on whole descriptors.
     ///
-    /// Only the bulky parts are left out: the name, the producer and the arguments that bear on no figure.
+    /// Only the bulky parts are left out: the name, the producer, the code and the arguments that bear on no figure.
     pub fn abridged(&self) -> Self {
         let metadata = self.metadata.as_ref().map(|metadata| Metadata {
             arguments: (metadata.arguments.iter())
@@ -152,6 +152,7 @@ impl Facts {
         Self {
             name: String::new(),
             producer: None,
+            code: None,
             metadata,
             placement: self.placement.clone(),
             defaults: self.defaults.clone(),

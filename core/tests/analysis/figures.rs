@@ -5,8 +5,8 @@ use crate::*;
 #[test]
 fn the_cards_of_a_kernel() {
     let expected = [
-        "VGPRs: 8 (4 arch + 4 acc · 0 used)",
-        "SGPRs: 24 (32 allocated · 15 used)",
+        "VGPRs: 8 (4 arch + 4 acc · code needs 0)",
+        "SGPRs: 24 (32 allocated · code needs 17)",
         "LDS: 0 B (of 64 KiB)",
         "Scratch: 0 B (per lane)",
         "Occupancy: 8 / 8 (waves per SIMD)",

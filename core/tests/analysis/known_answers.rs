@@ -23,7 +23,7 @@ fn the_xnack_mask_makes_five_sgprs_nine() {
 }
 
 #[test]
-fn the_d145401_pair_differs_in_one_field_and_the_bad_one_warns() {
+fn the_d145401_pair_differs_in_one_field_and_the_bad_one_is_an_error() {
     let bad = first_in(include_bytes!("../../../static/examples/xnack-bad.o"));
     let good = first_in(include_bytes!("../../../static/examples/xnack-good.o"));
     assert_eq!(
@@ -34,7 +34,7 @@ fn the_d145401_pair_differs_in_one_field_and_the_bad_one_warns() {
         (found(&bad), found(&good)),
         (vec!["xnack-sgpr-margin"], vec![])
     );
-    assert_eq!(check(&bad)[0].severity, Severity::Warning);
+    assert_eq!(check(&bad)[0].severity, Severity::Error);
     let differing: Vec<_> = diff(&bad, &good)
         .into_iter()
         .filter(|row| row.change.counts())

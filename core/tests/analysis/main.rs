@@ -5,6 +5,7 @@
 extern crate kdscope_wasm_test;
 
 mod buffers;
+mod code;
 mod compare;
 mod figures;
 mod known_answers;

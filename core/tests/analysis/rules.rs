@@ -114,7 +114,7 @@ fn the_xnack_warning_needs_an_old_clang_and_xnack_any() {
 #[test]
 fn before_clang_13_the_v3_flag_meant_on_and_was_counted() {
     let mut descriptor = example("xnack-sgpr-margin");
-    descriptor.facts.code_object_version = Some(3);
+    (descriptor.facts.code, descriptor.facts.code_object_version) = (None, Some(3));
     assert_eq!(found(&descriptor), ["xnack-sgpr-margin"]);
     descriptor.facts.producer = Some("clang version 12.0.0".into());
     assert!(found(&descriptor).is_empty());
@@ -336,6 +336,7 @@ fn too_small_an_accum_offset_warns_even_with_no_agprs() {
 #[test]
 fn an_old_clang_among_several_is_named_with_doubt() {
     let mut descriptor = first_in(include_bytes!("../../../static/examples/xnack-bad.o"));
+    descriptor.facts.code = None;
     let old = descriptor.facts.producer.take().unwrap();
     descriptor.facts.producer = Some(format!("clang version 22.1.8; {old}"));
     assert!(

@@ -1,6 +1,6 @@
 //! What a scan asks of its caller.
 
-use kdscope_core::binary::{CodeObject, Detail, Item, Scan, Step, read};
+use kdscope_core::binary::{CodeObject, Detail, Item, Scan, Step};
 
 use crate::{CONTAINERS, bundle, with};
 
@@ -43,11 +43,20 @@ fn scan_sparse(mut scan: Scan, parts: &[(u64, &[u8])]) -> (Vec<CodeObject>, Cost
     }
 }
 
+fn read_in_one_piece(file: &[u8]) -> Vec<CodeObject> {
+    let items = Scan::new(file.len() as u64, Detail::Full).over(file);
+    let objects = items.filter_map(|item| match item {
+        Item::Object(object) => Some(object),
+        Item::Notice(_) => None,
+    });
+    objects.collect()
+}
+
 #[test]
 fn results_do_not_depend_on_how_the_file_is_read() {
     for file in CONTAINERS {
         let size = file.len() as u64;
-        let expected = read(file).objects;
+        let expected = read_in_one_piece(file);
         assert_eq!(
             scan_sparse(
                 Scan::new(size, Detail::Full).with_request_cost(1 << 20),
@@ -78,7 +87,7 @@ fn reads_may_arrive_in_any_order_and_none_is_named_twice() {
         .collect();
     let entries: Vec<_> = padded.iter().map(|file| ("amdgcn", &file[..])).collect();
     let file = bundle(&entries);
-    let expected = read(&file).objects;
+    let expected = read_in_one_piece(&file);
     assert!(expected.len() >= CONTAINERS.len());
     for _ in 0..20 {
         let mut scan = Scan::new(file.len() as u64, Detail::Full).with_request_cost(16 << 10);

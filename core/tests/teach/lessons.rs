@@ -42,7 +42,7 @@ const SHOWN: [&[&[&str]]; 8] = [
         &["Occupancy: 2 / 8"],
     ],
     &[&["(7 + 1) × 8 = 64 VGPRs", "64 used"], &["VGPRs: 32 "], &["VGPRs: 64 ", "Occupancy: 8 /"], &["72 allocated", "Occupancy: 10 /"]],
-    &[&["16 allocated · 15 used"], &[], &["needs 17 if it uses VCC"], &["SGPRs: 24 32 allocated"]],
+    &[&["16 allocated · code needs 17", "Used: 15"], &[], &["mask lies in s[12:13]", "names s12"], &["SGPRs: 24 32 allocated"]],
     &[
         &["s[0:1] kernarg segment address", "s2 work-group id X", "s3 work-group id Y"],
         &["s[2:3] argument x: reaches past"],

@@ -17,7 +17,7 @@ use crate::{Decoder, Instruction, InstructionSet, Wave};
 const PRELOAD_PROLOGUE: usize = 256;
 
 /// Where a kernel starts, and how.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Entry {
     offset: usize,
     wave: Wave,

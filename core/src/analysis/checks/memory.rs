@@ -5,7 +5,7 @@ use alloc::string::String;
 
 use super::{Kernel, Report, Rule, Scope, Severity, example};
 use crate::analysis::sample;
-use crate::descriptor::Descriptor;
+use crate::descriptor::{Descriptor, cited};
 use crate::layout::Setting;
 
 fn needing_4096_bytes(lds: u64) -> Descriptor {
@@ -99,11 +99,7 @@ fn vgpr_limits(kernel: &Kernel, report: &mut Report) {
         return;
     };
     let (most, name) = (kernel.processor.max_vgprs(), kernel.processor.name);
-    let shared = if kernel.processor.has_wgp_mode() {
-        kernel.amount(Setting::SharedVgprs).unwrap_or(0)
-    } else {
-        0
-    };
+    let shared = kernel.shared_vgprs();
     if vgprs.saturating_add(shared) > most {
         let and_shared = if shared > 0 {
             format!(" and {shared} shared ones")
@@ -200,7 +196,7 @@ fn spilling(enabled: u64) -> Descriptor {
 pub(super) const SCRATCH_DISABLED: Rule = Rule {
     id: "scratch-disabled",
     severity: Severity::Error,
-    explanation: "The kernel has a private size or a dynamic stack, but the bit that sets up scratch is off. \
+    explanation: "The kernel has scratch instructions, a private size or a dynamic stack, but the bit that sets up scratch is off. \
         Its waves get no scratch of their own, so the stack and spills fault or land in another wave's.",
     bad: example(
         "The private size is 64 bytes, and the private segment is off.",
@@ -214,8 +210,13 @@ pub(super) const SCRATCH_DISABLED: Rule = Rule {
 fn scratch_disabled(kernel: &Kernel, report: &mut Report) {
     // Mesa sets a graphics stage's bit itself, after the compiler.
     let is_left_to_driver = kernel.is_graphics() && kernel.slot(Setting::WaveScratch).is_some();
+    let instruction = kernel.code.and_then(|code| code.scratch.as_ref());
     let (need, setting) = match kernel.scratch {
         _ if is_left_to_driver || kernel.raw(Setting::ScratchOn) != Some(0) => return,
+        _ if let Some(instruction) = instruction => (
+            format!("{} accesses scratch", cited(instruction)),
+            Setting::Scratch,
+        ),
         Some(bytes @ 1..) => (
             format!("Each lane needs {bytes} bytes of scratch"),
             Setting::Scratch,
@@ -231,6 +232,7 @@ fn scratch_disabled(kernel: &Kernel, report: &mut Report) {
     );
     let finding = report
         .add(kernel.slot(Setting::ScratchOn), message)
+        .citing(instruction)
         .at(kernel.slot(setting));
     let can_reach_scratch = kernel.processor.has_architected_flat_scratch()
         || kernel.is_on(Setting::ScratchBuffer)

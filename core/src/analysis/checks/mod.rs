@@ -3,9 +3,12 @@
 mod bits;
 mod buffer;
 mod code;
+mod inputs;
 mod memory;
 mod sgprs;
+mod user_sgprs;
 mod vgprs;
+mod waves;
 
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -17,7 +20,7 @@ pub(super) use code::has_bad_entry;
 pub use code::missing_descriptor;
 
 use super::kernel::Kernel;
-use crate::descriptor::{Descriptor, EditError};
+use crate::descriptor::{Citation, Descriptor, EditError};
 use crate::layout::{Setting, Slot};
 
 /// How much a finding matters. An error is the greatest.
@@ -71,6 +74,8 @@ pub struct Finding {
     pub bits: Vec<Range<usize>>,
     /// The id of the field to look at first.
     pub field: Option<String>,
+    /// The instructions that the message cites.
+    pub instructions: Vec<Citation>,
     /// A safe way out.
     pub fix: Option<Fix>,
 }
@@ -81,6 +86,16 @@ impl Finding {
             self.bits.push(slot.bits());
             self.field.get_or_insert_with(|| slot.id());
         }
+        self
+    }
+
+    fn citing<'a>(&mut self, instructions: impl IntoIterator<Item = &'a Citation>) -> &mut Self {
+        self.instructions.extend(instructions.into_iter().cloned());
+        self
+    }
+
+    fn as_only(&mut self, severity: Severity) -> &mut Self {
+        self.severity = severity;
         self
     }
 
@@ -147,14 +162,14 @@ enum Scope {
     Buffers,
 }
 
-static RULES: [Rule; 17] = [
+static RULES: &[Rule] = &[
     vgprs::VGPR_SHORTFALL,
     sgprs::SGPR_SHORTFALL,
     memory::METADATA_MISMATCH,
     sgprs::XNACK_SGPR_MARGIN,
-    sgprs::USER_SGPR_COUNT,
-    sgprs::PRELOAD_OVERFLOW,
-    vgprs::WORKGROUP_TOO_LARGE,
+    user_sgprs::USER_SGPR_COUNT,
+    user_sgprs::PRELOAD_OVERFLOW,
+    waves::WORKGROUP_TOO_LARGE,
     memory::RESOURCE_LIMIT,
     memory::SCRATCH_DISABLED,
     bits::RESERVED_BITS,
@@ -165,11 +180,15 @@ static RULES: [Rule; 17] = [
     bits::DENORMALS_FLUSHED,
     sgprs::UNUSED_SGPR_FIELD,
     buffer::BUFFER_WORD3,
+    inputs::UNSET_INPUT,
+    vgprs::ACCUM_OVERLAP,
+    waves::WAVE_SIZE_MISMATCH,
+    waves::REGISTER_SURPLUS,
 ];
 
 /// Every rule.
 pub fn rules() -> &'static [Rule] {
-    &RULES
+    RULES
 }
 
 /// Collects the findings of the rule that is running.
@@ -186,6 +205,7 @@ impl Rule {
             message,
             bits: Vec::new(),
             field: None,
+            instructions: Vec::new(),
             fix: None,
         }
     }
@@ -217,6 +237,24 @@ fn offer_count(finding: &mut Finding, kernel: &Kernel, setting: Setting, needed:
     }
 }
 
+/// How much it matters that the metadata counts `used` registers, more than are encoded, and a sentence on why.
+fn metadata_excess(kernel: &Kernel, used: u32, allocated: u32) -> (Severity, String) {
+    if used <= allocated {
+        let outcome = alloc::format!("Only the hardware's rounding, to {allocated}, saves it.");
+        (Severity::Warning, outcome)
+    } else if kernel.code.is_some() {
+        (
+            Severity::Warning,
+            "The part of the code that could be read fits, but the rest may not.".into(),
+        )
+    } else {
+        (
+            Severity::Error,
+            "It would read and write registers that it does not own.".into(),
+        )
+    }
+}
+
 /// Everything that the rules find, the worst first.
 pub fn check(descriptor: &Descriptor) -> Vec<Finding> {
     let kernel = Kernel::new(descriptor);
@@ -225,7 +263,7 @@ pub fn check(descriptor: &Descriptor) -> Vec<Finding> {
         rule: &RULES[0],
         findings: Vec::new(),
     };
-    for rule in &RULES {
+    for rule in RULES {
         let applies = is_buffer == (rule.scope == Scope::Buffers);
         if applies && (kernel.knows_processor() || rule.scope == Scope::AnyProcessor) {
             report.rule = rule;

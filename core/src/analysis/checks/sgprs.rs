@@ -1,11 +1,12 @@
-//! Rules about scalar registers.
+//! Rules about the size of the scalar allocation.
 
 use alloc::format;
+use alloc::string::String;
 
 use super::{Kernel, Report, Rule, Scope, Severity, example, offer_count};
+use crate::analysis::allocation::Pair;
 use crate::analysis::sample;
-use crate::analysis::starting::{system_inputs, user_inputs};
-use crate::descriptor::Descriptor;
+use crate::descriptor::{Descriptor, Usage, cited};
 use crate::layout::Setting;
 
 fn using_40_sgprs(field: u64) -> Descriptor {
@@ -16,73 +17,146 @@ fn using_40_sgprs(field: u64) -> Descriptor {
 pub(super) const SGPR_SHORTFALL: Rule = Rule {
     id: "sgpr-shortfall",
     severity: Severity::Error,
-    explanation: "Before gfx10, the SGPRs allocated are fewer than the metadata says the code uses. \
-        From gfx8 the hardware rounds the encoded count up to 16s; where only that saves the kernel, this is a warning. \
-        VCC and the other reserved registers sit at the top of the allocation, so they are the first to be overwritten.",
+    explanation: "Before gfx10, the code names an SGPR past the allocation, or one where VCC or the flat scratch base lies while it uses that too. \
+        Without the code, the metadata's count is taken at its word; with part of the code, that count alone gives a warning. \
+        From gfx8 the hardware rounds the encoded count up to 16s; where only that saves the kernel, this is a warning.",
     bad: example(
         "On gfx900, field 3 allocates 32 SGPRs, and the metadata counts 40.",
         || using_40_sgprs(3),
     ),
     good: example("Field 4 covers them.", || using_40_sgprs(4)),
     scope: Scope::KnownProcessor,
-    run: sgpr_shortfall,
+    run: |kernel, report| {
+        if let Some((encoded, allocated)) = kernel.sgprs.zip(kernel.allocated_sgprs())
+            && (kernel.code)
+                .and_then(|code| by_code(kernel, code, (encoded, allocated), report))
+                .is_none()
+            && !kernel.has_whole_code()
+        {
+            by_metadata(kernel, (encoded, allocated), report);
+        }
+    },
 };
 
-fn sgpr_shortfall(kernel: &Kernel, report: &mut Report) {
-    let (Some(encoded), Some(allocated), Some(used)) =
-        (kernel.sgprs, kernel.allocated_sgprs(), kernel.used_sgprs())
-    else {
-        return;
-    };
-    let claim = format_args!("{} says that the code uses {used}", kernel.count_source());
-    let (severity, message) = if used > allocated {
-        let outcome = "Its registers would overlap VCC or lie past the allocation.";
-        (
-            Severity::Error,
-            format!("The descriptor allocates {allocated} SGPRs, but {claim}. {outcome}"),
-        )
-    } else if used > encoded {
-        let outcome = format_args!("Only the hardware's rounding, to {allocated}, saves it.");
-        (
-            Severity::Warning,
-            format!("The descriptor encodes {encoded} SGPRs, but {claim}. {outcome}"),
-        )
+/// `None` if the code that was read fits.
+fn by_code(
+    kernel: &Kernel,
+    code: &Usage,
+    (encoded, allocated): (u32, u32),
+    report: &mut Report,
+) -> Option<()> {
+    let highest = code.highest_sgprs.first()?;
+    // The mask that only the hardware uses has a rule of its own.
+    let mut used = kernel
+        .pairs()
+        .filter_map(|(pair, reserved)| Some((pair, reserved, pair.used_by(code)?)));
+    let reserved = used.clone().last().map_or(0, |(_, reserved, _)| reserved);
+    let collision = used.find_map(|(pair, _, user)| Some((pair, user, kernel.named_under(pair)?)));
+    let names =
+        |named: &kdscope_isa::Named| format!("{} names s{}", cited(&named.at), named.number);
+    let slot = || kernel.slot(Setting::Sgprs);
+    let finding = if code.sgprs() > allocated {
+        let message = format!(
+            "The descriptor allocates {allocated} SGPRs, but {}. The wave does not own that register.",
+            names(highest)
+        );
+        report.add(slot(), message).citing([&highest.at])
+    } else if let Some((pair, user, named)) = collision {
+        let message = format!(
+            "With {allocated} SGPRs allocated, {}, where {} lies, and {} uses that too. Each would overwrite the other.",
+            names(named),
+            pair.title(),
+            cited(user)
+        );
+        report.add(slot(), message).citing([&named.at, user])
+    } else if code.sgprs() + reserved > encoded {
+        let and_reserved = match reserved {
+            0 => String::new(),
+            _ => format!(", and {reserved} more are reserved for the pairs that the code uses"),
+        };
+        let message = format!(
+            "The descriptor encodes {encoded} SGPRs, but {}{and_reserved}. Nothing collides in the {allocated} that the hardware allocates.",
+            names(highest)
+        );
+        report
+            .add(slot(), message)
+            .citing([&highest.at])
+            .as_only(Severity::Warning)
     } else {
+        return None;
+    };
+    offer_count(finding, kernel, Setting::Sgprs, enough(kernel, code));
+    Some(())
+}
+
+/// A count that holds the code, and the part of it that only the metadata knows.
+fn enough(kernel: &Kernel, code: &Usage) -> u32 {
+    let unread = kernel.used_sgprs().filter(|_| !code.is_whole());
+    kernel.sgprs_for(code).max(unread.unwrap_or(0))
+}
+
+fn by_metadata(kernel: &Kernel, (encoded, allocated): (u32, u32), report: &mut Report) {
+    let Some(used) = kernel.used_sgprs().filter(|&used| used > encoded) else {
         return;
     };
-    let finding = report.add(kernel.slot(Setting::Sgprs), message);
-    finding.severity = severity;
+    let (severity, outcome) = super::metadata_excess(kernel, used, allocated);
+    let grant = if used > allocated {
+        format!("allocates {allocated}")
+    } else {
+        format!("encodes {encoded}")
+    };
+    let message = format!(
+        "The descriptor {grant} SGPRs, but {} says that the code uses {used}. {outcome}",
+        kernel.count_source()
+    );
+    let finding = report
+        .add(kernel.slot(Setting::Sgprs), message)
+        .as_only(severity);
     offer_count(finding, kernel, Setting::Sgprs, used);
 }
 
 /// The mask lies below VCC, so reserving it takes four SGPRs in all.
 const XNACK_SGPRS: u32 = 4;
 
-fn from_clang_14(field: u64) -> Descriptor {
-    let mut kernel = sample::kernel("gfx90a")
-        .with_setting(Setting::Sgprs, field)
-        .with_metadata(|metadata| metadata.sgprs = Some(15));
-    kernel.facts.producer = Some("clang version 14.0.6".into());
-    kernel.facts.code_object_version = Some(4);
-    kernel
-}
-
 pub(super) const XNACK_SGPR_MARGIN: Rule = Rule {
     id: "xnack-sgpr-margin",
-    severity: Severity::Warning,
-    explanation: "Before version 17, clang left the XNACK mask out of the SGPR count when xnack was \"any\", on gfx8 to gfx90a. \
-        If the count is within four of the allocation, the mask may lie on registers that the code uses. \
-        The kernel then goes wrong only on machines with XNACK on. LLVM review D145401 mended it.",
+    severity: Severity::Error,
+    explanation: "With xnack on or any, the hardware keeps a mask just below VCC, and the code names an SGPR in that place. \
+        The kernel then goes wrong only on machines with XNACK on. Before version 17, clang left the mask out of its count when xnack was \"any\"; LLVM review D145401 mended it. \
+        Where the code was not read whole, a count from such a compiler that is within four of the allocation gives a warning.",
     bad: example(
-        "clang 14 counts 15 SGPRs for gfx90a with xnack any, and field 1 allocates 16.",
-        || from_clang_14(1),
+        "clang 14 gives a gfx90a kernel that uses s12 and VCC field 1, which allocates 16 SGPRs.",
+        sample::xnack_bug,
     ),
-    good: example("Field 2 leaves room for the mask.", || from_clang_14(2)),
+    good: example("Field 2 leaves room for the mask.", || {
+        sample::xnack_bug().with_setting(Setting::Sgprs, 2)
+    }),
     scope: Scope::KnownProcessor,
-    run: xnack_sgpr_margin,
+    run: |kernel, report| {
+        if let Some(code) = kernel.code
+            && let Some(named) = kernel.named_under(Pair::XnackMask)
+            && kernel.descriptor.target.xnack.may_be_on()
+        {
+            let first = named.number & !1;
+            let message = format!(
+                "With {} SGPRs allocated, the XNACK mask lies in s[{first}:{}], and {} names s{}. \
+                Where XNACK is on, the hardware overwrites that register.",
+                u32::from(first) + XNACK_SGPRS,
+                first + 1,
+                cited(&named.at),
+                named.number
+            );
+            let finding = report
+                .add(kernel.slot(Setting::Sgprs), message)
+                .citing([&named.at]);
+            offer_count(finding, kernel, Setting::Sgprs, enough(kernel, code));
+        } else if !kernel.has_whole_code() {
+            margin_by_compiler(kernel, report);
+        }
+    },
 };
 
-fn xnack_sgpr_margin(kernel: &Kernel, report: &mut Report) {
+fn margin_by_compiler(kernel: &Kernel, report: &mut Report) {
     let (Some(allocated), Some(used)) = (kernel.allocated_sgprs(), kernel.used_sgprs()) else {
         return;
     };
@@ -102,128 +176,13 @@ fn xnack_sgpr_margin(kernel: &Kernel, report: &mut Report) {
             needed - 2
         );
         offer_count(
-            report.add(kernel.slot(Setting::Sgprs), message),
+            report
+                .add(kernel.slot(Setting::Sgprs), message)
+                .as_only(Severity::Warning),
             kernel,
             Setting::Sgprs,
             needed,
         );
-    }
-}
-
-pub(super) const USER_SGPR_COUNT: Rule = Rule {
-    id: "user-sgpr-count",
-    severity: Severity::Error,
-    explanation: "The user SGPR count is less than the enabled inputs and preloaded arguments take, or more than the processor allows. \
-        System SGPRs start at the count, so too small a count puts the work-group ids where the code expects its last inputs. \
-        A larger count than needed is normal: compilers pad it on some gfx11 processors.",
-    bad: example("The inputs take 6 SGPRs, and the count is 4.", || {
-        sample::kernel("gfx90a").with_setting(Setting::UserSgprs, 4)
-    }),
-    good: example("The count is 6.", || sample::kernel("gfx90a")),
-    scope: Scope::KnownProcessor,
-    run: user_sgpr_count,
-};
-
-fn user_sgpr_count(kernel: &Kernel, report: &mut Report) {
-    let Some(count) = kernel
-        .amount(Setting::UserSgprs)
-        .filter(|_| !kernel.is_graphics())
-    else {
-        return;
-    };
-    let (limit, slot) = (kernel.processor.max_user_sgprs(), || {
-        kernel.slot(Setting::UserSgprs)
-    });
-    // Bits that are not given can only add to this.
-    let enabled =
-        || user_inputs(kernel).filter(|(flag, ..)| kernel.descriptor.any_set(flag.bits()));
-    let inputs: u32 = enabled().map(|(.., size)| size).sum();
-    let preloaded = kernel.amount(Setting::PreloadLength).unwrap_or(0);
-    let needed = inputs + preloaded;
-    if count < needed {
-        let preload = if preloaded > 0 {
-            format!(" ({inputs}, and {preloaded} of preloaded arguments)")
-        } else {
-            "".into()
-        };
-        let message = format!(
-            "The user SGPR count is {count}, but the enabled inputs take {needed}{preload}. \
-            The last of them would not arrive, and the system SGPRs would start at s{count}."
-        );
-        let finding = report.add(slot(), message).at(kernel
-            .slot(Setting::PreloadLength)
-            .filter(|_| preloaded > 0));
-        finding.bits.extend(enabled().map(|(flag, ..)| flag.bits()));
-        if needed <= limit && kernel.descriptor.unknown_mask().is_none() {
-            finding.offer(format!("Set the count to {needed}"), needed.into());
-        }
-    } else if count > limit {
-        let name = kernel.processor.name;
-        report.add(slot(), format!("The user SGPR count is {count}, but {name} fills at most {limit}. The rest would not arrive."));
-    }
-}
-
-fn preloading(field: u64) -> Descriptor {
-    let kernel = sample::kernel("gfx942")
-        .with_setting(Setting::Kernarg, 32)
-        .with_setting(Setting::PreloadLength, 8);
-    kernel
-        .with_setting(Setting::UserSgprs, 10)
-        .with_setting(Setting::Sgprs, field)
-}
-
-pub(super) const PRELOAD_OVERFLOW: Rule = Rule {
-    id: "preload-overflow",
-    severity: Severity::Error,
-    explanation: "Before gfx10, firmware writes preloaded arguments whether or not the wave owns those SGPRs. \
-        If user and system SGPRs together pass the allocation, it overwrites a neighbouring wave's registers. \
-        Where they pass only the encoded count, and rounding to 16s saves the kernel, this is a warning.",
-    bad: example(
-        "On gfx942, 10 user SGPRs and 1 system SGPR pass the 8 that field 0 encodes.",
-        || preloading(0),
-    ),
-    good: example("Field 1 encodes 16.", || preloading(1)),
-    scope: Scope::KnownProcessor,
-    run: preload_overflow,
-};
-
-fn preload_overflow(kernel: &Kernel, report: &mut Report) {
-    if !kernel.processor.has_kernarg_preload()
-        || kernel.raw(Setting::PreloadLength).unwrap_or(0) == 0
-    {
-        return;
-    }
-    let (Some(encoded), Some(allocated), Some(user)) = (
-        kernel.sgprs,
-        kernel.allocated_sgprs(),
-        kernel.amount(Setting::UserSgprs),
-    ) else {
-        return;
-    };
-    let system = system_inputs(kernel)
-        .filter(|&(setting, _)| kernel.is_on(setting))
-        .count() as u32;
-    let total = user + system;
-    if total > encoded {
-        let (severity, outcome) = match total > allocated {
-            true => (
-                Severity::Error,
-                "The firmware would overwrite a neighbouring wave's registers.",
-            ),
-            false => (
-                Severity::Warning,
-                "Only the rounding keeps the firmware out of a neighbouring wave's registers.",
-            ),
-        };
-        let message = format!(
-            "With preloaded arguments, {user} user and {system} system SGPRs make {total}, but {encoded} are encoded and {allocated} allocated. {outcome}"
-        );
-        let finding = report
-            .add(kernel.slot(Setting::Sgprs), message)
-            .at(kernel.slot(Setting::UserSgprs))
-            .at(kernel.slot(Setting::PreloadLength));
-        finding.severity = severity;
-        offer_count(finding, kernel, Setting::Sgprs, total);
     }
 }
 

@@ -1,13 +1,11 @@
-//! Rules about vector registers.
+//! Rules about the size and the split of the vector allocation.
 
 use alloc::format;
+use alloc::string::String;
 
-use super::{Kernel, Report, Rule, Scope, Severity, example, offer_count};
-use crate::analysis::occupancy::{
-    LARGEST_WORKGROUP, SizeSource, given_workgroup, largest_workgroup,
-};
+use super::{Kernel, Report, Rule, Scope, Severity, example, metadata_excess, offer_count};
 use crate::analysis::sample;
-use crate::descriptor::Descriptor;
+use crate::descriptor::{Citation, Descriptor, cited};
 use crate::layout::Setting;
 
 fn wave64_with_64_vgprs(field: u64) -> Descriptor {
@@ -20,11 +18,10 @@ fn wave64_with_64_vgprs(field: u64) -> Descriptor {
 pub(super) const VGPR_SHORTFALL: Rule = Rule {
     id: "vgpr-shortfall",
     severity: Severity::Error,
-    explanation: "The descriptor grants fewer VGPRs than the metadata says the code uses, or ACCUM_OFFSET leaves too few on one side of its split \
-        (a warning if the code uses no AGPRs). \
-        The code then reads and writes registers that it does not own. \
-        Where the hardware's rounding to larger blocks saves the kernel, this is a warning. \
-        The usual cause is a count worked out with another wave size's or processor's block.",
+    explanation: "The code names a VGPR or an AGPR past the allocation, and so reads and writes registers that it does not own. \
+        The usual cause is a count worked out with another wave size's or processor's block. \
+        Without the code, the metadata's counts are taken at their word; with part of the code, those counts alone give a warning. \
+        Where the hardware's rounding to larger blocks saves the kernel, this is a warning too.",
     bad: example(
         "On gfx1030 in wave64, field 7 grants 32 VGPRs, and the metadata counts 64.",
         || wave64_with_64_vgprs(7),
@@ -34,35 +31,89 @@ pub(super) const VGPR_SHORTFALL: Rule = Rule {
     run: vgpr_shortfall,
 };
 
-fn vgpr_shortfall(kernel: &Kernel, report: &mut Report) {
-    let (Some(granted), Some(used), Some(lanes)) =
-        (kernel.vgprs, kernel.used_vgprs(), kernel.stated_lanes)
-    else {
-        return;
-    };
-    if granted >= used {
-        return split_shortfall(kernel, report, granted, used);
-    } else if kernel.has_dynamic_vgprs() {
-        return;
+/// A witness's claim that more VGPRs are needed than the descriptor grants.
+struct Excess<'a> {
+    needed: u32,
+    claim: String,
+    severity: Severity,
+    outcome: String,
+    instruction: Option<&'a Citation>,
+}
+
+fn by_code<'a>(kernel: &Kernel<'a>, granted: u32, allocated: u32) -> Option<Excess<'a>> {
+    let (needed, file, named) = kernel.vgprs_for(kernel.code?)?;
+    let shared = kernel.shared_vgprs();
+    if needed <= granted + shared {
+        return None;
     }
-    let allocated = kernel.allocated_vgprs().unwrap_or(granted);
-    let (severity, outcome) = match used > allocated {
+    let mut claim = format!("{} names {file}{}", cited(&named.at), named.number);
+    if needed - 1 != u32::from(named.number) {
+        claim += &format!(", which ACCUM_OFFSET makes register {}", needed - 1);
+    }
+    let (severity, outcome) = match needed > allocated + shared {
         true => (
             Severity::Error,
-            "It would read and write registers that it does not own.".into(),
+            "The wave does not own that register.".into(),
         ),
         false => (
             Severity::Warning,
             format!("Only the hardware's rounding, to {allocated}, saves it."),
         ),
     };
-    let mut message = format!(
-        "The descriptor grants {granted} VGPRs, but {} says that the code uses {used}. {outcome}",
-        kernel.count_source()
-    );
-    let wave32 = kernel
-        .slot(Setting::Wave32)
-        .filter(|_| lanes == 64 && granted * 2 >= used);
+    let unread = kernel.used_vgprs().filter(|_| !kernel.has_whole_code());
+    let needed = needed.max(unread.unwrap_or(0));
+    Some(Excess {
+        needed,
+        claim,
+        severity,
+        outcome,
+        instruction: Some(&named.at),
+    })
+}
+
+fn by_metadata<'a>(kernel: &Kernel, granted: u32, allocated: u32) -> Option<Excess<'a>> {
+    let needed = kernel
+        .used_vgprs()
+        .filter(|&used| used > granted && metadata_counts(kernel))?;
+    let (severity, outcome) = metadata_excess(kernel, needed, allocated);
+    let claim = format!("{} says that the code uses {needed}", kernel.count_source());
+    Some(Excess {
+        needed,
+        claim,
+        severity,
+        outcome,
+        instruction: None,
+    })
+}
+
+/// Whole code overrules the metadata, and without a wave size the two counts cannot be compared.
+fn metadata_counts(kernel: &Kernel) -> bool {
+    !kernel.has_whole_code() && kernel.stated_lanes.is_some()
+}
+
+fn vgpr_shortfall(kernel: &Kernel, report: &mut Report) {
+    // An assumed wave size is the one that grants more, so a shortfall with it is certain.
+    let Some((granted, allocated)) = kernel.vgprs.zip(kernel.allocated_vgprs()) else {
+        return;
+    };
+    if kernel.has_dynamic_vgprs() {
+        return;
+    }
+    let excess =
+        by_code(kernel, granted, allocated).or_else(|| by_metadata(kernel, granted, allocated));
+    let Some(Excess {
+        needed,
+        claim,
+        severity,
+        outcome,
+        instruction,
+    }) = excess
+    else {
+        return split_shortfall(kernel, report, granted);
+    };
+    let mut message = format!("The descriptor grants {granted} VGPRs, but {claim}. {outcome}");
+    let wave32 =
+        (kernel.slot(Setting::Wave32)).filter(|_| kernel.lanes == 64 && granted * 2 >= needed);
     if wave32.is_some() {
         message += &format!(
             " In wave32 the same field would grant {}: is the wave32 bit missing?",
@@ -70,17 +121,20 @@ fn vgpr_shortfall(kernel: &Kernel, report: &mut Report) {
         );
     }
     let finding = report.add(kernel.slot(Setting::Vgprs), message).at(wave32);
-    finding.severity = severity;
+    finding.citing(instruction).as_only(severity);
     // With the wrong wave size, more registers would only hide the fault.
-    if used <= kernel.processor.max_vgprs()
-        && kernel.metadata.wave_size.is_none_or(|size| size == lanes)
-    {
-        offer_count(finding, kernel, Setting::Vgprs, used);
+    let is_wave_size_sure = kernel
+        .stated_lanes
+        .is_some_and(|lanes| kernel.metadata.wave_size.unwrap_or(lanes) == lanes);
+    if needed <= kernel.processor.max_vgprs() && is_wave_size_sure {
+        offer_count(finding, kernel, Setting::Vgprs, needed);
     }
 }
 
-fn split_shortfall(kernel: &Kernel, report: &mut Report, granted: u32, used: u32) {
-    let Some(agprs) = kernel.metadata.agprs else {
+/// ACCUM_OFFSET against the metadata's two counts.
+fn split_shortfall(kernel: &Kernel, report: &mut Report, granted: u32) {
+    let counts = kernel.used_vgprs().zip(kernel.metadata.agprs);
+    let Some((used, agprs)) = counts.filter(|_| metadata_counts(kernel)) else {
         return;
     };
     let Some(split) = kernel
@@ -97,8 +151,8 @@ fn split_shortfall(kernel: &Kernel, report: &mut Report, granted: u32, used: u32
             granted - split
         );
         let finding = report.add(kernel.slot(Setting::AccumOffset), message);
-        // With no AGPRs to overlap, it is not known whether the hardware enforces the split.
-        if agprs == 0 {
+        // With no AGPRs to overlap, it is not known whether the hardware enforces the split. Code has a rule of its own.
+        if agprs == 0 || kernel.code.is_some() {
             finding.severity = Severity::Warning;
         }
         if agprs <= granted.saturating_sub(arch.max(1).next_multiple_of(4)) {
@@ -107,47 +161,66 @@ fn split_shortfall(kernel: &Kernel, report: &mut Report, granted: u32, used: u32
     }
 }
 
-fn with_128_vgprs(size: u32) -> Descriptor {
-    let mut kernel = sample::kernel("gfx906").with_setting(Setting::Vgprs, 31);
-    kernel.facts.launch.workgroup_size = Some(size);
-    kernel
+/// `v_accvgpr_write_b32 a0, 0`, `v_mov_b32 v13, 0`, `s_endpgm`.
+fn splitting_at(field: u64) -> Descriptor {
+    let kernel = sample::kernel("gfx942").with_setting(Setting::Vgprs, 2);
+    (kernel.with_setting(Setting::AccumOffset, field)).with_code(&[
+        0xd3d9_4000,
+        0x1800_0080,
+        0x7e1a_0280,
+        0xbf81_0000,
+    ])
 }
 
-pub(super) const WORKGROUP_TOO_LARGE: Rule = Rule {
-    id: "workgroup-too-large",
+pub(super) const ACCUM_OVERLAP: Rule = Rule {
+    id: "accum-overlap",
     severity: Severity::Error,
-    explanation: "All waves of a work-group must be resident at once, on one compute unit or work-group processor. \
-        With this many VGPRs, those of the metadata's or the launch's work-group size do not fit, and the launch fails. \
-        The runtime reports that as INVALID_ISA or OUT_OF_REGISTERS.",
+    explanation: "The code names VGPRs at or past ACCUM_OFFSET, where its AGPRs begin, so each of those registers has two names. \
+        If the code names no AGPR this is only a note: released hand-written kernels do it.",
     bad: example(
-        "On gfx906, 128 VGPRs leave room for 8 waves, and a launch asks for 1024 work-items.",
-        || with_128_vgprs(1024),
+        "ACCUM_OFFSET puts a0 at register 12, and the code names v13 and a0.",
+        || splitting_at(2),
     ),
-    good: example("Work-groups of 512 fit.", || with_128_vgprs(512)),
+    good: example("It puts a0 at register 16.", || splitting_at(3)),
     scope: Scope::KnownProcessor,
-    run: workgroup_too_large,
+    run: |kernel, report| {
+        if let Some(code) = kernel.code
+            && let Some(named) = &code.highest_vgpr
+            && let Some(split) = kernel.amount(Setting::AccumOffset)
+            && code.vgprs() > split
+        {
+            let (severity, outcome) = match &code.highest_agpr {
+                Some(agpr) => (
+                    Severity::Error,
+                    format!(
+                        "The code also uses AGPRs, up to a{} in {}, so the two kinds overlap.",
+                        agpr.number,
+                        cited(&agpr.at)
+                    ),
+                ),
+                None if code.is_whole() => (
+                    Severity::Note,
+                    "The code names no AGPR, so nothing overlaps.".into(),
+                ),
+                None => (
+                    Severity::Note,
+                    "The part of the code that could be read names no AGPR.".into(),
+                ),
+            };
+            let message = format!(
+                "ACCUM_OFFSET puts a0 at register {split}, but {} names v{}. {outcome}",
+                cited(&named.at),
+                named.number
+            );
+            let finding = report
+                .add(kernel.slot(Setting::AccumOffset), message)
+                .as_only(severity);
+            finding
+                .citing([&named.at])
+                .citing(code.highest_agpr.iter().map(|agpr| &agpr.at));
+            if code.is_whole() && Some(kernel.least_vgprs_for(code)) <= kernel.vgprs {
+                offer_count(finding, kernel, Setting::AccumOffset, code.vgprs());
+            }
+        }
+    },
 };
-
-fn workgroup_too_large(kernel: &Kernel, report: &mut Report) {
-    let Some((size, source)) = given_workgroup(kernel) else {
-        return;
-    };
-    let whose = if source == SizeSource::Launch {
-        "The launch asks for"
-    } else {
-        "The metadata allows"
-    };
-    let by_vgprs = largest_workgroup(kernel)
-        .filter(|&most| size > most && most < LARGEST_WORKGROUP && kernel.stated_lanes.is_some());
-    if let Some((most, vgprs)) = by_vgprs.zip(kernel.allocated_vgprs())
-        && !kernel.is_on(Setting::TgSplit)
-        && !kernel.has_dynamic_vgprs()
-    {
-        let message = format!(
-            "{whose} work-groups of {size}, but with {vgprs} VGPRs allocated to each wave the largest that fits is {most}. Such a launch would fail."
-        );
-        report.add(kernel.slot(Setting::Vgprs), message);
-    } else if size > LARGEST_WORKGROUP && source == SizeSource::Launch {
-        report.add(None, format!("{whose} work-groups of {size}, but the largest on any processor is {LARGEST_WORKGROUP}. Such a launch would fail."));
-    }
-}

@@ -59,6 +59,16 @@ impl Model<'_> {
         cuts
     }
 
+    /// The same kernel with no more than these registers.
+    pub fn with_at_most(self, vgprs: Option<u32>, sgprs: Option<u32>) -> Self {
+        let lower = |own: u32, most: Option<u32>| own.min(most.unwrap_or(own));
+        Self {
+            vgprs: lower(self.vgprs, vgprs),
+            sgprs: lower(self.sgprs, sgprs),
+            ..self
+        }
+    }
+
     pub(super) fn after(mut self, cuts: &[Cut]) -> Self {
         for cut in cuts {
             match cut.limit {

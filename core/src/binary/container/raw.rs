@@ -62,6 +62,7 @@ pub(in crate::binary) fn descriptors(
         }
         kernels.push(Kernel {
             descriptor,
+            entry: None,
             storage: Storage::Whole(offset),
             repeats: Vec::new(),
         });
@@ -74,6 +75,7 @@ pub(in crate::binary) fn descriptors(
         unpacked: None,
         kernels,
         missing: Vec::new(),
+        code: Default::default(),
         bytes: if detail == Detail::Bytes {
             file.to_vec()
         } else {

@@ -1,5 +1,6 @@
 //! One AMDGPU code object.
 
+mod code;
 pub(super) mod elf;
 mod identity;
 mod losses;
@@ -55,6 +56,7 @@ pub(super) fn read(region: &Region, context: &Context) -> Parsed<(Vec<Node>, u64
             kernels: Vec::new(),
             missing: Vec::new(),
             bytes: Vec::new(),
+            code: Default::default(),
         },
         is_full: context.detail >= Detail::Full,
         locates_metadata: context.locates_metadata,
@@ -62,7 +64,15 @@ pub(super) fn read(region: &Region, context: &Context) -> Parsed<(Vec<Node>, u64
         elf,
         notices: Vec::new(),
     };
+    // Asked for first, so that the metadata is not parsed again once the code has come.
+    if context.keeps_code {
+        region.want(code::likely_reads(&reader.file))?;
+    }
     reader.read()?;
+    if context.keeps_code {
+        let code = code::read(&reader.file, &mut reader.object.kernels);
+        reader.object.code = reader.optional(NoticeKind::Code, code)?.unwrap_or_default();
+    }
     let object = CodeObject {
         elf: Some(reader.elf),
         bytes: whole.to_vec(),
@@ -180,6 +190,7 @@ impl<'a> Reader<'a> {
             descriptor,
             repeats: Vec::new(),
             storage,
+            entry: None,
         });
         self.object
             .kernels

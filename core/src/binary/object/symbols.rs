@@ -13,7 +13,7 @@ use crate::binary::{Notice, NoticeKind};
 use crate::layout::Layout;
 use crate::limits;
 
-type Entry = Sym64<LE>;
+pub(super) type Entry = Sym64<LE>;
 
 const STT_AMDGPU_HSA_KERNEL: u8 = 10;
 
@@ -39,12 +39,24 @@ fn kind(entry: &Entry) -> u8 {
     entry.st_info.0 & 0xf
 }
 
-fn place(entry: &Entry) -> (u32, u64) {
+pub(super) fn place(entry: &Entry) -> (u32, u64) {
     (entry.st_shndx.get(LE).0.into(), entry.st_value.get(LE))
 }
 
+pub(super) fn is_function(entry: &Entry) -> bool {
+    place(entry).0 != 0 && [elf::STT_FUNC.0, STT_AMDGPU_HSA_KERNEL].contains(&kind(entry))
+}
+
+/// The bytes between a function's symbol and its code.
+pub(super) fn header_size(entry: &Entry) -> u64 {
+    let header = Layout::AmdKernelCode
+        .size()
+        .filter(|_| kind(entry) == STT_AMDGPU_HSA_KERNEL);
+    header.unwrap_or(0) as u64
+}
+
 /// The dynamic symbols first: they lie beside the descriptors.
-fn tables<'a>(file: &ElfFile<'a>) -> impl Iterator<Item = &'a Section> + use<'a> {
+pub(super) fn tables<'a>(file: &ElfFile<'a>) -> impl Iterator<Item = &'a Section> + use<'a> {
     file.of_type(elf::SHT_DYNSYM)
         .take(1)
         .chain(file.of_type(elf::SHT_SYMTAB).take(1))
@@ -79,20 +91,20 @@ pub(super) fn likely_reads(file: &ElfFile) -> Vec<(u64, u64)> {
     reads
 }
 
-fn entries<'a>(file: &ElfFile<'a>, table: &Section) -> Parsed<&'a [Entry]> {
+pub(super) fn entries<'a>(file: &ElfFile<'a>, table: &Section) -> Parsed<&'a [Entry]> {
     let (offset, size) = extent(table);
     file.region
         .array(offset, size / size_of::<Entry>() as u64, "a symbol table")
 }
 
 /// Hands out names, up to a total: many symbols can share one long string.
-struct Names<'a> {
+pub(super) struct Names<'a> {
     strings: &'a [u8],
     allowance: usize,
 }
 
 impl<'a> Names<'a> {
-    fn of(file: &ElfFile<'a>, table: &Section) -> Parsed<Self> {
+    pub fn of(file: &ElfFile<'a>, table: &Section) -> Parsed<Self> {
         let strings = file.section(table.sh_link.get(LE));
         let strings = strings.ok_or_else(|| {
             file.region.fail(
@@ -107,7 +119,7 @@ impl<'a> Names<'a> {
         })
     }
 
-    fn get(&mut self, entry: &Entry) -> Option<&'a [u8]> {
+    pub fn get(&mut self, entry: &Entry) -> Option<&'a [u8]> {
         let rest = self.strings.get(entry.st_name.get(LE) as usize..)?;
         let rest = &rest[..rest.len().min(self.allowance)];
         let length = memchr::memchr(0, rest);
@@ -225,10 +237,6 @@ fn offset_of(file: &ElfFile, section: u32, address: u64, layout: Layout) -> Opti
     };
     let end = within.checked_add(layout.size()? as u64)?;
     (end <= size && start.checked_add(end)? <= file.region.len()).then(|| start + within)
-}
-
-fn is_function(entry: &Entry) -> bool {
-    place(entry).0 != 0 && [elf::STT_FUNC.0, STT_AMDGPU_HSA_KERNEL].contains(&kind(entry))
 }
 
 /// The offset of the first symbol that no tool writes: one with no name, or in no section but with an address.

@@ -3,7 +3,7 @@
 use super::Goal::{Look, Target, Value};
 use super::{Lesson, step};
 use crate::analysis::sample;
-use crate::descriptor::{Argument, Descriptor, Placement};
+use crate::descriptor::{Argument, Descriptor};
 
 const VGPRS: &str = "compute_pgm_rsrc1.granulated_workitem_vgpr_count";
 const SGPRS: &str = "compute_pgm_rsrc1.granulated_wavefront_sgpr_count";
@@ -74,21 +74,6 @@ pub(super) const GRANULES: Lesson = Lesson {
     ],
 };
 
-/// What LLVM 14 writes for a kernel that uses s12 and VCC.
-fn edge() -> Descriptor {
-    let mut kernel = sample::kernel("gfx90a")
-        .with("kernarg_size", 0)
-        .with(ENTRY, 0)
-        .with(USER_SGPRS, 4);
-    kernel.facts.producer = Some("clang version 14.0.6".into());
-    kernel.facts.placement = Some(Placement::Relocated);
-    kernel.facts.code_object_version = Some(4);
-    let kernel = kernel.with("kernel_code_properties.enable_sgpr_kernarg_segment_ptr", 0);
-    kernel
-        .with_metadata(|metadata| metadata.sgprs = Some(15))
-        .named("edge")
-}
-
 #[rustfmt::skip]
 pub(super) const XNACK: Lesson = Lesson {
     id: "xnack",
@@ -96,16 +81,16 @@ pub(super) const XNACK: Lesson = Lesson {
     summary: "Find the one field that made a kernel fail on some machines only.",
     steps: &[
         step(SGPRS, Look,
-            "clang 14 built this kernel. It uses s0 to s12 and VCC, which lives at the top of the wave's SGPRs.",
-            "That makes 15 used, with 16 allocated. It seems to fit, yet xnack-sgpr-margin warns.",
-        ).on(edge),
+            "clang 14 built this kernel. Its code writes s12, and then VCC, which lives at the top of the wave's SGPRs.",
+            "The metadata counts 15 SGPRs, with 16 allocated. It seems to fit, yet xnack-sgpr-margin is an error.",
+        ).on(sample::xnack_bug),
         step(SGPRS, Target("gfx90a:xnack-"),
             "With XNACK, the hardware replays memory instructions after a page fault, and keeps a mask for that just below VCC. Set xnack to off.",
-            "With no mask the count is right, and the warning goes. On such a machine the bug never shows.",
+            "With no mask the count is right, and the error goes. On such a machine the bug never shows.",
         ),
         step(SGPRS, Target("gfx90a"),
             "But the file says \"any\": it claims to run either way. Set xnack back to any.",
-            "xnack-sgpr-margin is back: with the mask the kernel needs 17 SGPRs. The mask begins at the last register that the code uses.",
+            "xnack-sgpr-margin is back, with proof: the mask lies in s[12:13], and the first instruction writes s12.",
         ),
         step(SGPRS, Value(2),
             "The metadata is the same in the broken and the mended build; only this field differs. Set it to 2.",

@@ -1,57 +1,16 @@
-//! What each register holds when a wave starts.
+//! Hands out the starting registers in the hardware's order.
 
+use alloc::borrow::Cow;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::kernel::Kernel;
-use crate::descriptor::{Descriptor, printable};
+use kdscope_isa::{File, Registers};
+
+use super::RegisterKind;
+use crate::analysis::kernel::Kernel;
+use crate::descriptor::printable;
 use crate::layout::{Setting, Slot, Stage, Subject};
-
-/// Who fills a starting register.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum RegisterKind {
-    /// A user SGPR, the same for every wave of the dispatch.
-    User,
-    /// A user SGPR that holds part of the arguments.
-    Preload,
-    /// A user SGPR that the count covers but nothing fills.
-    Padding,
-    /// An input that is enabled but lies past the user SGPR count.
-    CutOff,
-    /// A system SGPR, which differs from wave to wave.
-    System,
-    /// A trap temporary.
-    Trap,
-    /// A VGPR.
-    Vector,
-    /// The input did not give the bits that decide it.
-    Unknown,
-}
-
-impl RegisterKind {
-    /// A word for it, in lower case and without spaces.
-    pub fn name(self) -> &'static str {
-        [
-            "user", "preload", "padding", "cut-off", "system", "trap", "vector", "unknown",
-        ][self as usize]
-    }
-}
-
-/// A register, or a run of them, as the wave finds it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct StartingRegister {
-    /// As the assembler writes it: `s[4:5]`, `ttmp9`, `v0[9:0]`. `s?` where the place is not known.
-    pub register: String,
-    /// What it holds.
-    pub holds: String,
-    /// Who fills it.
-    pub kind: RegisterKind,
-    /// The id of the field that enables it.
-    pub field: String,
-}
 
 /// The user inputs, by their bit in the properties. Only `amd_kernel_code_t` has the last three.
 const USER_INPUTS: [(&str, u32); 10] = [
@@ -66,10 +25,11 @@ const USER_INPUTS: [(&str, u32); 10] = [
     ("work-group count Y", 1),
     ("work-group count Z", 1),
 ];
-const AXES: [&str; 3] = ["X", "Y", "Z"];
+const GROUP_IDS: [&str; 3] = ["work-group id X", "work-group id Y", "work-group id Z"];
+const ITEM_IDS: [&str; 3] = ["work-item id X", "work-item id Y", "work-item id Z"];
 
 /// Each user input that the layout has: its flag, its name and its SGPRs.
-pub(super) fn user_inputs(kernel: &Kernel) -> impl Iterator<Item = (Slot, &'static str, u32)> {
+pub fn user_inputs(kernel: &Kernel) -> impl Iterator<Item = (Slot, &'static str, u32)> {
     let properties = kernel.slot(Setting::ScratchBuffer).map(|slot| slot.word);
     let flags = properties.into_iter().flat_map(|word| word.named_slots());
     flags.filter_map(|slot| {
@@ -80,13 +40,13 @@ pub(super) fn user_inputs(kernel: &Kernel) -> impl Iterator<Item = (Slot, &'stat
 }
 
 /// The flags that each take one system SGPR, in order.
-pub(super) fn system_inputs(kernel: &Kernel) -> impl Iterator<Item = (Setting, &'static str)> {
+pub fn system_inputs(kernel: &Kernel) -> impl Iterator<Item = (Setting, &'static str)> {
     let ids = !kernel.processor.has_architected_sgprs();
     let [x, y, z] = Setting::GROUP_IDS;
     let inputs = [
-        (ids, x, "work-group id X"),
-        (ids, y, "work-group id Y"),
-        (ids, z, "work-group id Z"),
+        (ids, x, GROUP_IDS[0]),
+        (ids, y, GROUP_IDS[1]),
+        (ids, z, GROUP_IDS[2]),
         (true, Setting::GroupInfo, "work-group info"),
         (
             !kernel.processor.has_architected_flat_scratch(),
@@ -100,43 +60,98 @@ pub(super) fn system_inputs(kernel: &Kernel) -> impl Iterator<Item = (Setting, &
         .map(|(_, setting, name)| (setting, name))
 }
 
+/// A row of the map before it is put into words.
+pub struct Place {
+    pub(super) file: File,
+    /// Unknown where an earlier flag is.
+    pub registers: Option<Registers>,
+    /// The part of a register, as `[9:0]`; mostly empty.
+    pub(super) bits: &'static str,
+    pub holds: Cow<'static, str>,
+    pub kind: RegisterKind,
+    pub slot: Slot,
+}
+
+impl Place {
+    /// Whether the wave finds a value in this register.
+    pub fn fills(&self, register: Registers) -> bool {
+        let is_filled = !matches!(self.kind, RegisterKind::Padding | RegisterKind::CutOff);
+        let holds = |own: Registers| {
+            own.file == register.file && (own.first..own.end()).contains(&register.first)
+        };
+        is_filled && self.registers.is_some_and(holds)
+    }
+}
+
 /// Hands out the registers of one file in order.
 struct Map<'a> {
     kernel: &'a Kernel<'a>,
-    rows: Vec<StartingRegister>,
-    file: char,
+    rows: Vec<Place>,
+    file: File,
     /// Unknown once an earlier flag is.
     next: Option<u32>,
 }
 
 impl Map<'_> {
-    fn push(&mut self, register: &str, holds: &str, kind: RegisterKind, slot: &Slot) {
-        self.rows.push(StartingRegister {
-            register: register.into(),
+    /// Adds a single register whose place is fixed.
+    fn fixed(
+        &mut self,
+        (file, number, bits): (File, u16, &'static str),
+        holds: impl Into<Cow<'static, str>>,
+        slot: &Slot,
+    ) {
+        let kind = if file == File::Ttmp {
+            RegisterKind::Trap
+        } else {
+            RegisterKind::Vector
+        };
+        let registers = Some(Registers::new(file, number, 1));
+        self.rows.push(Place {
+            file,
+            registers,
+            bits,
             holds: holds.into(),
             kind,
-            field: slot.id(),
+            slot: *slot,
         });
     }
 
-    fn take(&mut self, size: u32, holds: &str, kind: RegisterKind, slot: &Slot) {
-        let register = match self.next {
-            None => format!("{}?", self.file),
-            Some(first) if size == 1 => format!("{}{first}", self.file),
-            Some(first) => format!("{}[{first}:{}]", self.file, first + size - 1),
-        };
+    fn take(
+        &mut self,
+        size: u32,
+        holds: impl Into<Cow<'static, str>>,
+        mut kind: RegisterKind,
+        slot: &Slot,
+    ) {
+        let (file, mut holds) = (self.file, holds.into());
+        let registers = self
+            .next
+            .map(|first| Registers::new(file, first as u16, size as u8));
         self.next = self.next.map(|first| first + size);
-        let count = self.kernel.amount(Setting::UserSgprs);
-        let is_user = matches!(kind, RegisterKind::User | RegisterKind::Preload);
-        if is_user && self.next.zip(count).is_some_and(|(end, count)| end > count) {
-            self.push(
-                &register,
-                &format!("{holds}: reaches past the user SGPR count"),
+        if matches!(kind, RegisterKind::User | RegisterKind::Preload)
+            && let Some((end, count)) = self.next.zip(self.kernel.amount(Setting::UserSgprs))
+            && end > count
+        {
+            (holds, kind) = (
+                holds + ": reaches past the user SGPR count",
                 RegisterKind::CutOff,
-                slot,
             );
-        } else {
-            self.push(&register, holds, kind, slot);
+        }
+        self.rows.push(Place {
+            file,
+            registers,
+            bits: "",
+            holds,
+            kind,
+            slot: *slot,
+        });
+    }
+
+    /// Adds a row for registers whose place is not known, and from which no later place is.
+    fn lose_track(&mut self, holds: Cow<'static, str>, slot: &Slot) {
+        self.next = None;
+        if self.rows.last().is_none_or(|last| last.holds != holds) {
+            self.take(0, holds, RegisterKind::Unknown, slot);
         }
     }
 
@@ -144,16 +159,10 @@ impl Map<'_> {
     fn read(&mut self, slot: &Slot, subject: &str) -> Option<u64> {
         let value = self.kernel.descriptor.value(slot);
         if value.is_none() {
-            self.next = None;
-            let holds = format!("{subject}: the input does not give these bits");
-            if self.rows.last().is_none_or(|last| last.holds != holds) {
-                self.push(
-                    &format!("{}?", self.file),
-                    &holds,
-                    RegisterKind::Unknown,
-                    slot,
-                );
-            }
+            self.lose_track(
+                format!("{subject}: the input does not give these bits").into(),
+                slot,
+            );
         }
         value
     }
@@ -203,7 +212,11 @@ impl Map<'_> {
             let bytes = format!("kernarg bytes {offset}–{}", offset + size * 4 - 1);
             self.take(
                 size,
-                if run[0].is_empty() { &bytes } else { &run[0] },
+                if run[0].is_empty() {
+                    bytes
+                } else {
+                    run[0].clone()
+                },
                 kind,
                 &slot,
             );
@@ -247,11 +260,10 @@ impl Map<'_> {
             return;
         }
         let clusters = kernel.processor.has_clusters();
+        let places = [(9, ""), (7, "[15:0]"), (7, "[31:16]")];
         let mut last = None;
-        for ((setting, register), axis) in Setting::GROUP_IDS
-            .into_iter()
-            .zip(["ttmp9", "ttmp7[15:0]", "ttmp7[31:16]"])
-            .zip(AXES)
+        for ((setting, (number, bits)), holds) in
+            Setting::GROUP_IDS.into_iter().zip(places).zip(GROUP_IDS)
         {
             if let Some(slot) = kernel.slot(setting).filter(|_| kernel.is_on(setting)) {
                 let or_cluster = if clusters {
@@ -259,22 +271,17 @@ impl Map<'_> {
                 } else {
                     ""
                 };
-                self.push(
-                    register,
-                    &format!("work-group id {axis}{or_cluster}"),
-                    RegisterKind::Trap,
+                self.fixed(
+                    (File::Ttmp, number, bits),
+                    Cow::from(holds) + or_cluster,
                     &slot,
                 );
                 last = Some(slot);
             }
         }
         if let Some(slot) = last.filter(|_| clusters) {
-            self.push(
-                "ttmp6",
-                "in a clustered launch, the ids within the cluster and their maxima",
-                RegisterKind::Trap,
-                &slot,
-            );
+            let holds = "in a clustered launch, the ids within the cluster and their maxima";
+            self.fixed((File::Ttmp, 6, ""), holds, &slot);
         }
     }
 
@@ -282,30 +289,22 @@ impl Map<'_> {
         let Some(slot) = self.kernel.slot(Setting::ItemIds) else {
             return;
         };
-        let is_packed = self.kernel.processor.packs_workitem_ids();
-        let registers = if is_packed {
-            ["v0[9:0]", "v0[19:10]", "v0[29:20]"]
-        } else {
-            ["v0", "v1", "v2"]
+        let places = match self.kernel.processor.packs_workitem_ids() {
+            true => [(0, "[9:0]"), (0, "[19:10]"), (0, "[29:20]")],
+            false => [(0, ""), (1, ""), (2, "")],
         };
         let more = self.kernel.descriptor.value(&slot).filter(|&more| more < 3);
-        for (register, axis) in registers
+        for ((number, bits), holds) in places
             .into_iter()
-            .zip(AXES)
+            .zip(ITEM_IDS)
             .take(1 + more.unwrap_or(0) as usize)
         {
-            self.push(
-                register,
-                &format!("work-item id {axis}"),
-                RegisterKind::Vector,
-                &slot,
-            );
+            self.fixed((File::Vgpr, number, bits), holds, &slot);
         }
         if more.is_none() {
-            self.push(
-                "v?",
-                "work-item ids Y and Z: the field is not given, or undefined",
-                RegisterKind::Unknown,
+            self.file = File::Vgpr;
+            self.lose_track(
+                "work-item ids Y and Z: the field is not given, or undefined".into(),
                 &slot,
             );
         }
@@ -317,7 +316,7 @@ impl Map<'_> {
         let Some(first) = descriptor.slot("spi_ps_input_addr.persp_sample_ena") else {
             return;
         };
-        self.file = 'v';
+        self.file = File::Vgpr;
         for slot in first.word.named_slots() {
             if let Some(Setting::PixelInput { vgprs: size }) = slot.field.setting
                 && self.read(&slot, "pixel inputs") == Some(1)
@@ -326,27 +325,25 @@ impl Map<'_> {
                 match descriptor.get(&format!("spi_ps_input_ena.{}", slot.field.name)) {
                     Some(0) => self.take(
                         size.into(),
-                        &format!("nothing: kept for {name}"),
+                        format!("nothing: kept for {name}"),
                         RegisterKind::Padding,
                         &slot,
                     ),
-                    _ => self.take(size.into(), &name, RegisterKind::Vector, &slot),
+                    _ => self.take(size.into(), name, RegisterKind::Vector, &slot),
                 }
             }
         }
     }
 }
 
-/// The SGPRs, trap temporaries and VGPRs of a kernel or compute shader, or the VGPRs of a pixel shader.
-pub fn starting_registers(descriptor: &Descriptor) -> Vec<StartingRegister> {
-    let kernel = Kernel::new(descriptor);
+pub fn places(kernel: &Kernel) -> Vec<Place> {
     let mut map = Map {
-        kernel: &kernel,
+        kernel,
         rows: Vec::new(),
-        file: 's',
+        file: File::Sgpr,
         next: Some(0),
     };
-    match (descriptor.layout().row().subject, kernel.stage) {
+    match (kernel.descriptor.layout().row().subject, kernel.stage) {
         _ if !kernel.knows_processor() => {}
         (Subject::Kernel, _) | (_, Some(Stage::Cs)) => {
             map.user_sgprs();

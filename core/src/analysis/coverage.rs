@@ -1,0 +1,102 @@
+//! What the checks were able to hold a descriptor against.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::kernel::Kernel;
+use super::listed;
+use crate::descriptor::{Citation, Descriptor, NoCode, gaps};
+
+/// What the checks could hold a descriptor against.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Coverage {
+    /// Whether all of the code was read. Only then do clean checks show that it fits.
+    pub is_whole: bool,
+    /// What was held against what, in a sentence or two.
+    pub summary: String,
+    /// For code that was not read whole, a sentence for each cause, and its instruction.
+    pub gaps: Vec<(String, Citation)>,
+}
+
+/// Says what the checks rest on, to show with their result.
+pub fn coverage(descriptor: &Descriptor) -> Coverage {
+    let kernel = Kernel::new(descriptor);
+    let has_metadata = descriptor.facts.metadata.is_some();
+    let and_metadata = if has_metadata { ", the metadata" } else { "" };
+    let summary = match descriptor.code() {
+        _ if !kernel.knows_processor() => {
+            "The processor is not known, so most checks could not run.".into()
+        }
+        _ if !descriptor.layout().describes_code() => {
+            "Checked against the processor's rules.".into()
+        }
+        Ok(code) if code.is_whole() => {
+            format!("Checked against all of the code{and_metadata} and the processor's limits.")
+        }
+        Ok(_) => format!(
+            "Checked against part of the code{and_metadata} and the processor's limits. The code may use more than was seen."
+        ),
+        Err(cause) => {
+            let against = if has_metadata {
+                "the metadata and the processor's limits"
+            } else {
+                "the processor's limits"
+            };
+            match cause {
+                NoCode::NotRead => format!("Checked against {against}, but not against the code."),
+                cause => format!("Checked against {against}, but not against the code: {cause}."),
+            }
+        }
+    };
+    let gaps = kernel.code.into_iter().flat_map(gaps);
+    Coverage {
+        is_whole: kernel.has_whole_code(),
+        summary,
+        gaps: gaps
+            .map(|(cause, at)| (format!("The counts are lower bounds: {cause}."), at.clone()))
+            .collect(),
+    }
+}
+
+/// How much code was read, over many kernels and shaders.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct CodeTally {
+    /// Those whose code was read whole.
+    pub whole: usize,
+    /// Those whose counts are lower bounds.
+    pub partial: usize,
+    /// Those whose code was not read.
+    pub unread: usize,
+}
+
+impl CodeTally {
+    /// Counts a descriptor, if it is of a kind that has code.
+    pub fn add(&mut self, descriptor: &Descriptor) {
+        match descriptor.code() {
+            Ok(code) if code.is_whole() => self.whole += 1,
+            Ok(_) => self.partial += 1,
+            Err(_) => self.unread += usize::from(descriptor.layout().describes_code()),
+        }
+    }
+
+    /// The counts in words, to stand beside the result of the checks.
+    pub fn sentence(&self) -> Option<String> {
+        let parts = [
+            (self.whole, "read whole"),
+            (self.partial, "read only in part"),
+            (self.unread, "not read"),
+        ];
+        let parts = Vec::from_iter(parts.into_iter().filter(|&(count, _)| count > 0));
+        let said = parts.iter().map(|&(count, how)| match parts.len() {
+            1 => how.into(),
+            _ => format!("{how} for {count}"),
+        });
+        let said = Vec::from_iter(said);
+        let said = listed(&Vec::from_iter(said.iter().map(String::as_str)));
+        (!parts.is_empty()).then(|| format!("The code was {said}."))
+    }
+}

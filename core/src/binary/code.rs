@@ -1,0 +1,93 @@
+//! Reading the instructions of a code object's kernels.
+
+use alloc::collections::BTreeMap;
+use alloc::string::ToString;
+use alloc::vec::Vec;
+
+use kdscope_isa::{Decoder, Entry, InstructionSet, Reader, Relocation};
+
+use super::{CodeObject, Kernel};
+use crate::descriptor::{Citation, Code, abridged};
+
+/// A code object's executable sections, as one run of bytes. All places count from its start.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct MachineCode {
+    pub bytes: Vec<u8>,
+    /// Where functions start and sections end: no path may run on across these.
+    pub borders: Vec<usize>,
+    /// The literals that a linker has yet to fill with the address of something else.
+    pub unresolved: Vec<usize>,
+}
+
+impl MachineCode {
+    fn reader(&self, set: InstructionSet) -> Reader<'_> {
+        let unresolved = self.unresolved.iter().map(|&at| Relocation::new(at, None));
+        Reader::new(set, &self.bytes)
+            .with_functions(self.borders.clone())
+            .with_relocations(unresolved.collect())
+    }
+}
+
+impl Kernel {
+    /// Its instruction set, and where and how it starts.
+    fn start(&self) -> Option<(InstructionSet, usize, Entry)> {
+        let (offset, (set, wave)) = self.entry.zip(self.descriptor.instruction_set())?;
+        Some((
+            set,
+            offset,
+            Entry::new(offset, wave).preloading(self.descriptor.preloads()),
+        ))
+    }
+}
+
+impl CodeObject {
+    /// The bytes of code that a scan [`with_code`](super::Scan::with_code) kept.
+    pub fn code_size(&self) -> usize {
+        self.code.bytes.len()
+    }
+
+    /// Follows the code of the kernels at these indices, and adds what it uses to their facts.
+    ///
+    /// This needs a scan [`with_code`](super::Scan::with_code). Kernels that are read in one call share the work.
+    pub fn read_code(&mut self, indices: impl IntoIterator<Item = usize>) {
+        for (index, code) in self.code_of(indices) {
+            self.kernels[index].descriptor.facts.code = Some(code);
+        }
+    }
+
+    /// What [`read_code`](Self::read_code) would add to each kernel's facts, so that threads can share the work.
+    pub fn code_of(&self, indices: impl IntoIterator<Item = usize>) -> Vec<(usize, Code)> {
+        let mut reader = None;
+        let mut read = BTreeMap::new();
+        let code_at = |index: usize| {
+            let kernel = self.kernels.get(index)?;
+            let (set, _, entry) = kernel.start()?;
+            let reader = reader.get_or_insert_with(|| self.code.reader(set));
+            let usage = read
+                .entry(entry)
+                .or_insert_with(|| abridged(reader.usage(entry)));
+            Some((index, kernel.descriptor.code_with(usage.clone())))
+        };
+        indices.into_iter().filter_map(code_at).collect()
+    }
+
+    /// The instructions that a kernel can reach, those of the functions that it calls too, in the order of their bytes.
+    ///
+    /// This needs a scan [`with_code`](super::Scan::with_code), and is empty where there is no code to read.
+    pub fn instructions(&self, index: usize) -> Vec<Citation> {
+        let Some((set, start, entry)) = self.kernels.get(index).and_then(Kernel::start) else {
+            return Vec::new();
+        };
+        let (decoder, bytes) = (Decoder::new(set), &self.code.bytes);
+        let lines = self.code.reader(set).listing(entry).into_iter();
+        let cited = lines.filter_map(|line| {
+            let instruction = line.decode(&decoder, bytes)?;
+            Some(Citation::new(
+                line.offset as i64 - start as i64,
+                bytes[line.offset..][..instruction.length()].to_vec(),
+                instruction.to_string(),
+            ))
+        });
+        cited.collect()
+    }
+}
