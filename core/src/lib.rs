@@ -25,6 +25,7 @@ pub mod binary;
 pub mod descriptor;
 mod launch;
 pub mod layout;
+pub mod library;
 pub mod limits;
 pub mod link;
 mod metadata;

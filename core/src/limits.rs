@@ -5,6 +5,11 @@
 /// Bytes of a demangled name; a longer one stays mangled.
 pub const DEMANGLED_BYTES: usize = 16 << 10;
 
+// Tables
+
+/// Words and conditions in a filter.
+pub const FILTER_TERMS: usize = 64;
+
 // Links
 
 /// Characters in a link's fragment.

@@ -3,7 +3,8 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use kdscope_core::binary::Detail;
-use kdscope_core::report::{COLUMNS, Column, Keys, Summary};
+use kdscope_core::library::{Column, Summary};
+use kdscope_core::report::Keys;
 
 use super::{Status, print_each, print_json, readable, target};
 use crate::args::{Report, Selection};
@@ -23,7 +24,7 @@ pub fn run(arguments: &Report, selection: &Selection, out: &mut Output) -> Resul
         }
         let summary = Summary::unchecked(descriptor);
         upper_bounds += usize::from(summary.resources.occupancy_is_upper_bound);
-        let figure = |it: &Column| it.value(&summary).map_or("-".into(), |it| it.to_string());
+        let figure = |it: &Column| it.number(&summary).map_or("-".into(), |it| it.to_string());
         let name = names
             .entry(descriptor.facts.name.clone())
             .or_insert_with_key(|name| readable(name));
@@ -48,7 +49,15 @@ fn row(
     name: &str,
 ) -> io::Result<()> {
     write!(out, "{target:22}")?;
-    for column in COLUMNS {
+    for id in [
+        "wave_size",
+        "vgprs",
+        "sgprs",
+        "lds_bytes",
+        "scratch_bytes",
+        "occupancy",
+    ] {
+        let column = Column::named(id).map_err(io::Error::other)?;
         let digits = if column.id.ends_with("_bytes") { 6 } else { 0 };
         let width = column.heading.len().max(digits);
         write!(out, " {:>width$}", cell(column))?;

@@ -1,11 +1,12 @@
 //! Two files, kernel by kernel.
 
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::cmp::{Ordering, Reverse};
 
 use super::checks::has_bad_entry;
 use super::diff::{diff, named_values};
-use super::summary::resources;
+use super::summary::{Resources, resources};
 use crate::descriptor::Descriptor;
 
 /// How two files' kernels compare. The numbers are places in the sequences that were given.
@@ -31,9 +32,8 @@ impl FileDiff {
 }
 
 type Entry<'a> = (usize, &'a Descriptor);
-type Order = fn(&Descriptor, &Descriptor) -> Ordering;
 
-fn by_identity(a: &Descriptor, b: &Descriptor) -> Ordering {
+fn by_identity((_, a): &Entry, (_, b): &Entry) -> Ordering {
     (a.target.to_bytes(), &a.facts.name).cmp(&(b.target.to_bytes(), &b.facts.name))
 }
 
@@ -43,23 +43,46 @@ fn compared_bytes(descriptor: &Descriptor) -> [&[u8]; 2] {
     [&bytes[..moving.start], &bytes[moving.end..]]
 }
 
-fn by_content(a: &Descriptor, b: &Descriptor) -> Ordering {
-    by_identity(a, b)
-        .then_with(|| compared_bytes(a).cmp(&compared_bytes(b)))
-        .then_with(|| named_values(a).cmp(named_values(b)))
-        .then(a.facts.wave_size.cmp(&b.facts.wave_size))
-        .then_with(|| has_bad_entry(a).cmp(&has_bad_entry(b)))
+/// All that [`diff`] looks at besides the target: where two are equal, no field differs.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Content<'a> {
+    bytes: [&'a [u8]; 2],
+    unknown: Option<&'a [u8]>,
+    layout: u8,
+    named: Vec<&'a (String, String)>,
+    wave_size: Option<u32>,
+    has_bad_entry: bool,
 }
 
-/// Takes out the entries that `order` finds equal, pairing repeats in the order of their files.
-fn take_pairs<'a>(sides: &mut [Vec<Entry<'a>>; 2], order: Order) -> Vec<[Entry<'a>; 2]> {
+impl<'a> Content<'a> {
+    pub fn of(descriptor: &'a Descriptor) -> Self {
+        Self {
+            bytes: compared_bytes(descriptor),
+            unknown: descriptor.unknown_mask(),
+            layout: descriptor.layout().row().link_number,
+            named: named_values(descriptor).collect(),
+            wave_size: descriptor.facts.wave_size,
+            has_bad_entry: has_bad_entry(descriptor),
+        }
+    }
+}
+
+fn by_content(a: &Entry, b: &Entry) -> Ordering {
+    by_identity(a, b).then_with(|| Content::of(a.1).cmp(&Content::of(b.1)))
+}
+
+/// Takes out the entries that `order` finds equal, pairing repeats in the order of their places.
+pub(crate) fn take_pairs<T: Copy>(
+    sides: &mut [Vec<(usize, T)>; 2],
+    order: impl Fn(&(usize, T), &(usize, T)) -> Ordering,
+) -> Vec<[(usize, T); 2]> {
     for side in sides.iter_mut() {
-        side.sort_unstable_by(|a, b| order(a.1, b.1).then(a.0.cmp(&b.0)));
+        side.sort_unstable_by(|a, b| order(a, b).then(a.0.cmp(&b.0)));
     }
     let [mut left, mut right] = core::mem::take(sides).map(|side| side.into_iter().peekable());
     let mut pairs = Vec::new();
     while let (Some(&a), Some(&b)) = (left.peek(), right.peek()) {
-        match order(a.1, b.1) {
+        match order(&a, &b) {
             Ordering::Less => sides[0].extend(left.next()),
             Ordering::Greater => sides[1].extend(right.next()),
             Ordering::Equal => pairs.extend(left.next().zip(right.next()).map(<[_; 2]>::from)),
@@ -70,9 +93,8 @@ fn take_pairs<'a>(sides: &mut [Vec<Entry<'a>>; 2], order: Order) -> Vec<[Entry<'
     pairs
 }
 
-/// Waves of occupancy outweigh the resources' relative changes, and those the number of bits flipped.
-fn size_of_change(left: &Descriptor, right: &Descriptor) -> u64 {
-    let (a, b) = (resources(left), resources(right));
+/// Waves of occupancy outweigh the resources' relative changes.
+pub(crate) fn size_of_change(a: &Resources, b: &Resources) -> u64 {
     let distance =
         |a: Option<u32>, b: Option<u32>| a.zip(b).map_or(0, |(a, b)| u64::from(a.abs_diff(b)));
     let per_mille = |(a, b): (Option<u32>, Option<u32>)| {
@@ -84,12 +106,13 @@ fn size_of_change(left: &Descriptor, right: &Descriptor) -> u64 {
         (a.lds_bytes, b.lds_bytes),
         (a.scratch_bytes, b.scratch_bytes),
     ];
+    distance(a.occupancy, b.occupancy) << 16 | pairs.map(per_mille).iter().sum::<u64>()
+}
+
+fn flipped_bits(left: &Descriptor, right: &Descriptor) -> u32 {
     let bytes = |side| compared_bytes(side).into_iter().flatten();
-    let bits: u64 = bytes(left)
-        .zip(bytes(right))
-        .map(|(a, b)| u64::from((a ^ b).count_ones()))
-        .sum();
-    distance(a.occupancy, b.occupancy) << 48 | pairs.map(per_mille).iter().sum::<u64>() << 32 | bits
+    let pairs = bytes(left).zip(bytes(right));
+    pairs.map(|(a, b)| (a ^ b).count_ones()).sum()
 }
 
 fn compare(mut sides: [Vec<Entry>; 2]) -> FileDiff {
@@ -104,7 +127,8 @@ fn compare(mut sides: [Vec<Entry>; 2]) -> FileDiff {
                 && side.unknown_mask().is_none()
         };
         if (is_plain(a) && is_plain(b)) || diff(a, b).iter().any(|row| row.change.counts()) {
-            changed.push((Reverse(size_of_change(a, b)), left, right));
+            let size = size_of_change(&resources(a), &resources(b));
+            changed.push((Reverse((size, flipped_bits(a, b))), left, right));
         } else {
             unchanged += 1;
         }

@@ -9,6 +9,7 @@ mod buffer;
 mod checks;
 mod coverage;
 mod diff;
+mod figures;
 mod file_diff;
 mod generations;
 mod kernel;
@@ -37,10 +38,14 @@ pub use starting::{RegisterKind, StartingRegister, starting_registers};
 pub use summary::{Resources, Tile, TileKind, resources, summary};
 pub use witnesses::{Testimony, witnesses};
 
+pub(crate) use figures::figures;
+pub(crate) use file_diff::{Content, size_of_change, take_pairs};
+pub(crate) use occupancy::{Limits, NextWave};
+
 use alloc::string::String;
 
 /// `a`, `a and b`, `a, b and c`.
-fn listed(items: &[&str]) -> String {
+pub(crate) fn listed(items: &[&str]) -> String {
     match items {
         [rest @ .., last] if !rest.is_empty() => alloc::format!("{} and {last}", rest.join(", ")),
         _ => items.concat(),

@@ -23,6 +23,8 @@ pub struct Facts {
     pub producer: Option<String>,
     /// Where the descriptor sits in relation to its code.
     pub placement: Option<Placement>,
+    /// The size of the kernel's function, as its symbol gives it.
+    pub code_bytes: Option<u32>,
     /// The launch to judge the kernel by.
     pub launch: Launch,
     /// A set bit for each bit that holds the assembler's default because the text left its directive out; may be empty.

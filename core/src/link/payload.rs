@@ -89,6 +89,7 @@ fn write_descriptor(out: &mut Writer, descriptor: &Descriptor) {
     if let Some(placement) = &facts.placement {
         out.nested(11, |out| write_placement(out, placement));
     }
+    out.number(20, facts.code_bytes);
     out.number(12, facts.launch.workgroup_size);
     out.number(13, facts.launch.stated_dynamic_lds());
     out.unless_empty(14, &facts.defaults);
@@ -122,6 +123,7 @@ fn read_descriptor(records: &Records) -> Result<Descriptor, Error> {
         metadata: records.nested(9, read_metadata)?,
         producer: records.text(10),
         placement: records.nested(11, read_placement)?,
+        code_bytes: records.number(20)?,
         launch: Launch {
             workgroup_size: records.number(12)?,
             dynamic_lds: records.number(13)?.unwrap_or(0),

@@ -4,7 +4,8 @@ use kdscope_core::analysis::{self, Severity};
 use kdscope_core::binary::{Edit, KernelRef, Piece, WriteBack, WriteError, read};
 use kdscope_core::descriptor::Descriptor;
 use kdscope_core::layout::Layout;
-use kdscope_core::report::{Guess, Summary, assumptions};
+use kdscope_core::library::Summary;
+use kdscope_core::report::{Guess, assumptions};
 
 use crate::{CONTAINERS, find, rodata, with};
 
@@ -57,7 +58,7 @@ fn a_summary_counts_the_findings_of_every_rule() {
         assert_eq!(findings.worst(), Some(analysis::check(&bad)[0].severity));
     }
     let missing = [analysis::missing_descriptor("k")];
-    let findings = kdscope_core::report::Findings::of(&missing);
+    let findings = kdscope_core::library::Findings::of(&missing);
     assert!(findings.has("missing-descriptor"));
     assert_eq!(
         (findings.errors, findings.worst()),

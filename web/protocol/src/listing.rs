@@ -3,7 +3,7 @@
 use kdscope_core::binary::{CodeObject, Notice};
 use kdscope_core::descriptor::{Descriptor, Facts, Metadata};
 use kdscope_core::layout::Layout;
-use kdscope_core::report::Summary;
+use kdscope_core::library::Summary;
 use serde::{Deserialize, Serialize};
 
 /// The next part of a listing. Objects and names are numbered from 0 across the batches.

@@ -1,12 +1,14 @@
 //! Waves per SIMD: the compiler's `; Occupancy:` figure, and how many of those waves are in whole work-groups.
 
 mod advice;
+mod headroom;
 mod model;
 mod sentences;
 
 use alloc::string::String;
 use alloc::vec::Vec;
 
+pub(crate) use headroom::{Limits, NextWave};
 pub(super) use model::{
     LARGEST_WORKGROUP, Model, given_workgroup, largest_workgroup, waves_by_vgprs,
 };
@@ -27,6 +29,13 @@ pub enum Limit {
 }
 
 impl Limit {
+    pub(crate) const ALL: [Self; 4] = [Self::Vgprs, Self::Sgprs, Self::Lds, Self::WorkgroupSize];
+
+    /// The name in the `limiter` column.
+    pub(crate) fn id(self) -> &'static str {
+        ["vgprs", "sgprs", "lds", "workgroup"][self as usize]
+    }
+
     /// The name in a sentence.
     pub fn name(self) -> &'static str {
         ["VGPRs", "SGPRs", "LDS", "work-group size"][self as usize]

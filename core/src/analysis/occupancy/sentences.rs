@@ -99,17 +99,17 @@ fn cut_advice(model: &Model, cuts: &[Cut]) -> String {
         waves => counted(waves, "waves"),
     };
     let (mut real, mut padded) = (Vec::new(), Vec::new());
-    for &Cut { limit, from, to } in cuts {
-        let (used, unit, of) = match limit {
-            Limit::Vgprs => (kernel.used_vgprs(), "VGPRs", ""),
-            Limit::Sgprs => (kernel.used_sgprs(), "SGPRs", ""),
-            _ => (None, "bytes", " of LDS"),
+    for cut @ &Cut { limit, from, to } in cuts {
+        let (unit, of) = match limit {
+            Limit::Lds => ("bytes", " of LDS"),
+            _ => (limit.name(), ""),
         };
-        match used.unwrap_or(from).min(from) {
-            used if used <= to => padded.push(format!("{from} {unit} to {to}")),
-            used => real.push(format!(
-                "{}{of}, from {used} to {to},",
-                counted(used - to, unit)
+        match model.excess(cut) {
+            0 => padded.push(format!("{from} {unit} to {to}")),
+            excess => real.push(format!(
+                "{}{of}, from {} to {to},",
+                counted(excess, unit),
+                to + excess
             )),
         }
     }

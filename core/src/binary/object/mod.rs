@@ -127,6 +127,10 @@ impl<'a> Reader<'a> {
         self.elf.producer = comment.and_then(|(_, strings)| producer(strings));
         self.add_kernels(&symbols)?;
         if self.is_full {
+            let sizes = survive(symbols::code_sizes(&self.file, &symbols))?.unwrap_or_default();
+            for (kernel, size) in self.object.kernels.iter_mut().zip(sizes) {
+                kernel.descriptor.facts.code_bytes = size;
+            }
             self.elf.notes = notes.iter().map(RawNote::describe).collect();
             let entries = self.metadata_entries(&notes);
             self.object.missing = pairing::attach(&mut self.object.kernels, entries);

@@ -4,6 +4,7 @@ use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::vec::Vec;
 
+use hashbrown::HashMap;
 use object::LittleEndian as LE;
 use object::elf::{self, Sym64};
 
@@ -237,6 +238,25 @@ fn offset_of(file: &ElfFile, section: u32, address: u64, layout: Layout) -> Opti
     };
     let end = within.checked_add(layout.size()? as u64)?;
     (end <= size && start.checked_add(end)? <= file.region.len()).then(|| start + within)
+}
+
+/// The size of each kernel's function, where a symbol of its name gives one.
+pub(super) fn code_sizes(file: &ElfFile, kernels: &[KernelSymbol]) -> Parsed<Vec<Option<u32>>> {
+    let mut sizes = HashMap::new();
+    for table in tables(file) {
+        if sizes.len() >= kernels.len() && kernels.iter().all(|it| sizes.contains_key(it.name)) {
+            break;
+        }
+        let mut names = Names::of(file, table)?;
+        for entry in entries(file, table)?.iter().filter(|it| is_function(it)) {
+            sizes.extend(names.get(entry).map(|name| (name, entry.st_size.get(LE))));
+        }
+    }
+    let size = |kernel: &KernelSymbol| u32::try_from(*sizes.get(kernel.name)?).ok();
+    Ok(kernels
+        .iter()
+        .map(|it| size(it).filter(|&size| size > 0))
+        .collect())
 }
 
 /// The offset of the first symbol that no tool writes: one with no name, or in no section but with an address.

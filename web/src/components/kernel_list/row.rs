@@ -1,5 +1,5 @@
 use kdscope_core::analysis::Severity;
-use kdscope_core::report::Summary;
+use kdscope_core::library::Summary;
 use kdscope_state::{Action, COLUMNS, Doubt, File, KernelId, ListColumn, Name, Shared};
 use yew::prelude::*;
 
@@ -69,7 +69,7 @@ pub fn Row(props: &RowProps) -> Html {
 }
 
 fn figure(column: &ListColumn, summary: &Summary) -> Html {
-    let figure = column.figure().value(summary).map(compact);
+    let figure = column.figure().number(summary).map(compact);
     let (text, title) = match (figure, column.doubt(summary)) {
         (None, _) => ("–".into(), None),
         (Some(figure), None) => (figure, None),

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use kdscope_core::analysis::{self, Finding};
 use kdscope_core::binary::{self, CodeObject, KernelRef, NoticeKind};
 use kdscope_core::descriptor::{Descriptor, ProcessorSource, printable};
-use kdscope_core::report::Summary;
+use kdscope_core::library::Summary;
 use kdscope_core::target::Target;
 use kdscope_protocol::{Abridged, Batch, Checked, Object, Row};
 use serde::{Deserialize, Serialize};

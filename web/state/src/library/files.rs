@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use kdscope_core::descriptor::Descriptor;
-use kdscope_core::report::Summary;
+use kdscope_core::library::Summary;
 use kdscope_protocol::Row;
 
 use super::file::{File, FileId, KernelId};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use kdscope_core::analysis::rules;
-use kdscope_core::report::Findings;
+use kdscope_core::library::Findings;
 use kdscope_core::target::Target;
 use memchr::memmem::Finder;
 
@@ -121,7 +121,7 @@ fn sort(library: &Library, query: &Query) -> Vec<KernelId> {
         }
         Sort::Column(column) => {
             let figure = column.figure();
-            rows.map(|(id, _, row)| (figure.value(library.summary_of(id, row)), id))
+            rows.map(|(id, _, row)| (figure.number(library.summary_of(id, row)), id))
                 .collect()
         }
     };

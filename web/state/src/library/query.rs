@@ -1,13 +1,13 @@
 //! What the user asks of the kernel list.
 
 use kdscope_core::analysis::Severity;
-use kdscope_core::report::{self, Findings, Summary};
+use kdscope_core::library::{self, Findings, Summary};
 use kdscope_core::target::Target;
 
 /// One of the core's columns, as the list beside a descriptor shows it.
 #[derive(Debug, PartialEq)]
 pub struct ListColumn {
-    /// Its id in [`report::COLUMNS`].
+    /// Its id in [`library::COLUMNS`].
     id: &'static str,
     /// Short enough for a narrow list.
     pub heading: &'static str,
@@ -25,8 +25,8 @@ pub static COLUMNS: &[ListColumn] = &[
 ];
 
 impl ListColumn {
-    pub fn figure(&self) -> &'static report::Column {
-        let column = report::COLUMNS.iter().find(|column| column.id == self.id);
+    pub fn figure(&self) -> &'static library::Column {
+        let column = library::COLUMNS.iter().find(|column| column.id == self.id);
         column.expect("the core has each of the list's columns")
     }
 

@@ -79,7 +79,7 @@ fn a_row_follows_its_edits_and_their_undoing() {
     let figures = |browser: &Browser| {
         let kernel = browser.state.visible_kernel().unwrap();
         let summary = browser.state.workspace.library.summary(kernel).unwrap();
-        Vec::from_iter(COLUMNS.iter().map(|column| column.figure().value(summary)))
+        Vec::from_iter(COLUMNS.iter().map(|column| column.figure().number(summary)))
     };
     let before = figures(&browser);
     browser.type_in("group_segment_fixed_size", "4096");

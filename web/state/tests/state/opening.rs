@@ -154,7 +154,7 @@ fn the_list_is_filtered_and_sorted_worst_first() {
         let query = Query::default().sorted_by(Sort::Column(column));
         let mut figures: Vec<_> = ask(query)
             .iter()
-            .map(|it| column.figure().value(it))
+            .map(|it| column.figure().number(it))
             .collect();
         assert_eq!(figures.len(), 19);
         // Unknown figures come last.

@@ -1,7 +1,7 @@
 //! Answers jobs as the worker does, from files in memory.
 
 use kdscope_core::binary::{self, Detail, Item, Scan};
-use kdscope_core::report::Summary;
+use kdscope_core::library::Summary;
 use kdscope_core::text;
 use kdscope_protocol::{Batch, Checked, Job, Object, Reply, Row};
 use kdscope_state::JobInput;

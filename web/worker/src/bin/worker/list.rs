@@ -6,8 +6,8 @@ use std::mem::take;
 use foldhash::fast::FixedState;
 use js_sys::Date;
 use kdscope_core::binary::{self, CodeObject, Detail, Item, Location, NoticeKind, Scan};
+use kdscope_core::library::Summary;
 use kdscope_core::limits;
-use kdscope_core::report::Summary;
 use kdscope_protocol::{Batch, Checked, Checksums, Object, Reply, Row};
 
 use crate::file::{CHANGED, File, Outcome};

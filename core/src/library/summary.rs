@@ -1,37 +1,73 @@
-//! A kernel as a row of a list.
-//!
-//! A new column is a row of [`COLUMNS`], and a member of [`Summary`] if that lacks its figure.
+//! A kernel's figures.
 
 use alloc::string::String;
 
-use crate::analysis::{self, Finding, Resources, Rule, Severity};
+use crate::analysis::{self, Finding, Limits, NextWave, Resources, Rule, Severity};
 use crate::descriptor::{Descriptor, Facts, Metadata};
+
+/// How far a kernel has been read. A large file's columns arrive in this order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Stage {
+    /// Its name, target and bytes.
+    #[default]
+    Descriptor,
+    /// Its metadata too.
+    Metadata,
+    /// All that will be read, and the checks have run on it.
+    Complete,
+}
 
 /// The figures of one kernel, small enough to keep for a million of them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Summary {
+    /// A figure that is missing is still to come if its column's stage is later than this.
+    pub stage: Stage,
     /// What it takes.
     pub resources: Resources,
     /// What the checks found, if they ran.
     pub findings: Option<Findings>,
+    pub(crate) used_vgprs: Option<u32>,
+    pub(crate) used_sgprs: Option<u32>,
+    pub(crate) vgpr_spills: Option<u32>,
+    pub(crate) sgpr_spills: Option<u32>,
+    pub(crate) code_bytes: Option<u32>,
+    pub(crate) limits: Option<Limits>,
+    pub(crate) next_wave: Option<NextWave>,
 }
 
 impl Summary {
     /// Every figure, and the findings.
     pub fn of(descriptor: &Descriptor) -> Self {
+        Self::unchecked(descriptor).with_findings(&analysis::check(descriptor))
+    }
+
+    /// The same for a kernel whose code is yet to be read, which may add findings.
+    pub fn before_code(descriptor: &Descriptor) -> Self {
         Self {
-            findings: Some(Findings::of(&analysis::check(descriptor))),
-            ..Self::unchecked(descriptor)
+            stage: Stage::Metadata,
+            ..Self::of(descriptor)
         }
     }
 
     /// Every figure, without the time that the checks take.
     pub fn unchecked(descriptor: &Descriptor) -> Self {
+        let figures = analysis::figures(descriptor);
+        let metadata = descriptor.facts.metadata.as_ref();
         Self {
-            resources: analysis::resources(descriptor),
+            stage: Stage::Metadata,
+            resources: figures.resources,
             findings: None,
+            used_vgprs: figures.used_vgprs,
+            used_sgprs: figures.used_sgprs,
+            vgpr_spills: metadata.and_then(|it| it.vgpr_spills),
+            sgpr_spills: metadata.and_then(|it| it.sgpr_spills),
+            code_bytes: descriptor.facts.code_bytes,
+            limits: figures.limits,
+            next_wave: figures.next_wave,
         }
     }
 
@@ -49,39 +85,18 @@ impl Summary {
         };
         Self {
             resources,
-            findings: None,
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn with_findings(self, findings: &[Finding]) -> Self {
+        Self {
+            stage: Stage::Complete,
+            findings: Some(Findings::of(findings)),
+            ..self
         }
     }
 }
-
-/// One figure of a kernel list.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Column {
-    /// The stable id, such as `lds_bytes`.
-    pub id: &'static str,
-    /// A word to put above it.
-    pub heading: &'static str,
-    read: fn(&Summary) -> Option<u32>,
-}
-
-impl Column {
-    /// The figure, where it applies and is known.
-    pub fn value(&self, summary: &Summary) -> Option<u32> {
-        (self.read)(summary)
-    }
-}
-
-/// The columns that hold a number, in the order in which they are shown.
-#[rustfmt::skip]
-pub static COLUMNS: &[Column] = &[
-    Column { id: "wave_size", heading: "Wave", read: |it| it.resources.wave_size },
-    Column { id: "vgprs", heading: "VGPRs", read: |it| it.resources.vgprs },
-    Column { id: "sgprs", heading: "SGPRs", read: |it| it.resources.sgprs },
-    Column { id: "lds_bytes", heading: "LDS", read: |it| it.resources.lds_bytes },
-    Column { id: "scratch_bytes", heading: "Scratch", read: |it| it.resources.scratch_bytes },
-    Column { id: "occupancy", heading: "Occupancy", read: |it| it.resources.occupancy },
-];
 
 /// Findings without their messages.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -125,7 +140,8 @@ impl Findings {
 
     /// The rules that fired.
     pub fn rules(self) -> impl Iterator<Item = &'static Rule> {
-        let places = analysis::rules().iter().enumerate();
+        let last = (u64::BITS - self.fired.leading_zeros()) as usize;
+        let places = analysis::rules().iter().take(last).enumerate();
         places.filter_map(move |(place, rule)| (self.fired >> place & 1 == 1).then_some(rule))
     }
 }

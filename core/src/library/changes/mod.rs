@@ -1,0 +1,110 @@
+//! What a new build made worse, and what better.
+
+mod fields;
+mod headline;
+mod matching;
+mod verdict;
+
+use alloc::vec::Vec;
+use core::cmp::Reverse;
+
+pub use fields::CommonChange;
+pub use headline::{Headline, Trend};
+pub use matching::OneSided;
+pub use verdict::{KernelChange, Shift, Verdict};
+
+use super::{Column, Row, RowTarget};
+use crate::analysis::Content;
+use crate::descriptor::Descriptor;
+use crate::target::Target;
+
+/// One side of a comparison: each kernel's row, and its descriptor with at least the
+/// [abridged](crate::descriptor::Facts::abridged) facts.
+pub type Build = [(Row, Descriptor)];
+
+/// What the user says about a comparison.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Matching {
+    /// Targets to compare with one another, as before and after: gfx90a with gfx942.
+    pub targets: Vec<(Target, Target)>,
+    /// Columns in which a change counts even if neither the descriptor nor the verdict shows it, such as `code_bytes`.
+    pub watched: Vec<&'static Column>,
+}
+
+/// Two builds, kernel by kernel.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// The kernels that are not the same: by verdict, and the largest change first.
+    pub changes: Vec<KernelChange>,
+    /// The totals.
+    pub headline: Headline,
+    /// The fields that changed in nearly every kernel. No kernel's own fields repeat them.
+    pub common: Vec<CommonChange>,
+    /// The targets that were compared although they differ, as before and after.
+    pub matched_targets: Vec<(RowTarget, RowTarget)>,
+    /// The targets that only one side has. Their kernels are not among the changes.
+    pub one_sided: Vec<OneSided>,
+}
+
+impl Comparison {
+    /// Matches kernels by name and target, and judges each pair. An entry offset that merely moved is no change.
+    ///
+    /// Targets that differ only in xnack or sramecc are matched where no equal one is left.
+    pub fn new(before: &Build, after: &Build, matching: &Matching) -> Self {
+        let builds = [before, after];
+        let contents = builds.map(|build| build.iter().map(|(_, it)| Content::of(it)).collect());
+        let matched = matching::pair(builds, &contents, &matching.targets);
+        let mut differences = fields::Differences::default();
+        let (mut changes, mut same) = (Vec::new(), 0);
+        for &(old, new) in &matched.pairs {
+            let fields = differences.between(
+                [&before[old], &after[new]],
+                [&contents[0][old], &contents[1][new]],
+            );
+            let sides = [(old, &before[old].0), (new, &after[new].0)];
+            let change = KernelChange::paired(sides, fields);
+            let counts = |shift: Shift| {
+                shift.column.decides_verdict() || matching.watched.contains(&shift.column)
+            };
+            if change.fields.is_empty() && !change.shifts().any(counts) {
+                same += 1;
+            } else {
+                changes.push(change);
+            }
+        }
+        changes.sort_by_cached_key(|change| (change.verdict, Reverse(change.weight())));
+        let common = differences.common();
+        fields::leave_out(&common, &mut changes);
+        let removed = matched.removed.iter();
+        changes.extend(removed.map(|&old| KernelChange::removed(old, &before[old].0)));
+        let added = matched.added.iter();
+        changes.extend(added.map(|&new| KernelChange::added(new, &after[new].0)));
+        let rows = |&(old, new): &(usize, usize)| [&before[old].0, &after[new].0];
+        Self {
+            headline: Headline::of(&changes, same, matched.pairs.iter().map(rows)),
+            changes,
+            common,
+            matched_targets: matched.targets,
+            one_sided: matched.one_sided,
+        }
+    }
+
+    /// The kernels of the targets that only one side has, each as added or removed.
+    pub fn one_sided_changes<'a>(
+        &'a self,
+        before: &'a Build,
+        after: &'a Build,
+    ) -> impl Iterator<Item = KernelChange> {
+        self.one_sided.iter().flat_map(move |target| {
+            target
+                .places
+                .iter()
+                .map(move |&place| match target.is_added {
+                    true => KernelChange::added(place, &after[place].0),
+                    false => KernelChange::removed(place, &before[place].0),
+                })
+        })
+    }
+}

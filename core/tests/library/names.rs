@@ -1,0 +1,88 @@
+use kdscope_core::library::{Labels, Name, group};
+
+use super::*;
+
+fn named(names: &[&str]) -> Vec<Row> {
+    rows(names.iter().map(|name| kernel(name, "gfx90a")))
+}
+
+fn labels(names: &[&str]) -> Vec<String> {
+    let rows = named(names);
+    let labels = Labels::new(&rows);
+    let each = rows.iter().map(|row| labels.of(&row.name));
+    each.map(|it| format!("{}|{}", it.stem, it.rest)).collect()
+}
+
+#[test]
+fn a_template_is_the_name_before_its_arguments() {
+    for (symbol, template) in [
+        ("_Z4gemmIfLi128EEvPT_", "gemm"),
+        ("_ZN12_GLOBAL__N_14fillEPf", "(anonymous namespace)::fill"),
+        (
+            "_ZN1a12_GLOBAL__N_14fillIiEEvPT_",
+            "a::(anonymous namespace)::fill",
+        ),
+        ("plain", "plain"),
+        ("", "(unnamed)"),
+    ] {
+        assert_eq!(Name::new(symbol.into()).template(), template);
+    }
+}
+
+#[test]
+fn groups_keep_the_order_of_their_first_lines() {
+    let rows = rows([
+        kernel("_Z1aIiEvv", "gfx90a").vgprs(16),
+        kernel("b", "gfx90a"),
+        kernel("_Z1aIfEvv", "gfx942").vgprs(64),
+    ]);
+    let groups = group(&rows, &[1, 2, 0]);
+    let each = groups.iter().map(|it| (it.template(), &it.places[..]));
+    assert_eq!(each.collect::<Vec<_>>(), [("b", &[1][..]), ("a", &[2, 0])]);
+    assert_eq!(groups[1].range(&rows, column("vgprs")), Some(16..=64));
+}
+
+#[test]
+fn labels_keep_what_differs() {
+    assert_eq!(
+        labels(&["_Z1aIiEvPT_", "_Z1aIfEvPT_", "_Z1bPi", "_Z1bPf", "_Z1cPi"]),
+        ["a|<int>", "a|<float>", "b|(int*)", "b|(float*)", "|c"]
+    );
+    let long = |tile, unroll| {
+        format!(
+            "Cijk_Ailk_Bljk_HHS_BH_MT{tile}_MI16x16x16x1_SN_1LDSB0_APM1_U{unroll}_WG32_4_1_WGM8_ABV0"
+        )
+    };
+    assert_eq!(
+        labels(&[&long("64x64", 2), &long("128x64", 2), &long("64x64", 4)]),
+        [
+            "Cijk_|…_MT64x64_…_U2_…",
+            "Cijk_|…_MT128x64_…_U2_…",
+            "Cijk_|…_MT64x64_…_U4_…"
+        ]
+    );
+}
+
+#[test]
+fn different_names_never_get_one_label() {
+    let words = [
+        "block_reduce_config",
+        "float",
+        "rocprim::tuple<long long>",
+        "4",
+    ];
+    let mut random = fastrand::Rng::with_seed(2);
+    for _ in 0..300 {
+        let name = |_| {
+            let arguments = (0..random.usize(2..6)).map(|_| random.choice(words).unwrap());
+            format!(
+                "some::namespace::kernel<{}>(int)",
+                Vec::from_iter(arguments).join(", ")
+            )
+        };
+        let names = std::collections::BTreeSet::from_iter((0..3).map(name));
+        let labels = labels(&Vec::from_iter(names.iter().map(String::as_str)));
+        let distinct = std::collections::BTreeSet::from_iter(&labels);
+        assert_eq!(distinct.len(), names.len(), "{names:?} {labels:?}");
+    }
+}

@@ -1,0 +1,136 @@
+use kdscope_core::binary;
+use kdscope_core::library::{COLUMNS, Filter, Overview, Sort, Stage, Value};
+
+use super::*;
+
+fn cells(rows: &[Row], id: &str) -> Vec<String> {
+    rows.iter().map(|row| column(id).text(row)).collect()
+}
+
+#[test]
+fn every_id_names_its_own_column() {
+    for own in COLUMNS {
+        assert_eq!(column(&own.id.to_uppercase()), own);
+    }
+    assert_eq!(
+        Column::named("spills").unwrap_err().to_string(),
+        "there is no column \"spills\"; did you mean vgpr_spills or sgpr_spills?"
+    );
+}
+
+#[test]
+fn cells_are_written_for_people() {
+    let rows = library();
+    assert_eq!(cells(&rows, "occupancy"), ["2", "8", "1", "2"]);
+    assert_eq!(cells(&rows, "vgprs"), ["176", "8", "8", "256"]);
+    assert_eq!(cells(&rows, "scratch"), ["16 B", "0", "0", "1,952 B"]);
+    assert_eq!(cells(&rows, "lds"), ["0", "0", "58 KiB", "0"]);
+    assert_eq!(cells(&rows, "limiter"), ["vgprs", "", "lds", "vgprs"]);
+    assert_eq!(cells(&rows, "sgpr_spills"), ["–"; 4]);
+}
+
+#[test]
+fn limited_by_says_what_to_cut() {
+    let mut padded = kernel("k", "gfx90a").vgprs(256);
+    padded.metadata().vgprs = Some(20);
+    let mut rows = library();
+    rows.extend(super::rows([
+        kernel("k", "gfx90a").vgprs(169).lds(32 << 10),
+        padded,
+    ]));
+    assert_eq!(
+        cells(&rows, "advice"),
+        [
+            "VGPRs: 3 fewer give 3",
+            "",
+            "LDS: 26 KiB less gives 2",
+            "VGPRs: 88 fewer give 3",
+            "VGPRs and LDS: 1 fewer VGPR and 11 KiB less LDS give 3",
+            "VGPRs: the count is padded; less gives 3",
+        ]
+    );
+}
+
+#[test]
+fn a_column_is_pending_until_its_stage() {
+    let Kernel(descriptor) = kernel("k", "gfx90a").spills(1);
+    let row = |summary| Names::default().row("f".into(), &descriptor, summary);
+    let rows =
+        [Summary::before_metadata, Summary::unchecked, Summary::of].map(|it| row(it(&descriptor)));
+    let values = |id| rows.each_ref().map(|row| column(id).value(row));
+    use Value::{Number, Pending, Unknown};
+    assert_eq!(values("vgprs"), [Number(8), Number(8), Number(8)]);
+    assert_eq!(values("vgpr_spills"), [Pending, Number(1), Number(1)]);
+    assert_eq!(values("code_bytes"), [Pending, Unknown, Unknown]);
+    assert_eq!(values("errors"), [Pending, Pending, Number(0)]);
+
+    let select = |text| {
+        let found = Filter::parse(text).unwrap().select(&rows, &all(&rows));
+        (found.places, found.undecided)
+    };
+    assert_eq!(select("vgpr_spills>0"), (vec![1, 2], 1));
+    assert_eq!(select("errors>0"), (vec![], 2));
+    assert_eq!(select("errors>0 vgprs>8"), (vec![], 0));
+    assert_eq!(select("errors>0 other"), (vec![], 0));
+    let overview = Overview::of(&rows, &all(&rows));
+    assert!(overview.counts[0].is_pending && !overview.counts[1].is_pending);
+    assert_eq!(overview.stage, Some(Stage::Descriptor));
+}
+
+#[test]
+fn a_sort_puts_the_worst_first_and_the_unknown_last() {
+    let mut rows = library();
+    let mut stripped = kernel("bare", "gfx900");
+    stripped.0.facts.metadata = None;
+    rows.extend(super::rows([stripped]));
+    let sorted = |text: &str| names(&rows, &text.parse::<Sort>().unwrap().order(&rows));
+    assert_eq!(sorted("vgpr_spills"), "scan gemm fill tile bare");
+    assert_eq!(sorted("vgpr_spills:asc"), "fill tile gemm scan bare");
+    assert_eq!(sorted("occupancy"), "tile gemm scan fill bare");
+    assert_eq!(sorted("demangled"), "bare fill gemm scan tile");
+    assert_eq!(sorted("name:desc"), "tile scan fill bare gemm");
+    assert_eq!(sorted("target"), "bare gemm tile fill scan");
+    assert_eq!(sorted("advice"), "gemm scan tile fill bare");
+}
+
+#[test]
+fn each_count_and_bar_is_what_a_click_on_it_finds() {
+    let rows = library();
+    let overview = Overview::of(&rows, &all(&rows));
+    let counts = overview.counts.iter().map(|it| (it.kernels, &*it.remark));
+    assert_eq!(
+        counts.collect::<Vec<_>>(),
+        [
+            (2, "worst: 412"),
+            (2, "worst: 1,952 B"),
+            (1, "8 registers or fewer"),
+            (0, ""),
+            (0, "")
+        ]
+    );
+    let bars = overview.histogram.iter().map(|bar| bar.kernels);
+    assert_eq!(bars.collect::<Vec<_>>(), [1, 2, 0, 0, 0, 0, 0, 1]);
+    for bar in &overview.histogram {
+        let filter = Filter::parse(&bar.term).unwrap();
+        assert_eq!(filter.select(&rows, &all(&rows)).places.len(), bar.kernels);
+    }
+    assert_eq!(overview.targets.len(), 3);
+}
+
+#[test]
+fn code_bytes_is_the_size_of_the_function() {
+    let sizes = |file| {
+        let contents = binary::read(file);
+        let sizes = contents.descriptors().map(|it| it.facts.code_bytes);
+        sizes.collect::<Vec<_>>()
+    };
+    // As `llvm-readelf --symbols` prints them, where 0 stands for no size.
+    assert_eq!(
+        sizes(include_bytes!("../fixtures/binaries/v5.o")),
+        [Some(76), Some(4)]
+    );
+    assert_eq!(
+        sizes(include_bytes!("../fixtures/binaries/stripped.co")),
+        [None, None]
+    );
+}
