@@ -105,6 +105,20 @@ test.describe("a pasted gfx90a descriptor", () => {
     }
   });
 
+  test("a count's input has focus before the next key, however slow the render", async ({ page }) => {
+    const count = row(page, VGPRS).getByRole("button");
+    const focused = await count.evaluate(async (button: HTMLElement) => {
+      await new Promise((idle) => setTimeout(idle));
+      // Yew puts effects off to a later task once a render has taken 16 ms.
+      let now = Date.now();
+      Date.now = () => (now += 20);
+      button.click();
+      for (let microtask = 0; microtask < 100; microtask++) await Promise.resolve();
+      return document.activeElement?.ariaLabel;
+    });
+    expect(focused).toBe("Number of VGPRs");
+  });
+
   test("undo, redo and revert", async ({ page }) => {
     await editor(page, SGPRS).fill("0");
     await editor(page, "compute_pgm_rsrc1.float_round_mode_32").selectOption("1");

@@ -23,6 +23,11 @@ fn entries_of(kind: Kind) -> impl Iterator<Item = &'static Entry> {
     ENTRIES.iter().filter(move |entry| entry.kind == kind)
 }
 
+/// `None` where nothing is asked.
+fn results_for(search: &str) -> Option<Vec<Entry>> {
+    (!search.trim().is_empty()).then(|| teach::search(search))
+}
+
 #[derive(PartialEq, Properties)]
 pub struct ReferencePageProps {
     pub address: AttrValue,
@@ -61,9 +66,12 @@ fn Navigation(
     }: &NavigationProps,
 ) -> Html {
     let on_change = use_dispatch().callback(Action::SearchReference);
-    let results = (!search.trim().is_empty()).then(|| teach::search(search));
-    let best = results.iter().flatten().next().map(|it| href(&it.address));
-    let on_enter = move |()| best.iter().for_each(|href| address::follow(href));
+    let results = results_for(search);
+    let on_enter = |text: String| {
+        if let Some(best) = results_for(&text).iter().flatten().next() {
+            address::follow(&href(&best.address));
+        }
+    };
     let open_kind = current.map_or(Kind::Layout, |entry| entry.kind);
     let list = match results.as_deref() {
         None => html! {

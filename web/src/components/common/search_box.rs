@@ -9,15 +9,15 @@ pub struct SearchBoxProps {
     pub hint: AttrValue,
     pub value: AttrValue,
     pub on_change: Callback<String>,
+    /// Gets the box's text, which may be ahead of the last render.
     #[prop_or_default]
-    pub on_enter: Callback<()>,
+    pub on_enter: Callback<String>,
 }
 
 /// The box that the `/` key goes to. A page has one at most.
 #[component]
 pub fn SearchBox(props: &SearchBoxProps) -> Html {
-    let text_of = |event: InputEvent| event.target_unchecked_into::<HtmlInputElement>().value();
-    let if_enter = |event: KeyboardEvent| (event.key() == "Enter").then_some(());
+    let if_enter = |event: KeyboardEvent| (event.key() == "Enter").then(|| text_of(&event));
     let on_key = props.on_enter.filter_reform(if_enter);
     html! {
         <input
@@ -29,10 +29,14 @@ pub fn SearchBox(props: &SearchBoxProps) -> Html {
             autocomplete="off"
             autocapitalize="off"
             value={&props.value}
-            oninput={props.on_change.reform(text_of)}
+            oninput={props.on_change.reform(|event: InputEvent| text_of(&event))}
             onkeydown={move |event| _ = on_key.emit(event)}
         />
     }
+}
+
+fn text_of(event: &Event) -> String {
+    event.target_unchecked_into::<HtmlInputElement>().value()
 }
 
 pub fn focus_search_box() {
