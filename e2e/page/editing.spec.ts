@@ -109,7 +109,7 @@ test.describe("a pasted gfx90a descriptor", () => {
     const count = row(page, VGPRS).getByRole("button");
     const focused = await count.evaluate(async (button: HTMLElement) => {
       await new Promise((idle) => setTimeout(idle));
-      // Yew puts effects off to a later task once a render has taken 16 ms.
+      // Yew's default scheduler leaves the rest for a later task once a render has taken 16 ms.
       let now = Date.now();
       Date.now = () => (now += 20);
       button.click();

@@ -2,16 +2,22 @@
 
 mod runtime;
 
+use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use crate::browser::dom;
-use crate::components::{Dispatch, Shell, use_prompt_effect, use_window_event};
+use crate::components::{Dispatch, Shell, use_window_event};
 use runtime::Runtime;
 
 #[component]
 pub fn App() -> Html {
     let redraw = use_force_update();
-    let runtime = use_memo((), |()| Runtime::start(move || redraw.force_update()));
+    // Rendering waits until the event's handlers are done with the elements.
+    let redraw = move || {
+        let redraw = redraw.clone();
+        spawn_local(async move { redraw.force_update() });
+    };
+    let runtime = use_memo((), |()| Runtime::start(redraw));
     let runtime = Runtime::clone(&runtime);
     let dispatch = use_callback((), {
         let runtime = runtime.clone();
@@ -36,7 +42,7 @@ pub fn App() -> Html {
         let guard = has_unsaved_edits.then(|| dom::listen("beforeunload", Event::prevent_default));
         move || drop(guard)
     });
-    use_prompt_effect(state.clone(), move || runtime.rendered());
+    use_effect(move || runtime.rendered());
 
     html! {
         <ContextProvider<Dispatch> context={Dispatch::new(dispatch)}>

@@ -1,6 +1,5 @@
 use kdscope_state::Action;
 use wasm_bindgen::JsCast;
-use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use crate::browser::dom;
@@ -43,21 +42,10 @@ where
     E: JsCast,
     F: Fn(&E) + 'static,
 {
-    // An effect could come too late for the first event: see `use_prompt_effect`.
-    use_memo(name, move |name| {
-        dom::listen(name, move |event| {
+    use_effect_with(name, move |name| {
+        let listener = dom::listen(name, move |event| {
             event.dyn_ref().into_iter().for_each(&handle)
-        })
+        });
+        move || drop(listener)
     });
-}
-
-/// Runs after each render with new `deps`, before the user's next input. After a slow render Yew
-/// lets input in ahead of `use_effect`, so focus that is moved there would miss a keystroke.
-#[hook]
-pub fn use_prompt_effect<D, F>(deps: D, work: F)
-where
-    D: PartialEq + 'static,
-    F: FnOnce() + 'static,
-{
-    use_memo(deps, |_| spawn_local(async { work() }));
 }

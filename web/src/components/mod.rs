@@ -24,7 +24,7 @@ mod top_bar;
 mod window_input;
 
 pub use editor::reveal_field;
-pub use hooks::{Dispatch, use_prompt_effect, use_window_event};
+pub use hooks::{Dispatch, use_window_event};
 pub use paste_box::focus_paste_box;
 pub use shell::Shell;
 pub use top_bar::pick_files;

@@ -2,7 +2,7 @@ use kdscope_state::{Draft, Edit, Input};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use crate::components::hooks::{use_dispatch, use_prompt_effect};
+use crate::components::hooks::use_dispatch;
 
 #[derive(PartialEq, Properties)]
 pub struct LiveInputProps {
@@ -30,13 +30,10 @@ pub struct LiveInputProps {
 #[component]
 pub fn LiveInput(props: &LiveInputProps) -> Html {
     let (dispatch, node) = (use_dispatch(), use_node_ref());
-    use_prompt_effect(props.autofocus, {
-        let node = props.autofocus.then(|| node.clone());
-        move || {
-            if let Some(input) = node.and_then(|node| node.cast::<HtmlInputElement>()) {
-                _ = input.focus();
-                input.select();
-            }
+    use_effect_with((node.clone(), props.autofocus), |(node, autofocus)| {
+        if let Some(input) = node.cast::<HtmlInputElement>().filter(|_| *autofocus) {
+            _ = input.focus();
+            input.select();
         }
     });
     let input = props.input.clone();

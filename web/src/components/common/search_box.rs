@@ -9,7 +9,7 @@ pub struct SearchBoxProps {
     pub hint: AttrValue,
     pub value: AttrValue,
     pub on_change: Callback<String>,
-    /// Gets the box's text, which may be ahead of the last render.
+    /// Gets the box's text.
     #[prop_or_default]
     pub on_enter: Callback<String>,
 }
