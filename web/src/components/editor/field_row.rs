@@ -87,7 +87,10 @@ pub fn FieldRow(FieldRowProps { field, mark }: &FieldRowProps) -> Html {
             <td class="field-editor">{ editor(field, &dispatch) }</td>
             <td class="field-meaning">
                 { meaning(field) }
-                { field.remark.as_ref().map(remark) }
+                // As an `Option`, it would shift its siblings and so replace the input being typed in.
+                if let Some(it) = &field.remark {
+                    { remark(it) }
+                }
                 if let Some(severity) = field.problem {
                     <SeverityMark {severity} />
                 }

@@ -97,12 +97,16 @@ fn WordCard(
         <form class="card word" method="dialog">
             <header class="row">
                 <h2>{ if is_shared { "Whole numbers".into() } else { first.id() } }</h2>
-                { drawn.map(|word| hex_editor(decoded, word, is_shared)) }
+                if let Some(word) = drawn {
+                    { hex_editor(decoded, word, is_shared) }
+                }
             </header>
             if let Some(caveat) = first.caveat() {
                 <p class="warning">{ caveat }</p>
             }
-            { drawn.map(|word| strip(decoded, marks, word)) }
+            if let Some(word) = drawn {
+                { strip(decoded, marks, word) }
+            }
             if is_constant {
                 { generations.clone() }
             }
