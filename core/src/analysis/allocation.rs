@@ -83,10 +83,8 @@ impl<'a> Kernel<'a> {
 
     /// The least VGPR count that would hold the code, as a compiler counts.
     pub fn least_vgprs_for(&self, code: &Usage) -> u32 {
-        match (self.processor.agprs(), code.agprs()) {
-            (Agprs::Unified, agprs @ 1..) => code.vgprs().max(1).next_multiple_of(4) + agprs,
-            (_, agprs) => code.vgprs().max(agprs),
-        }
+        let vgprs = code.vgprs().max(code.agprs().min(1));
+        self.processor.vgprs_with_agprs(vgprs, code.agprs())
     }
 }
 
@@ -141,6 +139,9 @@ fn span(registers: Range<u32>, kind: SpanKind, label: &'static str) -> Span {
 /// The VGPRs and, where the descriptor sizes them, the SGPRs.
 pub fn allocation(descriptor: &Descriptor) -> Vec<Strip> {
     let kernel = Kernel::new(descriptor);
+    if kernel.rests_on_counts() {
+        return Vec::new();
+    }
     let mut strips = Vec::from_iter([vgprs(&kernel), sgprs(&kernel)].into_iter().flatten());
     for strip in &mut strips {
         strip.spans.retain(|span| !span.registers.is_empty());

@@ -60,7 +60,9 @@ fn vgprs(kernel: &Kernel) -> Budget {
     let (processor, lanes) = (kernel.processor, kernel.lanes);
     let (used, allocated) = (kernel.used_vgprs(), kernel.allocated_vgprs());
     let field = kernel.id(Setting::Vgprs);
-    let encoded = kernel.vgprs.filter(|_| field.is_some());
+    let encoded = kernel
+        .vgprs
+        .filter(|_| field.is_some() && !kernel.rests_on_counts());
     let counts = match processor.agprs() {
         Agprs::Unified => ", AGPRs included",
         Agprs::Separate => ": the larger of VGPRs and AGPRs",
@@ -226,7 +228,7 @@ fn sgprs(kernel: &Kernel) -> Budget {
         rows.push(tile(pair.name(), value.into(), why, None));
     }
     let (encoded, allocated) = (
-        kernel.sgprs.filter(|_| field.is_some()),
+        kernel.sgprs.filter(|_| kernel.encodes(Setting::Sgprs)),
         kernel.allocated_sgprs(),
     );
     rows.push(in_blocks("Encoded", encoded, 8, field.clone()));

@@ -32,6 +32,9 @@ pub fn coverage(descriptor: &Descriptor) -> Coverage {
         _ if !descriptor.layout().describes_code() => {
             "Checked against the processor's rules.".into()
         }
+        _ if descriptor.is_counts_only() => {
+            "Only counts are known, and they were checked against the processor's limits.".into()
+        }
         Ok(code) if code.is_whole() => {
             format!("Checked against all of the code{and_metadata} and the processor's limits.")
         }

@@ -8,8 +8,9 @@ use core::fmt;
 use core::ops::Range;
 
 use super::checks::has_bad_entry;
+use super::kernel::Kernel;
 use super::summary::resources;
-use crate::descriptor::{Descriptor, counted, printable};
+use crate::descriptor::{Descriptor, Metadata, Origin, counted, printable};
 use crate::layout::{Role, Setting, Slot};
 
 /// How a field compares.
@@ -158,7 +159,13 @@ fn candidates(descriptor: &Descriptor, other: &Descriptor) -> Vec<Candidate> {
     }
     // A pasted list has no metadata, which is no difference.
     let is_comparable = descriptor.bytes().is_empty() || other.facts.metadata.is_some();
-    for (key, value) in named_values(descriptor).filter(|_| is_comparable) {
+    let named = named_values(descriptor).filter(|_| is_comparable).cloned();
+    // Where a side has no bits, the counts that both give are all there is to compare.
+    let has_no_bits = is_compared_by_counts(descriptor) || is_compared_by_counts(other);
+    let counts = (counts(descriptor).into_iter().zip(counts(other)))
+        .filter(|(_, theirs)| has_no_bits && theirs.1.is_some())
+        .filter_map(|((id, own), _)| Some((id.into(), format!("{}", own?))));
+    for (key, value) in &Vec::from_iter(named.chain(counts)) {
         let (id, value) = (String::from(printable(key)), String::from(printable(value)));
         let side = Side {
             id: id.clone(),
@@ -175,6 +182,26 @@ fn candidates(descriptor: &Descriptor, other: &Descriptor) -> Vec<Candidate> {
         });
     }
     found
+}
+
+/// PAL's shaders without registers have their counts among their named values.
+pub(super) fn is_compared_by_counts(descriptor: &Descriptor) -> bool {
+    let is_from_pal = |it: &Metadata| it.origin == Origin::Note && !it.named.is_empty();
+    descriptor.is_counts_only() && !descriptor.facts.metadata.as_ref().is_some_and(is_from_pal)
+}
+
+/// A kernel's counts, under the ids of their columns.
+pub(super) fn counts(descriptor: &Descriptor) -> [(&'static str, Option<u32>); 7] {
+    let kernel = Kernel::new(descriptor);
+    [
+        ("used_vgprs", kernel.used_vgprs()),
+        ("used_sgprs", kernel.used_sgprs()),
+        ("lds_bytes", kernel.lds),
+        ("scratch_bytes", kernel.scratch),
+        ("wave_size", kernel.stated_lanes),
+        ("vgpr_spills", kernel.metadata.vgpr_spills),
+        ("sgpr_spills", kernel.metadata.sgpr_spills),
+    ]
 }
 
 /// What stands for the registers of a shader that has none, or else the sizes that PAL keeps out of them.

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use core::cmp::{Ordering, Reverse};
 
 use super::checks::has_bad_entry;
-use super::diff::{diff, named_values};
+use super::diff::{counts, diff, is_compared_by_counts, named_values};
 use super::summary::{Resources, resources};
 use crate::descriptor::Descriptor;
 
@@ -50,6 +50,7 @@ pub(crate) struct Content<'a> {
     unknown: Option<&'a [u8]>,
     layout: u8,
     named: Vec<&'a (String, String)>,
+    counts: Option<[Option<u32>; 7]>,
     wave_size: Option<u32>,
     has_bad_entry: bool,
 }
@@ -61,6 +62,7 @@ impl<'a> Content<'a> {
             unknown: descriptor.unknown_mask(),
             layout: descriptor.layout().row().link_number,
             named: named_values(descriptor).collect(),
+            counts: is_compared_by_counts(descriptor).then(|| counts(descriptor).map(|it| it.1)),
             wave_size: descriptor.facts.wave_size,
             has_bad_entry: has_bad_entry(descriptor),
         }

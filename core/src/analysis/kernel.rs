@@ -25,7 +25,7 @@ pub(super) struct Kernel<'a> {
     pub stated_lanes: Option<u32>,
     /// The same, or else the compiler's default.
     pub lanes: u32,
-    /// As encoded.
+    /// As encoded, or as counted where there are no bits.
     pub vgprs: Option<u32>,
     /// As encoded, where the processor reads the field.
     pub sgprs: Option<u32>,
@@ -77,7 +77,14 @@ impl<'a> Kernel<'a> {
             self.vgprs = self.amount(Setting::Vgprs);
         }
         self.sgprs = self.amount(Setting::Sgprs);
-        if self.is_shader() {
+        if self.rests_on_counts() {
+            self.vgprs = self.metadata.vgprs;
+            self.sgprs = (self.sgprs).or(self.metadata.sgprs);
+        }
+        if !self.is_shader() {
+            self.lds = self.lds.or(self.metadata.lds_bytes);
+            self.scratch = self.scratch.or(self.metadata.scratch_bytes);
+        } else {
             let named =
                 |setting, value: Option<u32>| value.filter(|_| self.slot(setting).is_none());
             let per_lane = self
@@ -90,6 +97,33 @@ impl<'a> Kernel<'a> {
                 self.scratch.or(self.metadata.scratch_bytes).or(per_lane),
             );
         }
+    }
+
+    /// Whether a kernel's bits do not give its VGPRs, so that its counts stand in for its fields.
+    pub fn rests_on_counts(&self) -> bool {
+        self.descriptor.unknown_mask().is_some()
+            && self.descriptor.facts.metadata.is_some()
+            && self.descriptor.layout().row().subject == Subject::Kernel
+            && (self.stated_lanes.is_none() || !self.encodes(Setting::Vgprs))
+    }
+
+    /// Whether there is a field for a setting, and its bits are known.
+    pub fn encodes(&self, setting: Setting) -> bool {
+        self.raw(setting).is_some()
+    }
+
+    /// What asks for the resources, to begin a sentence.
+    pub fn asker(&self) -> &'static str {
+        match self.rests_on_counts() {
+            true => "The kernel",
+            false => "The descriptor",
+        }
+    }
+
+    /// Whether the stack has no known bound.
+    pub fn has_dynamic_stack(&self) -> bool {
+        self.is_on(Setting::DynamicStack)
+            || self.rests_on_counts() && self.metadata.dynamic_stack == Some(true)
     }
 
     /// False where the target is only a placeholder for a processor that is not in the table.
@@ -150,7 +184,7 @@ impl<'a> Kernel<'a> {
     /// Whose word the exact counts are, for a sentence.
     pub fn count_source(&self) -> &'static str {
         match self.metadata.vgprs.or(self.metadata.sgprs) {
-            Some(_) => "the metadata",
+            Some(_) => self.metadata.origin.title(),
             None => "the compiler's note",
         }
     }
@@ -225,8 +259,9 @@ impl<'a> Kernel<'a> {
             return Some(self.processor.has_wgp_mode());
         }
         match self.slot(Setting::WgpMode) {
-            Some(slot) => Some(self.descriptor.value(&slot)? == 1),
-            None => Some(self.metadata.wgp_mode.unwrap_or(true)),
+            Some(_) if let Some(bit) = self.raw(Setting::WgpMode) => Some(bit == 1),
+            Some(_) if self.descriptor.facts.metadata.is_none() => None,
+            _ => Some(self.metadata.wgp_mode.unwrap_or(true)),
         }
     }
 }

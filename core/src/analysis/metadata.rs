@@ -57,8 +57,8 @@ pub fn metadata_rows(descriptor: &Descriptor) -> Vec<MetadataRow> {
     use Kind::*;
     let kernel = Kernel::new(descriptor);
     let metadata = kernel.metadata;
-    // A shader's resources fall back on the metadata, which must not be compared with itself.
-    let own = |setting, value: Option<u32>| value.filter(|_| kernel.slot(setting).is_some());
+    // Resources fall back on the metadata, which must not be compared with itself.
+    let own = |setting, value: Option<u32>| value.filter(|_| kernel.encodes(setting));
     let vgprs = own(Setting::Vgprs, kernel.vgprs)
         .filter(|_| kernel.stated_lanes.is_some() && !kernel.has_dynamic_vgprs());
     let agprs = vgprs
@@ -76,6 +76,7 @@ pub fn metadata_rows(descriptor: &Descriptor) -> Vec<MetadataRow> {
         ("Wave size", metadata.wave_size, Repeated::WaveSize.own(&kernel), Equal, Some(Setting::Wave32)),
         ("Dynamic stack", metadata.dynamic_stack.map(u32::from), Repeated::DynamicStack.own(&kernel), YesOrNo, Some(Setting::DynamicStack)),
         ("WGP mode", metadata.wgp_mode.map(u32::from), Repeated::WgpMode.own(&kernel), YesOrNo, Some(Setting::WgpMode)),
+        ("Reported occupancy", metadata.reported_occupancy, None, Equal, None),
         ("Largest work-group", metadata.max_workgroup_size, None, Equal, None),
         ("Required work-group", metadata.required_workgroup_size, None, Equal, None),
         ("VGPR spills", metadata.vgpr_spills, None, Equal, None),

@@ -43,7 +43,7 @@ impl Repeated {
             raw.map(|raw| raw as u32)
         };
         // A shader's resources fall back on the metadata, which must not be compared with itself.
-        let size = |setting, value: Option<u32>| value.filter(|_| kernel.slot(setting).is_some());
+        let size = |setting, value: Option<u32>| value.filter(|_| kernel.encodes(setting));
         match self {
             Self::Lds => size(Setting::Lds, kernel.lds),
             Self::Scratch => size(Setting::Scratch, kernel.scratch),
@@ -51,7 +51,7 @@ impl Repeated {
             Self::Kernarg => (kernel.amount(Setting::Kernarg))
                 .filter(|&bytes| bytes > 0 || kernel.metadata.kernarg_bytes == Some(0)),
             Self::WaveSize => (kernel.stated_lanes)
-                .filter(|_| kernel.knows_processor() && !kernel.descriptor.bytes().is_empty()),
+                .filter(|_| kernel.knows_processor() && !kernel.descriptor.is_counts_only()),
             Self::DynamicStack => flag(Setting::DynamicStack),
             Self::WgpMode => flag(Setting::WgpMode),
         }

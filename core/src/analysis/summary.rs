@@ -18,9 +18,9 @@ use crate::layout::Setting;
 pub struct Resources {
     /// Lanes in a wave.
     pub wave_size: Option<u32>,
-    /// Whether nothing records a shader's wave size, so that the figures use the compiler's default.
+    /// Whether nothing records the wave size of a shader or of counts, so that the figures use the compiler's default.
     pub wave_size_assumed: bool,
-    /// VGPRs as encoded; for a shader with no packed words, as its metadata counts them.
+    /// VGPRs as encoded; where there are only counts, as they are counted.
     pub vgprs: Option<u32>,
     /// SGPRs in the same way. The field is not used from gfx10 on.
     pub sgprs: Option<u32>,
@@ -32,7 +32,7 @@ pub struct Resources {
     pub occupancy: Option<u32>,
     /// The same, counting only work-groups that fit whole.
     pub resident_waves: Option<u32>,
-    /// Whether the kernel takes LDS at launch and nothing says how much, so that fewer waves may fit.
+    /// Whether fewer waves may fit, as nothing gives the LDS that a launch adds, or a count is missing.
     pub occupancy_is_upper_bound: bool,
 }
 
@@ -91,8 +91,9 @@ pub fn resources(descriptor: &Descriptor) -> Resources {
         return Resources::default();
     }
     let kernel = Kernel::new(descriptor);
-    let wave_size_assumed =
-        kernel.stated_lanes.is_none() && kernel.is_shader() && kernel.knows_processor();
+    let wave_size_assumed = kernel.stated_lanes.is_none()
+        && (kernel.is_shader() || kernel.rests_on_counts())
+        && kernel.knows_processor();
     let model = Model::new(&kernel);
     Resources {
         wave_size: kernel
@@ -181,6 +182,11 @@ fn vgprs(kernel: &Kernel) -> Tile {
             Some(arch) => Some(format!("{arch} arch + {} acc", encoded - arch)),
             None => Some(format!("wave{}{assumed}", kernel.lanes)),
         },
+        (kernel
+            .metadata
+            .agprs
+            .filter(|&agprs| agprs > 0 && kernel.rests_on_counts()))
+        .map(|agprs| format!("with {agprs} AGPRs")),
         (kernel.allocated_vgprs().filter(|&count| count != encoded))
             .map(|count| format!("{count} allocated")),
         in_use(
@@ -248,7 +254,7 @@ fn scratch(kernel: &Kernel) -> Tile {
     let detail = joined(&[
         Some("per lane".into()),
         kernel
-            .is_on(Setting::DynamicStack)
+            .has_dynamic_stack()
             .then(|| "plus a dynamic stack".into()),
         kernel
             .amount(Setting::WaveScratch)
@@ -277,7 +283,10 @@ fn occupancy(kernel: &Kernel) -> Tile {
     let detail = joined(&[
         Some("waves per SIMD".into()),
         (resident != waves).then(|| format!("{resident} resident")),
-        model.is_upper_bound().then(|| "before dynamic LDS".into()),
+        model
+            .awaits_dynamic_lds()
+            .then(|| "before dynamic LDS".into()),
+        (model.uncounted().next()).map(|_| "by the counts given".into()),
         (!names.is_empty()).then(|| format!("limited by {}", super::listed(&names))),
     ]);
     let field = limits.first().and_then(|limit| kernel.id(limit.setting()?));

@@ -73,7 +73,7 @@ pub fn witnesses(descriptor: &Descriptor) -> Vec<Testimony> {
             code,
             instruction: instruction.cloned(),
             metadata: metadata.unwrap_or_default(),
-            descriptor: granted.unwrap_or_default(),
+            descriptor: (granted.filter(|_| !descriptor.is_counts_only())).unwrap_or_default(),
             field: setting.and_then(|setting| kernel.id(setting)),
         });
     };

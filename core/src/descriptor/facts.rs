@@ -3,6 +3,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::Code;
+use crate::target::Target;
 
 /// What is known about a descriptor besides its bytes. Links carry all of it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -15,6 +16,8 @@ pub struct Facts {
     pub code_object_version: Option<u8>,
     /// How sure the descriptor's target is.
     pub processor: ProcessorSource,
+    /// The other targets that a text names, where the descriptor's is assumed.
+    pub other_targets: Vec<Target>,
     /// The wave size, for bytes that do not hold it: from elsewhere in the input, or the user's choice.
     pub wave_size: Option<u32>,
     /// What the compiler recorded about the kernel.
@@ -41,17 +44,61 @@ pub enum ProcessorSource {
     /// The input or the user named it.
     #[default]
     Stated,
-    /// The input named none, so this is a guess.
+    /// The input named none, or several, so this is a guess.
     Assumed,
     /// The file is for this mach value, which is not in the table. The target is only a placeholder.
     Unknown(u8),
 }
 
-/// A kernel's entry in the metadata note. A key that is absent is `None`.
+/// Whose word a kernel's counts are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Origin {
+    /// The metadata note, in a file or as text.
+    #[default]
+    Note,
+    /// A compiler's remarks or comments.
+    Compiler,
+    /// A graphics driver's statistics, which round registers up to whole blocks.
+    Driver,
+    /// A profiler's record of a launch, which rounds them too.
+    Profiler,
+    /// A person, or a text of no known shape.
+    Text,
+}
+
+impl Origin {
+    /// In the order of their numbers in links.
+    pub(crate) const ALL: [Self; 5] = [
+        Self::Note,
+        Self::Compiler,
+        Self::Driver,
+        Self::Profiler,
+        Self::Text,
+    ];
+
+    /// The name in a sentence.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Note => "the metadata",
+            Self::Compiler => "the compiler",
+            Self::Driver => "the driver",
+            Self::Profiler => "the profiler",
+            Self::Text => "the text",
+        }
+    }
+}
+
+/// A kernel's entry in the metadata note, or the same counts from another [`Origin`]. A key that is absent is `None`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Metadata {
+    /// Who says so.
+    pub origin: Origin,
+    /// The waves per SIMD that stood beside the counts.
+    pub reported_occupancy: Option<u32>,
     /// VGPRs in use, unified AGPRs included.
     pub vgprs: Option<u32>,
     /// AGPRs in use.
@@ -88,6 +135,8 @@ pub struct Metadata {
 
 impl Metadata {
     pub(crate) const EMPTY: Self = Self {
+        origin: Origin::Note,
+        reported_occupancy: None,
         vgprs: None,
         agprs: None,
         sgprs: None,

@@ -14,7 +14,7 @@ use core::ops::Range;
 
 pub use code::{Citation, Code, NoCode, Usage, place_of, words_of};
 pub(crate) use code::{abridged, cited, gaps};
-pub use facts::{Argument, Facts, Launch, Metadata, Placement, ProcessorSource};
+pub use facts::{Argument, Facts, Launch, Metadata, Origin, Placement, ProcessorSource};
 pub use lookup::UnknownField;
 pub(crate) use meaning::counted;
 pub use name::{demangle, printable};
@@ -101,6 +101,13 @@ impl Descriptor {
     /// A set bit for each unknown bit, or `None` when every bit is known.
     pub fn unknown_mask(&self) -> Option<&[u8]> {
         (!self.unknown.is_empty()).then_some(&self.unknown)
+    }
+
+    /// Whether this is an entry of counts without bytes: [`Facts::metadata`] is all that is known, and no bit.
+    pub fn is_counts_only(&self) -> bool {
+        let knows_no_bit =
+            self.unknown.len() == self.bytes.len() && self.unknown.iter().all(|&mask| mask == 0xff);
+        knows_no_bit && self.facts.metadata.is_some()
     }
 
     /// Lower-case hex, with `?` for each digit that is not wholly known.
@@ -272,7 +279,8 @@ impl Descriptor {
             matches!(slot.field.reading, Reading::Vgprs | Reading::WaveScratch)
                 && self.value(slot).is_some()
         };
-        self.own_wave_size().is_none() && self.slots().iter().any(is_sized_by_lanes)
+        self.own_wave_size().is_none()
+            && (self.is_counts_only() || self.slots().iter().any(is_sized_by_lanes))
     }
 
     /// The lanes in a wave, where the bytes, the processor or the input say.

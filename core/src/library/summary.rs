@@ -172,6 +172,7 @@ impl Facts {
             metadata,
             placement: self.placement.clone(),
             defaults: self.defaults.clone(),
+            other_targets: self.other_targets.clone(),
             ..*self
         }
     }

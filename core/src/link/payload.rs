@@ -6,7 +6,7 @@ use core::ops::Range;
 use super::records::{Records, Writer};
 use super::{Error, View, code};
 use crate::descriptor::{
-    Argument, Descriptor, Facts, Launch, Metadata, Placement, ProcessorSource,
+    Argument, Descriptor, Facts, Launch, Metadata, Origin, Placement, ProcessorSource,
 };
 use crate::layout::Layout;
 use crate::target::{Processor, Target};
@@ -96,6 +96,8 @@ fn write_descriptor(out: &mut Writer, descriptor: &Descriptor) {
     if let Some(summary) = &facts.code {
         out.nested(15, |out| code::write(out, summary));
     }
+    let others = facts.other_targets.iter().flat_map(|it| it.to_bytes());
+    out.unless_empty(19, Vec::from_iter(others));
 }
 
 fn read_descriptor(records: &Records) -> Result<Descriptor, Error> {
@@ -119,6 +121,9 @@ fn read_descriptor(records: &Records) -> Result<Descriptor, Error> {
             Some([]) => ProcessorSource::Assumed,
             Some([mach, ..]) => ProcessorSource::Unknown(*mach),
         },
+        other_targets: (records.bytes(19).unwrap_or_default().as_chunks().0.iter())
+            .filter_map(|&bytes| Target::from_bytes(bytes))
+            .collect(),
         wave_size: records.number(8)?,
         metadata: records.nested(9, read_metadata)?,
         producer: records.text(10),
@@ -158,6 +163,8 @@ fn write_metadata(out: &mut Writer, metadata: &Metadata) {
     out.number(12, metadata.dynamic_stack);
     out.number(13, metadata.wgp_mode);
     out.number(16, metadata.dynamic_vgprs);
+    out.number(17, Some(metadata.origin as u8).filter(|&number| number > 0));
+    out.number(18, metadata.reported_occupancy);
     for argument in &metadata.arguments {
         out.nested(14, |out| {
             out.number(1, Some(argument.offset));
@@ -180,7 +187,10 @@ fn write_metadata(out: &mut Writer, metadata: &Metadata) {
 
 fn read_metadata(records: &Records) -> Result<Metadata, Error> {
     let flag = |tag| Ok(records.number::<u32>(tag)?.map(|value| value != 0));
+    let origin = Origin::ALL.get(records.number::<usize>(17)?.unwrap_or(0));
     Ok(Metadata {
+        origin: origin.copied().unwrap_or(Origin::Text),
+        reported_occupancy: records.number(18)?,
         vgprs: records.number(1)?,
         agprs: records.number(2)?,
         sgprs: records.number(3)?,

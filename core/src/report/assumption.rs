@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 
 use crate::analysis;
 use crate::descriptor::{Descriptor, ProcessorSource};
+use crate::layout::Subject;
 use crate::text::Paste;
 
 /// Something that the input left open and that was guessed.
@@ -24,7 +25,7 @@ pub struct Assumption {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Guess {
-    /// The descriptor's processor, as the input names none.
+    /// The descriptor's processor, as the input names none, or [others](crate::descriptor::Facts::other_targets) too.
     Processor,
     /// The descriptor's processor stands in for one that is not in the table.
     #[non_exhaustive]
@@ -64,6 +65,14 @@ fn processor(descriptor: &Descriptor) -> Option<Assumption> {
     let name = descriptor.target.processor.name;
     let (guess, message) = match descriptor.facts.processor {
         ProcessorSource::Stated => return None,
+        ProcessorSource::Assumed if !descriptor.facts.other_targets.is_empty() => {
+            let others = descriptor.facts.other_targets.iter();
+            let others = Vec::from_iter(others.map(|target| format!("{target}"))).join(", ");
+            (
+                Guess::Processor,
+                format!("{name} is assumed, but the text also names {others}"),
+            )
+        }
         ProcessorSource::Assumed => (
             Guess::Processor,
             format!("no processor is named, so {name} is assumed"),
@@ -89,7 +98,10 @@ fn wave_size(descriptor: &Descriptor) -> Option<Assumption> {
         return None;
     };
     let subject = if analysis::resources(descriptor).wave_size_assumed {
-        "the shader's wave size is not recorded"
+        match descriptor.layout().row().subject {
+            Subject::Shader => "the shader's wave size is not recorded",
+            _ => "the counts come without a wave size",
+        }
     } else if descriptor.stated_wave_size().is_none() && descriptor.leaves_wave_size_open() {
         "the wave size is not given"
     } else {

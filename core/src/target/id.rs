@@ -1,8 +1,9 @@
 use alloc::string::{String, ToString};
+use alloc::vec::Vec;
 use core::fmt;
 use core::str::FromStr;
 
-use super::Processor;
+use super::{Processor, id_in_triple};
 
 /// What a code object asks of XNACK or SRAM ECC.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -91,8 +92,17 @@ impl Default for Target {
 #[non_exhaustive]
 pub enum TargetError {
     /// No processor has this name.
-    #[error("unknown processor {0:?}; names look like gfx90a, gfx1100 or kaveri")]
+    #[error("unknown processor {0:?}; names look like gfx90a, gfx1100 or kaveri, Navi31 or MI300X")]
     Processor(String),
+    /// The name covers several processors.
+    #[error("{name} covers several processors; choose one of {}", Vec::from_iter(.choices.iter().map(|it| it.name)).join(", "))]
+    #[non_exhaustive]
+    Ambiguous {
+        /// The name as it was given.
+        name: String,
+        /// The processors to ask about.
+        choices: Vec<&'static Processor>,
+    },
     /// A feature is misspelt.
     #[error("unknown target feature {0:?}; write xnack+, xnack-, sramecc+ or sramecc-")]
     Feature(String),
@@ -104,13 +114,21 @@ pub enum TargetError {
 impl FromStr for Target {
     type Err = TargetError;
 
-    /// Also takes a leading triple, and code object v3's `gfx906+xnack+sram-ecc`.
+    /// Also takes a triple, the names of [`Processor::called`], and code object v3's `gfx906+xnack+sram-ecc`.
     fn from_str(id: &str) -> Result<Self, TargetError> {
-        let id = id.trim().to_ascii_lowercase();
-        let id = id.find("-gfx").map_or(&*id, |dash| &id[dash + 1..]);
+        let id = id.trim().trim_matches('"').to_ascii_lowercase();
+        let id = id_in_triple(&id).unwrap_or(id);
         let (name, features) = id.split_at(id.find([':', '+']).unwrap_or(id.len()));
-        let processor =
-            Processor::named(name).ok_or_else(|| TargetError::Processor(name.to_string()))?;
+        let choices =
+            Processor::named(name).map_or_else(|| Processor::called(name), |it| [it].into());
+        let processor = match choices[..] {
+            [only] => only,
+            [] => return Err(TargetError::Processor(name.to_string())),
+            _ => {
+                let name = name.to_string();
+                return Err(TargetError::Ambiguous { name, choices });
+            }
+        };
         let mut target = Self::new(processor);
         let separator = if features.starts_with('+') { '+' } else { ':' };
         for feature in features.split(separator).skip(1) {

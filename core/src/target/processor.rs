@@ -169,6 +169,14 @@ impl Processor {
         }
     }
 
+    /// The registers that a wave needs for these VGPRs and AGPRs together, as a compiler counts.
+    pub(crate) fn vgprs_with_agprs(&self, vgprs: u32, agprs: u32) -> u32 {
+        match (self.agprs(), agprs) {
+            (Agprs::Unified, 1..) => vgprs.div_ceil(4).saturating_mul(4).saturating_add(agprs),
+            _ => vgprs.max(agprs),
+        }
+    }
+
     /// Whether the descriptor sizes the SGPR allocation. Later processors give every wave a full set.
     pub fn allocates_sgprs(&self) -> bool {
         self.family < Gfx10

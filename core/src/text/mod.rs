@@ -37,7 +37,9 @@ pub use log::{RuntimeError, RuntimeLog};
 pub use names::register_choices;
 pub use reader::read;
 pub(crate) use source::amdhsa::directive_default;
-pub use write::{Assembly, AssemblyLine, Format, assembly, export, reassemble};
+pub use write::{
+    Assembly, AssemblyLine, Format, assembly, descriptor_from_counts, export, reassemble,
+};
 
 use crate::descriptor::Descriptor;
 use crate::layout::Layout;

@@ -7,6 +7,7 @@ extern crate kdscope_wasm_test;
 mod buffers;
 mod code;
 mod compare;
+mod counts;
 mod figures;
 mod known_answers;
 mod occupancy;

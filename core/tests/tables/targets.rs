@@ -77,3 +77,75 @@ fn every_target_reads_back_from_its_id() {
         }
     }
 }
+
+/// The pairs are those of LLVM's table of processors and of ROCm's lists of hardware.
+#[test]
+fn processors_as_people_name_them() {
+    for (name, id) in [
+        ("Fiji", "gfx803"),
+        ("Polaris10", "gfx803"),
+        ("POLARIS 12", "gfx803"),
+        ("Vega20", "gfx906"),
+        ("navi31", "gfx1100"),
+        ("Navi 21", "gfx1030"),
+        ("sienna_cichlid", "gfx1030"),
+        ("MI300X", "gfx942"),
+        ("AMD Instinct MI250X", "gfx90a"),
+        ("mi-100:xnack-", "gfx908:xnack-"),
+        ("RX 7900 XTX", "gfx1100"),
+        ("7900xtx", "gfx1100"),
+        ("Radeon RX 6700 XT", "gfx1031"),
+        ("RX 6800 XT", "gfx1030"),
+        ("RX 6800M", "gfx1031"),
+        ("Radeon PRO W7900", "gfx1100"),
+        ("Radeon VII", "gfx906"),
+        ("CDNA3", "gfx942"),
+        ("gfx9.0.10", "gfx90a"),
+        ("amdgcn-amd-amdhsa--fiji", "gfx803"),
+        ("amdgcn--amdhsa-gfx803", "gfx803"),
+        ("hipv4-amdgcn-amd-amdhsa--gfx90a:xnack+", "gfx90a:xnack+"),
+        ("amdgpu9.00-amd-amdhsa", "gfx900"),
+        ("amdgpu9.0a-amd-amdhsa--:xnack-", "gfx90a:xnack-"),
+        ("amdgpu10.3-amd-amdpal", "gfx10-3-generic"),
+    ] {
+        let target = name.parse::<Target>().map(|target| target.to_string());
+        assert_eq!(target, Ok(id.into()), "{name}");
+    }
+    for name in [
+        "amdgcn-amd-amdhsa",
+        "radeon",
+        "MI",
+        "gfx",
+        "gfx1399",
+        "RX 9999",
+    ] {
+        let error = name.parse::<Target>().unwrap_err();
+        assert!(
+            matches!(error, kdscope_core::target::TargetError::Processor(_)),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn a_name_for_several_chips_gives_the_choices() {
+    use kdscope_core::target::{Processor, TargetError};
+    for (name, ids) in [
+        ("RDNA3", "gfx1100 gfx1101 gfx1102 gfx1103"),
+        ("gfx12.0", "gfx1200 gfx1201"),
+        ("Vega 8", "gfx902 gfx90c"),
+    ] {
+        let Err(TargetError::Ambiguous { choices, .. }) = name.parse::<Target>() else {
+            panic!("{name}");
+        };
+        assert_eq!(
+            Vec::from_iter(choices.iter().map(|it| it.name)).join(" "),
+            ids
+        );
+    }
+    for processor in Processor::all() {
+        for name in processor.popular_names() {
+            assert_eq!(Processor::called(name), [processor], "{name}");
+        }
+    }
+}

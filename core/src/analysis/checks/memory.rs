@@ -7,6 +7,7 @@ use super::{Kernel, Report, Rule, Scope, Severity, example};
 use crate::analysis::sample;
 use crate::descriptor::{Descriptor, cited};
 use crate::layout::Setting;
+use crate::target::Agprs;
 
 fn needing_4096_bytes(lds: u64) -> Descriptor {
     let kernel = sample::kernel("gfx942").with_setting(Setting::Lds, lds);
@@ -30,6 +31,9 @@ pub(super) const METADATA_MISMATCH: Rule = Rule {
 
 fn metadata_mismatch(kernel: &Kernel, report: &mut Report) {
     let metadata = kernel.metadata;
+    if kernel.descriptor.is_counts_only() {
+        return;
+    }
     if let (Some(own), Some(recorded)) = (kernel.stated_lanes, metadata.wave_size)
         && own != recorded
     {
@@ -89,13 +93,16 @@ pub(super) const RESOURCE_LIMIT: Rule = Rule {
     scope: Scope::KnownProcessor,
     run: |kernel, report| {
         vgpr_limits(kernel, report);
+        count_limits(kernel, report);
         size_limits(kernel, report);
         wave_size_limit(kernel, report);
     },
 };
 
 fn vgpr_limits(kernel: &Kernel, report: &mut Report) {
-    let Some((vgprs, lanes)) = kernel.vgprs.zip(kernel.stated_lanes) else {
+    // A count is the same in either wave size.
+    let lanes = (kernel.stated_lanes).or(kernel.rests_on_counts().then_some(kernel.lanes));
+    let Some((vgprs, lanes)) = kernel.vgprs.zip(lanes) else {
         return;
     };
     let (most, name) = (kernel.processor.max_vgprs(), kernel.processor.name);
@@ -107,7 +114,8 @@ fn vgpr_limits(kernel: &Kernel, report: &mut Report) {
             String::new()
         };
         let message = format!(
-            "The descriptor asks for {vgprs} VGPRs{and_shared}, but a wave on {name} can have {most}. The launch would fail."
+            "{} asks for {vgprs} VGPRs{and_shared}, but a wave on {name} can have {most}. The launch would fail.",
+            kernel.asker()
         );
         report
             .add(kernel.slot(Setting::Vgprs), message)
@@ -128,6 +136,38 @@ fn vgpr_limits(kernel: &Kernel, report: &mut Report) {
         report
             .add(kernel.slot(Setting::AccumOffset), message)
             .at(kernel.slot(Setting::Vgprs));
+    }
+}
+
+/// What counts can claim and no field could.
+fn count_limits(kernel: &Kernel, report: &mut Report) {
+    /// Drivers and profilers give this many for a full set.
+    const SGPRS_WITH_TEMPORARIES: u32 = 128;
+    if !kernel.rests_on_counts() {
+        return;
+    }
+    let (processor, counts) = (kernel.processor, kernel.metadata);
+    let name = processor.name;
+    if let Some(sgprs) = counts.sgprs.filter(|&sgprs| sgprs > SGPRS_WITH_TEMPORARIES) {
+        let most = processor.addressable_sgprs();
+        let message =
+            format!("The kernel asks for {sgprs} SGPRs, but code on {name} can name {most}.");
+        report.add(kernel.slot(Setting::Sgprs), message);
+    }
+    if let (Some(agprs @ 1..), Agprs::None) = (counts.agprs, processor.agprs()) {
+        report.add(
+            None,
+            format!("The kernel asks for {agprs} AGPRs, but {name} has none."),
+        );
+    }
+    if let Some(lanes) = counts
+        .wave_size
+        .filter(|it| !processor.wave_sizes().contains(it))
+    {
+        report.add(
+            None,
+            format!("The kernel is for waves of {lanes} lanes, which {name} does not run."),
+        );
     }
 }
 
@@ -253,7 +293,7 @@ pub(super) const DYNAMIC_STACK: Rule = Rule {
     good: example("The stack's size is known.", || spilling(1)),
     scope: Scope::AnyProcessor,
     run: |kernel, report| {
-        if kernel.is_on(Setting::DynamicStack) {
+        if kernel.has_dynamic_stack() {
             let fixed = kernel
                 .scratch
                 .map_or("size".into(), |bytes| format!("{bytes} bytes a lane"));

@@ -96,7 +96,7 @@ fn vgpr_shortfall(kernel: &Kernel, report: &mut Report) {
     let Some((granted, allocated)) = kernel.vgprs.zip(kernel.allocated_vgprs()) else {
         return;
     };
-    if kernel.has_dynamic_vgprs() {
+    if kernel.has_dynamic_vgprs() || kernel.rests_on_counts() {
         return;
     }
     let excess =

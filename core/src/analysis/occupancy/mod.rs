@@ -60,6 +60,8 @@ pub enum SizeSource {
     Largest,
     /// Nothing gave one.
     Assumed,
+    /// Nothing gave one, and the usual size would not make the occupancy that stood beside the counts.
+    Inferred,
 }
 
 /// One step of the chart: the occupancy at any VGPR count past the step before and up to this one.
@@ -94,7 +96,7 @@ pub struct Occupancy {
     pub resident_waves: u32,
     /// What LLVM 22 prints instead of `waves`, where that differs.
     pub older_llvm_waves: Option<u32>,
-    /// Whether the kernel takes LDS at launch and nothing says how much, so that fewer waves may fit.
+    /// Whether fewer waves may fit, as nothing gives the LDS that a launch adds, or a count is missing.
     pub is_upper_bound: bool,
     /// The processor's wave slots per SIMD.
     pub maximum: u32,

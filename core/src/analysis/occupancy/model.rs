@@ -62,7 +62,7 @@ impl<'a> Model<'a> {
             .vgprs
             .filter(|_| is_launched && !kernel.has_dynamic_vgprs())?;
         let sgprs = match kernel.processor.allocates_sgprs() {
-            true => kernel.sgprs?,
+            true => (kernel.sgprs).or(kernel.rests_on_counts().then_some(0))?,
             false => 0,
         };
         let has_no_lds = || {
@@ -76,15 +76,39 @@ impl<'a> Model<'a> {
             ASSUMED_WORKGROUP
         };
         let (size, source) = given_workgroup(kernel).unwrap_or((assumed, SizeSource::Assumed));
-        Some(Self {
+        let launched_lds = kernel.descriptor.facts.launch.dynamic_lds;
+        let model = Self {
             kernel,
             vgprs,
             sgprs,
-            lds: kernel.total_lds().or_else(|| has_no_lds().then_some(0))?,
+            lds: (kernel.total_lds())
+                .or_else(|| has_no_lds().then_some(0))
+                .or(kernel.rests_on_counts().then_some(launched_lds))?,
             size,
             source,
             wgp_mode: kernel.in_wgp_mode()?,
-        })
+        };
+        Some(model.at_reported_size().unwrap_or(model))
+    }
+
+    /// A compiler's figure is for the largest work-group that the kernel allows, which it does not print.
+    fn at_reported_size(&self) -> Option<Self> {
+        if self.source != SizeSource::Assumed || self.disputed_report().is_none() {
+            return None;
+        }
+        let sizes = [LARGEST_WORKGROUP, 512, 128, 64].map(|size| Self {
+            size,
+            source: SizeSource::Inferred,
+            ..*self
+        });
+        let fits = |other: &Self| other.disputed_report().is_none() && other.resident_waves() > 0;
+        sizes.into_iter().find(fits)
+    }
+
+    /// The occupancy that stood beside the counts, if neither LLVM 23 nor LLVM 22 would print it for them.
+    pub fn disputed_report(&self) -> Option<u32> {
+        let agrees = |waves| waves == self.waves() || Some(waves) == self.older_llvm_waves();
+        (self.kernel.metadata.reported_occupancy).filter(|&waves| !agrees(waves))
     }
 
     pub fn maximum(&self) -> u32 {
@@ -183,6 +207,25 @@ impl<'a> Model<'a> {
     }
 
     pub fn is_upper_bound(&self) -> bool {
+        self.awaits_dynamic_lds() || self.uncounted().next().is_some()
+    }
+
+    /// The resources that the counts leave out, and that could lower the figure.
+    pub fn uncounted(&self) -> impl Iterator<Item = Limit> {
+        let kernel = self.kernel;
+        let with_all_sgprs = Self {
+            sgprs: kernel.processor.addressable_sgprs(),
+            ..*self
+        };
+        let lacks_sgprs = kernel.sgprs.is_none() && with_all_sgprs.by_sgprs() < self.waves();
+        let launch = &kernel.descriptor.facts.launch;
+        let lacks_lds = kernel.lds.is_none() && launch.stated_dynamic_lds().is_none();
+        let lacking = [(Limit::Sgprs, lacks_sgprs), (Limit::Lds, lacks_lds)];
+        (lacking.into_iter())
+            .filter_map(move |(limit, lacks)| (lacks && kernel.rests_on_counts()).then_some(limit))
+    }
+
+    pub fn awaits_dynamic_lds(&self) -> bool {
         let mut arguments = self.kernel.metadata.arguments.iter();
         self.kernel
             .descriptor

@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 use super::{Cut, Limit, Model, SizeSource};
 use crate::analysis::listed;
 use crate::descriptor::counted;
+use crate::layout::Setting;
 
 pub(super) fn reason(model: &Model, limits: &[Limit]) -> String {
     let names: Vec<_> = limits.iter().map(|limit| limit.name()).collect();
@@ -32,6 +33,7 @@ pub(super) fn workgroup(model: &Model) -> String {
         SizeSource::Required => "the size that the metadata requires",
         SizeSource::Largest => "the largest that the metadata allows",
         SizeSource::Assumed => "assumed because nothing gives a size",
+        SizeSource::Inferred => "assumed because that gives the occupancy that was reported",
     };
     format!("For work-groups of {}, {source}.", model.size)
 }
@@ -40,7 +42,26 @@ pub(super) fn caveats(model: &Model) -> Vec<String> {
     let (waves, resident) = (model.waves(), model.resident_waves());
     let processor = model.kernel.processor;
     let mut caveats = Vec::new();
-    if model.is_upper_bound() {
+    let uncounted: Vec<_> = model.uncounted().map(Limit::name).collect();
+    if !uncounted.is_empty() {
+        caveats.push(format!(
+            "This is an upper bound: the counts leave out {}.",
+            listed(&uncounted)
+        ));
+    }
+    if let Some(reported) = model.disputed_report() {
+        caveats.push(format!(
+            "The text reports {reported}. That may be for another processor, wave size or work-group size, or for a limit set in the source."
+        ));
+    }
+    if !model.kernel.is_shader()
+        && !model.kernel.encodes(Setting::WgpMode)
+        && processor.records_wgp_mode()
+        && model.kernel.metadata.wgp_mode.is_none()
+    {
+        caveats.push("WGP mode is assumed, which is the compiler's default.".into());
+    }
+    if model.awaits_dynamic_lds() {
         caveats.push(
             "This is an upper bound: the kernel takes dynamic LDS, and no launch says how much."
                 .into(),

@@ -155,26 +155,11 @@ impl RawNote<'_> {
 
     /// The target that an ISA note names.
     pub fn target(&self) -> Option<Target> {
-        let id = match (self.kind(), [self.word(1), self.word(2), self.word(3)]) {
-            (Kind::IsaName, _) => text(label_at(self.contents, 0)),
-            (Kind::IsaVersion, [8, 0, 0]) => "gfx802".into(),
-            (Kind::IsaVersion, [8, 0, 1]) => "gfx801:xnack+".into(),
-            (Kind::IsaVersion, [8, 0, 4]) => "gfx803".into(),
-            (Kind::IsaVersion, [8, 1, 0]) => "gfx810:xnack+".into(),
-            // An odd stepping stands for the even one below it with XNACK on.
-            (Kind::IsaVersion, [9, 0, stepping @ (0..=7 | 12 | 13)]) => {
-                format!(
-                    "gfx90{:x}:sramecc-:xnack{}",
-                    stepping & !1,
-                    if stepping & 1 == 1 { '+' } else { '-' }
-                )
-            }
-            (Kind::IsaVersion, [major, minor, stepping]) => {
-                format!("gfx{major}{minor:x}{stepping:x}")
-            }
-            _ => return None,
-        };
-        id.parse().ok()
+        match self.kind() {
+            Kind::IsaName => text(label_at(self.contents, 0)).parse().ok(),
+            Kind::IsaVersion => Target::with_isa_version([1, 2, 3].map(|at| self.word(at) as u32)),
+            _ => None,
+        }
     }
 
     pub fn describe(&self) -> Note {

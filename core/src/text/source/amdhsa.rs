@@ -165,6 +165,11 @@ impl Assembler {
             }
     }
 
+    /// The `next_free_sgpr` that makes a total of `sgprs`, reserved ones included, or comes nearest.
+    pub fn next_free_sgpr(&self, values: &Values, sgprs: u64) -> u64 {
+        (sgprs.saturating_sub(self.extra_sgprs(values))).min(self.most_sgprs(values))
+    }
+
     fn implied_user_sgprs(&self, values: &Values) -> u64 {
         let sgprs = |((name, slot), value): (&(&str, Slot), &Option<u64>)| {
             let each = match name.strip_prefix("user_sgpr_")? {
@@ -391,9 +396,7 @@ impl Assembler {
             values[index] = match *name {
                 "next_free_vgpr" => blocks.map(|blocks| blocks * self.vgpr_granule(&values)),
                 "next_free_sgpr" if !self.target.processor.allocates_sgprs() => blocks.map(|_| 0),
-                "next_free_sgpr" => blocks.map(|blocks| {
-                    (blocks * 8 - self.extra_sgprs(&values)).min(self.most_sgprs(&values))
-                }),
+                "next_free_sgpr" => blocks.map(|blocks| self.next_free_sgpr(&values, blocks * 8)),
                 "accum_offset" => blocks.map(|blocks| {
                     (blocks * 4).min(self.given(&values, "next_free_vgpr").unwrap_or(256))
                 }),

@@ -1,7 +1,7 @@
 //! What an assembler expression comes to, and the operators and functions that make one.
 
 use super::amdhsa::extra_sgprs;
-use crate::target::{Agprs, Family, Processor};
+use crate::target::{Family, Processor};
 
 /// A number, some of whose bits may be unknown.
 ///
@@ -145,10 +145,9 @@ fn call(function: &str, arguments: &[i64], processor: &Processor) -> Option<i64>
         ("extrasgprs", &[vcc, flat, xnack]) => {
             Some(extra_sgprs(processor, vcc != 0, flat != 0, xnack != 0) as i64)
         }
-        ("totalnumvgprs", &[agprs, vgprs]) if agprs != 0 && processor.agprs() == Agprs::Unified => {
-            align(vgprs, 4)?.checked_add(agprs)
+        ("totalnumvgprs", &[agprs, vgprs]) => {
+            Some((processor.vgprs_with_agprs(vgprs as u32, agprs as u32)).into())
         }
-        ("totalnumvgprs", &[agprs, vgprs]) => Some(agprs.max(vgprs)),
         ("instprefsize", &[code_bytes]) => {
             let is_before_gfx11 = processor.family < Family::Gfx11;
             let lines = (code_bytes as u64).div_ceil(if is_before_gfx11 { 64 } else { 128 });

@@ -60,7 +60,10 @@ fn write(descriptor: &Descriptor) -> (Assembly, Option<Descriptor>) {
         lost = descriptor.slots();
         lost.retain(|slot| differs(slot) && !is_linked(slot));
     }
-    if !is_whole {
+    if descriptor.is_counts_only() {
+        text.caveat
+            .get_or_insert_with(|| "Only counts are known, and no bit of the descriptor.".into());
+    } else if !is_whole {
         text.caveat = Some("Part of the descriptor is unknown, so this is only a fragment.".into());
     } else if !lost.is_empty() {
         text.caveat =

@@ -1,6 +1,7 @@
 //! Descriptors as text.
 
 mod assembly;
+mod counts;
 mod dumps;
 
 use alloc::format;
@@ -8,6 +9,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 pub use assembly::{assembly, reassemble};
+pub use counts::descriptor_from_counts;
 
 use crate::descriptor::{Descriptor, ProcessorSource};
 use crate::layout::{Layout, Slot, byte_address, dword_index};
@@ -155,7 +157,7 @@ impl Format {
     pub fn for_descriptor(descriptor: &Descriptor) -> &'static [Format] {
         use Format::*;
         match descriptor.layout() {
-            _ if descriptor.bytes().is_empty() => &[],
+            _ if descriptor.bytes().is_empty() || descriptor.is_counts_only() => &[],
             Layout::Registers => &[Hex, ObjdumpRows, FileCheck, CArray, PalMetadata, LongPairs],
             Layout::BufferResource => &[Hex, ObjdumpRows, FileCheck, CArray, Assembly],
             _ => &[Hex, ObjdumpRows, FileCheck, CArray, Assembly, Data],
