@@ -19,7 +19,7 @@ import {
   upload,
 } from "../support";
 
-test("the D145401 example warns, differs in one field, and is fixed in one click", async ({ page, context }) => {
+test("the D145401 example is an error, differs in one field, and is fixed in one click", async ({ page, context }) => {
   await page.getByRole("button", { name: "One wrong bit" }).click();
   await expect(page.locator(".findings")).toContainText("xnack-sgpr-margin");
   await expect(page.locator(".compare")).toContainText("1 field differs");

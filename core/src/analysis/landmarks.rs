@@ -22,6 +22,8 @@ pub struct Landmark {
     pub kind: LandmarkKind,
     /// The remark, in a few words.
     pub label: String,
+    /// The instruction, unless it is a border.
+    pub instruction: Option<Citation>,
 }
 
 /// Why a place in the code matters.
@@ -52,6 +54,7 @@ pub fn landmarks(descriptor: &Descriptor) -> Vec<Landmark> {
             offset,
             kind: LandmarkKind::Border,
             label: label.into(),
+            instruction: None,
         });
     };
     border(0, "entry");
@@ -62,11 +65,11 @@ pub fn landmarks(descriptor: &Descriptor) -> Vec<Landmark> {
         border(bytes.into(), "end of the instruction prefetch");
     }
     let mut mark = |at: &Citation, kind, label| {
-        let offset = at.offset;
         marks.push(Landmark {
-            offset,
+            offset: at.offset,
             kind,
             label,
+            instruction: Some(at.clone()),
         });
     };
     for finding in check(descriptor) {

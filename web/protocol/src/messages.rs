@@ -1,5 +1,5 @@
 use kdscope_core::binary::{Edit, KernelRef, Location, Notice};
-use kdscope_core::descriptor::Descriptor;
+use kdscope_core::descriptor::{Citation, Descriptor};
 use kdscope_core::text;
 use serde::{Deserialize, Serialize};
 
@@ -14,6 +14,8 @@ pub enum Job {
     List,
     /// Answered by `Kernel`.
     Kernel(KernelRef),
+    /// Answered by `Instructions`.
+    Instructions(KernelRef),
     /// The whole file with these edits. Answered by `Blob`.
     PatchFile(Vec<Edit>),
     /// One code object, with those of the edits that lie in it. Answered by `Blob`.
@@ -38,6 +40,7 @@ pub enum Reply {
     Checked(Vec<Checked>, Vec<Notice>),
     /// A kernel with all its facts.
     Kernel(Box<Descriptor>),
+    Instructions(Vec<Citation>),
     Text(Result<text::Paste, text::Error>),
     Reassembled(Result<Box<Descriptor>, text::Error>),
     /// The message has a blob.

@@ -128,6 +128,7 @@ fn page(state: &State) -> Html {
                     file_comparison={state.file_comparison.clone()}
                     selected_bit={state.selected_bit}
                     panel={state.panel}
+                    code={state.code()}
                 />
             </>
         },

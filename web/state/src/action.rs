@@ -21,6 +21,8 @@ pub enum Action {
     Navigate(String, Option<Bookmark>),
     BackToDescriptor,
     ShowPanel(Panel),
+    /// Shows the Code panel at the instruction with this offset.
+    ShowInstruction(i64),
     SearchReference(String),
     /// Opens a descriptor from the reference, at the field with this id.
     OpenSample(Rc<Descriptor>, Option<String>),

@@ -18,6 +18,7 @@ pub enum Task {
     List(FileId),
     Checksum(FileId),
     Details(KernelId),
+    Instructions(KernelId),
     ReadText(TextRequest),
     /// A text whose result is not wanted. Letting it finish is cheaper than a new worker.
     StaleText,

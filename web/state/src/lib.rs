@@ -14,6 +14,7 @@
 //! A state is cheap to clone and to compare, as all that is large in it is [`Shared`].
 
 mod action;
+mod code;
 mod comparison;
 mod document;
 mod effect;
@@ -31,6 +32,7 @@ mod update;
 mod workspace;
 
 pub use action::{Action, Event, LessonAction};
+pub use code::{Code, Instructions};
 pub use comparison::{FileChanges, FileComparison, Side};
 pub use document::{
     Decoded, Document, DocumentId, Draft, Edit, Input, LessonStep, Origin, title_of,

@@ -34,6 +34,7 @@ impl Page {
 pub enum Panel {
     #[default]
     Registers,
+    Code,
     Occupancy,
     Assembly,
     Metadata,

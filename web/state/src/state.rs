@@ -5,6 +5,7 @@ use kdscope_core::descriptor::Descriptor;
 use kdscope_core::link::View;
 use kdscope_core::text::RuntimeLog;
 
+use crate::code::{Code, LastCode};
 use crate::comparison::FileComparison;
 use crate::document::Document;
 use crate::effect::{Address, Effect};
@@ -36,6 +37,7 @@ pub struct State {
     pub(crate) incoming: VecDeque<Incoming>,
     pub(crate) question: Option<Question>,
     pub(crate) jobs: Jobs,
+    pub(crate) last_code: LastCode,
     /// The page's address without a fragment.
     pub(crate) site: String,
     /// What the address bar holds.
@@ -95,6 +97,10 @@ impl State {
     pub fn visible_kernel(&self) -> Option<KernelId> {
         self.visible()?;
         Some(self.workspace.shown_kernel()?.1)
+    }
+
+    pub fn code(&self) -> Code {
+        self.last_code.of_shown(&self.workspace)
     }
 
     /// The link to the shown document, outside any embed.

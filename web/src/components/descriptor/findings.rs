@@ -1,9 +1,9 @@
-use kdscope_core::analysis::{Finding, Severity};
+use kdscope_core::analysis::{self, Coverage, Finding, Severity};
 use kdscope_core::descriptor::printable;
 use kdscope_state::{Action, Decoded, Edit, Shared};
 use yew::prelude::*;
 
-use crate::components::common::{Banner, Button, Tone, symbol_of};
+use crate::components::common::{Banner, Button, InstructionLink, Tone, symbol_of};
 use crate::components::editor::data_bits;
 
 const FUTILE: &str =
@@ -19,14 +19,18 @@ pub fn Findings(FindingsProps { decoded }: &FindingsProps) -> Html {
     let is_futile = decoded
         .edited_fields()
         .any(|it| decoded.descriptor.is_relocated(it));
+    let coverage = analysis::coverage(&decoded.descriptor);
     html! {
         <section class="findings stack" aria-label="Findings">
             if decoded.awaits_details {
-                <Banner tone={Tone::Note} text="Checking against the metadata…" />
-            } else if let Some(text) = good_news(decoded) {
+                <Banner tone={Tone::Note} text="Checking against the metadata and the code…" />
+            } else if let Some(text) = good_news(decoded, &coverage) {
                 <Banner tone={Tone::Good} {text} />
             }
             { for decoded.findings.iter().map(finding) }
+            for (cause, to) in coverage.gaps {
+                <p class="gap muted">{ cause }{ " " }<InstructionLink {to} text="Show" /></p>
+            }
             if is_futile {
                 <Banner tone={Tone::Warning} text={FUTILE} />
             }
@@ -34,22 +38,19 @@ pub fn Findings(FindingsProps { decoded }: &FindingsProps) -> Html {
     }
 }
 
-fn good_news(decoded: &Decoded) -> Option<String> {
-    let descriptor = &decoded.descriptor;
+fn good_news(decoded: &Decoded, coverage: &Coverage) -> Option<String> {
     let is_sound = decoded
         .findings
         .iter()
         .all(|it| it.severity == Severity::Note);
-    let lacks_metadata = descriptor.facts.metadata.is_none()
-        && !descriptor.layout().code_object_versions().is_empty();
-    let mut text = String::from(match descriptor.unknown_mask() {
-        _ if !is_sound => "",
-        Some(_) => " No errors or warnings in the bits given.",
-        None if lacks_metadata => {
-            " No errors or warnings, but there is no metadata to check against."
-        }
-        None => " No errors or warnings.",
-    });
+    let mut text = match decoded.descriptor.unknown_mask() {
+        _ if !is_sound => String::new(),
+        Some(_) => format!(
+            " No errors or warnings in the bits given. {}",
+            coverage.summary
+        ),
+        None => format!(" No errors or warnings. {}", coverage.summary),
+    };
     if !decoded.cleared.is_empty() {
         text += &format!(" Your edit cleared {}.", decoded.cleared.join(", "));
     }
@@ -67,6 +68,9 @@ fn finding(finding: &Finding) -> Html {
                 <strong class={tone}>{ format!("{} {tone} ", symbol_of(finding.severity)) }</strong>
                 <a class="mono" href={format!("#reference/check/{id}")}>{ id }</a>
                 { format!(" {}", printable(&finding.message)) }
+                if let Some(to) = finding.instructions.first().cloned() {
+                    { " " }<InstructionLink {to} text="Show the instruction" />
+                }
             </p>
             if let Some(fix) = &finding.fix {
                 <Button class="small primary" action={Action::Edit(Edit::Fix(fix.clone()))}>

@@ -1,4 +1,4 @@
-use kdscope_state::{Decoded, Document, FileComparison, Panel, Shared, Workspace};
+use kdscope_state::{Code, Decoded, Document, FileComparison, Panel, Shared, Workspace};
 use yew::prelude::*;
 
 use super::compare::Comparison;
@@ -17,6 +17,7 @@ pub struct DescriptorPageProps {
     pub file_comparison: FileComparison,
     pub selected_bit: Option<usize>,
     pub panel: Panel,
+    pub code: Code,
 }
 
 #[component]
@@ -62,7 +63,13 @@ pub fn DescriptorPage(props: &DescriptorPageProps) -> Html {
                 }
             </div>
             if decoded.is_readable() {
-                <Inspector panel={props.panel} {decoded} {marks} {kernel} />
+                <Inspector
+                    panel={props.panel}
+                    code={props.code.clone()}
+                    {decoded}
+                    {marks}
+                    {kernel}
+                />
             }
         </div>
     }

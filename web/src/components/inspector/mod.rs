@@ -1,19 +1,23 @@
 //! The right column: the field's explanation, and one panel of detail.
 
+mod allocation;
 mod assembly;
+mod code;
 mod field_help;
 mod file;
+mod instructions;
 mod metadata;
 mod occupancy;
 mod registers;
 
-use kdscope_state::{Action, Decoded, File, KernelId, Panel, Shared};
+use kdscope_state::{Action, Code, Decoded, File, KernelId, Panel, Shared};
 use yew::prelude::*;
 
 use super::editor::Marks;
 use super::hooks::use_dispatch;
 use crate::browser::dom;
 use assembly::AssemblyPanel;
+use code::CodePanel;
 pub use field_help::FieldHelp;
 use file::FilePanel;
 use metadata::MetadataPanel;
@@ -21,8 +25,9 @@ pub use metadata::NamedValues;
 use occupancy::OccupancyPanel;
 use registers::RegistersPanel;
 
-const PANELS: [(Panel, &str); 5] = [
+const PANELS: [(Panel, &str); 6] = [
     (Panel::Registers, "Registers"),
+    (Panel::Code, "Code"),
     (Panel::Occupancy, "Occupancy"),
     (Panel::Assembly, "Assembly"),
     (Panel::Metadata, "Metadata"),
@@ -34,6 +39,7 @@ pub struct InspectorProps {
     pub panel: Panel,
     pub decoded: Shared<Decoded>,
     pub marks: Marks,
+    pub code: Code,
     pub kernel: Option<(Shared<File>, KernelId)>,
 }
 
@@ -42,6 +48,7 @@ pub fn Inspector(props: &InspectorProps) -> Html {
     let (decoded, selected) = (props.decoded.clone(), props.marks.selected.clone());
     let content = match props.panel {
         Panel::Registers => html! { <RegistersPanel {decoded} /> },
+        Panel::Code => html! { <CodePanel {decoded} code={props.code.clone()} /> },
         Panel::Occupancy => html! { <OccupancyPanel {decoded} /> },
         Panel::Assembly => html! { <AssemblyPanel {decoded} {selected} /> },
         Panel::Metadata => html! { <MetadataPanel {decoded} /> },

@@ -1,9 +1,10 @@
-use kdscope_core::analysis::{self, RegisterKind, StartingRegister, Tile};
+use kdscope_core::analysis::{self, RegisterKind, StartingRegister, Testimony, Tile};
 use kdscope_core::descriptor::printable;
 use kdscope_state::{Decoded, Shared};
 use yew::prelude::*;
 
-use crate::components::common::{Captioned, Table};
+use super::allocation::Allocation;
+use crate::components::common::{Captioned, InstructionLink, Table};
 use crate::components::editor::field_bits;
 
 #[derive(PartialEq, Properties)]
@@ -16,8 +17,18 @@ pub struct RegistersPanelProps {
 pub fn RegistersPanel(RegistersPanelProps { decoded }: &RegistersPanelProps) -> Html {
     let starting = analysis::starting_registers(&decoded.descriptor);
     let budgets = analysis::budget(&decoded.descriptor);
+    let witnesses = analysis::witnesses(&decoded.descriptor);
+    let head = ["Resource", "Code", "Metadata", "Descriptor"].map(AttrValue::from);
     html! {
         <div class="stack">
+            if !witnesses.is_empty() {
+                <Captioned class="witnesses" caption="Used, recorded and granted">
+                    <Table head={head.to_vec()}>
+                        { for witnesses.iter().map(|it| testimony(decoded, it)) }
+                    </Table>
+                </Captioned>
+                <Allocation decoded={decoded.clone()} />
+            }
             if !starting.is_empty() {
                 <Captioned class="starting-registers" caption="When the wave starts">
                     <Table>{ for starting.iter().map(|it| register(decoded, it)) }</Table>
@@ -35,6 +46,27 @@ pub fn RegistersPanel(RegistersPanelProps { decoded }: &RegistersPanelProps) -> 
     }
 }
 
+fn testimony(decoded: &Decoded, row: &Testimony) -> Html {
+    let said = |text: &str| match text {
+        "" => html! { <span class="muted">{ "–" }</span> },
+        text => html! { { text } },
+    };
+    html! {
+        <tr data-bits={field_bits(decoded, row.field.as_deref())}>
+            <th scope="row">{ row.label }</th>
+            <td>
+                if let Some(to) = row.instruction.clone() {
+                    <InstructionLink {to} text={row.code.clone()} />
+                } else {
+                    { said(&row.code) }
+                }
+            </td>
+            <td>{ said(&row.metadata) }</td>
+            <td>{ said(&row.descriptor) }</td>
+        </tr>
+    }
+}
+
 fn register(decoded: &Decoded, register: &StartingRegister) -> Html {
     let colour = match register.kind {
         RegisterKind::User | RegisterKind::Preload => "tint-2",
@@ -48,7 +80,12 @@ fn register(decoded: &Decoded, register: &StartingRegister) -> Html {
             <th scope="row">
                 <span class={classes!("register", "mono", colour)}>{ &register.register }</span>
             </th>
-            <td>{ &*printable(&register.holds) }</td>
+            <td>
+                { &*printable(&register.holds) }
+                if let Some(to) = register.first_use.clone() {
+                    <span class="tag"><InstructionLink {to} text="first use" /></span>
+                }
+            </td>
             <td class="muted">{ register.kind.name() }</td>
         </tr>
     }

@@ -27,6 +27,7 @@ impl State {
             Action::Navigate(fragment, bookmark) => self.navigate(fragment, bookmark),
             Action::BackToDescriptor => self.return_to_work(),
             Action::ShowPanel(panel) => self.panel = panel,
+            Action::ShowInstruction(offset) => self.show_instruction(offset),
             Action::SearchReference(text) => self.reference_search = text,
             Action::OpenSample(descriptor, field) => self.open_sample(&descriptor, field),
             Action::Lesson(action) => self.advance_lesson(action),

@@ -2,9 +2,11 @@
 
 use kdscope_protocol::Reply;
 
+use crate::code::Instructions;
 use crate::handle::Handle;
 use crate::jobs::{JobId, Purpose, Task, TextRequest};
 use crate::library::{FileId, Progress};
+use crate::shared::Shared;
 use crate::state::State;
 
 impl State {
@@ -20,6 +22,9 @@ impl State {
             (Task::List(file), reply, _) => self.take_listing(file, reply),
             (Task::Details(kernel), Reply::Kernel(full), _) => {
                 self.workspace.add_details(kernel, Some(&full));
+            }
+            (Task::Instructions(kernel), Reply::Instructions(all), _) => {
+                self.last_code.instructions = Some((kernel, Instructions::Read(Shared::new(all))));
             }
             (Task::ReadText(request), Reply::Text(Ok(paste)), _) => self.take_text(request, paste),
             (Task::ReadText(request), Reply::Text(Err(it)), _) => self.refuse_text(request, it),
@@ -62,9 +67,13 @@ impl State {
             Task::Details(kernel) => {
                 self.workspace.add_details(kernel, None);
                 self.report(format!(
-                    "This kernel's metadata could not be read, so the checks that need it are \
-                     off: {cause}."
+                    "This kernel's metadata and code could not be read, so the checks that need \
+                     them are off: {cause}."
                 ));
+            }
+            Task::Instructions(kernel) => {
+                self.last_code.instructions = Some((kernel, Instructions::Unavailable));
+                self.report(format!("This kernel's code could not be listed: {cause}."));
             }
             Task::Assemble(id, text) => {
                 self.workspace

@@ -2,10 +2,12 @@
 
 use kdscope_protocol::{Checksums, Job};
 
+use crate::code::Instructions;
 use crate::effect::Effect;
 use crate::jobs::{JobId, Purpose, Task};
-use crate::library::{File, FileId, KernelId, Progress};
+use crate::library::{File, FileId, Progress};
 use crate::paste::JobInput;
+use crate::route::Panel;
 use crate::state::State;
 
 /// Each job is a thread with its own memory.
@@ -52,7 +54,11 @@ impl State {
         while let Some(plan) = self.next_listing() {
             self.start_job(plan);
         }
-        let plans = [self.next_details(), self.next_text(), self.next_checksum()];
+        let plans = [
+            self.next_kernel_job(),
+            self.next_text(),
+            self.next_checksum(),
+        ];
         plans
             .into_iter()
             .flatten()
@@ -64,7 +70,8 @@ impl State {
         match task {
             // A text file's job ends by itself, and its worker is kept.
             Task::List(id) => file(*id).is_some_and(|file| file.is_reading()),
-            Task::Checksum(id) | Task::Details(KernelId { file: id, .. }) => file(*id).is_some(),
+            Task::Checksum(id) => file(*id).is_some(),
+            Task::Details(kernel) | Task::Instructions(kernel) => file(kernel.file).is_some(),
             Task::ReadText(request) => match request.purpose {
                 Purpose::File(id) => file(id).is_some(),
                 _ => true,
@@ -89,10 +96,25 @@ impl State {
     }
 
     /// One at a time: holding an arrow key down must not start a worker for every row passed.
-    fn next_details(&self) -> Option<Plan> {
-        if self.jobs.count(|task| matches!(task, Task::Details(_))) > 0 {
+    fn next_kernel_job(&self) -> Option<Plan> {
+        let is_on_kernel = |task: &Task| matches!(task, Task::Details(_) | Task::Instructions(_));
+        if self.jobs.count(is_on_kernel) > 0 {
             return None;
         }
+        self.next_details().or_else(|| self.next_instructions())
+    }
+
+    fn next_instructions(&self) -> Option<Plan> {
+        let is_in_view = self.panel == Panel::Code && self.visible().is_some();
+        if !is_in_view || self.code().instructions != Instructions::Awaited {
+            return None;
+        }
+        let (file, kernel) = self.workspace.shown_kernel()?;
+        let job = Job::Instructions(file.kernel_ref(kernel)?);
+        Some((Task::Instructions(kernel), job, input_of(file)?))
+    }
+
+    fn next_details(&self) -> Option<Plan> {
         let workspace = &self.workspace;
         let pinned = workspace.pin.as_ref().map(|pin| pin.document);
         let mut sides = workspace.shown_id().into_iter().chain(pinned);

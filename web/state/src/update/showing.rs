@@ -5,7 +5,8 @@ use kdscope_core::descriptor::Descriptor;
 use crate::document::{Document, DocumentId, Origin};
 use crate::effect::Effect;
 use crate::library::KernelId;
-use crate::route::Page;
+use crate::route::{Page, Panel};
+use crate::shared::Shared;
 use crate::state::{State, Visit};
 
 impl State {
@@ -66,6 +67,11 @@ impl State {
         self.selected_bit = slot.map(|slot| slot.bits().start);
         self.effects
             .extend(self.selected_bit.map(Effect::RevealField));
+    }
+
+    pub(super) fn show_instruction(&mut self, offset: i64) {
+        self.panel = Panel::Code;
+        self.last_code.focus = (self.workspace.shown_id()).map(|id| (id, Shared::new(offset)));
     }
 
     pub(super) fn open_sample(&mut self, descriptor: &Descriptor, field: Option<String>) {

@@ -1,6 +1,7 @@
 //! The state, driven as a user and a browser drive it.
 
 mod browser;
+mod code;
 mod comparing;
 mod editing;
 mod navigating;

@@ -102,6 +102,7 @@ fn any_action(rng: &mut Rng, state: &State) -> Action {
             rng,
             &[
                 Action::StepKernel(1),
+                Action::ShowInstruction(4),
                 Action::StepTarget(-1),
                 Action::CompareWithUnedited,
                 Action::ReadInOrder(ByteOrder::Memory),

@@ -20,6 +20,13 @@ pub fn replies(job: Job, input: &JobInput) -> Vec<Reply> {
             let found = objects.iter().find_map(|object| kernel.find(object).ok());
             vec![Reply::Kernel(Box::new(found.unwrap().descriptor.clone()))]
         }
+        Job::Instructions(kernel) => {
+            let objects = binary::read(bytes).objects;
+            let object = objects.iter().find(|object| kernel.find(object).is_ok());
+            vec![Reply::Instructions(
+                object.unwrap().instructions(kernel.index),
+            )]
+        }
         Job::ReadText(options) => vec![Reply::Text(text::read(&text(), &options))],
         Job::Reassemble(before) => {
             let after = text::reassemble(&text(), &before);

@@ -21,7 +21,7 @@ pub fn forget() {
 async fn load(file: &File, location: &Location) -> Outcome<CodeObject> {
     let mut outcome = Err(CHANGED.to_string());
     let scan = Scan::revisit(file.size(), Detail::Full, std::slice::from_ref(location));
-    file.scan(scan, |items, _| {
+    file.scan(scan.with_code(), |items, _| {
         for item in items {
             match item {
                 Item::Object(object) => outcome = Ok(object),
@@ -34,15 +34,35 @@ async fn load(file: &File, location: &Location) -> Outcome<CodeObject> {
     outcome
 }
 
-pub async fn describe(file: &File, wanted: &KernelRef) -> Outcome {
-    let object = match LAST.take().filter(|last| last.location == wanted.location) {
+/// Replies with what `answer` makes of the kernel's code object.
+async fn answer_on(
+    file: &File,
+    wanted: &KernelRef,
+    answer: impl FnOnce(&mut CodeObject) -> Reply,
+) -> Outcome {
+    let mut object = match LAST.take().filter(|last| last.location == wanted.location) {
         Some(object) => object,
         None => load(file, &wanted.location).await?,
     };
-    let kernel = wanted.find(&object).map_err(|error| error.to_string())?;
-    reply(Reply::Kernel(kernel.descriptor.clone().into()));
+    wanted.find(&object).map_err(|error| error.to_string())?;
+    reply(answer(&mut object));
     LAST.set(Some(object));
     Ok(())
+}
+
+pub async fn describe(file: &File, wanted: &KernelRef) -> Outcome {
+    answer_on(file, wanted, |object| {
+        object.read_code([wanted.index]);
+        Reply::Kernel(object.kernels[wanted.index].descriptor.clone().into())
+    })
+    .await
+}
+
+pub async fn list_instructions(file: &File, wanted: &KernelRef) -> Outcome {
+    answer_on(file, wanted, |object| {
+        Reply::Instructions(object.instructions(wanted.index))
+    })
+    .await
 }
 
 pub async fn write_back(file: &File, mut copy: WriteBack) -> Outcome {

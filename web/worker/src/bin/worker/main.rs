@@ -64,6 +64,7 @@ async fn run(request: &JsValue) -> Outcome {
         Job::List => list::run(&file).await?,
         Job::Checksum => reply(Reply::Checksums(file.checksums().await?)),
         Job::Kernel(kernel) => kernels::describe(&file, &kernel).await?,
+        Job::Instructions(kernel) => kernels::list_instructions(&file, &kernel).await?,
         Job::PatchFile(edits) => {
             let copy = WriteBack::file(file.size(), edits).map_err(|error| error.to_string())?;
             kernels::write_back(&file, copy).await?;

@@ -1,0 +1,27 @@
+use kdscope_core::descriptor::{Citation, place_of, printable};
+use kdscope_state::Action;
+use yew::prelude::*;
+
+use super::Button;
+
+#[derive(PartialEq, Properties)]
+pub struct InstructionLinkProps {
+    pub to: Citation,
+    /// What to show in place of the instruction's offset.
+    #[prop_or_default]
+    pub text: Option<AttrValue>,
+}
+
+/// Goes to an instruction in the Code panel.
+#[component]
+pub fn InstructionLink(InstructionLinkProps { to, text }: &InstructionLinkProps) -> Html {
+    html! {
+        <Button
+            class="plain link"
+            title={format!("Show {} in the Code panel", printable(&to.text))}
+            action={Action::ShowInstruction(to.offset)}
+        >
+            { text.clone().unwrap_or_else(|| place_of(to).into()) }
+        </Button>
+    }
+}

@@ -1,0 +1,37 @@
+use kdscope_state::{Action, Instructions, Panel};
+
+use crate::browser::Browser;
+
+fn texts(browser: &Browser) -> Vec<String> {
+    match browser.state.code().instructions {
+        Instructions::Read(all) => all.iter().map(|it| it.text.clone()).collect(),
+        other => panic!("{other:?}"),
+    }
+}
+
+#[test]
+fn instructions_are_fetched_for_the_code_panel_and_follow_the_kernel() {
+    let mut browser = Browser::new();
+    browser.open("faults.co");
+    assert_eq!(browser.state.code().instructions, Instructions::Awaited);
+    browser.act(Action::ShowInstruction(8));
+    assert_eq!(browser.state.panel, Panel::Code);
+    assert_eq!(browser.state.code().focus.as_deref(), Some(&8));
+    assert_eq!(texts(&browser)[1], "v_mov_b32 v1, s2");
+    browser.act(Action::StepKernel(1));
+    assert_eq!(browser.state.code().focus, None);
+    assert_eq!(texts(&browser)[1], "v_mov_b32 v13, s20");
+}
+
+#[test]
+fn a_link_has_the_summary_but_no_instructions() {
+    let mut browser = Browser::new();
+    browser.open("faults.co");
+    let recipient = browser.reloaded();
+    assert_eq!(recipient.descriptor().code(), browser.descriptor().code());
+    assert!(recipient.descriptor().code().is_ok());
+    assert_eq!(
+        recipient.state.code().instructions,
+        Instructions::Unavailable
+    );
+}
