@@ -14,7 +14,7 @@ test("the XNACK collision is proved, drawn, and gone after the fix", async ({ pa
   await expect(page.locator(".witnesses").getByRole("row", { name: /^SGPRs/ })).toHaveText(
     /13 \+ 4 reserved\s*15\s*16/,
   );
-  await expect(page.locator(".allocation-key")).toContainText("XNACK mask 12–13");
+  await expect(page.locator(".allocation-key")).toContainText("XNACK mask at 12–13");
   await expect(page.locator(".allocation-strip .collision")).toHaveCount(1);
   await button(page, "Show the instruction").click();
   await expect(current(page)).toContainText("s_mov_b32 s12, 1");

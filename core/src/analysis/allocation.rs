@@ -200,7 +200,7 @@ fn sgprs(kernel: &Kernel) -> Option<Strip> {
             collisions.extend(runs(
                 place.clone(),
                 SpanKind::Collision,
-                "named, but reserved",
+                "collision",
             ));
         }
         let kind = if kernel.uses(pair) {

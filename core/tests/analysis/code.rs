@@ -130,7 +130,7 @@ fn the_xnack_bug_is_an_error_with_proof() {
         of_kind(SpanKind::Reserved),
         [(14, "VCC"), (12, "XNACK mask")]
     );
-    assert_eq!(of_kind(SpanKind::Collision), [(12, "named, but reserved")]);
+    assert_eq!(of_kind(SpanKind::Collision), [(12, "collision")]);
     bad.target = "gfx90a:xnack-".parse().unwrap();
     assert_eq!(found(&bad), [""; 0]);
 }

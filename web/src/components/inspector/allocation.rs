@@ -53,7 +53,7 @@ fn key(spans: &[Span]) -> Html {
     html! {
         <li class={classes!(is_spare.then_some("muted"))}>
             <span class={classes!("swatch", class_of(first))} />
-            { format!("{} {registers}", first.label) }
+            { format!("{} at {registers}", first.label) }
             if is_spare {
                 { ", if used" }
             }
