@@ -134,7 +134,8 @@ fn register_surplus(kernel: &Kernel, report: &mut Report) {
         (
             Setting::Sgprs,
             "SGPRs",
-            kernel.used_sgprs(),
+            // A hardware fault fixes the count, whatever the code needs.
+            (kernel.used_sgprs()).filter(|_| !kernel.processor.has_sgpr_init_bug()),
             code.sgprs().max(starting_sgprs) + pairs,
         ),
     ];
