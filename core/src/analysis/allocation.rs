@@ -197,11 +197,7 @@ fn sgprs(kernel: &Kernel) -> Option<Strip> {
     for (pair, reserved) in kernel.pairs() {
         let place = allocated - reserved..allocated - reserved + 2;
         if kernel.uses(pair) {
-            collisions.extend(runs(
-                place.clone(),
-                SpanKind::Collision,
-                "collision",
-            ));
+            collisions.extend(runs(place.clone(), SpanKind::Collision, "collision"));
         }
         let kind = if kernel.uses(pair) {
             SpanKind::Reserved
