@@ -6,8 +6,9 @@ export PATH := $(PATH):$(CURDIR)/.tools/conda/bin
 
 WASM := scripts/with-wasm
 WASM_TARGET := --target wasm32-unknown-unknown
+PYTHON_LINT := $(CURDIR)/.tools/python-lint/bin
 
-.PHONY: serve site draft dist test lint conformance bench
+.PHONY: serve site draft dist test lint conformance opcodes bench
 
 serve:
 	scripts/setup wasm
@@ -39,6 +40,7 @@ lint:
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	cd fuzz && cargo fmt --check && cargo clippy --locked --all-targets -- -D warnings
+	cd isa/generator && $(PYTHON_LINT)/ruff check && $(PYTHON_LINT)/ruff format --check && $(PYTHON_LINT)/mypy .
 	shellcheck scripts/* .ci/run
 	actionlint
 	cd e2e && npx biome ci .. && npx tsc -p . && npx tsc -p ../static
@@ -49,9 +51,14 @@ conformance: site
 	cargo test --locked -p kdscope-conformance
 	cd e2e && npx playwright test --project corpus
 
+opcodes:
+	scripts/setup llvm
+	python3 -B isa/generator/generate.py
+
 bench: site
 	scripts/setup llvm browser
 	scripts/fetch-corpus --all $(KDSCOPE_CORPUS)
 	scripts/bench-cli $(KDSCOPE_CORPUS)
+	scripts/bench-code $(KDSCOPE_CORPUS)
 	scripts/bench-repack $(KDSCOPE_CORPUS)
 	cd e2e && npx playwright test --project bench --workers 1 --reporter line

@@ -37,7 +37,15 @@ struct Names<'a> {
 pub struct Encoding {
     pub mask: u128,
     members: Vec<String>,
-    rows: Vec<String>,
+    pub rows: Vec<Row>,
+}
+
+pub struct Row {
+    pub mnemonic: String,
+    pub opcode: usize,
+    /// The membership and the form, as Rust.
+    pub sets: String,
+    pub form: String,
 }
 
 fn hex(text: &str) -> u128 {
@@ -108,7 +116,7 @@ impl Names<'_> {
             _ => "Other",
         };
         format!(
-            "Slot{{bits:{},scale:{},base:{base},kind:Kind::{kind},position:Position::{position},reads:{},writes:{},width:{}}}",
+            "Slot{{bits:{},scale:{},base:{base},role:Role{{kind:Kind::{kind},position:Position::{position},reads:{},writes:{}}},width:{}}}",
             bits(field.bits),
             field.scale,
             access.contains('r'),
@@ -129,6 +137,7 @@ impl Names<'_> {
 impl Encoding {
     pub fn parse(text: &str, shared: &mut Shared) -> Self {
         let (mut encoding, mut names) = (Self::default(), Names::default());
+        let mut has_dpp = false;
         for words in words_of_lines(text) {
             match words[..] {
                 ["match", mask, value, half] => {
@@ -149,7 +158,8 @@ impl Encoding {
                         .push(format!("opcode:[{},{}]", range(0), range(1)));
                 }
                 ["extensions", ref allowed @ ..] => {
-                    for name in ["literal", "dpp", "sdwa", "sdwa-sdst"] {
+                    has_dpp = allowed.contains(&"dpp");
+                    for name in ["literal", "sdwa", "sdwa-sdst"] {
                         encoding.members.push(format!(
                             "{}:{}",
                             name.replace('-', "_"),
@@ -170,9 +180,14 @@ impl Encoding {
                     );
                 }
                 ["switch", name, range, value] => {
-                    names
-                        .switches
-                        .insert(name, format!("({},{value})", bits(range)));
+                    let modifier = match name {
+                        "glc" | "returns" => "Some(Modifier::Returns)",
+                        "lds" | "lds_or_sve" => "Some(Modifier::Lds)",
+                        "gds" => "Some(Modifier::Gds)",
+                        _ => "None",
+                    };
+                    let switch = format!("Switch({},{value},{modifier})", bits(range));
+                    names.switches.insert(name, switch);
                 }
                 ["rule", name, switches, ref values @ ..] => {
                     let number = shared.rules.number(names.rule(switches, values));
@@ -195,28 +210,26 @@ impl Encoding {
                         effect.replace('-', "Plain"),
                         list(operands.iter().map(|operand| names.slot(operand))),
                     );
-                    encoding.rows.push(format!(
-                        "Row{{opcode:{opcode},mnemonic:{},sets:{},form:{}}}",
-                        shared.mnemonics.number(mnemonic.to_owned()),
-                        shared
-                            .memberships
-                            .number(membership(sets, &shared.set_names).to_string()),
-                        shared.forms.number(form),
-                    ));
+                    encoding.rows.push(Row {
+                        mnemonic: mnemonic.to_owned(),
+                        opcode: hex(opcode) as usize,
+                        sets: membership(sets, &shared.set_names).to_string(),
+                        form,
+                    });
                 }
                 _ => panic!("not a line of the table: {words:?}"),
             }
         }
-        let src0 = names.fields.get("src0").map_or("0:0", |field| field.bits);
+        let src0 = if has_dpp {
+            names.fields["src0"].bits
+        } else {
+            "0:0"
+        };
         encoding.members.push(format!("src0:{}", bits(src0)));
         encoding
     }
 
     pub fn as_rust(&self) -> String {
-        format!(
-            "Encoding{{{},rows:&[{}]}}",
-            self.members.join(","),
-            self.rows.join(",\n")
-        )
+        format!("Encoding{{{}}}", self.members.join(","))
     }
 }

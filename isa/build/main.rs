@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::{env, fs};
 
-use encoding::Encoding;
+use encoding::{Encoding, Row};
 
 /// Distinct values, numbered in the order they came.
 #[derive(Default)]
@@ -22,20 +22,55 @@ impl Pool {
             self.values.len() - 1
         })
     }
+}
 
-    fn as_static(&self, name: &str, item: &str) -> String {
-        let items = self.values.join(",\n");
-        format!("pub(crate) static {name}: &[{item}] = &[{items}];\n")
+fn as_static(name: &str, item: &str, values: &[impl ToString]) -> String {
+    let items: Vec<_> = values.iter().map(ToString::to_string).collect();
+    format!(
+        "pub(crate) static {name}: &[{item}] = &[{}];\n",
+        items.join(",\n")
+    )
+}
+
+/// The rows of all encodings, in the order of their names.
+fn columns(encodings: &[Encoding]) -> String {
+    let numbered = encodings.iter().enumerate();
+    let mut rows: Vec<_> = numbered
+        .flat_map(|(number, encoding)| encoding.rows.iter().map(move |row| (number, row)))
+        .collect();
+    rows.sort_by_key(|(_, row)| &row.mnemonic);
+    let (mut mnemonics, mut bounds, mut first_rows) = (String::new(), vec![0], vec![0]);
+    for namesakes in rows.chunk_by(|a, b| a.1.mnemonic == b.1.mnemonic) {
+        mnemonics += &namesakes[0].1.mnemonic;
+        bounds.push(mnemonics.len());
+        first_rows.push(first_rows[first_rows.len() - 1] + namesakes.len());
     }
+    let (mut memberships, mut forms) = (Pool::default(), Pool::default());
+    let column = |name, item, value: &mut dyn FnMut(&(usize, &Row)) -> usize| {
+        as_static(name, item, &rows.iter().map(value).collect::<Vec<_>>())
+    };
+    [
+        format!("static MNEMONICS: &str = {mnemonics:?};\n"),
+        as_static("MNEMONIC_BOUNDS", "u16", &bounds),
+        as_static("FIRST_ROWS", "u16", &first_rows),
+        column("ROW_ENCODINGS", "u8", &mut |(encoding, _)| *encoding),
+        column("ROW_OPCODES", "u16", &mut |(_, row)| row.opcode),
+        column("ROW_SETS", "u8", &mut |(_, row)| {
+            memberships.number(row.sets.clone())
+        }),
+        column("ROW_FORMS", "u16", &mut |(_, row)| {
+            forms.number(row.form.clone())
+        }),
+        as_static("MEMBERSHIPS", "u32", &memberships.values),
+        as_static("FORMS", "Form", &forms.values),
+    ]
+    .concat()
 }
 
 /// What the encodings share.
 #[derive(Default)]
 struct Shared {
     set_names: Vec<String>,
-    mnemonics: Pool,
-    memberships: Pool,
-    forms: Pool,
     rules: Pool,
 }
 
@@ -73,28 +108,12 @@ fn main() {
     let sets: Vec<_> = words_of_lines(&processors)
         .map(|names| format!("&{names:?}"))
         .collect();
-    let encodings: Vec<_> = encodings.iter().map(Encoding::as_rust).collect();
-    let mut bounds = vec![0];
-    for mnemonic in &shared.mnemonics.values {
-        bounds.push(bounds[bounds.len() - 1] + mnemonic.len());
-    }
+    let layouts: Vec<_> = encodings.iter().map(Encoding::as_rust).collect();
     let rust = [
-        format!(
-            "pub(crate) static SETS: &[&[&str]] = &[{}];\n",
-            sets.join(",")
-        ),
-        format!(
-            "pub(crate) static ENCODINGS: &[Encoding] = &[{}];\n",
-            encodings.join(",\n")
-        ),
-        format!(
-            "static MNEMONICS: &str = {:?};\n",
-            shared.mnemonics.values.concat()
-        ),
-        format!("static MNEMONIC_BOUNDS: &[u16] = &{bounds:?};\n"),
-        shared.memberships.as_static("MEMBERSHIPS", "u32"),
-        shared.forms.as_static("FORMS", "Form"),
-        shared.rules.as_static("RULES", "Rule"),
+        as_static("SETS", "&[&str]", &sets),
+        as_static("ENCODINGS", "Encoding", &layouts),
+        as_static("RULES", "Rule", &shared.rules.values),
+        columns(&encodings),
     ];
     let out = env::var_os("OUT_DIR").expect("cargo sets OUT_DIR");
     fs::write(Path::new(&out).join("table.rs"), rust.concat()).expect("room for the table");

@@ -24,6 +24,10 @@ RELATIVES = {
 
 def spellings(sample: Sample) -> Iterator[str]:
     operands = sample.text.partition(" ")[2]
+    if re.match(r"v_(addc|subb|cndmask)", sample.mnemonic):  # the disassembler takes VGPRs for a lane mask
+        operands = re.sub(r"v\[\d+:\d+\]$", "s[20:21]", operands)
+    if sample.mnemonic == "v_writelane_b32":  # and two SGPRs here, where the assembler takes only one
+        operands = re.sub(r"(s\d+), s\d+$", r"\1, \1", operands)
     mnemonics = [sample.mnemonic]
     for pattern, relatives in RELATIVES.items():
         if match := re.fullmatch(pattern, sample.mnemonic):

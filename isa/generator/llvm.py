@@ -37,7 +37,7 @@ class Disassembler:
         self._decode.argtypes = [pointer, text, size, size, text, size]
         self._text = ctypes.create_string_buffer(2048)
 
-        generation = Generation.of(processor)
+        self.generation = generation = Generation.of(processor)
         halves = ",+real-true16" if generation >= Generation.GFX11 else ""
         has_wave32 = generation >= Generation.GFX10
         has_wave64 = not processor.startswith("gfx125")

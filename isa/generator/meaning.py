@@ -28,6 +28,7 @@ EFFECTS = {
     "Or": r"s_or_b(32|64)",
     "SaveExec": r"s_\w+_saveexec_b(32|64)",
     "SetVgprMsb": r"s_set_vgpr_msb",
+    "SetRegister": r"s_setreg_imm32_b32",
     "IndexVgprs": r"v_(movrel|swaprel)\w+|s_set_gpr_idx_on",
     "IndexSgprs": r"s_movrel\w+",
     "Scratch": r"(s_)?scratch_\w+",

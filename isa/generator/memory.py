@@ -1,7 +1,7 @@
 """Where the memory, image and export encodings keep their parts."""
 
 from layouts import flags, number, prefix, scalar, vector
-from model import Bits, Encoding, Field, Holds, Switch
+from model import WAVE64, Bits, Encoding, Field, Holds, Switch
 from model import Generation as G
 
 GFX6, GFX8, GFX9, GFX90A, GFX10, GFX11, GFX12 = ((generation, generation) for generation in G)
@@ -128,7 +128,7 @@ FLATS = [
         *prefix("111011"),
         (Bits(14, 8), Bits(24, 2)),
         VFLAT,
-        ((no_saddr(0x7C, 0), *flags(sve=49, returns=52)),),
+        ((no_saddr(0x7C, 0), *flags(sve=49, returns=52)), (WAVE64,)),
         (0, 0x7C),
     ),
 ]
@@ -154,6 +154,7 @@ def more_addresses(count: int) -> tuple[Field, ...]:
     return tuple(vector(f"vaddr{index + 1}", 64 + 8 * index) for index in range(count))
 
 
+# The first group of switches is for the data, and the second for the address.
 IMAGES = [
     Encoding(
         "mimg-gfx6",
@@ -161,7 +162,7 @@ IMAGES = [
         *prefix("111100"),
         (Bits(18, 7), Bits(0)),
         (*IMAGE, scalar("ssamp", 53, 5, 4)),
-        ((*DMASK, *flags(tfe=16, d16=63)), flags(glc=13)),
+        ((*DMASK, *flags(tfe=16, d16=63, glc=13)),),
         IMAGE_BACKGROUNDS,
     ),
     Encoding(
@@ -170,7 +171,7 @@ IMAGES = [
         *prefix("111100"),
         (Bits(18, 7), Bits(0)),
         (*IMAGE, scalar("ssamp", 53, 5, 4)),
-        ((*DMASK, *flags(acc=16, d16=63)), flags(glc=13)),
+        ((*DMASK, *flags(acc=16, d16=63, glc=13)),),
         IMAGE_BACKGROUNDS,
     ),
     Encoding(
@@ -179,7 +180,7 @@ IMAGES = [
         *prefix("111100"),
         (Bits(18, 7), Bits(0)),
         (*IMAGE, scalar("ssamp", 53, 5, 4), *more_addresses(12)),
-        ((*DMASK, *flags(tfe=16, d16=63)), flags(glc=13), (*number("nsa", 1, 2), *number("dim", 3, 3), *flags(a16=62))),
+        ((*DMASK, *flags(tfe=16, d16=63, glc=13)), (*number("nsa", 1, 2), *number("dim", 3, 3), *flags(a16=62))),
         IMAGE_BACKGROUNDS,
     ),
     Encoding(
@@ -188,7 +189,7 @@ IMAGES = [
         *prefix("111100"),
         (Bits(18, 8),),
         (*IMAGE, scalar("ssamp", 58, 5, 4), *more_addresses(4)),
-        ((*DMASK, *flags(tfe=53, d16=17)), flags(glc=14), (*flags(nsa=0), *number("dim", 2, 3), *flags(a16=16))),
+        ((*DMASK, *flags(tfe=53, d16=17, glc=14)), (*flags(nsa=0), *number("dim", 2, 3), *flags(a16=16))),
         IMAGE_BACKGROUNDS,
     ),
     Encoding(
@@ -197,7 +198,7 @@ IMAGES = [
         *prefix("110100"),
         (Bits(14, 8),),
         (*VIMAGE, vector("vaddr4", 56)),
-        ((*VIMAGE_DATA, *flags(tfe=55)), flags(returns=52), VIMAGE_ADDRESS),
+        ((*VIMAGE_DATA, *flags(tfe=55, returns=52)), VIMAGE_ADDRESS),
         (1 << 22, 15 << 22 | 1 << 4, TENSOR),
     ),
     Encoding(

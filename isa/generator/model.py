@@ -107,6 +107,10 @@ class Encoding:
     def switches(self) -> tuple[Switch, ...]:
         return tuple(dict.fromkeys(switch for group in self.switch_groups for switch in group))
 
+    @property
+    def is_image(self) -> bool:
+        return any(switch.name == "dmask0" for switch in self.switches)
+
     def word(self, opcode: int) -> int:
         word = self.value
         for bits in self.opcode:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import product
 
 from llvm import Disassembler
-from model import Encoding, Field, Holds, Sample
+from model import Encoding, Field, Generation, Holds, Sample
 from reading import LITERAL, kind_of, operands, tokens
 
 
@@ -42,6 +42,8 @@ class Prober:
         if plain is None:
             return
         word = plain.word
+        if self.encoding.is_image and "cmpswap" in plain.mnemonic:  # it wants two components
+            word = self.encoding.switches[1].turn(word, True)
         if "literal" in self.encoding.extensions:
             dwords = max(field.bits.shift for field in self.encoding.fields) // 32 + 1
             word |= (LITERAL << 32 | LITERAL) << 32 * dwords
@@ -97,6 +99,9 @@ class Prober:
 def probe(disassembler: Disassembler, encoding: Encoding, others: list[Encoding]) -> list[Sample]:
     """Samples of every opcode that is the encoding's own: a longer prefix takes some of the numbers."""
     longer = [other for other in others if other.mask > encoding.mask]
+    if disassembler.generation < Generation.GFX90A:  # LLVM reads the bit there too, and the hardware does not
+        groups = tuple(tuple(switch for switch in group if switch.name != "acc") for group in encoding.switch_groups)
+        encoding = replace(encoding, switch_groups=groups)
     prober = Prober(disassembler, encoding)
     return [
         sample

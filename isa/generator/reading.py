@@ -70,12 +70,13 @@ def operands(encoding: Encoding, sample: Sample) -> list[Found] | None:
     """The sample's operands in order, or None if its text has a register that no field explains."""
     if "/*" in sample.text:  # LLVM's remark on an operand that is not allowed there
         return None
-    found = []
+    found: list[Found] = []
     for token in tokens(sample.text.partition(" ")[2]):
         if token.file in ("vcc", "literal"):
             found.append(Found(token.file, "scalar", token.count))
             continue
-        for field in encoding.fields:
+        used = {operand.field for operand in found}
+        for field in sorted(encoding.fields, key=lambda field: field.name in used):
             if kind := kind_of(field, sample.word, token):
                 # A compressed export prints each of its registers twice.
                 if (operand := Found(field.name, kind, token.count)) not in found:

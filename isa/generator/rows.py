@@ -84,6 +84,19 @@ def in_order(samples: list[dict[Slot, int | None]]) -> list[Slot]:
     return order
 
 
+def witnesses(encoding: Encoding, settings: list[int], field: str) -> list[int]:
+    """The samples that a field's width is learnt from.
+
+    Where an image's data and address do not go together, LLVM prints default widths for both. So each is learnt from
+    the samples that leave the other as it was found.
+    """
+    if not encoding.is_image or len(encoding.switch_groups) == 1:
+        return list(range(len(settings)))
+    data = (1 << len(encoding.switch_groups[0])) - 1
+    fixed, usual = (~data, settings[0]) if field == "vdata" else (data, settings[-1])
+    return [index for index, setting in enumerate(settings) if (setting ^ usual) & fixed == 0]
+
+
 def row(encoding: Encoding, opcode: int, samples: list[Sample]) -> Row:
     mnemonic = samples[0].mnemonic
     samples = [sample for sample in samples if sample.mnemonic == mnemonic]
@@ -91,11 +104,15 @@ def row(encoding: Encoding, opcode: int, samples: list[Sample]) -> Row:
     settings = [sum(switch.is_on(sample.word) << bit for bit, switch in enumerate(switches)) for sample in samples]
     each = [widths(encoding, sample) for sample in samples]
 
-    def rule(values: list[int]) -> Rule:
+    def rule(values: list[int], field: str = "") -> Rule:
+        kept = witnesses(encoding, settings, field)
         try:
-            return simplest_rule(switches, settings, values)
+            return simplest_rule(switches, [settings[index] for index in kept], [values[index] for index in kept])
         except ValueError as error:
             raise ValueError(f"{encoding.name} {mnemonic}: {error}") from None
+
+    def width(slot: Slot) -> Rule | None:
+        return None if each[0].get(slot, 0) is None else rule([slots.get(slot) or 0 for slots in each], slot.field)
 
     literal = sum(count or 0 for slot, count in each[0].items() if slot.field == "literal")
     return Row(
@@ -104,10 +121,7 @@ def row(encoding: Encoding, opcode: int, samples: list[Sample]) -> Row:
         rule([sample.dwords - literal for sample in samples]),
         rule([int(meaning.uses_lds(sample)) for sample in samples]),
         meaning.effect(mnemonic),
-        tuple(
-            (slot, None if each[0].get(slot, 0) is None else rule([slots.get(slot) or 0 for slots in each]))
-            for slot in in_order(each)
-        ),
+        tuple((slot, own) for slot in in_order(each) if (own := width(slot)) != Rule((), (0,))),
     )
 
 

@@ -4,19 +4,25 @@ Each line has a wave size, the bytes in hexadecimal, and LLVM's text. Most words
 changed at random. The rest are random throughout, and would show an opcode or an encoding that the generator missed.
 """
 
+import os
+import resource
 import sys
 from collections.abc import Iterator
 from random import Random
+from tempfile import TemporaryFile
 
 import gfx6
 from generate import disassembled
 from llvm import Disassembler
-from model import WAVE64, Generation, Sample
+from model import WAVE64, Bits, Generation, Sample
 
 MUTANTS_OF_AN_OPCODE = 12
-RANDOM_WORDS = 60_000
-# Each is a special case of the first source: DPP8, SDWA, DPP, and the two literals.
-SPECIAL_SOURCES = (233, 234, 249, 250, 254, 255)
+RANDOM_WORDS = 30_000
+SDWA = 249
+# The codes of the first source that ask for each extension.
+SPECIAL_SOURCES = {"dpp": (233, 234, 250), "sdwa": (SDWA,), "literal": (254, 255)}
+# The fields of SDWA's dword that choose a part of a register. None of them may be all ones.
+SELECTORS = (Bits(40, 3), Bits(43, 2), Bits(48, 3), Bits(56, 3))
 
 
 def noise(random: Random, sparseness: int) -> int:
@@ -34,12 +40,13 @@ def words(processor: str, random: Random) -> Iterator[int]:
             by_opcode.setdefault(encoding.opcode_of(sample.word), []).append(sample.word)
         identity = encoding.mask | encoding.word(-1)
         sources = [field.bits for field in encoding.fields if field.name in ("src0", "ssrc0")]
+        special = [code for extension in encoding.extensions for code in SPECIAL_SOURCES.get(extension, ())]
         for own in by_opcode.values():
             yield own[0]
             for _ in range(MUTANTS_OF_AN_OPCODE + len(own) // 4):
                 yield random.choice(own) ^ noise(random, random.randint(1, 5)) & ~identity
             for bits in sources:
-                for source in SPECIAL_SOURCES:
+                for source in special:
                     for sparseness in (2, 4):
                         tail = noise(random, sparseness) & -1 << 32 * (bits.shift // 32 + 1)
                         yield bits.put(random.choice(own), source) ^ tail
@@ -47,12 +54,37 @@ def words(processor: str, random: Random) -> Iterator[int]:
         yield noise(random, random.randint(1, 4)) & ~(0x3FFFF << 14) | random.getrandbits(18) << 14 | 1 << 31
 
 
+def with_valid_selectors(word: int) -> int:
+    if word & 0x8000_01FF == SDWA:
+        for bits in SELECTORS:
+            word = bits.put(word, bits.get(word) % ((1 << bits.count) - 1))
+    return word
+
+
+def survivors(disassembler: Disassembler, rest: list[int]) -> Iterator[Sample]:
+    """LLVM crashes on some words. So a child process asks it, and after a crash another goes on with the next word."""
+    while rest:
+        with TemporaryFile(buffering=0) as file:
+            if (child := os.fork()) == 0:
+                resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+                for sample in map(disassembler, rest):
+                    file.write(f"{sample.dwords} {sample.text}\n".encode() if sample else b"\n")
+                os._exit(0)
+            os.waitpid(child, 0)
+            file.seek(0)
+            answers = file.read().decode().splitlines()
+        for word, answer in zip(rest, answers, strict=False):
+            if answer:
+                yield Sample(word, int(answer[0]), answer[2:].partition(";")[0].rstrip())
+        rest = rest[len(answers) + 1 :]
+
+
 def accepted(processor: str) -> list[Sample]:
     if Generation.of(processor) is Generation.GFX6:
         return gfx6.reassemble(processor, accepted("gfx803"))
-    samples = map(Disassembler(processor), words(processor, Random(processor)))
+    made_up = list(map(with_valid_selectors, words(processor, Random(processor))))
     # LLVM remarks on an operand that is not allowed where it stands.
-    return [sample for sample in samples if sample and "/*" not in sample.text]
+    return [sample for sample in survivors(Disassembler(processor), made_up) if "/*" not in sample.text]
 
 
 def main() -> None:

@@ -3,10 +3,10 @@
 use alloc::vec::Vec;
 
 use crate::extension::Extension;
-use crate::instruction::{Instruction, Operand, Value};
-use crate::scalar::{self, Scalar};
-use crate::table::{Bits, ENCODINGS, Encoding, Kind, Part, Row, Slot, Word};
-use crate::{File, InstructionSet, Registers, Wave};
+use crate::operand::Place;
+use crate::scalar::{self, Meaning, RESERVED};
+use crate::table::{Bits, ENCODINGS, Encoding, Form, Kind, Part, Row, Slot, Word};
+use crate::{File, Instruction, InstructionSet, Operand, Wave};
 
 /// The top bits of the first dword, which nearly always settle the encoding.
 const PREFIX: Bits = Bits::new(23, 9);
@@ -14,9 +14,10 @@ const PREFIX: Bits = Bits::new(23, 9);
 /// Decodes the instructions of one instruction set. Making one takes some microseconds, so keep it.
 #[derive(Clone, Debug)]
 pub struct Decoder {
+    set: InstructionSet,
     major: u8,
-    only_wave: Option<Wave>,
-    scalars: [Scalar; 256],
+    /// For each operand code: the scalars, then the VGPRs.
+    meanings: [Meaning; 512],
     encodings: Vec<Opcodes>,
     /// For each prefix, the first of `encodings` that can have it.
     first_to_try: [u8; 1 << PREFIX.count],
@@ -26,21 +27,23 @@ pub struct Decoder {
 #[derive(Clone, Debug)]
 struct Opcodes {
     encoding: &'static Encoding,
-    by_opcode: Vec<Option<&'static Row>>,
+    by_opcode: Vec<Option<(Row, &'static Form)>>,
 }
 
 impl Opcodes {
-    fn new(encoding: &'static Encoding, set: InstructionSet) -> Option<Self> {
-        let mut by_opcode = Vec::new();
-        // The rows are in the order of their opcodes.
-        for row in encoding.rows.iter().filter(|row| row.is_in(set.0)) {
-            by_opcode.resize(row.opcode.into(), None);
-            by_opcode.push(Some(row));
-        }
-        (!by_opcode.is_empty()).then_some(Self {
+    fn of(set: InstructionSet) -> Vec<Self> {
+        let empty = |encoding| Self {
             encoding,
-            by_opcode,
-        })
+            by_opcode: Vec::new(),
+        };
+        let mut all: Vec<_> = ENCODINGS.iter().map(empty).collect();
+        for row in Row::all().filter(|row| row.sets() >> set.0 & 1 == 1) {
+            let by_opcode = &mut all[row.encoding()].by_opcode;
+            by_opcode.resize(by_opcode.len().max(row.opcode() + 1), None);
+            by_opcode[row.opcode()] = Some((row, row.form()));
+        }
+        all.retain(|opcodes| !opcodes.by_opcode.is_empty());
+        all
     }
 
     fn can_start_with(&self, prefix: u128) -> bool {
@@ -48,7 +51,7 @@ impl Opcodes {
         (prefix << (32 - PREFIX.count) ^ self.encoding.value) & self.encoding.mask & top == 0
     }
 
-    fn row(&self, word: &Word) -> Option<&'static Row> {
+    fn row(&self, word: &Word) -> Option<(Row, &'static Form)> {
         if u128::from_le_bytes(*word.first_chunk()?) & self.encoding.mask != self.encoding.value {
             return None;
         }
@@ -59,10 +62,10 @@ impl Opcodes {
 }
 
 /// What decoding an operand needs to know of its instruction.
+#[derive(Clone, Copy)]
 struct Context<'a> {
     word: &'a Word,
     wave: Wave,
-    vgpr_msb: u8,
     extension: Option<Extension>,
 }
 
@@ -70,18 +73,14 @@ impl Decoder {
     /// A decoder for `set`.
     pub fn new(set: InstructionSet) -> Self {
         let version = set.version();
-        let encodings: Vec<_> = ENCODINGS
-            .iter()
-            .filter_map(|encoding| Opcodes::new(encoding, set))
-            .collect();
+        let encodings = Opcodes::of(set);
         Self {
+            set,
             major: version.0,
-            only_wave: match version {
-                (..=9, _) => Some(Wave::Wave64),
-                (12, 5) => Some(Wave::Wave32),
-                _ => None,
-            },
-            scalars: core::array::from_fn(|code| scalar::meaning(code as u8, version)),
+            meanings: core::array::from_fn(|code| match u8::try_from(code) {
+                Ok(code) => scalar::meaning(code, version),
+                Err(_) => Meaning::plain(Place(Place::VGPRS.0 + code as u16 - 256)),
+            }),
             first_to_try: core::array::from_fn(|prefix| {
                 let others = encodings
                     .iter()
@@ -104,13 +103,9 @@ impl Decoder {
         wave: Wave,
         vgpr_msb: u8,
     ) -> Option<Instruction> {
-        let mut instruction = Instruction::blank();
-        self.decode_into(&mut instruction, code, self.wave(wave), vgpr_msb)?;
+        let mut instruction = Instruction::blank(self.set);
+        self.decode_into(&mut instruction, code, self.set.wave(wave), vgpr_msb)?;
         Some(instruction)
-    }
-
-    pub(crate) fn wave(&self, asked: Wave) -> Wave {
-        self.only_wave.unwrap_or(asked)
     }
 
     /// Overwrites `into`, which spares a loop the moving of whole instructions.
@@ -131,7 +126,7 @@ impl Decoder {
             }
         };
         let mut index = usize::from(self.first_to_try[PREFIX.of(word) as usize]);
-        let (encoding, row) = loop {
+        let (encoding, (row, form)) = loop {
             let opcodes = self.encodings.get(index)?;
             index += 1;
             if let Some(row) = opcodes.row(word) {
@@ -139,31 +134,33 @@ impl Decoder {
             }
         };
 
-        let form = row.form();
         let mut dwords = form.dwords.of(word, wave)?;
         let extension = Extension::of(encoding, word, dwords, self.major);
         let context = Context {
             word,
             wave,
-            vgpr_msb,
             extension,
         };
         (into.row, into.effect, into.second) = (row, form.effect, None);
         into.accesses_lds = form.lds.of(word, wave)? == 1;
         (into.operand_count, into.literal_dwords) = (0, 0);
-        self.push_operands(into, form.slots, &context)?;
+        self.push_operands(into, form.slots, context)?;
         match encoding.part {
             Part::Whole => {}
             Part::First => {
-                let second = self.encodings[index].row(word)?;
+                let (second, form) = self.encodings[index].row(word)?;
                 into.second = Some((second, into.operand_count));
-                self.push_operands(into, second.form().slots, &context)?;
+                self.push_operands(into, form.slots, context)?;
             }
             Part::Second => return None,
         }
 
+        if vgpr_msb != 0 {
+            let operands = into.operands[..into.operand_count.into()].iter_mut();
+            operands.for_each(|operand| operand.apply_banks(vgpr_msb));
+        }
         if into.literal_dwords > 0 {
-            if !encoding.literal || extension.is_some() {
+            if into.literal_dwords == RESERVED || !encoding.literal || extension.is_some() {
                 return None;
             }
             let both = u64::from_le_bytes(*word[usize::from(dwords) * 4..].first_chunk()?);
@@ -174,71 +171,65 @@ impl Decoder {
         (usize::from(into.length) <= code.len()).then_some(())
     }
 
+    #[inline(always)]
     fn push_operands(
         &self,
         into: &mut Instruction,
-        slots: &'static [Slot],
-        context: &Context,
+        slots: &[Slot],
+        context: Context,
     ) -> Option<()> {
+        let Context {
+            word,
+            wave,
+            extension,
+        } = context;
+        let (mut next, mut literal_dwords) = (into.operand_count, into.literal_dwords);
         for slot in slots {
-            let count = slot.width.of(context.word, context.wave)?;
+            let count = slot.width.of(word, wave)?;
             if count == 0 {
                 continue;
             }
-            let mut code =
-                slot.bits.of(context.word) * u32::from(slot.scale) + u32::from(slot.base);
-            if let Some(extension) = context.extension {
-                code = extension.redirect(slot, code);
-            }
-            let value = match slot.kind {
-                Kind::Unsigned => Value::Immediate(code as i32),
-                Kind::Signed => {
-                    let above = 32 - slot.bits.count;
-                    Value::Immediate((code << above) as i32 >> above)
+            let code = slot.bits.of(word) * u32::from(slot.scale) + u32::from(slot.base);
+            let meaning = match extension {
+                None if slot.role.kind <= Kind::Hidden => self.meanings[code as usize % 512],
+                None => self.unusual(into, slot, code, word),
+                Some(extension) => {
+                    self.unusual(into, slot, extension.redirect(slot.role, code), word)
                 }
-                Kind::HiddenM0 => Value::Registers(Registers::new(File::M0, 0, 1)),
-                _ if code < 256 => self.scalar(code as u8, count, &mut into.literal_dwords)?,
-                _ => vector(slot, code as u16 - 256, count, context),
             };
-            *into.operands.get_mut(usize::from(into.operand_count))? = Operand::new(slot, value);
-            into.operand_count += 1;
+            let ignored = meaning.ignorable & (u8::from(count > 1) | u8::from(count > 2) << 1);
+            literal_dwords = literal_dwords.max(meaning.literal_dwords);
+            *into.operands.get_mut(usize::from(next))? = Operand {
+                place: Place(meaning.place.0 & !u16::from(ignored)),
+                count,
+                role: slot.role,
+            };
+            next += 1;
         }
+        (into.operand_count, into.literal_dwords) = (next, literal_dwords);
         Some(())
     }
 
-    fn scalar(&self, code: u8, count: u8, literal_dwords: &mut u8) -> Option<Value> {
-        Some(match self.scalars[usize::from(code)] {
-            Scalar::Register(file, number) => {
-                // A run of scalar registers is aligned, whatever the low bits say.
-                let ignored = match count {
-                    1 => 0,
-                    2 => 1,
-                    _ => 3,
-                };
-                Value::Registers(Registers::new(file, (number & !ignored).into(), count))
+    fn unusual(&self, into: &mut Instruction, slot: &Slot, code: u32, word: &Word) -> Meaning {
+        const FIRST_DESTINATION_IS_ODD: Bits = Bits::new(56, 1);
+        let vector = |file: Place, number: u32| Place(file.0 + number as u16);
+        Meaning::plain(match (slot.role.kind, code.checked_sub(256)) {
+            (Kind::Unsigned, _) => {
+                into.immediate = code as i32;
+                Place::IMMEDIATE
             }
-            Scalar::Integer(integer) => Value::Integer(integer),
-            Scalar::Named => Value::Named(code),
-            Scalar::Literal(dwords) => {
-                *literal_dwords = dwords.max(*literal_dwords);
-                Value::Literal
+            (Kind::Signed, _) => {
+                let above = 32 - slot.bits.count;
+                into.immediate = (code << above) as i32 >> above;
+                Place::IMMEDIATE
             }
-            Scalar::Reserved => return None,
+            (Kind::HiddenM0, _) => Place::of_register(File::M0, 0),
+            (Kind::Agpr, Some(number)) => vector(Place::AGPRS, number),
+            (Kind::Half, Some(number)) => vector(Place::VGPRS, number % 128),
+            (Kind::OtherParity, Some(number)) => {
+                vector(Place::VGPRS, number + 1 - FIRST_DESTINATION_IS_ODD.of(word))
+            }
+            _ => return self.meanings[code as usize % 512],
         })
     }
-}
-
-fn vector(slot: &Slot, number: u16, count: u8, context: &Context) -> Value {
-    const FIRST_DESTINATION_IS_ODD: Bits = Bits::new(56, 1);
-    let (file, number) = match slot.kind {
-        Kind::Agpr => (File::Agpr, number),
-        Kind::Half => (File::Vgpr, number % 128),
-        Kind::OtherParity => (
-            File::Vgpr,
-            number + 1 - FIRST_DESTINATION_IS_ODD.of(context.word) as u16,
-        ),
-        _ => (File::Vgpr, number),
-    };
-    let bank = u16::from(context.vgpr_msb) >> slot.position as u8 & 3;
-    Value::Registers(Registers::new(file, number + 256 * bank, count))
 }

@@ -1,6 +1,6 @@
 //! DPP and SDWA: a dword behind a vector instruction that holds its real first source.
 
-use crate::table::{Bits, Encoding, Kind, Position, Slot, Word};
+use crate::table::{Bits, Encoding, Kind, Position, Role, Word};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Extension {
@@ -12,12 +12,14 @@ pub(crate) struct Extension {
 
 impl Extension {
     /// The extension behind an instruction of `dwords`, if its first source asks for one.
+    #[inline]
     pub fn of(encoding: &Encoding, word: &Word, dwords: u8, major: u8) -> Option<Self> {
-        if !encoding.dpp {
+        let code = encoding.src0.of(word);
+        if !matches!(code, 233 | 234 | 249 | 250) {
             return None;
         }
         let is_short = dwords == 1;
-        let is_sdwa = match (encoding.src0.of(word), major) {
+        let is_sdwa = match (code, major) {
             (249, 8..=10) if encoding.sdwa => true,
             (250, 8..=9) | (233 | 234 | 250, 10) if is_short => false,
             (233 | 234 | 250, 11..) => false,
@@ -33,11 +35,11 @@ impl Extension {
     }
 
     /// The code of the operand that would be `code` without the extension.
-    pub fn redirect(self, slot: &Slot, code: u32) -> u32 {
-        match (slot.position, self.sdst) {
+    pub fn redirect(self, role: Role, code: u32) -> u32 {
+        match (role.position, self.sdst) {
             (Position::Src0, _) => self.src0.into(),
             (Position::Src1, _) if self.src1_is_scalar => code % 256,
-            (Position::Other, Some(sdst)) if slot.kind == Kind::Source => sdst.into(),
+            (Position::Other, Some(sdst)) if role.kind == Kind::Source => sdst.into(),
             _ => code,
         }
     }

@@ -1,46 +1,31 @@
 //! A decoded instruction, and what can be asked of it.
 
-use crate::table::{ENCODINGS, Effect, Kind, Row, Slot};
-use crate::{File, Registers, Wave};
+use crate::operand::Place;
+use crate::table::{Effect, Kind, Position, Role, Row};
+use crate::{File, InstructionSet, Operand, Registers, Wave};
 
 /// An image instruction of gfx10 has its data, 13 addresses, a resource and a sampler.
-const MOST_OPERANDS: usize = 16;
+pub(crate) const MOST_OPERANDS: usize = 16;
+
+/// The id of MODE among the hardware registers.
+pub(crate) const MODE_REGISTER: i64 = 1;
 
 /// One instruction, or the two of a `v_dual_*` word. It displays as assembly without modifiers.
 #[derive(Clone, Debug)]
 pub struct Instruction {
-    pub(crate) row: &'static Row,
+    pub(crate) set: InstructionSet,
+    pub(crate) row: Row,
     /// The second half of `v_dual_*`, and the index of its first operand.
-    pub(crate) second: Option<(&'static Row, u8)>,
+    pub(crate) second: Option<(Row, u8)>,
     pub(crate) effect: Effect,
     pub(crate) accesses_lds: bool,
     pub(crate) length: u8,
     pub(crate) literal_dwords: u8,
+    /// For a [`Place::LABEL`], its distance from the start of the instruction.
     pub(crate) literal: u64,
+    pub(crate) immediate: i32,
     pub(crate) operand_count: u8,
     pub(crate) operands: [Operand; MOST_OPERANDS],
-}
-
-/// Registers or a constant that an instruction uses.
-#[derive(Clone, Copy, Debug)]
-pub struct Operand {
-    pub(crate) value: Value,
-    pub(crate) kind: Kind,
-    reads: bool,
-    writes: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Value {
-    Registers(Registers),
-    /// An inline constant.
-    Integer(i8),
-    /// By its operand code.
-    Named(u8),
-    /// The instruction's literal.
-    Literal,
-    /// A field that holds a number.
-    Immediate(i32),
 }
 
 /// Where execution goes next. Distances are in bytes, from the start of the instruction.
@@ -63,57 +48,29 @@ pub enum Flow {
     End,
 }
 
-impl Operand {
-    pub(crate) fn new(slot: &Slot, value: Value) -> Self {
-        Self {
-            value,
-            kind: slot.kind,
-            reads: slot.reads,
-            writes: slot.writes,
-        }
-    }
-
-    /// Its registers, or `None` for a constant.
-    pub fn registers(&self) -> Option<Registers> {
-        match self.value {
-            Value::Registers(registers) => Some(registers),
-            _ => None,
-        }
-    }
-
-    /// Whether the instruction reads it. Keeping part of a destination does not count.
-    pub fn is_read(&self) -> bool {
-        self.reads
-    }
-
-    /// Whether the instruction writes it, in whole or in part.
-    pub fn is_written(&self) -> bool {
-        self.writes
-    }
-
-    /// Whether assembly leaves it out, as it does the VCC of `s_cbranch_vccz`.
-    pub fn is_implicit(&self) -> bool {
-        matches!(self.kind, Kind::Hidden | Kind::HiddenM0)
-    }
-}
-
 impl Instruction {
     /// Something for the decoder to overwrite.
-    pub(crate) fn blank() -> Self {
+    pub(crate) fn blank(set: InstructionSet) -> Self {
         let operand = Operand {
-            value: Value::Literal,
-            kind: Kind::Source,
-            reads: false,
-            writes: false,
+            place: Place::NULL,
+            count: 1,
+            role: Role {
+                kind: Kind::Source,
+                position: Position::Other,
+                reads: false,
+                writes: false,
+            },
         };
         Self {
-            row: &ENCODINGS[0].rows[0],
+            set,
+            row: Row::default(),
             second: None,
             effect: Effect::Plain,
             accesses_lds: false,
             length: 0,
             literal_dwords: 0,
             literal: 0,
+            immediate: 0,
             operand_count: 0,
             operands: [operand; _],
         }
@@ -140,7 +97,7 @@ impl Instruction {
     pub fn reads(&self) -> impl Iterator<Item = Registers> {
         self.operands()
             .iter()
-            .filter(|operand| operand.reads)
+            .filter(|operand| operand.is_read())
             .filter_map(Operand::registers)
     }
 
@@ -148,21 +105,15 @@ impl Instruction {
     pub fn writes(&self) -> impl Iterator<Item = Registers> {
         self.operands()
             .iter()
-            .filter(|operand| operand.writes)
+            .filter(|operand| operand.is_written())
             .filter_map(Operand::registers)
     }
 
     /// Where execution goes next.
     pub fn flow(&self) -> Flow {
         let short = || {
-            let dwords = self
-                .operands()
-                .iter()
-                .find_map(|operand| match operand.value {
-                    Value::Immediate(dwords) => Some(dwords as i16),
-                    _ => None,
-                });
-            4 + 4 * i64::from(dwords.unwrap_or(0))
+            let bytes = 4 + 4 * i64::from(self.immediate as i16);
+            self.label().unwrap_or(bytes)
         };
         match self.effect {
             Effect::End | Effect::Padding => Flow::End,
@@ -171,9 +122,11 @@ impl Instruction {
             Effect::Call => Flow::Call(short()),
             Effect::SetPc | Effect::ComputedJump => Flow::IndirectJump,
             Effect::SwapPc => Flow::IndirectCall,
-            Effect::AddPc => self.constant(0).map_or(Flow::IndirectJump, |bytes| {
-                Flow::Jump(bytes.saturating_add(self.length.into()))
-            }),
+            Effect::AddPc => {
+                let from_next = |bytes: i64| bytes.saturating_add(self.length.into());
+                let distance = self.label().or(self.constant(0).map(from_next));
+                distance.map_or(Flow::IndirectJump, Flow::Jump)
+            }
             _ => Flow::Next,
         }
     }
@@ -220,22 +173,45 @@ impl Instruction {
         }
     }
 
-    /// For `s_set_vgpr_msb`, the banks of 256 VGPRs that it chooses for the instructions after it.
+    /// The banks of 256 VGPRs that it chooses for the instructions after it, as the operand of `s_set_vgpr_msb`.
+    ///
+    /// On gfx12.5, writing a constant to the MODE register chooses them too.
     pub fn vgpr_msb(&self) -> Option<u8> {
-        (self.effect == Effect::SetVgprMsb)
-            .then(|| self.constant(0))
-            .flatten()
-            .map(|banks| banks as u8)
+        match self.effect {
+            Effect::SetVgprMsb => Some(self.constant(0)? as u8),
+            Effect::SetRegister if self.set.version() == (12, 5) => self.banks_in_mode(),
+            _ => None,
+        }
+    }
+
+    fn banks_in_mode(&self) -> Option<u8> {
+        const BANKS: i64 = 12;
+        let (register, value) = (self.constant(0)?, self.constant(1)?);
+        let (id, offset, size) = (register & 63, register >> 6 & 31, (register >> 11 & 31) + 1);
+        let mode = match self.set.processors() {
+            _ if id != MODE_REGISTER => return None,
+            // This chip takes the banks from the constant, whichever bits of MODE are asked for.
+            ["gfx1250", ..] => value,
+            _ if offset + size <= BANKS || offset >= BANKS + 8 => return None,
+            _ => (value & ((1 << size) - 1)) << offset,
+        };
+        // MODE has the destination's bank first, and s_set_vgpr_msb has it last.
+        Some(((mode >> BANKS) as u8).rotate_right(2))
     }
 
     /// The operand at `index`, if it is an integer. A 32-bit literal is taken as signed.
     pub(crate) fn constant(&self, index: usize) -> Option<i64> {
-        match self.operands().get(index)?.value {
-            Value::Integer(integer) => Some(integer.into()),
-            Value::Immediate(immediate) => Some(immediate.into()),
-            Value::Literal if self.literal_dwords == 1 => Some((self.literal as i32).into()),
-            Value::Literal => Some(self.literal as i64),
-            Value::Registers(_) | Value::Named(_) => None,
+        match self.operands().get(index)?.place {
+            Place::IMMEDIATE => Some(self.immediate.into()),
+            Place::LITERAL if self.literal_dwords == 1 => Some((self.literal as i32).into()),
+            Place::LITERAL => Some(self.literal as i64),
+            place => place.integer(),
         }
+    }
+
+    /// In assembly, the distance to the label that it names.
+    pub(crate) fn label(&self) -> Option<i64> {
+        let has_label = self.operands().iter().any(|it| it.place == Place::LABEL);
+        has_label.then_some(self.literal as i64)
     }
 }

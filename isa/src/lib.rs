@@ -1,6 +1,7 @@
 //! Decode AMDGPU machine code, from gfx6 to gfx13, and find the registers that a kernel uses.
 //!
-//! A [`Decoder`] reads one instruction. A [`Reader`] follows a kernel from its entry, and sums it up as a [`Usage`]:
+//! A [`Decoder`] reads one instruction. A [`Reader`] follows a kernel from its entry, and sums it up as a [`Usage`].
+//! An [`Assembly`] gives a reader of source text.
 //!
 //! ```
 //! use kdscope_isa::{Decoder, Entry, InstructionSet, Reader, Wave};
@@ -21,18 +22,22 @@
 
 extern crate alloc;
 
+mod assembly;
 mod decoder;
+mod display;
 mod extension;
 mod instruction;
+mod operand;
 mod register;
 mod scalar;
 mod set;
 mod table;
-mod text;
 mod usage;
 
+pub use assembly::Assembly;
 pub use decoder::Decoder;
-pub use instruction::{Flow, Instruction, Operand};
+pub use instruction::{Flow, Instruction};
+pub use operand::Operand;
 pub use register::{File, Registers};
 pub use set::{InstructionSet, Wave};
 pub use usage::{

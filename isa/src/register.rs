@@ -2,6 +2,9 @@
 
 use core::fmt;
 
+/// The most SGPRs that a processor has. A run of them may go on into VCC, which comes next.
+pub(crate) const SGPRS: u16 = 106;
+
 /// A kind of register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -58,10 +61,6 @@ impl Registers {
     /// Each register by itself.
     pub fn each(self) -> impl Iterator<Item = Self> {
         (self.first..self.end()).map(move |number| Self::new(self.file, number, 1))
-    }
-
-    pub(crate) fn contains(self, file: File, number: u16) -> bool {
-        self.file == file && (self.first..self.end()).contains(&number)
     }
 }
 

@@ -1,26 +1,47 @@
 //! What the operand codes below 256 mean.
 
 use crate::File;
+use crate::operand::Place;
 
+/// What an operand code stands for.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Scalar {
-    Register(File, u8),
-    Integer(i8),
-    /// Neither a register of the wave's own nor an integer. [`name`] spells it.
-    Named,
-    /// The value is in this many dwords behind the instruction.
-    Literal(u8),
-    Reserved,
+pub(crate) struct Meaning {
+    pub place: Place,
+    /// The low bits that a wide operand ignores: a run of scalar registers is aligned, whatever they say.
+    pub ignorable: u8,
+    /// How many dwords behind the instruction hold the value, or [`RESERVED`].
+    pub literal_dwords: u8,
 }
 
-pub(crate) fn meaning(code: u8, version: (u8, u8)) -> Scalar {
-    let from = |file, first| Scalar::Register(file, code - first);
+/// A code that means nothing on the processor.
+pub(crate) const RESERVED: u8 = u8::MAX;
+
+impl Meaning {
+    pub const fn plain(place: Place) -> Self {
+        Self {
+            place,
+            ignorable: 0,
+            literal_dwords: 0,
+        }
+    }
+}
+
+pub(crate) fn meaning(code: u8, version: (u8, u8)) -> Meaning {
+    let from = |file, first: u8| Meaning {
+        ignorable: 3,
+        ..Meaning::plain(Place::of_register(file, (code - first).into()))
+    };
+    let constant = || Meaning::plain(Place::of_constant(code));
+    let literal = |literal_dwords| Meaning {
+        literal_dwords,
+        ..Meaning::plain(Place::LITERAL)
+    };
     let is_gfx125_on = version >= (12, 5);
     match (code, version.0) {
         (102..=103, 8..=9) => from(File::FlatScratch, 102),
         (104..=105, 8..=9) => from(File::XnackMask, 104),
         (104..=105, 7) => from(File::FlatScratch, 104),
-        (104..=105, 6) => Scalar::Reserved,
+        (104..=105, 6) => literal(RESERVED),
         (0..=105, _) => from(File::Sgpr, 0),
         (106..=107, _) => from(File::Vcc, 106),
         (108..=109, ..=8) => from(File::TrapBase, 108),
@@ -28,18 +49,17 @@ pub(crate) fn meaning(code: u8, version: (u8, u8)) -> Scalar {
         (112..=123, ..=8) => from(File::Ttmp, 112),
         (108..=123, _) => from(File::Ttmp, 108),
         (124, ..=10) | (125, 11..) => from(File::M0, code),
-        (125, 10) | (124, 11..) => Scalar::Named,
+        (125, 10) | (124, 11..) => Meaning::plain(Place::NULL),
         (126..=127, _) => from(File::Exec, 126),
-        (128..=192, _) => Scalar::Integer((code - 128) as i8),
-        (193..=208, _) => Scalar::Integer(-((code - 192) as i8)),
-        (230..=231, _) if is_gfx125_on => Scalar::Named,
-        (254, _) if is_gfx125_on => Scalar::Literal(2),
-        (235..=239, 9..) | (240..=247 | 251..=253, _) | (248, 8..) | (254, ..=10) => Scalar::Named,
-        (255, _) => Scalar::Literal(1),
-        _ => Scalar::Reserved,
+        (230..=231, _) if is_gfx125_on => constant(),
+        (254, _) if is_gfx125_on => literal(2),
+        (128..=208 | 240..=247 | 251..=254, _) | (235..=239, 9..) | (248, 8..) => constant(),
+        (255, _) => literal(1),
+        _ => literal(RESERVED),
     }
 }
 
+/// A constant that is no integer.
 pub(crate) fn name(code: u8) -> &'static str {
     match code {
         230 => "src_flat_scratch_base_lo",

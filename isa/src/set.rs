@@ -43,6 +43,15 @@ impl InstructionSet {
         SETS[usize::from(self.0)]
     }
 
+    /// The wave size that code is read with.
+    pub(crate) fn wave(self, asked: Wave) -> Wave {
+        match self.version() {
+            (..=9, _) => Wave::Wave64,
+            (12, 5) => Wave::Wave32,
+            _ => asked,
+        }
+    }
+
     /// The major and minor version: `(12, 5)` for gfx1250.
     pub(crate) fn version(self) -> (u8, u8) {
         let digits = self.processors()[0].as_bytes()[3..].iter();

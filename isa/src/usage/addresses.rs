@@ -8,9 +8,9 @@ use alloc::vec::Vec;
 
 use super::Relocation;
 use super::graph::{Budget, Graph};
-use crate::instruction::Value;
+use crate::operand::Place;
 use crate::table::Effect;
-use crate::{File, Instruction, Registers};
+use crate::{File, Instruction};
 
 /// The most halves of addresses that are kept at once, which bounds the work for each instruction.
 const CAPACITY: usize = 24;
@@ -23,17 +23,26 @@ pub(super) enum Target {
     Return,
 }
 
+/// An SGPR, or the lane of a VGPR where a compiler has spilt one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Place {
-    Sgpr(u16),
-    /// A VGPR and a lane, where compilers spill SGPRs.
-    Lane(u16, i64),
+struct Store {
+    register: Place,
+    lane: Option<u8>,
+}
+
+impl Store {
+    fn sgpr(number: u16) -> Self {
+        Self {
+            register: Place::of_register(File::Sgpr, number),
+            lane: None,
+        }
+    }
 }
 
 /// Half of an address, in a place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Half {
-    place: Place,
+    place: Store,
     is_high: bool,
     target: Target,
 }
@@ -88,22 +97,17 @@ pub(super) struct Step<'a> {
 }
 
 impl Step<'_> {
-    fn registers(&self, index: usize, file: File) -> Option<Registers> {
+    fn sgpr(&self, index: usize, part: u16) -> Option<Store> {
         let registers = self.instruction.operands().get(index)?.registers()?;
-        (registers.file == file).then_some(registers)
-    }
-
-    fn sgpr(&self, index: usize, part: u16) -> Option<Place> {
-        let registers = self.registers(index, File::Sgpr)?;
-        (part < registers.count.into()).then_some(Place::Sgpr(registers.first + part))
+        let is_there = registers.file == File::Sgpr && part < registers.count.into();
+        is_there.then(|| Store::sgpr(registers.first + part))
     }
 
     /// The lane that `v_readlane` or `v_writelane` names, in the VGPR of operand `index`.
-    fn lane(&self, index: usize) -> Option<Place> {
-        Some(Place::Lane(
-            self.registers(index, File::Vgpr)?.first,
-            self.instruction.constant(2)?,
-        ))
+    fn lane(&self, index: usize) -> Option<Store> {
+        let register = self.instruction.operands().get(index)?.place;
+        let lane = Some(self.instruction.constant(2)?.try_into().ok()?);
+        register.is_vgpr().then_some(Store { register, lane })
     }
 
     fn relocation(&self) -> Option<&Relocation> {
@@ -115,13 +119,16 @@ impl Step<'_> {
 
     /// Where an address ends up after the instruction's constant is added or subtracted.
     fn moved(&self, from: i64) -> Option<i64> {
+        if let Some(distance) = self.instruction.label() {
+            return Some(self.at.offset as i64 + distance);
+        }
         if let Some(relocation) = self.relocation() {
             return relocation.target?.try_into().ok();
         }
         let distance = self.instruction.constant(2)?;
         match self.instruction.effect {
             // A literal 0 is a relocation that nobody applied.
-            _ if distance == 0 && self.instruction.operands[2].value == Value::Literal => None,
+            _ if distance == 0 && self.instruction.operands[2].place == Place::LITERAL => None,
             Effect::Subtract if distance >= 0 => from.checked_sub(distance),
             Effect::Subtract => None,
             _ => from.checked_add(distance),
@@ -134,7 +141,7 @@ impl Addresses {
     pub fn called(link: u16, start: Moment) -> Self {
         let known = [0, 1].map(|part| Known {
             half: Half {
-                place: Place::Sgpr(link + part),
+                place: Store::sgpr(link + part),
                 is_high: part == 1,
                 target: Target::Return,
             },
@@ -152,7 +159,7 @@ impl Addresses {
         self.known.is_empty()
     }
 
-    fn claim(&self, place: Place, step: &mut Step) -> Option<(Half, usize)> {
+    fn claim(&self, place: Store, step: &mut Step) -> Option<(Half, usize)> {
         let known = *self.known.iter().find(|known| known.half.place == place)?;
         step.claims.0.push(Claim { known, at: step.at });
         Some((known.half, step.claims.0.len() - 1))
@@ -168,18 +175,22 @@ impl Addresses {
         })
     }
 
+    pub fn forget_overwritten(&mut self, instruction: &Instruction) {
+        for written in instruction.operands().iter().filter(|it| it.is_written()) {
+            self.known
+                .retain(|known| !written.contains(known.half.place.register));
+        }
+    }
+
     /// Forgets what the instruction overwrites, and learns what it computes.
     pub fn step(&mut self, step: &mut Step) {
         let results = [0, 1].map(|part| self.result(part, step));
-        let lane = (step.instruction.effect == Effect::WriteLane)
-            .then(|| step.lane(0))
-            .flatten();
-        for written in step.instruction.writes() {
-            self.known.retain(|known| match known.half.place {
-                Place::Sgpr(number) => !written.contains(File::Sgpr, number),
-                place if lane.is_some() => Some(place) != lane,
-                Place::Lane(number, _) => !written.contains(File::Vgpr, number),
-            });
+        match step
+            .lane(0)
+            .filter(|_| step.instruction.effect == Effect::WriteLane)
+        {
+            Some(lane) => self.known.retain(|known| known.half.place != lane),
+            None => self.forget_overwritten(step.instruction),
         }
         for (half, basis) in results.into_iter().flatten() {
             if self.known.len() == CAPACITY {
@@ -251,8 +262,8 @@ impl Addresses {
             (effect @ (Effect::AddCarry | Effect::SubtractBorrow), true) => {
                 let (_, after) = self.carry.take().filter(|&(before, _)| before == address)?;
                 let sign = -i64::from(effect == Effect::AddCarry && after < address);
-                (step.relocation().is_some() || step.instruction.constant(2) == Some(sign))
-                    .then_some(after)
+                let is_symbolic = step.relocation().is_some() || step.instruction.label().is_some();
+                (is_symbolic || step.instruction.constant(2) == Some(sign)).then_some(after)
             }
             _ => None,
         }

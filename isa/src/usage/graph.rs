@@ -61,7 +61,7 @@ impl Graph {
 
 /// The steps that a reader may still take. A step costs about as much as decoding an instruction.
 #[derive(Debug)]
-pub(super) struct Budget(usize);
+pub(super) struct Budget(pub usize);
 
 impl Budget {
     /// Enough to read every instruction several times over: real kernels share little but the functions that they call.

@@ -50,16 +50,16 @@ pub(super) fn judge(
 ) -> Vec<Read> {
     let is_settled = graph.spread_writes(budget).is_some();
     let mut judged = Vec::new();
-    let mut listed = [RegisterSet::default(); Need::Register as usize + 1];
+    let mut listed = [RegisterSet::NONE; Need::Register as usize + 1];
     for read in reads {
         let written = (is_settled && (read.run == 0 || !has_lost_paths))
             .then(|| read.written_on_any_path(graph, budget))
             .flatten()
             .unwrap_or(u32::MAX);
         for (bit, register) in read.operand.each().enumerate() {
-            let Some(span) = Span::of(register).filter(|_| read.untouched >> bit & 1 == 1) else {
+            if read.untouched >> bit & 1 == 0 {
                 continue;
-            };
+            }
             let need = if read.is_address && written >> bit & 1 == 0 {
                 Need::Register
             } else if written == 0 {
@@ -67,8 +67,11 @@ pub(super) fn judge(
             } else {
                 Need::Perhaps
             };
-            if listed[need as usize..].iter().all(|set| set.get(span) == 0) {
-                listed[need as usize].insert(span);
+            if listed[need as usize..]
+                .iter()
+                .all(|set| set.get(read.span) >> bit & 1 == 0)
+            {
+                listed[need as usize].insert(read.span, 1 << bit);
                 judged.push(Read {
                     register,
                     operand: read.operand,

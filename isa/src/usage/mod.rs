@@ -3,15 +3,20 @@
 mod addresses;
 mod graph;
 mod inputs;
+mod program;
 mod reader;
+mod recent;
 mod register_set;
 mod tally;
+#[cfg(test)]
+mod tests;
 mod walk;
 
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
 
+pub(crate) use program::PRELOAD_PROLOGUE;
 pub use reader::{Entry, Line, Reader, Relocation};
 
 use crate::{Registers, Wave};
@@ -52,6 +57,7 @@ pub struct Usage {
     /// A register is here with its first read, and again only if a later read has a stronger [`Need`].
     pub inputs: Vec<Input>,
     /// From the lowest instruction to the end of the highest, in bytes from the entry, without called functions.
+    /// It is empty for assembly.
     pub extent: Range<i64>,
     /// Why the code was not read whole: the first gap of each kind.
     pub gaps: Vec<Gap>,
@@ -82,7 +88,7 @@ impl Usage {
     pub fn first_use(&self, register: Registers) -> Option<&Input> {
         self.inputs
             .iter()
-            .find(|input| register.contains(input.register.file, input.register.first))
+            .find(|input| register.each().any(|one| one == input.register))
     }
 
     /// The reads that surely find nothing, if only the single registers that `is_filled` accepts start with a value.
@@ -113,8 +119,10 @@ fn count(highest: Option<&Named>) -> u32 {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Citation {
-    /// In bytes from the kernel's entry. A called function may lie before it.
+    /// In bytes from the kernel's entry. A called function may lie before it. In assembly, it is 0.
     pub offset: i64,
+    /// In assembly, the number of its line.
+    pub line: Option<u32>,
     /// The instruction, or up to four bytes where there is none.
     pub bytes: Vec<u8>,
     /// Its assembly, or nothing where there is no instruction.
@@ -126,6 +134,7 @@ impl Citation {
     pub fn new(offset: i64, bytes: Vec<u8>, text: String) -> Self {
         Self {
             offset,
+            line: None,
             bytes,
             text,
         }
@@ -222,7 +231,7 @@ impl Gap {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum GapKind {
-    /// The bytes are not an instruction of this processor.
+    /// The bytes, or the text, are not an instruction of this processor.
     UnknownWord,
     /// VGPRs are reached by an index.
     VgprIndexing,
@@ -240,4 +249,8 @@ pub enum GapKind {
     VgprBanksDiffer,
     /// The reader's limit on work was reached.
     Limit,
+    /// In assembly, a branch or call names no label, or one that the text has twice.
+    UnknownTarget,
+    /// In assembly, nothing shows where a kernel with preloaded arguments is entered.
+    UnknownEntry,
 }

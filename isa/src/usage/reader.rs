@@ -1,20 +1,18 @@
 //! Reads the kernels of one code object, sharing the work between them.
 
+use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
-use alloc::string::ToString;
 use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::graph::Budget;
+use super::program::{Program, Source, distance};
+use super::recent::Recent;
 use super::tally::Tally;
 use super::walk::{Routine, Start, Walk};
-use super::{Citation, GapKind, Input, Usage};
-use crate::table::Word;
-use crate::{Decoder, Instruction, InstructionSet, Wave};
-
-/// With preloaded arguments, the hardware starts this far behind the entry.
-const PRELOAD_PROLOGUE: usize = 256;
+use super::{GapKind, Input, Usage};
+use crate::{Assembly, Decoder, Instruction, InstructionSet, Wave};
 
 /// Where a kernel starts, and how.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,7 +32,7 @@ impl Entry {
         }
     }
 
-    /// Says whether the descriptor preloads kernel arguments, which adds a second entry 256 bytes on.
+    /// Says whether the descriptor preloads kernel arguments, which on gfx9 adds a second entry 256 bytes on.
     pub fn preloading(self, preloads: bool) -> Self {
         Self { preloads, ..self }
     }
@@ -74,64 +72,6 @@ impl Line {
     }
 }
 
-/// The bytes, and what is known about them beforehand.
-#[derive(Debug)]
-pub(super) struct Code<'a> {
-    pub bytes: &'a [u8],
-    pub decoder: Decoder,
-    /// Sorted, as are the relocations.
-    functions: Vec<usize>,
-    pub relocations: Vec<Relocation>,
-}
-
-impl Code<'_> {
-    pub fn starts_function(&self, offset: usize) -> bool {
-        self.functions.binary_search(&offset).is_ok()
-    }
-
-    /// Where the next function starts, or else the bytes end.
-    pub fn function_end(&self, offset: usize) -> usize {
-        let next = self
-            .functions
-            .get(self.functions.partition_point(|&start| start <= offset));
-        next.map_or(self.bytes.len(), |&start| start.min(self.bytes.len()))
-    }
-
-    /// Tells an instruction that the end of the bytes cuts short from a word that is none.
-    pub fn why_not_decoded(&self, line: Line) -> GapKind {
-        let mut padded: Word = [0; _];
-        let rest = &self.bytes[line.offset..];
-        padded
-            .iter_mut()
-            .zip(rest)
-            .for_each(|(to, from)| *to = *from);
-        if rest.len() < 4 || self.decoder.decode(&padded, line.wave).is_some() {
-            GapKind::Outside
-        } else {
-            GapKind::UnknownWord
-        }
-    }
-
-    fn cite(&self, line: Line, entry: usize) -> Citation {
-        let instruction = line.decode(&self.decoder, self.bytes);
-        let rest = self.bytes.get(line.offset..).unwrap_or_default();
-        let length = instruction
-            .as_ref()
-            .map_or(rest.len().min(4), Instruction::length);
-        Citation {
-            offset: distance(entry, line.offset),
-            bytes: rest[..length].to_vec(),
-            text: instruction
-                .map(|instruction| instruction.to_string())
-                .unwrap_or_default(),
-        }
-    }
-}
-
-fn distance(from: usize, to: usize) -> i64 {
-    (to as i64).wrapping_sub(from as i64)
-}
-
 #[derive(Debug)]
 struct Cached {
     routine: Routine,
@@ -148,9 +88,10 @@ struct Cached {
 /// limited to a multiple of their length. Kernels that come after the limit get a [`GapKind::Limit`].
 #[derive(Debug)]
 pub struct Reader<'a> {
-    code: Code<'a>,
-    budget: Budget,
+    code: Program<'a>,
+    pub(super) budget: Budget,
     owners: Vec<u32>,
+    recent: Recent,
     indices: BTreeMap<Start, usize>,
     cache: Vec<Cached>,
     searches: usize,
@@ -159,15 +100,27 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// A reader of `code`. All offsets that it takes count from the start of these bytes.
     pub fn new(set: InstructionSet, code: &'a [u8]) -> Self {
+        let source = Source::Bytes(code, Box::new(Decoder::new(set)));
+        Self::of(set, source, code.len())
+    }
+
+    pub(crate) fn of_assembly(set: InstructionSet, assembly: &'a Assembly<'a>, len: usize) -> Self {
+        Self::of(set, Source::Text(assembly), len)
+    }
+
+    fn of(set: InstructionSet, source: Source<'a>, len: usize) -> Self {
+        let code = Program {
+            set,
+            source,
+            len,
+            functions: Vec::new(),
+            relocations: Vec::new(),
+        };
         Self {
-            code: Code {
-                bytes: code,
-                decoder: Decoder::new(set),
-                functions: Vec::new(),
-                relocations: Vec::new(),
-            },
-            budget: Budget::for_code(code.len()),
-            owners: vec![0; code.len() / 4 + 1],
+            recent: Recent::for_program(&code),
+            code,
+            budget: Budget::for_code(len),
+            owners: vec![0; len / 4 + 1],
             indices: BTreeMap::new(),
             cache: Vec::new(),
             searches: 0,
@@ -195,9 +148,15 @@ impl<'a> Reader<'a> {
         for &root in &roots {
             tally.absorb(self.kernel_total(root));
         }
+        if self.has_second_entry(entry) && roots.len() == 1 {
+            tally.gap(
+                GapKind::UnknownEntry,
+                self.start(entry, entry.offset).line(),
+            );
+        }
         let cite = |line| self.code.cite(line, entry.offset);
         let mut usage = tally.usage(cite);
-        usage.wave = self.code.decoder.wave(entry.wave);
+        usage.wave = self.code.set.wave(entry.wave);
         for (&root, after_preload) in roots.iter().zip([false, true]) {
             let Cached {
                 routine, extent, ..
@@ -212,7 +171,7 @@ impl<'a> Reader<'a> {
                     cite(read.line),
                 )
             }));
-            if let Some(extent) = extent {
+            if let (Some(extent), Source::Bytes(..)) = (extent, &self.code.source) {
                 usage.extent.start = usage.extent.start.min(distance(entry.offset, extent.start));
                 usage.extent.end = usage.extent.end.max(distance(entry.offset, extent.end));
             }
@@ -225,31 +184,19 @@ impl<'a> Reader<'a> {
     /// Each call takes time in proportion to the lines that it returns, outside the limit on work.
     pub fn listing(&mut self, entry: Entry) -> Vec<Line> {
         let roots = self.roots(entry);
-        let wave = self.code.decoder.wave(entry.wave);
-        let mut instruction = Instruction::blank();
+        let wave = self.code.set.wave(entry.wave);
+        let mut instruction = Instruction::blank(self.code.set);
         let mut lines = Vec::new();
         for index in self.reachable(roots, false).unwrap_or_default() {
-            for &(
-                Range {
-                    start: mut offset,
-                    end,
-                },
-                vgpr_msb,
-            ) in &self.cache[index].routine.stretches
-            {
-                while offset < end
-                    && self
-                        .code
-                        .decoder
-                        .decode_into(&mut instruction, &self.code.bytes[offset..], wave, vgpr_msb)
-                        .is_some()
-                {
-                    lines.push(Line {
-                        offset,
-                        wave,
-                        vgpr_msb,
-                    });
-                    offset += instruction.length();
+            for (bytes, vgpr_msb) in &self.cache[index].routine.stretches {
+                let mut line = Line {
+                    offset: bytes.start,
+                    wave,
+                    vgpr_msb: *vgpr_msb,
+                };
+                while line.offset < bytes.end && self.code.fetch(&mut instruction, line).is_some() {
+                    lines.push(line);
+                    line.offset += instruction.length();
                 }
             }
         }
@@ -258,29 +205,41 @@ impl<'a> Reader<'a> {
         lines
     }
 
+    /// Only gfx9 has firmware that may not preload, and so a prologue to skip.
+    fn has_second_entry(&self, entry: Entry) -> bool {
+        entry.preloads && self.code.set.version().0 == 9
+    }
+
+    fn start(&self, entry: Entry, offset: usize) -> Start {
+        Start {
+            offset,
+            wave: self.code.set.wave(entry.wave),
+            link: None,
+            vgpr_msb: 0,
+        }
+    }
+
     /// The routines at the kernel's one or two entries.
     fn roots(&mut self, entry: Entry) -> Vec<usize> {
-        let second = entry
-            .preloads
-            .then(|| entry.offset.saturating_add(PRELOAD_PROLOGUE));
-        let wave = self.code.decoder.wave(entry.wave);
-        let offsets = [Some(entry.offset), second].into_iter().flatten();
+        let second = self
+            .has_second_entry(entry)
+            .then(|| self.code.second_entry(entry.offset));
+        let offsets = [Some(entry.offset), second.flatten()].into_iter().flatten();
         offsets
-            .map(|offset| {
-                self.routine(Start {
-                    offset,
-                    wave,
-                    link: None,
-                    vgpr_msb: 0,
-                })
-            })
+            .map(|offset| self.routine(self.start(entry, offset)))
             .collect()
     }
 
     /// The index in the cache of the routine, which is read if it is not there.
     fn routine(&mut self, start: Start) -> usize {
         *self.indices.entry(start).or_insert_with(|| {
-            let routine = Walk::routine(&self.code, start, &mut self.budget, &mut self.owners);
+            let routine = Walk::routine(
+                &self.code,
+                start,
+                &mut self.budget,
+                &mut self.owners,
+                &mut self.recent,
+            );
             let stretches = routine.stretches.iter().map(|(bytes, _)| bytes.clone());
             let extent =
                 stretches.reduce(|all, bytes| all.start.min(bytes.start)..all.end.max(bytes.end));

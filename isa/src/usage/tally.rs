@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use super::{Citation, Gap, GapKind, Line, Named, Usage};
+use crate::register::SGPRS;
 use crate::table::Effect;
 use crate::{File, Instruction, Registers, Wave};
 
@@ -46,11 +47,11 @@ impl Tally {
             File::Vgpr => raise(&mut self.vgpr, registers.end() - 1, line),
             File::Agpr => raise(&mut self.agpr, registers.end() - 1, line),
             File::Sgpr => {
-                let bits = u128::from((1u64 << registers.count) - 1) << registers.first;
-                if bits & !self.named_sgprs != 0 {
-                    registers
-                        .each()
-                        .for_each(|sgpr| self.name_sgpr(sgpr.first, line));
+                for number in registers.first..registers.end().min(SGPRS) {
+                    self.name_sgpr(number, line);
+                }
+                if registers.end() > SGPRS {
+                    self.note(Feature::Vcc, line);
                 }
             }
             File::Vcc => self.note(Feature::Vcc, line),
@@ -61,8 +62,11 @@ impl Tally {
     }
 
     fn name_sgpr(&mut self, number: u16, line: Line) {
+        if self.named_sgprs >> number & 1 == 1 {
+            return;
+        }
         let higher = (self.named_sgprs >> number).count_ones() as usize;
-        if self.named_sgprs >> number & 1 == 0 && higher < RESERVED_SGPRS {
+        if higher < RESERVED_SGPRS {
             self.sgprs.truncate(RESERVED_SGPRS - 1);
             self.sgprs.insert(higher, (number, line));
         }
@@ -86,6 +90,8 @@ impl Tally {
             },
             Effect::IndexVgprs => self.gap(GapKind::VgprIndexing, line),
             Effect::IndexSgprs => self.gap(GapKind::SgprIndexing, line),
+            Effect::Unread => self.gap(GapKind::UnknownWord, line),
+            Effect::UnknownTarget => self.gap(GapKind::UnknownTarget, line),
             _ => {}
         }
     }
@@ -102,14 +108,9 @@ impl Tally {
 
     /// Whether a path was given up that might write registers and join the others again.
     pub fn has_lost_paths(&self) -> bool {
-        use GapKind::{IndirectJump, Limit, Outside, UnknownWord, VgprBanksDiffer};
+        use GapKind::{IndirectCall, NoEnd, SgprIndexing, VgprIndexing};
         let mut kinds = self.gaps.iter().map(|(kind, _)| kind);
-        kinds.any(|kind| {
-            matches!(
-                kind,
-                UnknownWord | IndirectJump | Outside | VgprBanksDiffer | Limit
-            )
-        })
+        kinds.any(|kind| !matches!(kind, VgprIndexing | SgprIndexing | IndirectCall | NoEnd))
     }
 
     pub fn absorb(&mut self, other: &Self) {

@@ -8,8 +8,9 @@ use core::ops::{ControlFlow, Range};
 use super::addresses::{Addresses, Claims, Moment, Pair, Step, Target};
 use super::graph::{Budget, Edge, Graph, Run};
 use super::inputs::{self, EarlyRead, Read};
-use super::reader::Code;
-use super::register_set::{RegisterSet, Span};
+use super::program::Program;
+use super::recent::Recent;
+use super::register_set::{PlaceSet, RegisterSet, Span};
 use super::tally::Tally;
 use super::{GapKind, Line};
 use crate::table::{Effect, Kind};
@@ -57,11 +58,15 @@ struct Exit {
 }
 
 pub(super) struct Walk<'a> {
-    code: &'a Code<'a>,
+    code: &'a Program<'a>,
     start: Start,
     budget: &'a mut Budget,
     /// For each dword of the code, one more than the index of the run that has an instruction starting there, or 0.
     owners: &'a mut [u32],
+    /// The operands that the tally has seen.
+    named: PlaceSet,
+    /// The function of the run being read.
+    function: Range<usize>,
     graph: Graph,
     exits: BinaryHeap<Reverse<Exit>>,
     early_reads: Vec<EarlyRead>,
@@ -74,16 +79,19 @@ pub(super) struct Walk<'a> {
 impl<'a> Walk<'a> {
     /// `owners` is all zeros, and is left so.
     pub fn routine(
-        code: &'a Code<'a>,
+        code: &'a Program<'a>,
         start: Start,
         budget: &'a mut Budget,
         owners: &'a mut [u32],
+        recent: &mut Recent,
     ) -> Routine {
         let mut walk = Self {
             code,
             start,
             budget,
             owners,
+            named: PlaceSet::NONE,
+            function: 0..0,
             graph: Graph::default(),
             exits: BinaryHeap::new(),
             early_reads: Vec::new(),
@@ -91,8 +99,7 @@ impl<'a> Walk<'a> {
             followed: Vec::new(),
             routine: Routine::default(),
         };
-        let mut instruction = Instruction::blank();
-        if start.offset < code.bytes.len() {
+        if start.offset < code.len {
             let entry = Moment {
                 run: 0,
                 offset: start.offset,
@@ -102,20 +109,20 @@ impl<'a> Walk<'a> {
             let touched = start.link.map(|_| RegisterSet::ALL);
             walk.run(
                 start.line(),
-                touched.unwrap_or_default(),
+                touched.unwrap_or(RegisterSet::OTHERS),
                 addresses.unwrap_or_default(),
-                &mut instruction,
+                recent,
             );
         } else {
             walk.routine.tally.gap(GapKind::Outside, start.line());
         }
         while let Some(Reverse(exit)) = walk.exits.pop() {
-            walk.take(&exit, &mut instruction);
+            walk.take(&exit, recent);
         }
         walk.finish()
     }
 
-    fn take(&mut self, exit: &Exit, instruction: &mut Instruction) {
+    fn take(&mut self, exit: &Exit, recent: &mut Recent) {
         let line = Line {
             offset: exit.target,
             wave: self.start.wave,
@@ -127,7 +134,7 @@ impl<'a> Walk<'a> {
             }
             0 => {
                 let from = &self.graph.runs[exit.from];
-                self.run(line, from.touched, from.addresses.clone(), instruction);
+                self.run(line, from.touched, from.addresses.clone(), recent);
                 self.graph.runs.len() - 1
             }
             owner => owner - 1,
@@ -148,39 +155,49 @@ impl<'a> Walk<'a> {
         mut line: Line,
         touched: RegisterSet,
         addresses: Addresses,
-        instruction: &mut Instruction,
+        recent: &mut Recent,
     ) {
         let mut run = Run {
             bytes: line.offset..line.offset,
             vgpr_msb: line.vgpr_msb,
             touched,
-            written: RegisterSet::default(),
+            written: RegisterSet::OTHERS,
             addresses,
         };
         let owner = self.graph.runs.len() as u32 + 1;
-        let end = self.code.function_end(line.offset);
+        if !self.function.contains(&line.offset) {
+            self.function = self.code.function_around(line.offset);
+        }
+        let end = self.function.end;
         let mut may_stop = false;
         loop {
             if self.budget.spend(1).is_none() {
                 break self.routine.tally.gap(GapKind::Limit, line);
             }
-            let bytes = &self.code.bytes[line.offset..];
-            if self
-                .code
-                .decoder
-                .decode_into(instruction, bytes, line.wave, line.vgpr_msb)
-                .is_none()
-            {
+            let Some(instruction) = recent.fetch(self.code, line) else {
                 break self
                     .routine
                     .tally
                     .gap(self.code.why_not_decoded(line), line);
-            }
+            };
             self.owners[line.offset / 4] = owner;
             run.bytes.end = line.offset + instruction.length();
-            self.note_registers(&mut run, instruction, line);
-            self.routine.tally.note_effects(instruction, line);
-            if instruction.effect != Effect::Plain || !run.addresses.is_empty() {
+            if self
+                .note_familiar_registers(&mut run, instruction)
+                .is_none()
+            {
+                self.note_registers(&mut run, instruction, line);
+            }
+            if instruction.effect != Effect::Plain || instruction.accesses_lds {
+                self.routine.tally.note_effects(instruction, line);
+            }
+            let has_addresses = !run.addresses.is_empty();
+            let least_to_follow = if has_addresses {
+                Effect::Add
+            } else {
+                Effect::GetPc
+            };
+            if instruction.effect >= least_to_follow {
                 // Compilers put nothing behind a trap or a call that does not come back.
                 may_stop |= matches!(
                     instruction.effect,
@@ -192,6 +209,8 @@ impl<'a> Walk<'a> {
                 if self.follow(&mut run, instruction, line).is_break() {
                     break;
                 }
+            } else if has_addresses {
+                run.addresses.forget_overwritten(instruction);
             }
             if run.bytes.end >= end || self.owners[run.bytes.end / 4] != 0 {
                 if !(may_stop && self.code.starts_function(run.bytes.end)) {
@@ -204,32 +223,57 @@ impl<'a> Walk<'a> {
         self.graph.runs.push(run);
     }
 
+    /// The short way for most instructions, which name nothing new and read nothing untouched. Gives up on the others.
+    fn note_familiar_registers(&self, run: &mut Run, instruction: &Instruction) -> Option<()> {
+        // Backwards, the reads come before the writes.
+        for operand in instruction.operands().iter().rev() {
+            let (word, bits) = Span::of(operand).in_one_word()?;
+            let read = bits * u64::from(operand.is_read());
+            let written = bits * u64::from(operand.is_written());
+            if bits & !self.named.word(word) | read & !run.touched.word(word) != 0 {
+                return None;
+            }
+            run.touched.insert_in_word(word, written);
+            run.written.insert_in_word(word, written);
+        }
+        Some(())
+    }
+
+    #[inline(never)]
     fn note_registers(&mut self, run: &mut Run, instruction: &Instruction, line: Line) {
         for operand in instruction.operands() {
+            let span = Span::of(operand);
+            let is_named = self.named.get(span) == span.all();
+            let untouched = if operand.is_read() {
+                span.all() & !run.touched.get(span)
+            } else {
+                0
+            };
+            if is_named && untouched == 0 {
+                continue;
+            }
+            self.named.insert(span, span.all());
             let Some(registers) = operand.registers() else {
                 continue;
             };
             self.routine.tally.name(registers, line);
-            let Some(span) = Span::of(registers).filter(|_| operand.is_read()) else {
-                continue;
-            };
-            let untouched = span.all & !run.touched.get(span);
             if untouched != 0 {
-                run.touched.insert(span);
+                run.touched.insert(span, untouched);
                 self.early_reads.push(EarlyRead {
                     line,
                     run: self.graph.runs.len(),
                     operand: registers,
                     span,
-                    is_address: operand.kind == Kind::Address,
+                    is_address: operand.role.kind == Kind::Address,
                     untouched,
                     written: run.written.get(span),
                 });
             }
         }
-        for span in instruction.writes().filter_map(Span::of) {
-            run.touched.insert(span);
-            run.written.insert(span);
+        for operand in instruction.operands().iter().filter(|it| it.is_written()) {
+            let span = Span::of(operand);
+            run.touched.insert(span, span.all());
+            run.written.insert(span, span.all());
         }
     }
 
@@ -249,21 +293,28 @@ impl<'a> Walk<'a> {
             Effect::SwapPc => run.addresses.pair(1, &mut step),
             _ => None,
         };
-        run.addresses.step(&mut step);
+        if instruction.effect == Effect::GetPc || !run.addresses.is_empty() {
+            run.addresses.step(&mut step);
+        }
 
         let length = instruction.length() as i64;
         let unseen_writes = match instruction.flow() {
+            Flow::Next if instruction.effect >= Effect::Unread => RegisterSet::ALL,
             Flow::Next => match (instruction.indexes(), instruction.vgpr_msb()) {
                 (Some(File::Sgpr), _) => RegisterSet::SCALARS,
                 (Some(_), _) => RegisterSet::VECTORS,
-                (None, Some(vgpr_msb)) => {
+                (None, Some(vgpr_msb)) if vgpr_msb != line.vgpr_msb => {
                     self.leave(Line { vgpr_msb, ..line }, length);
                     return ControlFlow::Break(());
                 }
-                (None, None) => return ControlFlow::Continue(()),
+                (None, _) => return ControlFlow::Continue(()),
             },
             Flow::Call(distance) => {
-                self.call(instruction, line, line.offset as i64 + distance);
+                self.call(
+                    instruction,
+                    line,
+                    (line.offset as i64).saturating_add(distance),
+                );
                 RegisterSet::ALL
             }
             Flow::IndirectCall => {
@@ -340,6 +391,9 @@ impl<'a> Walk<'a> {
     /// Leaves the run for the instruction `distance` bytes from `line`, within the same function.
     fn leave(&mut self, line: Line, distance: i64) {
         match self.inside((line.offset as i64).saturating_add(distance), line) {
+            Some(target) if self.function.start < target && target < self.function.end => {
+                self.exit_to(target, line);
+            }
             Some(target) if target != self.start.offset && self.code.starts_function(target) => {
                 self.routine.tally.gap(GapKind::NoEnd, line);
             }
@@ -360,7 +414,7 @@ impl<'a> Walk<'a> {
     fn inside(&mut self, offset: i64, line: Line) -> Option<usize> {
         let inside = usize::try_from(offset)
             .ok()
-            .filter(|&offset| offset < self.code.bytes.len() && offset % 4 == line.offset % 4);
+            .filter(|&offset| offset < self.code.len && offset % 4 == line.offset % 4);
         if inside.is_none() {
             self.routine.tally.gap(GapKind::Outside, line);
         }

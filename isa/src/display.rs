@@ -2,34 +2,36 @@
 
 use core::fmt;
 
-use crate::instruction::{Instruction, Operand, Value};
-use crate::scalar;
+use crate::operand::Place;
 use crate::table::{Effect, Row};
+use crate::{Instruction, Operand, scalar};
 
 impl Instruction {
     fn write_half(
         &self,
         f: &mut fmt::Formatter<'_>,
-        row: &Row,
+        row: Row,
         operands: &[Operand],
     ) -> fmt::Result {
         f.write_str(row.mnemonic())?;
         let mut separator = " ";
         for operand in operands.iter().filter(|operand| !operand.is_implicit()) {
-            if self.effect == Effect::End && operand.value == Value::Immediate(0) {
+            if self.effect == Effect::End && self.immediate == 0 {
                 break;
             }
             f.write_str(separator)?;
             separator = ", ";
             let is_distance = matches!(self.effect, Effect::Jump | Effect::Branch | Effect::Call);
-            match operand.value {
-                Value::Registers(registers) => write!(f, "{registers}"),
-                Value::Integer(integer) => write!(f, "{integer}"),
-                Value::Named(code) => f.write_str(scalar::name(code)),
-                Value::Literal => write!(f, "{:#x}", self.literal),
-                Value::Immediate(dwords) if is_distance => write!(f, "{}", dwords as i16),
-                Value::Immediate(number @ ..0) => write!(f, "-{:#x}", -number),
-                Value::Immediate(number) => write!(f, "{number:#x}"),
+            match (operand.place, self.immediate) {
+                (Place::LITERAL, _) => write!(f, "{:#x}", self.literal),
+                (Place::IMMEDIATE, dwords) if is_distance => write!(f, "{}", dwords as i16),
+                (Place::IMMEDIATE, number @ ..0) => write!(f, "-{:#x}", -number),
+                (Place::IMMEDIATE, number) => write!(f, "{number:#x}"),
+                (place, _) => match (operand.registers(), place.integer()) {
+                    (Some(registers), _) => write!(f, "{registers}"),
+                    (None, Some(integer)) => write!(f, "{integer}"),
+                    (None, None) => f.write_str(scalar::name(place.code().unwrap_or(0))),
+                },
             }?;
         }
         Ok(())

@@ -1,0 +1,419 @@
+//! The reader on small gfx900 programs, whose words are llvm-mc's, and on large and seeded ones.
+
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+use alloc::{format, vec};
+
+use crate::assembly::tests::usage as of_text;
+use crate::{
+    Decoder, Entry, File, Flow, GapKind, InstructionSet, Need, Reader, Relocation, Usage, Wave,
+};
+
+const END: u32 = 0xbf81_0000;
+const NOP: u32 = 0xbf80_0000;
+const TRAP: u32 = 0xbf92_0002;
+const UNKNOWN: u32 = 0xffff_ffff;
+/// `s_getpc_b64 s[4:5]`, `s_add_u32 s4, s4, LITERAL` and `s_addc_u32 s5, s5, 0`.
+const GET_PC: u32 = 0xbe84_1c00;
+const ADD: u32 = 0x8004_ff04;
+const ADD_CARRY: u32 = 0x8205_8005;
+/// `s_swappc_b64 s[30:31], s[4:5]`, `s_setpc_b64 s[4:5]` and `s_setpc_b64 s[30:31]`.
+const SWAP_PC: u32 = 0xbe9e_1e04;
+const SET_PC: u32 = 0xbe80_1d04;
+const RETURN: u32 = 0xbe80_1d1e;
+
+/// `v_mov_b32 vN, 0`.
+fn write(vgpr: u32) -> u32 {
+    0x7e00_0280 | vgpr << 17
+}
+
+/// `v_mov_b32 v0, vN`.
+fn read(vgpr: u32) -> u32 {
+    0x7e00_0300 | vgpr
+}
+
+/// `s_branch`, `s_cbranch_scc0` and `s_call_b64 s[30:31]`, over so many dwords.
+fn jump(dwords: i16) -> u32 {
+    0xbf82_0000 | u32::from(dwords as u16)
+}
+
+fn branch(dwords: i16) -> u32 {
+    0xbf84_0000 | u32::from(dwords as u16)
+}
+
+fn call(dwords: i16) -> u32 {
+    0xba9e_0000 | u32::from(dwords as u16)
+}
+
+fn gfx900() -> InstructionSet {
+    InstructionSet::of("gfx900").unwrap()
+}
+
+fn bytes(words: &[u32]) -> Vec<u8> {
+    words.iter().flat_map(|word| word.to_le_bytes()).collect()
+}
+
+fn at(offset: usize) -> Entry {
+    Entry::new(offset, Wave::Wave64)
+}
+
+fn usage(words: &[u32]) -> Usage {
+    Reader::new(gfx900(), &bytes(words)).usage(at(0))
+}
+
+/// The VGPR count, and each gap with its offset.
+fn outcome(usage: &Usage) -> (u32, Vec<(GapKind, i64)>) {
+    let gaps = usage.gaps.iter().map(|gap| (gap.kind, gap.at.offset));
+    (usage.vgprs(), gaps.collect())
+}
+
+fn needs(usage: &Usage) -> String {
+    let each = usage
+        .inputs
+        .iter()
+        .map(|it| format!("{} {:?}", it.register, it.need));
+    each.collect::<Vec<_>>().join(", ")
+}
+
+#[test]
+fn both_sides_of_a_branch_are_read_and_dead_code_is_not() {
+    assert_eq!(
+        outcome(&usage(&[branch(2), write(3), END, write(7), END, write(9)])),
+        (8, vec![])
+    );
+    let skipping = usage(&[jump(2), UNKNOWN, write(9), write(1), branch(-2), END]);
+    assert_eq!((outcome(&skipping), skipping.extent), ((2, vec![]), 0..24));
+}
+
+#[test]
+fn the_highest_register_is_cited() {
+    let at = usage(&[write(3), write(7), write(7), END])
+        .highest_vgpr
+        .unwrap()
+        .at;
+    assert_eq!(
+        (at.offset, &*at.text, at.bytes),
+        (4, "v_mov_b32 v7, 0", bytes(&[write(7)]))
+    );
+}
+
+#[test]
+fn a_path_that_cannot_be_followed_is_a_gap_at_its_instruction() {
+    for (words, kind) in [
+        (&[UNKNOWN, write(9), END][..], GapKind::UnknownWord),
+        (&[branch(100), END], GapKind::Outside),
+        (&[branch(-3), END], GapKind::Outside),
+        (&[NOP], GapKind::Outside),
+        (&[ADD], GapKind::Outside),
+        (&[SWAP_PC, END], GapKind::IndirectCall),
+        (&[SET_PC, write(9), END], GapKind::IndirectJump),
+        // `v_movrels_b32 v0, v1` and `s_movrels_b32 s0, s1`.
+        (&[0x7e00_6f01, END], GapKind::VgprIndexing),
+        (&[0xbe80_2a01, END], GapKind::SgprIndexing),
+    ] {
+        let code = bytes(&[&[write(2)], words].concat());
+        // gfx9 has no v_movrels, and agrees with gfx8 on the rest.
+        let found = Reader::new(InstructionSet::of("gfx803").unwrap(), &code).usage(at(0));
+        assert_eq!(outcome(&found), (3, vec![(kind, 4)]));
+    }
+}
+
+#[test]
+fn code_may_not_run_on_into_another_function_unless_it_trapped() {
+    let read = |last| {
+        let code = bytes(&[last, write(9), END]);
+        outcome(
+            &Reader::new(gfx900(), &code)
+                .with_functions(vec![0, 4])
+                .usage(at(0)),
+        )
+    };
+    assert_eq!(read(NOP), (0, vec![(GapKind::NoEnd, 0)]));
+    assert_eq!(read(TRAP), (0, vec![]));
+}
+
+#[test]
+fn direct_calls_and_long_branches_are_followed() {
+    let calling = usage(&[
+        GET_PC,
+        ADD,
+        24,
+        ADD_CARRY,
+        SWAP_PC,
+        write(2),
+        END,
+        write(40),
+        RETURN,
+    ]);
+    assert_eq!((outcome(&calling), calling.extent), ((41, vec![]), 0..28));
+    assert_eq!(
+        outcome(&usage(&[
+            GET_PC,
+            ADD,
+            20,
+            ADD_CARRY,
+            SET_PC,
+            write(9),
+            write(5),
+            END
+        ])),
+        (6, vec![])
+    );
+    // A function that calls itself.
+    assert_eq!(
+        outcome(&usage(&[call(1), END, write(6), call(-2), RETURN])),
+        (7, vec![])
+    );
+}
+
+#[test]
+fn an_address_must_arrive_on_every_path() {
+    // `s_mov_b32 s4, 0` spoils the address on one path.
+    let between = |word| {
+        usage(&[
+            GET_PC,
+            ADD,
+            28,
+            ADD_CARRY,
+            branch(1),
+            word,
+            SWAP_PC,
+            END,
+            write(40),
+            RETURN,
+        ])
+    };
+    assert_eq!(outcome(&between(NOP)), (41, vec![]));
+    assert_eq!(
+        outcome(&between(0xbe84_0080)).1,
+        [(GapKind::IndirectCall, 24)]
+    );
+}
+
+#[test]
+fn an_address_is_followed_through_a_spill() {
+    let spilt = |between| {
+        let text = format!(
+            "s_getpc_b64 s[4:5]; s_add_u32 s4, s4, f@rel32@lo+4; s_addc_u32 s5, s5, f@rel32@hi+12;
+            v_writelane_b32 v1, s4, 0; v_writelane_b32 v1, s5, 1; {between}; v_readlane_b32 s6, v1, 0;
+            v_readlane_b32 s7, v1, 1; s_swappc_b64 s[30:31], s[6:7]; s_endpgm; f:; v_mov_b32 v40, 0; s_setpc_b64 s[30:31]"
+        );
+        let found = of_text("gfx900", &text);
+        (found.vgprs(), found.is_whole())
+    };
+    assert_eq!(spilt("v_writelane_b32 v1, s0, 2"), (41, true));
+    assert_eq!(spilt("v_writelane_b32 v1, s0, 1"), (2, false));
+    assert_eq!(spilt("v_mov_b32 v1, 0"), (2, false));
+}
+
+#[test]
+fn a_literal_that_waits_for_the_linker_is_no_address() {
+    let code = bytes(&[
+        GET_PC,
+        ADD,
+        0,
+        0x8205_ff05,
+        0,
+        SWAP_PC,
+        END,
+        write(40),
+        RETURN,
+    ]);
+    let read = |target| {
+        let relocations = vec![Relocation::new(8, target), Relocation::new(16, target)];
+        outcome(
+            &Reader::new(gfx900(), &code)
+                .with_relocations(relocations)
+                .usage(at(0)),
+        )
+    };
+    assert_eq!(read(Some(28)), (41, vec![]));
+    assert_eq!(read(None), (0, vec![(GapKind::IndirectCall, 20)]));
+}
+
+#[test]
+fn a_read_is_sure_only_if_no_path_writes_first() {
+    assert_eq!(
+        needs(&usage(&[write(1), read(1), read(2), read(2), END])),
+        "v2 PartOfOperand"
+    );
+    assert_eq!(needs(&usage(&[branch(1), write(1), read(1), END])), "");
+    assert_eq!(
+        needs(&usage(&[branch(2), write(2), jump(1), read(2), END])),
+        "v2 PartOfOperand"
+    );
+    assert_eq!(
+        needs(&usage(&[NOP, read(1), write(1), branch(-3), END])),
+        "v1 Perhaps"
+    );
+    assert_eq!(needs(&usage(&[call(2), read(1), END, RETURN])), "");
+    let of = |text| needs(&of_text("gfx900", &format!("{text}; s_endpgm")));
+    assert_eq!(of("s_add_u32 s0, s0, 1"), "s0 PartOfOperand");
+    assert_eq!(
+        of("s_mov_b32 s0, 0; s_mov_b64 s[2:3], s[0:1]"),
+        "s1 Perhaps"
+    );
+    assert_eq!(
+        of("s_mov_b32 s0, 0; s_load_dword s2, s[0:1], 0"),
+        "s1 Register"
+    );
+    // Across two words of the set.
+    assert_eq!(
+        of("v_mov_b32 v63, 0; v_rcp_f64 v[0:1], v[63:64]"),
+        "v64 Perhaps"
+    );
+}
+
+#[test]
+fn preloading_adds_an_entry() {
+    let code = bytes(&[&[END; 64][..], &[read(5), END]].concat());
+    let mut reader = Reader::new(InstructionSet::of("gfx942").unwrap(), &code);
+    assert_eq!(reader.usage(at(0)).vgprs(), 0);
+    let found = reader.usage(at(0).preloading(true));
+    let unset = |preloads| found.unset_reads(preloads, |_| false).count();
+    assert_eq!((found.vgprs(), unset(true), unset(false)), (6, 1, 0));
+}
+
+#[test]
+fn the_listing_has_what_can_be_reached_in_order() {
+    let code = bytes(&[write(1), RETURN, UNKNOWN, call(-4), jump(1), UNKNOWN, END]);
+    let lines = Reader::new(gfx900(), &code).listing(at(12));
+    let texts = lines.iter().map(|line| {
+        line.decode(&Decoder::new(gfx900()), &code)
+            .unwrap()
+            .to_string()
+    });
+    let expected = [
+        "v_mov_b32 v1, 0",
+        "s_setpc_b64 s[30:31]",
+        "s_call_b64 s[30:31], -4",
+        "s_branch 1",
+        "s_endpgm",
+    ];
+    assert_eq!(texts.collect::<Vec<_>>(), expected);
+}
+
+/// Seeded control flow, against a search that decodes each instruction by itself and keeps a state for each.
+#[test]
+fn seeded_programs_agree_with_a_plain_search() {
+    let (mut random, decoder) = (fastrand::Rng::with_seed(1), Decoder::new(gfx900()));
+    for _ in 0..3000 {
+        let length = random.i16(1..24);
+        let word = |index: i16| match random.u8(..10) {
+            0..3 => write(random.u32(1..6)),
+            3..6 => read(random.u32(1..6)),
+            6..8 => branch(random.i16(..=length).rem_euclid(length + 1) - index - 1),
+            8 => jump(random.i16(0..=length) - index - 1),
+            _ => END,
+        };
+        let words: Vec<_> = (0..length).map(word).chain([END]).collect();
+        let code = bytes(&words);
+        // For each instruction that is reached, the VGPRs that some path to it has written.
+        let (mut written, mut open) = (vec![None::<u8>; words.len()], vec![(0, 0)]);
+        let decoded = |index: usize| decoder.decode(&code[index * 4..], Wave::Wave64).unwrap();
+        while let Some((index, arriving)) = open.pop() {
+            let before = arriving | written[index].unwrap_or(0);
+            if written[index].replace(before) != Some(before) {
+                let after = decoded(index)
+                    .writes()
+                    .fold(before, |all, it| all | 1 << it.first);
+                let to = |bytes: i64| ((index as i64 + bytes / 4) as usize, after);
+                match decoded(index).flow() {
+                    Flow::Next => open.push(to(4)),
+                    Flow::Jump(bytes) => open.push(to(bytes)),
+                    Flow::Branch(bytes) => open.extend([to(4), to(bytes)]),
+                    _ => {}
+                }
+            }
+        }
+        let reached = || {
+            (0..words.len())
+                .filter(|&index| written[index].is_some())
+                .map(decoded)
+        };
+        let named = reached().flat_map(|it| Vec::from_iter(it.reads().chain(it.writes())));
+        let vgprs = named
+            .filter(|it| it.file == File::Vgpr)
+            .map(|it| it.end().into())
+            .max();
+        let found = usage(&words);
+        assert_eq!(outcome(&found), (vgprs.unwrap_or(0), vec![]), "{words:x?}");
+        for input in found.inputs.iter().filter(|it| it.need != Need::Perhaps) {
+            let before = written[input.at.offset as usize / 4].unwrap();
+            assert_eq!(before >> input.register.first & 1, 0, "{words:x?}");
+        }
+        let listing = Reader::new(gfx900(), &code).listing(at(0));
+        assert_eq!(listing.len(), reached().count(), "{words:x?}");
+    }
+}
+
+/// Reads a kernel at each of these dwords. Gives the steps that took for each dword of code, and the last usage.
+fn steps(set: InstructionSet, words: &[u32], entries: impl Iterator<Item = usize>) -> (f64, Usage) {
+    let code = bytes(words);
+    let mut reader = Reader::new(set, &code);
+    let before = reader.budget.0;
+    let last = entries.fold(None, |_, dword| Some(reader.usage(at(dword * 4))));
+    (
+        (before - reader.budget.0) as f64 / words.len() as f64,
+        last.unwrap(),
+    )
+}
+
+#[test]
+fn loops_and_stray_branches_take_a_few_steps_each() {
+    let shapes: [(&[u32], bool); 4] = [
+        (&[read(1), branch(-2)], true),
+        (&[write(1), read(2), branch(1), NOP], true),
+        (&[branch(-1)], true),
+        (&[read(1), branch(i16::MAX), branch(i16::MIN)], false),
+    ];
+    for (shape, is_whole) in shapes {
+        for repeats in [1_000, 30_000] {
+            let (steps, found) =
+                steps(gfx900(), &[shape.repeat(repeats), vec![END]].concat(), 0..1);
+            assert!(steps <= 6.0, "{steps} for {shape:x?}");
+            assert_eq!(found.is_whole(), is_whole, "{shape:x?}");
+        }
+    }
+}
+
+#[test]
+fn a_million_kernels_at_one_entry_read_it_once() {
+    let body = [vec![NOP; 10_000], vec![END]].concat();
+    let (steps, last) = steps(gfx900(), &body, core::iter::repeat_n(0, 1_000_000));
+    assert_eq!((steps, last.is_whole()), (1.0, true));
+}
+
+#[test]
+fn kernels_that_call_one_function_read_it_once() {
+    let kernels = (0..10_000).flat_map(|index| [call(19_999 - 2 * index), END]);
+    let words: Vec<_> = kernels.chain([write(9); 10_000]).chain([RETURN]).collect();
+    let (steps, last) = steps(gfx900(), &words, (0..20_000).step_by(2));
+    assert_eq!((steps, outcome(&last)), (1.0, (10, vec![])));
+}
+
+/// Each would take time in the square of its length, so the reader stops, and says so.
+#[test]
+fn kernels_that_overlap_reach_the_limit() {
+    for count in [20_000, 80_000] {
+        let (steps, last) = steps(gfx900(), &[vec![NOP; count], vec![END]].concat(), 0..count);
+        assert!(steps <= 20.0, "{steps}");
+        assert_eq!(last.gaps[0].kind, GapKind::Limit);
+    }
+}
+
+#[test]
+fn garbage_ends_within_the_limit_on_every_processor() {
+    let mut random = fastrand::Rng::with_seed(2);
+    for set in InstructionSet::all() {
+        // One word in four is a scalar instruction that may steer, such as a branch.
+        let mut word = || match random.u8(..8) {
+            0 => 0xbf80_0000 | random.u32(..48) << 16 | u32::from(random.i16(-50..50) as u16),
+            1 => 0xbe80_0000 | random.u32(..1 << 23),
+            _ => random.u32(..),
+        };
+        let words: Vec<_> = (0..4_000).map(|_| word()).collect();
+        let (steps, _) = steps(set, &words, 0..words.len());
+        assert!(steps < 32.0, "{set:?}: {steps}");
+    }
+}
