@@ -55,6 +55,9 @@ pub fn read_text(text: &str, selection: &Selection) -> Result<(Vec<Descriptor>, 
         ErrorKind::WhichRegister => anyhow!("{error}; give --register with one of {}", choices()),
         _ => anyhow!("{error}"),
     })?;
+    if selection.no_code {
+        (paste.descriptors.iter_mut()).for_each(|descriptor| descriptor.facts.code = None);
+    }
     for assumption in report::text_assumptions(&paste) {
         let other = match (assumption.guess, paste.byte_order) {
             (Guess::ByteOrder, Some(ByteOrder::Memory)) => " value",

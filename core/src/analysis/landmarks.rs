@@ -9,7 +9,7 @@ use super::{Severity, check, starting_registers};
 use crate::descriptor::{Citation, Descriptor};
 use crate::layout::Setting;
 
-/// Firmware that has preloaded the arguments starts the wave this far past the entry.
+/// On gfx9, firmware that has preloaded the arguments starts the wave this far past the entry.
 const PRELOAD_PROLOGUE: i64 = 256;
 
 /// A place worth a remark.
@@ -45,7 +45,8 @@ pub enum LandmarkKind {
 /// The landmarks of a kernel whose code was read, in the order of their offsets.
 pub fn landmarks(descriptor: &Descriptor) -> Vec<Landmark> {
     let kernel = Kernel::new(descriptor);
-    let Some(code) = kernel.code else {
+    // Pasted assembly has lines, and no offsets.
+    let Some(code) = kernel.code.filter(|code| !code.extent.is_empty()) else {
         return Vec::new();
     };
     let mut marks = Vec::new();
@@ -58,7 +59,7 @@ pub fn landmarks(descriptor: &Descriptor) -> Vec<Landmark> {
         });
     };
     border(0, "entry");
-    if descriptor.preloads() {
+    if descriptor.preloads() && kernel.processor.isa_version[0] == 9 {
         border(PRELOAD_PROLOGUE, "entry with preloaded arguments");
     }
     if let Some(bytes @ 1..) = kernel.amount(Setting::Prefetch) {

@@ -139,8 +139,11 @@ fn citations(usage: &mut Usage) -> impl Iterator<Item = &mut Citation> {
         .chain(usage.gaps.iter_mut().map(|gap| &mut gap.at))
 }
 
-/// Where an instruction is: `+0x1c` from the entry.
+/// Where an instruction is: `+0x1c` from the entry, or `line 12` of a pasted text.
 pub fn place_of(citation: &Citation) -> String {
+    if let Some(line) = citation.line {
+        return format!("line {line}");
+    }
     let sign = if citation.offset < 0 { '-' } else { '+' };
     format!("{sign}{:#x}", citation.offset.unsigned_abs())
 }
@@ -172,6 +175,10 @@ pub(crate) fn gaps(usage: &Usage) -> impl Iterator<Item = (String, &Citation)> {
             GapKind::Outside => format!("a path leaves the code, by {at}"),
             GapKind::NoEnd => format!("a path runs on past its function, by {at}"),
             GapKind::VgprBanksDiffer => format!("paths with different VGPR banks meet, by {at}"),
+            GapKind::UnknownTarget => format!("{at} names no single label of the text"),
+            GapKind::UnknownEntry => {
+                format!("nothing after {at} marks the entry for preloaded arguments")
+            }
             _ => format!("reading stopped at its limit, by {at}"),
         };
         (clause, &gap.at)

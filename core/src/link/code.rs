@@ -11,7 +11,7 @@ use crate::limits;
 
 const FILES: [File; 3] = [File::Sgpr, File::Vgpr, File::Ttmp];
 const NEEDS: [Need; 3] = [Need::Perhaps, Need::PartOfOperand, Need::Register];
-const GAPS: [GapKind; 9] = [
+const GAPS: [GapKind; 11] = [
     GapKind::Limit,
     GapKind::UnknownWord,
     GapKind::VgprIndexing,
@@ -21,6 +21,8 @@ const GAPS: [GapKind; 9] = [
     GapKind::Outside,
     GapKind::NoEnd,
     GapKind::VgprBanksDiffer,
+    GapKind::UnknownTarget,
+    GapKind::UnknownEntry,
 ];
 
 fn place<T: PartialEq>(list: &[T], item: &T) -> Option<u64> {
@@ -105,6 +107,7 @@ pub(super) fn write(out: &mut Writer, code: &Code) {
         out.nested(20, |out| {
             out.number(1, zigzag(citation.offset));
             out.unless_empty(2, &citation.text);
+            out.number(3, citation.line);
         });
     }
 }
@@ -114,7 +117,9 @@ pub(super) fn read(records: &Records) -> Result<Code, Error> {
         let mut text = citation.text(2).unwrap_or_default();
         // Each fact gets a copy, so one long text must not be multiplied.
         text.truncate(text.floor_char_boundary(limits::LABEL_BYTES));
-        Ok(Citation::new(signed(citation, 1)?, Vec::new(), text))
+        let mut read = Citation::new(signed(citation, 1)?, Vec::new(), text);
+        read.line = citation.number(3)?;
+        Ok(read)
     })?;
     let at = |place: usize| citations.get(place).cloned().ok_or(Error::Damaged);
     let highest = |tag| {

@@ -210,13 +210,20 @@ impl Code {
 
 #[derive(Serialize)]
 struct Instruction {
-    offset: i64,
+    offset: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<u32>,
     text: String,
 }
 
 impl Instruction {
-    fn of(Citation { offset, text, .. }: Citation) -> Self {
-        Self { offset, text }
+    fn of(
+        Citation {
+            offset, line, text, ..
+        }: Citation,
+    ) -> Self {
+        let offset = line.is_none().then_some(offset);
+        Self { offset, line, text }
     }
 }
 

@@ -301,12 +301,13 @@ fn assume(
 
 /// Tries the readers, from the most distinctive shape to the least.
 fn recognise(input: &Input, found: &mut Found) -> Result<(), Error> {
-    source::read(input, found)?;
+    let source = source::read(input, found)?;
     // A test often checks the directives under one prefix and their bytes under another.
     let is_test = input.lines.iter().any(|line| line.prefix != 0);
     if found.is_empty() {
         pal::read(input, found)?;
     }
+    source.attach_code(&mut found.paste.descriptors);
     if found.is_empty() || is_test && found.paste.descriptors[0].layout() != Layout::Registers {
         match dump::read_rows(input, found) {
             Err(error) if error.kind == ErrorKind::Nothing && !found.is_empty() => {}

@@ -11,6 +11,7 @@ macro_rules! fixture {
     };
 }
 
+mod code;
 mod directives;
 mod dumps;
 mod exports;

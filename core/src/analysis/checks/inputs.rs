@@ -43,6 +43,18 @@ fn is_filled(kernel: &Kernel, map: &[Place], register: Registers) -> bool {
     (register.file == File::Ttmp && !is_enabled) || map.iter().any(|place| place.fills(register))
 }
 
+/// LLVM adds the wave's scratch offset to flat scratch's base even in a kernel with no scratch, where the sum is not used.
+fn is_idle_scratch_offset(kernel: &Kernel, map: &[Place], register: Registers) -> bool {
+    let filled = map.iter().filter_map(|place| place.registers);
+    let end = filled
+        .filter(|it| it.file == File::Sgpr)
+        .map(Registers::end);
+    kernel.is_on(Setting::FlatScratch)
+        && !kernel.is_on(Setting::ScratchOn)
+        && kernel.amount(Setting::Scratch) == Some(0)
+        && Some(register) == end.max().map(|next| Registers::new(File::Sgpr, next, 1))
+}
+
 fn unset_input(kernel: &Kernel, report: &mut Report) {
     let Some(code) = kernel.code.filter(|_| !kernel.is_shader()) else {
         return;
@@ -54,6 +66,7 @@ fn unset_input(kernel: &Kernel, report: &mut Report) {
     let is_filled = |register| is_filled(kernel, &map, register);
     let mut reads: Vec<&Input> = code
         .unset_reads(kernel.descriptor.preloads(), is_filled)
+        .filter(|read| !is_idle_scratch_offset(kernel, &map, read.operand))
         .collect();
     reads.dedup_by_key(|read| (read.operand, &read.at));
     for (index, read) in reads.iter().take(MOST_FINDINGS).enumerate() {

@@ -2,6 +2,7 @@
 
 pub(super) mod amdhsa;
 mod block;
+mod code;
 mod data;
 mod expression;
 pub(super) mod kernel_code;
@@ -12,12 +13,14 @@ use alloc::vec::Vec;
 
 use self::amdhsa::{Assembler, PREFIX};
 use self::block::{Block, Entry};
+use self::code::Code;
 use self::expression::Symbols;
 use super::dump::{self, Style};
 use super::reader::{Found, Input};
 use super::scan::{self, after, before, has, skip, span, starts_with_any};
 use super::wrapping::Line;
 use super::{ByteOrder, Error};
+use crate::descriptor::Descriptor;
 use crate::layout::Layout;
 use crate::limits;
 
@@ -37,8 +40,9 @@ enum Item<'a> {
     Data(Data<'a>),
 }
 
-struct Source<'a> {
+pub(super) struct Source<'a> {
     symbols: Symbols<'a>,
+    instructions: Code<'a>,
     items: Vec<Item<'a>>,
     /// The block or data that the next statement may continue.
     current: Option<Item<'a>>,
@@ -56,6 +60,7 @@ impl<'a> Source<'a> {
     fn scan(input: &Input<'a>) -> Result<Self, Error> {
         let mut source = Self {
             symbols: Symbols::new(input.target.processor),
+            instructions: Code::default(),
             items: Vec::new(),
             current: None,
             label: "",
@@ -76,6 +81,13 @@ impl<'a> Source<'a> {
         source.begin(None);
         source.symbols.settle();
         Ok(source)
+    }
+
+    /// Gives kernels and shaders that were found in the same lines their code.
+    pub fn attach_code(&self, descriptors: &mut [Descriptor]) {
+        if self.has_instructions {
+            self.instructions.attach(&self.symbols, descriptors);
+        }
     }
 
     fn begin(&mut self, next: Option<Item<'a>>) {
@@ -131,7 +143,7 @@ impl<'a> Source<'a> {
                 Some(Layout::KernelDescriptor),
             );
         }
-        let code = self.code(line.text);
+        let mut code = self.code(line.text);
         let (mut name, mut rest) = scan::symbol(code);
         if self.in_metadata
             || name.starts_with(".amd") && name.ends_with("_metadata") && rest.is_empty()
@@ -141,7 +153,11 @@ impl<'a> Source<'a> {
         }
         if let Some(statement) = rest.strip_prefix(':') {
             self.label(name, line);
-            (name, rest) = scan::symbol(skip(statement, ""));
+            code = skip(statement, "");
+            (name, rest) = scan::symbol(code);
+        }
+        if !matches!(&self.current, Some(Item::Block(block)) if block.is_opened) {
+            self.instructions.statement(code, line, self.nesting > 0);
         }
         rest = skip(rest, "");
         let entry = Entry {
@@ -243,6 +259,7 @@ impl<'a> Source<'a> {
 
     fn label(&mut self, name: &'a str, line: &Line<'a>) {
         self.symbols.add_label(line.as_typed(name));
+        self.instructions.label(name, line);
         if name.is_empty() || name.starts_with(".l") {
             return;
         }
@@ -291,10 +308,10 @@ impl<'a> Source<'a> {
     }
 }
 
-pub(super) fn read(input: &Input, found: &mut Found) -> Result<(), Error> {
+pub(super) fn read<'a>(input: &Input<'a>, found: &mut Found) -> Result<Source<'a>, Error> {
     let source = Source::scan(input)?;
     if source.items.is_empty() {
-        return Ok(());
+        return Ok(source);
     }
     let mut assembler = Assembler::new(input.target, input.modes);
     // Exports that were written for LLVM 22 can have more.
@@ -353,5 +370,5 @@ pub(super) fn read(input: &Input, found: &mut Found) -> Result<(), Error> {
         found.note("The text has no instructions, so .amdgcn.next_free_vgpr and .amdgcn.next_free_sgpr count nothing.");
     }
     metadata::attach(input.lines, found.paste.descriptors.iter_mut());
-    Ok(())
+    Ok(source)
 }

@@ -1,0 +1,120 @@
+//! The instructions of a source text, so that its kernels get the checks that their object would.
+
+use alloc::vec::Vec;
+
+use kdscope_isa::Assembly;
+
+use super::expression::Symbols;
+use crate::descriptor::{Descriptor, abridged};
+use crate::text::scan::{self, has, has_any, starts_with_any};
+use crate::text::wrapping::Line;
+
+/// The directives that add nothing to the code. Any other may be data, or a macro that is not in the text.
+#[rustfmt::skip]
+const NO_CODE: &[&str] = &[
+    ".set", ".equ", ".equiv", ".globl", ".global", ".weak", ".local", ".protected", ".hidden", ".internal", ".type",
+    ".loc", ".file", ".ident", ".p2align", ".p2alignl", ".balign", ".align", ".else", ".elseif", ".endif", ".macro", ".endm",
+    ".endmacro", ".purgem", ".altmacro", ".noaltmacro", ".print", ".warning",
+];
+const NO_CODE_STARTS: &[&str] = &[".amd", ".end_amd", ".hsa_", ".cfi_", ".addrsig", ".if"];
+const DATA_SECTIONS: &[&str] = &[
+    ".rodata",
+    ".data",
+    ".bss",
+    ".amdgpu",
+    ".note",
+    ".debug",
+    ".eh_frame",
+];
+const ELLIPSES: &[&str] = &["...", "…", "[...", "(...", "<snip"];
+
+enum Statement<'a> {
+    Label(&'a str),
+    Function(&'a str),
+    EndOfFunction,
+    Padding,
+    Instruction(&'a str),
+    Unread(&'a str),
+}
+
+/// The statements that bear on the code, each with its line.
+#[derive(Default)]
+pub(super) struct Code<'a> {
+    statements: Vec<(Statement<'a>, usize)>,
+    in_data: bool,
+    /// How many `#if` are open. Only the C preprocessor knows which side counts.
+    preprocessor_depth: usize,
+}
+
+impl<'a> Code<'a> {
+    pub fn label(&mut self, name: &'a str, line: &Line<'a>) {
+        self.statements
+            .push((Statement::Label(line.as_typed(name)), line.number));
+    }
+
+    /// Takes what follows the line's label, without comments. `is_conditional` says that it may not be assembled.
+    pub fn statement(&mut self, text: &'a str, line: &Line<'a>, is_conditional: bool) {
+        let (name, rest) = scan::symbol(text);
+        let (rest, typed) = (scan::skip(rest, ""), line.as_typed(text));
+        // A test's expectations may leave out any instruction.
+        let is_doubtful = is_conditional || self.preprocessor_depth > 0 || line.prefix != 0;
+        let statement = match (name, rest) {
+            _ if text.is_empty() && starts_with_any(line.uncommented(), ELLIPSES) => {
+                Statement::Unread(line.raw)
+            }
+            _ if text.is_empty() => return self.preprocessor(line.text),
+            (".text" | ".hsatext", _) => return self.in_data = false,
+            (".rodata" | ".data" | ".bss", _) => return self.in_data = true,
+            (".section", _) => {
+                return self.in_data = starts_with_any(scan::skip(rest, "\""), DATA_SECTIONS);
+            }
+            (".type", _) if has(rest, "function") => {
+                Statement::Function(scan::symbol(line.as_typed(rest)).0)
+            }
+            _ if rest.starts_with('=') || self.in_data && name.starts_with('.') => return,
+            (".size", _) => Statement::EndOfFunction,
+            (".p2align", "8") | (".balign" | ".align", "256") => Statement::Padding,
+            (".fill", _) if has_any(rest, &["0xbf800000", "3212836864"]) => Statement::Padding,
+            _ if NO_CODE.contains(&name) || starts_with_any(name, NO_CODE_STARTS) => return,
+            _ if is_doubtful || name.starts_with('.') => Statement::Unread(typed),
+            _ => Statement::Instruction(typed),
+        };
+        self.statements.push((statement, line.number));
+    }
+
+    fn preprocessor(&mut self, comment: &str) {
+        if comment.starts_with("#if") {
+            self.preprocessor_depth += 1;
+        } else if comment.starts_with("#endif") {
+            self.preprocessor_depth = self.preprocessor_depth.saturating_sub(1);
+        }
+    }
+
+    /// Gives each descriptor the code under the label of its name. All are for one processor.
+    pub fn attach(&self, symbols: &Symbols<'a>, descriptors: &mut [Descriptor]) {
+        let Some((set, _)) = descriptors.first().and_then(Descriptor::instruction_set) else {
+            return;
+        };
+        let mut assembly = Assembly::new(set);
+        for &(ref statement, line) in &self.statements {
+            let evaluate = |text| symbols.evaluate(text, line).ok()?.number();
+            match *statement {
+                Statement::Label(name) => assembly.label(name),
+                Statement::Function(name) => assembly.function(name),
+                Statement::EndOfFunction => assembly.end_function(),
+                Statement::Padding => assembly.padding(),
+                Statement::Instruction(text) => assembly.instruction(line as u32, text, &evaluate),
+                Statement::Unread(text) => assembly.unread(line as u32, text),
+            }
+        }
+        let mut reader = assembly.reader();
+        for descriptor in descriptors {
+            if let Some((_, wave)) = descriptor.instruction_set()
+                && let Some(entry) = assembly.entry(&descriptor.facts.name, wave)
+            {
+                let usage = reader.usage(entry.preloading(descriptor.preloads()));
+                descriptor.set_code(abridged(usage));
+            }
+        }
+    }
+}
