@@ -2,6 +2,7 @@
 //!
 //! `measure COMMAND...` discards the command's output, then prints its seconds and peak MiB.
 //! `repeat TIMES LIBRARY OUT` writes the library's code objects that many times over, as plain bundles.
+//! `extract LIBRARY FOLDER` writes each code object to a file, and `code-bytes LIBRARY` prints how much code they hold.
 
 use std::error::Error;
 use std::fs::{self, File};
@@ -24,8 +25,32 @@ fn main() -> Outcome {
         ["repeat", times, library, out] => {
             repeat(times.parse()?, &fs::read(library)?, &File::create(out)?)
         }
-        _ => Err("usage: bench-tools measure COMMAND... | repeat TIMES LIBRARY OUT".into()),
+        ["extract", library, folder] => extract(&fs::read(library)?, folder),
+        ["code-bytes", library] => {
+            let library = fs::read(library)?;
+            let scan = Scan::new(library.len() as u64, Detail::Full).with_code();
+            let sizes = objects(scan, &library).map(|object| object.code_size());
+            println!("{}", sizes.sum::<usize>());
+            Ok(())
+        }
+        _ => Err("usage: see the head of bench-tools.rs".into()),
     }
+}
+
+fn objects(scan: Scan, library: &[u8]) -> impl Iterator<Item = CodeObject> {
+    scan.over(library).filter_map(|item| match item {
+        Item::Object(object) => Some(object),
+        Item::Notice(_) => None,
+    })
+}
+
+fn extract(library: &[u8], folder: &str) -> Outcome {
+    fs::create_dir(folder)?;
+    let scan = Scan::new(library.len() as u64, Detail::Bytes);
+    for (index, object) in objects(scan, library).enumerate() {
+        fs::write(format!("{folder}/{index}.co"), &*object.bytes)?;
+    }
+    Ok(())
 }
 
 fn measure(program: &str, arguments: &[&str]) -> Outcome {
@@ -48,19 +73,14 @@ fn measure(program: &str, arguments: &[&str]) -> Outcome {
 
 /// Every offset keeps its distance, but code and debug data become holes, so the copy takes little disk.
 fn repeat(times: u64, library: &[u8], out: &File) -> Outcome {
-    let objects: Vec<CodeObject> = (Scan::new(library.len() as u64, Detail::Names).over(library))
-        .filter_map(|item| match item {
-            Item::Object(object) => Some(object),
-            Item::Notice(_) => None,
-        })
-        .collect();
+    let objects = objects(Scan::new(library.len() as u64, Detail::Names), library);
     let host = object::File::parse(library)?;
     let (start, size) = host
         .section_by_name(".hip_fatbin")
         .and_then(|section| section.file_range())
         .ok_or("no .hip_fatbin")?;
     let mut holes = Vec::new();
-    for range in objects.iter().map(|object| &object.location.range) {
+    for range in objects.map(|object| object.location.range) {
         for section in
             object::File::parse(&library[range.start as usize..range.end as usize])?.sections()
         {

@@ -1,0 +1,9 @@
+//! The instruction decoder and the reader of kernels, against LLVM and released libraries.
+
+mod comparison;
+mod compiled;
+mod corpus;
+mod libraries;
+mod objdump;
+mod seeded;
+mod usage;
