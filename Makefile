@@ -22,10 +22,12 @@ site:
 draft:
 	scripts/setup wasm
 	$(WASM) trunk build --release false
+	scripts/single-page >kdscope.html
 
 dist: site
 	scripts/site-size
 	tar -czf kdscope-site.tar.gz -C dist .
+	scripts/single-page >kdscope.html
 
 test: dist
 	scripts/setup browser
@@ -49,6 +51,7 @@ conformance: site
 	scripts/setup llvm browser
 	scripts/fetch-corpus $(KDSCOPE_CORPUS)
 	cargo test --locked -p kdscope-conformance
+	cargo build --locked -p kdscope
 	cd e2e && npx playwright test --project corpus
 
 opcodes:

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test as base, expect, type Page } from "@playwright/test";
@@ -89,6 +90,16 @@ export async function exportAs(page: Page, name: string | RegExp) {
   await page.getByText("Export", { exact: false }).first().click();
   await button(page, name).click();
 }
+
+/** Saves a patched file or code object, past the review of its edits. */
+export async function saveAs(page: Page, name: string) {
+  await exportAs(page, name);
+  await button(page, "Save").click();
+}
+
+/** What the CLI prints, which `make test` and `make conformance` have built. */
+export const cli = (...words: string[]) =>
+  execFileSync(join(import.meta.dirname, "../target/debug/kdscope"), words, { maxBuffer: 2 ** 30, stdio: "pipe" });
 
 export async function saved(page: Page, action: () => Promise<void>) {
   const [download] = await Promise.all([page.waitForEvent("download"), action()]);

@@ -1,8 +1,15 @@
-import init from "./page.js";
-
 const root = document.documentElement;
-// The page finds its worker and examples beside this script.
-root.dataset.assets = new URL(".", import.meta.url).href;
+root.dataset.assets = import.meta.url.replace(/[^/]*$/, "");
+
+/** A file of the site lies beside this script, or in kdscope.html has its address from unpack.js. @param {string} name */
+const asset = (name) =>
+  document.querySelector(`[data-asset="${name}"]`)?.getAttribute("data-url") ?? root.dataset.assets + name;
+
+/** @param {string} fragment */
+const singlePage = async (fragment) => (await import(asset("single-page.js"))).singlePage(fragment, asset);
+
+// For web/src/browser/site.rs.
+Object.assign(globalThis, { kdscope: { asset, singlePage } });
 
 /** Runs outside the wasm module, which cannot be trusted once it has panicked. @param {string} cause */
 function showCrash(cause) {
@@ -23,7 +30,10 @@ function showIfTrap(error) {
 addEventListener("error", (event) => showIfTrap(event.error));
 addEventListener("unhandledrejection", (event) => showIfTrap(event.reason));
 
-await init().catch((error) => showCrash(String(error)));
+const module = fetch(asset("page_bg.wasm"));
+await import(asset("page.js"))
+  .then((page) => page.default({ module_or_path: module }))
+  .catch((error) => showCrash(String(error)));
 
 // Without it (over plain HTTP, or in a sandboxed frame) the page works, only not offline.
-navigator.serviceWorker?.register("service-worker.js").catch(() => {});
+if (!import.meta.url.startsWith("blob:")) navigator.serviceWorker?.register("service-worker.js").catch(() => {});

@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::Command;
 
+use kdscope_core::binary::{CodeObject, Item, Scan};
 use kdscope_core::target::{Family, Processor};
 
 /// Runs an LLVM tool on `input` and returns what it printed, or its complaint.
@@ -55,6 +56,14 @@ pub fn corpus_folder() -> PathBuf {
     std::env::var_os("KDSCOPE_CORPUS")
         .expect("KDSCOPE_CORPUS is unset; use `make conformance`")
         .into()
+}
+
+/// The code objects that a scan finds in a file.
+pub fn objects(scan: Scan, file: &[u8]) -> impl Iterator<Item = CodeObject> {
+    scan.over(file).filter_map(|item| match item {
+        Item::Object(object) => Some(object),
+        Item::Notice(_) => None,
+    })
 }
 
 /// A compiler of LLVM's intermediate language.

@@ -3,17 +3,12 @@
 use std::ops::Range;
 
 use kdscope_conformance::{corpus_folder, llvm};
-use kdscope_core::binary::{CodeObject, Detail, Edit, Item, KernelRef, Piece, Scan, WriteBack};
+use kdscope_core::binary::{CodeObject, Detail, Edit, KernelRef, Piece, Scan, WriteBack};
 
 const BUNDLER: &str = "clang-offload-bundler-22";
 
 fn objects(file: &[u8]) -> Vec<CodeObject> {
-    let found = Scan::new(file.len() as u64, Detail::Names).over(file);
-    let object = |item| match item {
-        Item::Object(object) => Some(object),
-        Item::Notice(_) => None,
-    };
-    found.filter_map(object).collect()
+    kdscope_conformance::objects(Scan::new(file.len() as u64, Detail::Names), file).collect()
 }
 
 fn edit(object: &CodeObject, index: usize, values: &[(&str, u64)]) -> Edit {

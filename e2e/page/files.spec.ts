@@ -15,6 +15,7 @@ import {
   kernels,
   open,
   paste,
+  saveAs,
   saved,
   test,
   upload,
@@ -89,19 +90,18 @@ test("the download differs from the file in the edited byte alone", async ({ pag
   await editor(page, "private_segment_fixed_size").fill("16");
   const expected = await readFile(binary("plain.hipfb"));
   expected[expected.indexOf(before) + 4] = 16;
-  expect(await saved(page, () => exportAs(page, "The file with all edits"))).toEqual(expected);
+  expect(await saved(page, () => saveAs(page, "The file with all edits"))).toEqual(expected);
   const raw = await saved(page, () => exportAs(page, "The raw descriptor"));
   expect(raw.toString("hex")).toBe(await hex(page));
   // Saved edits need no warning: a dialog here would be dismissed, and the file not opened.
   await open(page, example("kaveri-v2.o"), 1);
 });
 
-test("a compressed bundle offers the patched code object and says why", async ({ page }) => {
+test("a compressed bundle gives its patched code object", async ({ page }) => {
   await open(page, binary("ccob3.hipfb"), 2);
   await editor(page, "private_segment_fixed_size").fill("16");
   const edited = await hex(page);
-  const object = await saved(page, () => exportAs(page, "This code object with its edits"));
-  await expect(page.getByText("is compressed, so an edit")).toBeAttached();
+  const object = await saved(page, () => saveAs(page, "This code object with its edits"));
   expect(object.subarray(0, 4).toString()).toBe("\x7fELF");
   expect(object.includes(Buffer.from(edited, "hex"))).toBe(true);
 });
@@ -151,7 +151,7 @@ test.describe("on disk", () => {
     await expect(kernels(page)).toHaveAttribute("data-checking", "false");
     await editor(page, "kernarg_size").fill("4");
     await writeFile(path, await readFile(binary("spirv.hipfb")));
-    await exportAs(page, "The file with all edits");
+    await saveAs(page, "The file with all edits");
     await expect(page.getByRole("alert")).toContainText("changed");
   });
 });

@@ -26,7 +26,7 @@ test("a link shows the edit in a fresh profile, even with a full stop after it",
   expect(new URL(page.url()).hash.length).toBeLessThanOrEqual(160);
   await editor(page, SGPRS).fill("0");
   await button(page, "Copy link").click();
-  await expect(page.getByRole("status")).toHaveText("Link copied");
+  await expect(page.getByRole("status")).toHaveText(/^Link copied\. .* can be pasted into any copy of kdscope\.$/);
   expect(await clipboard(page)).toBe(page.url());
 
   const fresh = await (await browser.newContext()).newPage();

@@ -49,6 +49,7 @@ const alerts = (page: Page) => page.$$eval("[role=alert]", (all) => all.map((ale
 async function exportAs(page: Page, name: string) {
   await page.locator(".drop-menu.right > summary").click();
   await page.locator(`button::-p-text(${name})`).click();
+  await page.locator(".save-buttons > .primary").click();
 }
 
 type Session = { page: Page; path: string; edited: Buffer; downloads: () => Promise<Buffer[]> };
@@ -92,7 +93,7 @@ for (const [name, options] of Object.entries(BROWSERS)) {
       for (const item of [WHOLE_FILE, CODE_OBJECT]) {
         await exportAs(page, item);
         await expect.poll(() => alerts(page), `${item}, ${change}`).toContain("Nothing was saved: the file changed");
-        await page.locator("button::-p-text(Dismiss)").click();
+        await page.locator(".save-buttons > button::-p-text(Cancel)").click();
       }
     }
     expect(await downloads()).toEqual([]);

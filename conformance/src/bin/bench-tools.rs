@@ -3,6 +3,7 @@
 //! `measure COMMAND...` discards the command's output, then prints its seconds and peak MiB.
 //! `repeat TIMES LIBRARY OUT` writes the library's code objects that many times over, as plain bundles.
 //! `extract LIBRARY FOLDER` writes each code object to a file, and `code-bytes LIBRARY` prints how much code they hold.
+//! `pack TIMES BUNDLE OUT` writes a bundle's code objects that many times over, as one compressed bundle.
 
 use std::error::Error;
 use std::fs::{self, File};
@@ -10,7 +11,9 @@ use std::os::unix::fs::FileExt;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use kdscope_core::binary::{CodeObject, Detail, Item, Scan};
+use kdscope_conformance::objects;
+use kdscope_core::binary::{Detail, Scan};
+use md5::{Digest, Md5};
 use nix::sys::resource::{UsageWho, getrusage};
 use object::{Object, ObjectSection};
 
@@ -25,6 +28,9 @@ fn main() -> Outcome {
         ["repeat", times, library, out] => {
             repeat(times.parse()?, &fs::read(library)?, &File::create(out)?)
         }
+        ["pack", times, bundle, out] => {
+            Ok(fs::write(out, pack(times.parse()?, &fs::read(bundle)?))?)
+        }
         ["extract", library, folder] => extract(&fs::read(library)?, folder),
         ["code-bytes", library] => {
             let library = fs::read(library)?;
@@ -35,13 +41,6 @@ fn main() -> Outcome {
         }
         _ => Err("usage: see the head of bench-tools.rs".into()),
     }
-}
-
-fn objects(scan: Scan, library: &[u8]) -> impl Iterator<Item = CodeObject> {
-    scan.over(library).filter_map(|item| match item {
-        Item::Object(object) => Some(object),
-        Item::Notice(_) => None,
-    })
 }
 
 fn extract(library: &[u8], folder: &str) -> Outcome {
@@ -107,4 +106,35 @@ fn repeat(times: u64, library: &[u8], out: &File) -> Outcome {
         }
     }
     Ok(out.set_len(times * stride)?)
+}
+
+fn pack(times: usize, bundle: &[u8]) -> Vec<u8> {
+    let objects: Vec<_> = objects(Scan::new(bundle.len() as u64, Detail::Bytes), bundle).collect();
+    let entries = || objects.iter().cycle().take(times * objects.len());
+    let number = |value: usize| (value as u64).to_le_bytes();
+    let mut raw = [&b"__CLANG_OFFLOAD_BUNDLE__"[..], &number(entries().count())].concat();
+    let table_end = entries().count() * 128;
+    let mut offset = table_end;
+    for object in entries() {
+        let id = format!("hipv4-amdgcn-amd-amdhsa--{}", object.target);
+        raw.extend(
+            [offset, object.bytes.len(), id.len()]
+                .map(number)
+                .as_flattened(),
+        );
+        raw.extend(id.bytes());
+        offset += object.bytes.len();
+    }
+    raw.resize(table_end, 0);
+    entries().for_each(|object| raw.extend(&object.bytes));
+    let stream = kdscope_pack::zstd(&raw, 3, |_| {});
+    let sizes = [32 + stream.len(), raw.len()].map(number);
+    let hash = Md5::digest(&raw);
+    [
+        b"CCOB\x03\0\x01\0",
+        sizes.as_flattened(),
+        &hash[..8],
+        &stream,
+    ]
+    .concat()
 }

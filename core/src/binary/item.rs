@@ -4,7 +4,7 @@ use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
-use core::ops::Range;
+use core::ops::{Deref, Range};
 
 use super::code::MachineCode;
 use super::region::Chunk;
@@ -51,7 +51,7 @@ impl Location {
 
     /// Where in the file its compressed data starts, and its location if that data, unpacked, were a file.
     ///
-    /// With [`CodeObject::unpacked`] kept, this lets it be read again without decompressing.
+    /// With [`CodeObject::take_unpacked`] kept, this lets it be read again without decompressing.
     pub fn in_unpacked(&self) -> Option<(u64, Self)> {
         let [layer] = &self.layers[..] else {
             return None;
@@ -92,9 +92,19 @@ pub struct CodeObject {
 }
 
 impl CodeObject {
-    /// All the decompressed data that it is part of, with [`Scan::with_unpacked`](super::Scan::with_unpacked) only.
-    pub fn unpacked(&self) -> Option<&[u8]> {
-        Some(&self.unpacked.as_ref()?.bytes)
+    /// Gives up all the decompressed data that it is part of, which it has with [`Scan::with_unpacked`](super::Scan::with_unpacked) only.
+    pub fn take_unpacked(&mut self) -> Option<impl Deref<Target = [u8]> + use<>> {
+        self.unpacked.take().map(Unpacked)
+    }
+}
+
+struct Unpacked(Arc<Chunk>);
+
+impl Deref for Unpacked {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.0.bytes
     }
 }
 

@@ -135,7 +135,7 @@ impl Scan {
         self
     }
 
-    /// Lets each compressed code object hold on to its bundle, for [`unpacked`](super::CodeObject::unpacked).
+    /// Lets each compressed code object hold on to its bundle, for [`take_unpacked`](super::CodeObject::take_unpacked).
     pub fn with_unpacked(mut self) -> Self {
         self.context.keeps_unpacked = true;
         self

@@ -38,6 +38,43 @@ pub enum Embed {
     Descriptor,
     /// The word with this id.
     Word(String),
+    /// What follows from the descriptor.
+    Part(Part),
+}
+
+/// A part of the page that can be embedded by itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Part {
+    Findings,
+    Occupancy,
+    Registers,
+    Code,
+    Comparison,
+}
+
+impl Part {
+    /// Every part.
+    pub const ALL: &[Self] = &[
+        Self::Findings,
+        Self::Occupancy,
+        Self::Registers,
+        Self::Code,
+        Self::Comparison,
+    ];
+
+    /// Its name in a link, which no word has.
+    pub fn id(self) -> &'static str {
+        ["findings", "occupancy", "registers", "code", "comparison"][self as usize]
+    }
+}
+
+impl Embed {
+    fn named(id: &str) -> Self {
+        let part = Part::ALL.iter().find(|part| part.id() == id);
+        part.map_or_else(|| Self::Word(id.into()), |&part| Self::Part(part))
+    }
 }
 
 impl View {
@@ -82,6 +119,7 @@ pub fn encode(view: &View) -> Result<String, Error> {
         None => format!("v1/{payload}"),
         Some(Embed::Descriptor) => format!("v1/{payload}&embed"),
         Some(Embed::Word(id)) => format!("v1/{payload}&embed={id}"),
+        Some(Embed::Part(part)) => format!("v1/{payload}&embed={}", part.id()),
     })
 }
 
@@ -98,11 +136,9 @@ pub fn decode(link: &str) -> Result<View, Error> {
     view.embed = flags
         .strip_prefix("&embed")
         .map(|flag| match flag.strip_prefix('=') {
-            Some(word) => Embed::Word(
-                split_run(word, |c| c.is_ascii_alphanumeric() || c == '_')
-                    .0
-                    .into(),
-            ),
+            Some(word) => {
+                Embed::named(split_run(word, |c| c.is_ascii_alphanumeric() || c == '_').0)
+            }
             None => Embed::Descriptor,
         });
     Ok(view)

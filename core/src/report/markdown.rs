@@ -10,7 +10,7 @@ use super::markup::{code, fenced, plain, table};
 use crate::analysis::{
     Change, FieldDiff, FileDiff, Finding, Side, check, coverage, diff, occupancy, summary,
 };
-use crate::descriptor::{Descriptor, ProcessorSource, demangle, printable};
+use crate::descriptor::{Descriptor, ProcessorSource, demangle, place_of, printable};
 use crate::link::{self, View};
 use crate::text::{Format, export};
 
@@ -188,8 +188,14 @@ fn finding(finding: &Finding, descriptor: &Descriptor, remark: &str) -> String {
         let value = Side::of(descriptor, slot).to_string();
         format!("{} is {}", code(&slot.id()), plain(&value))
     });
+    let cited = finding.instructions.iter().filter(|it| !it.text.is_empty());
+    let instructions = cited.map(|it| format!("{} at {}", code(&it.text), place_of(it)));
     let fix = (finding.fix.as_ref()).map(|fix| format!("Fix: {}", plain(&fix.label)));
-    let lines: Vec<_> = once(head).chain(fields).chain(fix).collect();
+    let lines: Vec<_> = once(head)
+        .chain(fields)
+        .chain(instructions)
+        .chain(fix)
+        .collect();
     lines.join("\n  - ")
 }
 
@@ -262,7 +268,10 @@ fn occupancy_notes(states: &[State]) -> Vec<String> {
 /// Rows that paste back, each set under a line that names its layout, target and kernel.
 fn bytes(states: &[State]) -> Vec<String> {
     let mut blocks = Vec::new();
-    for state in states.iter().filter(|it| !it.descriptor.bytes().is_empty()) {
+    for state in states
+        .iter()
+        .filter(|it| !Format::for_descriptor(it.descriptor).is_empty())
+    {
         blocks.push(
             format!("#### Bytes {}", state.label.to_lowercase())
                 .trim_end()

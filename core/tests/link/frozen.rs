@@ -157,6 +157,17 @@ fn what_only_a_later_release_can_read_is_refused() {
 #[test]
 fn the_embed_flag() {
     let embed = |flag| link::decode(&format!("{PLAIN}{flag}")).unwrap().embed;
+    let parts = ["findings", "occupancy", "registers", "code", "comparison"];
+    for (id, &part) in parts.into_iter().zip(link::Part::ALL) {
+        let link = format!("{PLAIN}&embed={id}");
+        let view = link::decode(&link).unwrap();
+        assert_eq!(view.embed, Some(Embed::Part(part)));
+        assert!(
+            link::encode(&view)
+                .unwrap()
+                .ends_with(&format!("&embed={id}"))
+        );
+    }
     assert_eq!(embed("&embed"), Some(Embed::Descriptor));
     assert_eq!(
         embed("&embed=compute_pgm_rsrc1)."),

@@ -59,6 +59,7 @@ fn a_comparison_gives_both_compilers_the_evidence_and_both_sets_of_bytes() {
             "- Compiler: `Debian clang version 14.0.6`\n",
             "` (new): ",
             "  - `compute_pgm_rsrc1.granulated_wavefront_sgpr_count` is 1 (16 SGPRs)\n",
+            "` at +0x",
             " 0030 8000af00 88000000",
             " 0030 4000af00 88000000",
             "paste it into any copy of kdscope",

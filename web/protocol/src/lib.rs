@@ -3,7 +3,9 @@
 mod checksums;
 mod listing;
 mod messages;
+mod saving;
 
 pub use checksums::Checksums;
 pub use listing::{Abridged, Batch, Checked, Object, Row};
 pub use messages::{Job, Reply};
+pub use saving::{Save, Stage};

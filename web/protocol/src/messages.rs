@@ -1,10 +1,11 @@
-use kdscope_core::binary::{Edit, KernelRef, Location, Notice};
+use kdscope_core::binary::{KernelRef, Notice, WayOut};
 use kdscope_core::descriptor::{Citation, Descriptor};
 use kdscope_core::text;
 use serde::{Deserialize, Serialize};
 
 use crate::checksums::Checksums;
 use crate::listing::{Batch, Checked};
+use crate::saving::{Save, Stage};
 
 /// A piece of work on a file or blob.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -16,16 +17,21 @@ pub enum Job {
     Kernel(KernelRef),
     /// Answered by `Instructions`.
     Instructions(KernelRef),
-    /// The whole file with these edits. Answered by `Blob`.
-    PatchFile(Vec<Edit>),
-    /// One code object, with those of the edits that lie in it. Answered by `Blob`.
-    PatchObject(Location, Vec<Edit>),
+    /// Answered by `Saving`…, and then by `Blob` or perhaps `WayOut`.
+    Save(Save),
     /// A blob of text. Answered by `Text`.
     ReadText(text::Options),
     /// A blob of edited assembly for this descriptor. Answered by `Reassembled`.
     Reassemble(Box<Descriptor>),
     /// Reads all of a listed file. Answered by `Checksums`.
     Checksum,
+}
+
+impl Job {
+    /// Whether it is for the worker that has the compressor.
+    pub fn needs_compressor(&self) -> bool {
+        matches!(self, Self::Save(save) if save.repacks())
+    }
 }
 
 /// Every job ends with `Done` or `Failed`, and nothing follows those.
@@ -45,6 +51,12 @@ pub enum Reply {
     Reassembled(Result<Box<Descriptor>, text::Error>),
     /// The message has a blob.
     Blob,
+    Saving(Stage),
+    /// How the save that is about to fail could be made.
+    WayOut(WayOut),
+    /// The message has a blob of the bundle whose compressed data starts here. The client keeps it
+    /// for later jobs on the file.
+    Unpacked(u64),
     Done,
     /// The cause, as a sentence without its full stop.
     Failed(String),

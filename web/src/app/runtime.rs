@@ -14,7 +14,7 @@ use kdscope_worker::{Running, Source};
 use wasm_bindgen_futures::spawn_local;
 
 use crate::browser::address::{self, AddressBar};
-use crate::browser::{clipboard, crash, dom, download, files};
+use crate::browser::{clipboard, crash, dom, download, files, site};
 use crate::components;
 
 /// Short enough to leave room for a keystroke in the same frame.
@@ -36,7 +36,7 @@ impl Runtime {
     pub fn start(redraw: impl Fn() + 'static) -> Self {
         let session = (Math::random() * f64::from(u32::MAX)) as u32;
         let runtime = Self(Rc::new(Parts {
-            state: RefCell::new(Shared::new(State::new(address::site(), session))),
+            state: RefCell::new(Shared::new(State::new(site::public_address(), session))),
             redraw: Box::new(redraw),
             jobs: RefCell::default(),
             address_bar: RefCell::default(),
@@ -120,6 +120,9 @@ impl Runtime {
             Effect::Download(name, Contents::Blob(blob)) => {
                 download::blob(&name, blob.get().expect("a job's handle holds its blob"));
             }
+            Effect::ComposePage { name, fragment } => self.notify_later(async move {
+                Event::PageComposed(name, site::single_page(&fragment).await.map(Handle::new))
+            }),
             Effect::PickFiles => components::pick_files(),
             Effect::FocusPasteBox => self.after_render(components::focus_paste_box),
             Effect::RevealField(bit) => self.after_render(move || components::reveal_field(bit)),
@@ -136,7 +139,11 @@ impl Runtime {
             JobInput::Text(text) => Source::new(gloo::file::Blob::new(&**text).into()),
         };
         let (this, is_listing) = (self.clone(), matches!(job, Job::List));
-        let running = kdscope_worker::start(&worker_url(), job, &source, move |message| {
+        let url = match job.needs_compressor() {
+            true => site::asset("packer_loader.js"),
+            false => worker_url(),
+        };
+        let running = kdscope_worker::start(&url, job, &source, move |message| {
             if is_listing {
                 // For the benchmark.
                 dom::publish("worker-memory", &message.memory.to_string());
@@ -149,7 +156,7 @@ impl Runtime {
 }
 
 fn worker_url() -> String {
-    files::asset("worker_loader.js")
+    site::asset("worker_loader.js")
 }
 
 async fn index(names: &[Rc<Name>]) {

@@ -1,5 +1,7 @@
 //! Events, focus and attributes that `html!` does not reach.
 
+use std::iter::successors;
+
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::utils::{document, document_element, window};
 use wasm_bindgen::JsCast;
@@ -24,9 +26,29 @@ pub fn focus(selector: &str) {
 
 /// Scrolls no further than it takes to show the element.
 pub fn reveal(element: &Element) {
+    // The browser's own way scrolls every page around a frame too.
+    if window()
+        .parent()
+        .is_ok_and(|parent| parent != Some(window()))
+    {
+        return reveal_within_frame(element);
+    }
     let options = ScrollIntoViewOptions::new();
     options.set_block(ScrollLogicalPosition::Nearest);
     element.scroll_into_view_with_scroll_into_view_options(&options);
+}
+
+fn reveal_within_frame(element: &Element) {
+    for around in successors(element.parent_element(), |it| it.parent_element()) {
+        let top = match around == document_element() {
+            true => 0.0,
+            false => around.get_bounding_client_rect().top(),
+        };
+        let (own, height) = (element.get_bounding_client_rect(), around.client_height());
+        if own.top() < top || own.bottom() > top + f64::from(height) {
+            around.set_scroll_top(around.scroll_top() + (own.top() - top) as i32 - height / 2);
+        }
+    }
 }
 
 /// The event's target, or the nearest element around it, that matches.

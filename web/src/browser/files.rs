@@ -1,11 +1,13 @@
 //! The user's files and the site's own, as the state holds them.
 
-use gloo::utils::{document_element, window};
+use gloo::utils::window;
 use kdscope_state::{DiskFile, Example, Handle};
 use kdscope_worker::Source;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, FileList, Response};
+
+use super::site::asset;
 
 fn disk_file(name: String, blob: Blob) -> DiskFile {
     DiskFile {
@@ -30,12 +32,6 @@ pub async fn read_text(handle: &Handle) -> Result<String, String> {
     let blob = source(handle).blob().clone().into();
     let text = gloo::file::futures::read_as_text(&blob).await;
     text.map_err(|error| error.to_string())
-}
-
-/// The address of a file that was built with this page.
-pub fn asset(path: &str) -> String {
-    let folder = document_element().get_attribute("data-assets");
-    folder.unwrap_or_default() + path
 }
 
 /// The error is the name of the file that could not be fetched.

@@ -6,4 +6,5 @@ pub mod crash;
 pub mod dom;
 pub mod download;
 pub mod files;
+pub mod site;
 pub mod theme;

@@ -1,27 +1,35 @@
 use std::rc::Rc;
 
 use kdscope_core::descriptor::Descriptor;
+use kdscope_core::link::Part;
 use kdscope_core::text::Format;
-use kdscope_state::{Action, Download, Downloads, Export};
+use kdscope_state::{Action, Download, Downloads, Export, Extent, SaveAction};
 use yew::prelude::*;
 
 use super::common::{Button, DropMenu};
 
-const COMPRESSED: &str = "The whole file cannot be patched: this kernel or an edited one is \
-    compressed, so an edit would change its size and move everything after it. Download the \
-    patched code object instead.";
+const PAGE: &str = "One HTML file that opens on this view and needs no server";
 const UNKNOWN_BITS: &str = "Some bits are unknown, and a file of raw bytes cannot say so.";
 
-const OTHER_EXPORTS: [(Export, &str); 4] = [
+const OTHER_EXPORTS: [(Export, &str); 2] = [
     (Export::Json, "JSON"),
     (Export::Markdown, "Markdown for a bug report"),
-    (Export::EmbedDescriptor, "Embed: the descriptor"),
-    (Export::EmbedWord, "Embed: the selected word"),
+];
+
+const EMBEDS: [(Export, &str); 7] = [
+    (Export::EmbedDescriptor, "the descriptor"),
+    (Export::EmbedWord, "the selected word"),
+    (Export::EmbedPart(Part::Findings), "the findings"),
+    (Export::EmbedPart(Part::Occupancy), "the occupancy"),
+    (Export::EmbedPart(Part::Registers), "the starting registers"),
+    (Export::EmbedPart(Part::Code), "the code"),
+    (Export::EmbedPart(Part::Comparison), "the comparison"),
 ];
 
 #[derive(PartialEq, Properties)]
 pub struct ExportMenuProps {
     pub descriptor: Rc<Descriptor>,
+    pub is_comparing: bool,
     pub downloads: Option<Downloads>,
 }
 
@@ -29,33 +37,44 @@ pub struct ExportMenuProps {
 pub fn ExportMenu(props: &ExportMenuProps) -> Html {
     let formats = Format::for_descriptor(&props.descriptor);
     let texts = formats.iter().map(|&it| (Export::Text(it), it.title()));
-    let download = |download, title: &str, disabled| {
-        html! {
-            <Button action={Action::Download(download)} {disabled}>{ title }</Button>
+    let save = |extent, title: &str| {
+        html! { <Button action={Action::Save(SaveAction::Open(extent))}>{ title }</Button> }
+    };
+    let can_embed = |(export, _): &(Export, &str)| match export {
+        Export::EmbedPart(Part::Comparison) => props.is_comparing,
+        Export::EmbedPart(Part::Code) => props.descriptor.code().is_ok(),
+        Export::EmbedPart(Part::Occupancy | Part::Registers) => {
+            props.descriptor.layout().describes_code()
         }
+        _ => true,
     };
     let is_empty = props.descriptor.bytes().is_empty();
     html! {
         <DropMenu class="right" title="Export">
             <p class="caption">{ "Download" }</p>
             if let Some(downloads) = props.downloads {
-                if downloads.is_compressed {
-                    <p class="muted">{ COMPRESSED }</p>
-                } else {
-                    { download(Download::File, "The file with all edits", false) }
-                }
+                { save(Extent::File, "The file with all edits") }
                 if downloads.has_code_object {
-                    { download(Download::CodeObject, "This code object with its edits", false) }
+                    { save(Extent::CodeObject, "This code object with its edits") }
                 }
             }
             if props.descriptor.unknown_mask().is_some() {
                 <p class="muted">{ UNKNOWN_BITS }</p>
             } else {
-                { download(Download::RawDescriptor, "The raw descriptor", is_empty) }
+                <Button action={Action::Download(Download::RawDescriptor)} disabled={is_empty}>
+                    { "The raw descriptor" }
+                </Button>
             }
+            <Button title={PAGE} action={Action::Download(Download::Page)}>
+                { "Save as a page" }
+            </Button>
             <p class="caption">{ "Copy as" }</p>
             for (export, title) in texts.chain(OTHER_EXPORTS) {
                 <Button action={Action::Copy(export)}>{ title }</Button>
+            }
+            <p class="caption">{ "Copy an iframe" }</p>
+            for (export, title) in EMBEDS.into_iter().filter(can_embed) {
+                <Button action={Action::Copy(export)}>{ format!("Embed: {title}") }</Button>
             }
         </DropMenu>
     }

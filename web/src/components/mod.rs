@@ -16,6 +16,7 @@ mod lessons;
 mod numbers;
 mod paste_box;
 mod reference;
+mod save_dialog;
 mod shell;
 mod shortcuts;
 mod start;

@@ -11,6 +11,7 @@ use super::kernel_list::KernelListPanel;
 use super::lessons::{LessonCard, LessonsPage};
 use super::paste_box::PasteArea;
 use super::reference::ReferencePage;
+use super::save_dialog::SaveDialog;
 use super::start::{Examples, Hero};
 use super::toast::Toast;
 use super::top_bar::{BackToDescriptor, DescriptorActions, TopBar};
@@ -36,6 +37,8 @@ pub fn Shell(StateProps { state }: &StateProps) -> Html {
                     document={document.clone()}
                     selected_bit={state.selected_bit}
                     link={state.link()}
+                    code={state.code()}
+                    sides={state.workspace.sides()}
                 />
             } else {
                 <Frame state={state.clone()} />
@@ -59,6 +62,7 @@ fn Frame(StateProps { state }: &StateProps) -> Html {
                     >
                         <ExportMenu
                             descriptor={document.current()}
+                            is_comparing={workspace.sides().is_some()}
                             downloads={Downloads::of(workspace)}
                         />
                     </DescriptorActions>
@@ -78,6 +82,9 @@ fn Frame(StateProps { state }: &StateProps) -> Html {
                 }
                 <Main state={state.clone()} />
             </div>
+            if let Some(saving) = state.saving.clone() {
+                <SaveDialog {saving} workspace={workspace.clone()} />
+            }
             <Toast text={state.toast.clone()} />
         </div>
     }

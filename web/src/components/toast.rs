@@ -4,7 +4,8 @@ use yew::prelude::*;
 
 use super::hooks::use_dispatch;
 
-const SHOWN_MS: u32 = 2500;
+const LEAST_MS: u32 = 2500;
+const MS_FOR_A_LETTER: u32 = 60;
 
 #[derive(PartialEq, Properties)]
 pub struct ToastProps {
@@ -17,7 +18,9 @@ pub fn Toast(ToastProps { text }: &ToastProps) -> Html {
     let dispatch = use_dispatch();
     use_effect_with(text.clone(), move |text| {
         let dismiss = move || dispatch.send(Action::DismissToast);
-        let timer = text.is_some().then(|| Timeout::new(SHOWN_MS, dismiss));
+        let timer = text
+            .as_ref()
+            .map(|text| Timeout::new(LEAST_MS.max(text.len() as u32 * MS_FOR_A_LETTER), dismiss));
         move || drop(timer)
     });
     html! { <div class="toast" role="status">{ text.as_deref().cloned() }</div> }

@@ -103,6 +103,9 @@ pub fn DescriptorActions(props: &DescriptorActionsProps) -> Html {
             <Button label="Undo" action={undo} disabled={!props.can_undo}>{ "↶" }</Button>
             <Button label="Redo" action={redo} disabled={!props.can_redo}>{ "↷" }</Button>
             { props.children.clone() }
+            <Button title="Copy a report in Markdown" action={Action::Copy(Export::Markdown)}>
+                { "Bug report" }
+            </Button>
             <Button class="primary" action={Action::Copy(Export::Link)}>{ "Copy link" }</Button>
         </div>
     }

@@ -13,6 +13,7 @@ use crate::handle::{DiskFile, Handle};
 use crate::jobs::JobId;
 use crate::library::{FileId, KernelId, Query};
 use crate::route::{Bookmark, Panel};
+use crate::saving::SaveAction;
 
 /// Something that the user does.
 #[derive(Clone, Debug, PartialEq)]
@@ -66,6 +67,7 @@ pub enum Action {
 
     Copy(Export),
     Download(Download),
+    Save(SaveAction),
     DismissProblem,
     DismissToast,
 }
@@ -83,6 +85,12 @@ impl From<Edit> for Action {
     }
 }
 
+impl From<SaveAction> for Action {
+    fn from(action: SaveAction) -> Self {
+        Self::Save(action)
+    }
+}
+
 /// What came of an effect.
 #[derive(Debug)]
 pub enum Event {
@@ -95,4 +103,6 @@ pub enum Event {
     Answered(bool),
     Copied(Export),
     CopyRefused(String),
+    /// The page of this name, unless a file of the site could not be fetched.
+    PageComposed(String, Option<Handle>),
 }

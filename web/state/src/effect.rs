@@ -34,6 +34,11 @@ pub enum Effect {
     Ask(&'static str),
     Copy(Export, String),
     Download(String, Contents),
+    /// Puts the whole app into one file of this name, which opens on this fragment.
+    ComposePage {
+        name: String,
+        fragment: String,
+    },
     PickFiles,
     FocusPasteBox,
     /// Scrolls to the field that starts at this bit.

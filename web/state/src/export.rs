@@ -1,13 +1,13 @@
 //! What can be taken away from the page.
 
 use kdscope_core::layout::PlacedWord;
-use kdscope_core::link::{self, Embed, View};
+use kdscope_core::link::{self, Embed, Part, View};
 use kdscope_core::report;
 use kdscope_core::text::{self, Format};
 
 use crate::workspace::Workspace;
 
-const IFRAME_ATTRIBUTES: &str = r#"title="kdscope" width="100%" height="720" style="border:0""#;
+const IFRAME_ATTRIBUTES: &str = r#"title="kdscope" width="100%" style="border:0""#;
 
 /// Something to put on the clipboard.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,24 +18,31 @@ pub enum Export {
     Markdown,
     EmbedDescriptor,
     EmbedWord,
+    EmbedPart(Part),
 }
 
 impl Export {
-    /// `site` is the page's address without a fragment.
+    /// `site` is the address that links get.
     pub(crate) fn text(self, mut view: View, site: &str) -> Result<String, link::Error> {
         view.embed = match self {
             Self::EmbedDescriptor => Some(Embed::Descriptor),
             Self::EmbedWord => Some(selected_word(&view).map_or(Embed::Descriptor, Embed::Word)),
+            Self::EmbedPart(part) => Some(Embed::Part(part)),
             _ => None,
         };
-        let url = || link::encode(&view).map(|fragment| format!("{site}#{fragment}"));
+        let url = || link::url(site, &view);
+        let height = if matches!(self, Self::EmbedPart(_)) {
+            480
+        } else {
+            720
+        };
         Ok(match self {
             Self::Link => url()?,
             Self::Text(format) => text::export(&view.descriptor, format),
             Self::Json => report::json(&view.descriptor),
-            Self::Markdown => report::markdown(&view, &url()?),
-            Self::EmbedDescriptor | Self::EmbedWord => format!(
-                r#"<iframe src="{}" {IFRAME_ATTRIBUTES}></iframe>"#,
+            Self::Markdown => report::markdown(&view, &url().unwrap_or_default()),
+            Self::EmbedDescriptor | Self::EmbedWord | Self::EmbedPart(_) => format!(
+                r#"<iframe src="{}" {IFRAME_ATTRIBUTES} height="{height}"></iframe>"#,
                 url()?.replace('&', "&amp;")
             ),
         })
@@ -49,11 +56,11 @@ fn selected_word(view: &View) -> Option<String> {
     selected.or(words.first()).map(PlacedWord::id)
 }
 
-/// Something to save as a file.
+/// Something to save that needs nothing of an open file.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Download {
-    File,
-    CodeObject,
+    /// The whole app, opening on the present view.
+    Page,
     RawDescriptor,
     Diagram(PlacedWord),
 }
@@ -63,19 +70,13 @@ pub enum Download {
 pub struct Downloads {
     /// Whether its code object is less than the whole file.
     pub has_code_object: bool,
-    /// Whether it, or any edited kernel, is in compressed data, so that the file cannot be patched.
-    pub is_compressed: bool,
 }
 
 impl Downloads {
     pub fn of(workspace: &Workspace) -> Option<Self> {
         let (file, shown) = workspace.shown_kernel()?;
-        let edited = workspace.edited_kernels().map(|(kernel, _)| kernel);
-        let kernels = edited.filter(|it| it.file == file.id).chain([shown]);
-        let mut objects = kernels.filter_map(|kernel| file.code_object(kernel));
         Some(Self {
             has_code_object: !file.code_object(shown)?.location.place.is_empty(),
-            is_compressed: objects.any(|object| object.location.is_compressed()),
         })
     }
 }

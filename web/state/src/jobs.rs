@@ -23,7 +23,7 @@ pub enum Task {
     /// A text whose result is not wanted. Letting it finish is cheaper than a new worker.
     StaleText,
     Assemble(DocumentId, Rc<str>),
-    Download {
+    Save {
         name: String,
         /// The edited kernels that it holds, with their bytes.
         edits: Vec<(KernelId, Vec<u8>)>,

@@ -26,6 +26,7 @@ mod library;
 mod opening;
 mod paste;
 mod route;
+mod saving;
 mod shared;
 mod state;
 mod update;
@@ -48,6 +49,7 @@ pub use library::{
 };
 pub use paste::{JobInput, LONG_TEXT, PasteBox, Reading};
 pub use route::{Bookmark, Page, Panel};
+pub use saving::{Extent, KernelEdits, SaveAction, SaveStatus, Saving};
 pub use shared::Shared;
 pub use state::{LogStatus, State, Waiting};
 pub use workspace::{Pin, PinnedBy, Workspace};

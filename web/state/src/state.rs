@@ -14,6 +14,7 @@ use crate::library::{File, KernelId, KernelList};
 use crate::opening::{Incoming, Question};
 use crate::paste::PasteBox;
 use crate::route::{Page, Panel};
+use crate::saving::Saving;
 use crate::shared::Shared;
 use crate::workspace::Workspace;
 
@@ -29,6 +30,7 @@ pub struct State {
     pub paste_box: PasteBox,
     pub log: Option<Rc<RuntimeLog>>,
     pub reference_search: String,
+    pub saving: Option<Saving>,
     /// Why the last input was refused.
     pub problem: Option<Rc<str>>,
     pub toast: Option<Shared<String>>,
@@ -38,7 +40,7 @@ pub struct State {
     pub(crate) question: Option<Question>,
     pub(crate) jobs: Jobs,
     pub(crate) last_code: LastCode,
-    /// The page's address without a fragment.
+    /// The address that links get, without a fragment.
     pub(crate) site: String,
     /// What the address bar holds.
     pub(crate) address: Address,
@@ -78,7 +80,7 @@ pub enum LogStatus {
 }
 
 impl State {
-    /// `site` is the page's address without a fragment. `session` must differ after a reload.
+    /// `site` is the address that links get. `session` must differ after a reload.
     pub fn new(site: String, session: u32) -> Self {
         Self {
             site,

@@ -5,11 +5,13 @@ use std::rc::{Rc, Weak};
 
 use gloo::events::EventListener;
 use gloo::timers::callback::{Interval, Timeout};
+use js_sys::Array;
 use kdscope_protocol::{Checksums, Job, Reply};
 use wasm_bindgen::closure::Closure;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, MessageEvent};
 
+use crate::thread::Unpacked;
 use crate::wire;
 
 /// Seconds of silence before a worker counts as dead. One bundle or paste at its limit can keep it
@@ -31,7 +33,10 @@ thread_local! {
 
 #[derive(Default)]
 struct Worker {
+    url: String,
     thread: RefCell<Option<(web_sys::Worker, [EventListener; 2], Interval)>>,
+    /// Whether it is kept once its job is done.
+    is_reused: Cell<bool>,
     is_ready: Cell<bool>,
     silence: Cell<u32>,
     /// The request, until the worker is ready for it.
@@ -58,12 +63,17 @@ pub struct Message {
 pub struct Source {
     blob: Blob,
     checksums: Rc<RefCell<Checksums>>,
+    unpacked: Unpacked,
 }
 
 impl Source {
     pub fn new(blob: Blob) -> Self {
         let checksums = Rc::default();
-        Self { blob, checksums }
+        Self {
+            blob,
+            checksums,
+            unpacked: Unpacked::default(),
+        }
     }
 
     pub fn blob(&self) -> &Blob {
@@ -96,19 +106,26 @@ pub fn start(
 ) -> Running {
     let idle = IDLE.with_borrow_mut(|idle| {
         idle.retain(|worker| worker.is_alive());
-        idle.pop()
+        let latest = idle.iter().rposition(|worker| worker.url == url);
+        latest.map(|place| idle.remove(place))
     });
     let worker = idle.unwrap_or_else(|| Worker::spawn(url));
-    let checksums = source.checksums.clone();
+    let (checksums, unpacked) = (source.checksums.clone(), source.unpacked.clone());
     let callback: Callback = Rc::new(move |message: Message| match message.reply {
         Reply::Checksums(known) => *checksums.borrow_mut() = known,
+        Reply::Unpacked(start) => message
+            .blob
+            .iter()
+            .for_each(|it| unpacked.insert(start, it)),
         _ => on_message(message),
     });
+    // An idle compressor would take the place of a reader.
+    worker.is_reused.set(!job.needs_compressor());
     worker.on_message.replace(Some(callback.clone()));
     let last_file = worker.last_file.replace(Some(source.blob.clone()));
     let is_same_file = last_file.as_ref() == Some(&source.blob);
     let request = (job, is_same_file, &*source.checksums.borrow());
-    let request = wire::pack(&request, &source.blob);
+    let request = wire::pack(&request, &Array::of2(&source.blob, &source.unpacked.0));
     worker.unsent.set(Some(request.into()));
     worker.send();
     let failure = (!worker.is_alive()).then(|| {
@@ -162,6 +179,7 @@ impl Worker {
                 (thread, listeners, watchdog)
             });
             Self {
+                url: url.into(),
                 thread: RefCell::new(thread),
                 ..Self::default()
             }
@@ -220,7 +238,11 @@ impl Worker {
             _ => self.on_message.borrow().clone(),
         };
         match reply {
-            Reply::Done if memory <= IDLE_MEMORY && IDLE.with_borrow(Vec::len) < IDLE_WORKERS => {
+            Reply::Done
+                if self.is_reused.get()
+                    && memory <= IDLE_MEMORY
+                    && IDLE.with_borrow(Vec::len) < IDLE_WORKERS =>
+            {
                 IDLE.with_borrow_mut(|idle| idle.push(self.clone()));
             }
             // A blob outlives the worker that made it.

@@ -1,4 +1,4 @@
-//! The page's side of the worker that reads files: a client that starts jobs on it.
+//! The page's client, which starts jobs on workers, and in [`thread`] what those workers share.
 //!
 //! Trunk builds the worker itself from the `worker` binary, with a loader shim:
 //!
@@ -8,6 +8,7 @@
 //! ```
 
 mod client;
-pub mod wire;
+pub mod thread;
+mod wire;
 
 pub use client::{Message, Running, Source, start, warm_up};

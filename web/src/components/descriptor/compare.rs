@@ -78,12 +78,12 @@ fn prompt(workspace: &Workspace) -> Html {
 }
 
 #[derive(PartialEq, Properties)]
-struct ChangedFieldsProps {
-    sides: [Side; 2],
+pub struct ChangedFieldsProps {
+    pub sides: [Side; 2],
 }
 
 #[component]
-fn ChangedFields(props: &ChangedFieldsProps) -> Html {
+pub fn ChangedFields(props: &ChangedFieldsProps) -> Html {
     let [pinned, shown] = &props.sides;
     let rows = analysis::diff(&pinned.descriptor, &shown.descriptor);
     let is_dull = |row: &FieldDiff| matches!(row.change, Change::Same | Change::Unknown);

@@ -1,11 +1,14 @@
 use kdscope_core::link::Embed;
-use kdscope_state::{Decoded, Document, Shared};
+use kdscope_state::{Code, Decoded, Document, Shared, Side};
 use yew::prelude::*;
 
+use super::embedded_part::EmbeddedPart;
 use super::guesses::Guesses;
 use super::heading::EditCount;
 use super::target_menus::TargetMenus;
+use crate::browser::dom;
 use crate::components::editor::{Bytes, Words, use_marks};
+use crate::components::hooks::use_window_event;
 use crate::components::inspector::FieldHelp;
 
 #[derive(PartialEq, Properties)]
@@ -15,14 +18,22 @@ pub struct EmbedPageProps {
     pub selected_bit: Option<usize>,
     /// The same in the whole page.
     pub link: AttrValue,
+    pub code: Code,
+    pub sides: Option<[Side; 2]>,
 }
 
-/// A live word or descriptor with nothing around it, for an iframe.
+/// A live word, descriptor or part of the page with nothing around it, for an iframe.
 #[component]
 pub fn EmbedPage(props: &EmbedPageProps) -> Html {
     let decoded = use_memo(props.document.clone(), |it| Shared::new(Decoded::of(it)));
     let decoded = Shared::clone(&decoded);
     let (marks, listeners) = use_marks(&decoded, props.selected_bit);
+    // Followed in the frame, a link would replace the embed and add to the host's history.
+    use_window_event("click", |event: &Event| {
+        if let Some(link) = dom::closest(event, "a") {
+            _ = link.set_attribute("target", "_blank");
+        }
+    });
     let only = match &props.embed {
         Embed::Word(id) => Some(AttrValue::from(id.clone())),
         _ => None,
@@ -43,10 +54,17 @@ pub fn EmbedPage(props: &EmbedPageProps) -> Html {
                 <a href={&props.link} target="_blank">{ "Open in kdscope" }</a>
             </div>
             <Guesses document={props.document.clone()} />
-            if only.is_none() {
+            if props.embed == Embed::Descriptor {
                 <Bytes decoded={decoded.clone()} marks={marks.clone()} />
             }
-            if decoded.is_readable() {
+            if let (Embed::Part(part), true) = (&props.embed, decoded.is_readable()) {
+                <EmbeddedPart
+                    part={*part}
+                    {decoded}
+                    code={props.code.clone()}
+                    sides={props.sides.clone()}
+                />
+            } else if decoded.is_readable() {
                 <Words decoded={decoded.clone()} marks={marks.clone()} {only} />
                 <FieldHelp {decoded} {marks} />
             }

@@ -27,6 +27,12 @@ pub fn Heading(HeadingProps { decoded, kernel }: &HeadingProps) -> Html {
                 <p class="origin muted">{ format!("{layout} in {}", file.place(*kernel)) }</p>
             }
             <TargetMenus descriptor={&decoded.descriptor} />
+            if let Some(own) = decoded.built_for {
+                <p class="origin warning">
+                    { format!("These menus only read the same bytes another way. They do not \
+                        retarget the file, which stays built for {own}.") }
+                </p>
+            }
             if let Some((file, kernel)) = kernel.clone() {
                 <BuiltFor {file} {kernel} />
             }

@@ -2,6 +2,7 @@
 
 mod compare;
 mod embed;
+mod embedded_part;
 mod file_changes;
 mod findings;
 mod guesses;

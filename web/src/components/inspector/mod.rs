@@ -17,13 +17,13 @@ use super::editor::Marks;
 use super::hooks::use_dispatch;
 use crate::browser::dom;
 use assembly::AssemblyPanel;
-use code::CodePanel;
+pub use code::CodePanel;
 pub use field_help::FieldHelp;
 use file::FilePanel;
 use metadata::MetadataPanel;
 pub use metadata::NamedValues;
-use occupancy::OccupancyPanel;
-use registers::RegistersPanel;
+pub use occupancy::OccupancyPanel;
+pub use registers::RegistersPanel;
 
 const PANELS: [(Panel, &str); 6] = [
     (Panel::Registers, "Registers"),

@@ -4,6 +4,7 @@ use std::rc::Rc;
 use kdscope_core::analysis::{self, Finding, Severity, Tile};
 use kdscope_core::descriptor::{Descriptor, ProcessorSource};
 use kdscope_core::layout::{PlacedWord, Slot};
+use kdscope_core::target::Target;
 
 use super::draft::{Draft, Input};
 use super::editing::Document;
@@ -14,6 +15,8 @@ pub struct Decoded {
     pub descriptor: Rc<Descriptor>,
     pub unedited: Descriptor,
     pub awaits_details: bool,
+    /// The target of its file, while the menus have it read for another.
+    pub built_for: Option<Target>,
     pub title: String,
     pub findings: Vec<Finding>,
     /// The rules that fired before the edits and do not after them.
@@ -46,6 +49,7 @@ impl Decoded {
             unedited_tiles: analysis::summary(&unedited),
             draft: document.draft().cloned(),
             awaits_details: document.awaits_details(),
+            built_for: document.built_for(),
             descriptor,
             unedited,
             findings,

@@ -1,6 +1,6 @@
 //! How each action and event changes the state. Each file here calls only those listed before it:
 //! `showing`, `comparing`, `lessons`, `navigating`, `opening`, `scheduling`, `pasting`, `editing`,
-//! `texts`, `exporting`, `replies`.
+//! `texts`, `exporting`, `saving`, `replies`.
 
 mod comparing;
 mod editing;
@@ -10,6 +10,7 @@ mod navigating;
 mod opening;
 mod pasting;
 mod replies;
+mod saving;
 mod scheduling;
 mod showing;
 mod texts;
@@ -63,6 +64,7 @@ impl State {
 
             Action::Copy(export) => self.copy(export),
             Action::Download(download) => self.download(download),
+            Action::Save(action) => self.advance_saving(action),
             Action::DismissProblem => self.problem = None,
             Action::DismissToast => self.toast = None,
         }
@@ -78,6 +80,7 @@ impl State {
             Event::NamesIndexed(file) => self.change_file(file, |it| it.are_names_indexed = true),
             Event::Answered(agrees) => self.take_answer(agrees),
             Event::Copied(export) => self.confirm_copy(export),
+            Event::PageComposed(name, page) => self.save_page(name, page),
             Event::CopyRefused(text) => self.report(format!(
                 "The browser did not allow copying. Select the text here instead:\n{text}"
             )),
@@ -88,6 +91,7 @@ impl State {
     /// Brings all that follows from the state up to date.
     fn finish(&mut self) -> Vec<Effect> {
         self.file_comparison = self.file_comparison.follow(&self.workspace);
+        self.follow_saved_file();
         self.schedule_jobs();
         self.write_address();
         take(&mut self.effects)

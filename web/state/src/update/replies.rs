@@ -18,6 +18,8 @@ impl State {
             self.end_jobs(|_, id, _| id == job);
         }
         match (task, reply, blob) {
+            (Task::Save { name, edits }, _, Some(blob)) => self.save(name, blob, edits),
+            (Task::Save { .. }, reply, None) => self.take_saving_news(reply),
             (task, Reply::Failed(cause), _) => self.take_failure(task, cause),
             (Task::List(file), reply, _) => self.take_listing(file, reply),
             (Task::Details(kernel), Reply::Kernel(full), _) => {
@@ -33,7 +35,6 @@ impl State {
                 self.workspace
                     .change(id, |it| it.take_assembled(text, result));
             }
-            (Task::Download { name, edits }, _, Some(blob)) => self.save(name, blob, edits),
             _ => {}
         }
     }
@@ -79,12 +80,8 @@ impl State {
                 self.workspace
                     .change(id, |it| it.take_assembled(text, Err(cause)));
             }
-            Task::Download { .. } => {
-                self.toast = None;
-                self.report(format!("Nothing was saved: {cause}."));
-            }
             // A file that has changed fails the next job that the user waits for.
-            Task::Checksum(_) | Task::StaleText => {}
+            Task::Checksum(_) | Task::StaleText | Task::Save { .. } => {}
         }
     }
 }

@@ -3,6 +3,7 @@
 use kdscope_protocol::{Checksums, Job};
 
 use crate::code::Instructions;
+use crate::document::DocumentId;
 use crate::effect::Effect;
 use crate::jobs::{JobId, Purpose, Task};
 use crate::library::{File, FileId, Progress};
@@ -76,7 +77,7 @@ impl State {
                 Purpose::File(id) => file(id).is_some(),
                 _ => true,
             },
-            Task::StaleText | Task::Assemble(..) | Task::Download { .. } => true,
+            Task::StaleText | Task::Assemble(..) | Task::Save { .. } => true,
         }
     }
 
@@ -117,7 +118,13 @@ impl State {
     fn next_details(&self) -> Option<Plan> {
         let workspace = &self.workspace;
         let pinned = workspace.pin.as_ref().map(|pin| pin.document);
-        let mut sides = workspace.shown_id().into_iter().chain(pinned);
+        let reviewed = self.saving.iter().flat_map(|it| it.kernels(workspace));
+        let reviewed = reviewed.map(|(kernel, _)| DocumentId::Kernel(kernel));
+        let mut sides = workspace
+            .shown_id()
+            .into_iter()
+            .chain(pinned)
+            .chain(reviewed);
         let id = sides.find(|&id| workspace.document(id).is_some_and(|it| it.awaits_details()))?;
         let (file, kernel) = workspace.kernel(id)?;
         let job = Job::Kernel(file.kernel_ref(kernel)?);

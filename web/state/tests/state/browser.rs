@@ -59,6 +59,8 @@ pub struct Browser {
     /// Entries that were ahead of the present one when another was added.
     pub overwritten: Vec<Address>,
     pub is_asking: bool,
+    /// The names of the files that were saved.
+    pub downloads: Vec<String>,
     /// Each effect's events keep their order, but not among the effects.
     pub pending: Vec<(Option<JobId>, VecDeque<Event>)>,
 }
@@ -75,6 +77,7 @@ impl Browser {
             position: 0,
             overwritten: Vec::new(),
             is_asking: false,
+            downloads: Vec::new(),
             pending: Vec::new(),
         };
         browser.go(0);
@@ -218,6 +221,7 @@ impl Browser {
                 }
                 Effect::PushAddress(address) => self.push(address),
                 Effect::ReplaceAddress(address) => self.history[self.position] = address,
+                Effect::Download(name, _) => self.downloads.push(name),
                 Effect::Ask(_) => {
                     assert!(!self.is_asking, "one question at a time");
                     self.is_asking = true;

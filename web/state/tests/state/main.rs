@@ -7,4 +7,5 @@ mod editing;
 mod navigating;
 mod opening;
 mod random;
+mod saving;
 mod worker;

@@ -1,5 +1,5 @@
 use kdscope_core::descriptor::demangle;
-use kdscope_state::{Action, COLUMNS, Download, FindingFilter, Query, Sort};
+use kdscope_state::{Action, COLUMNS, Extent, FindingFilter, Query, SaveAction, Sort};
 
 use crate::browser::{Browser, SGPRS, example, file, fixture, truncated};
 
@@ -25,7 +25,8 @@ fn unsaved_edits_go_only_with_a_yes() {
 #[test]
 fn edits_that_were_downloaded_need_no_question_and_back_still_has_them() {
     let mut browser = with_edits();
-    browser.act(Action::Download(Download::File));
+    browser.act(SaveAction::Open(Extent::File));
+    browser.act(SaveAction::Confirm);
     browser.open("library.so");
     assert_eq!(browser.titles(), ["library.so"]);
     browser.go(-1);
@@ -35,9 +36,9 @@ fn edits_that_were_downloaded_need_no_question_and_back_still_has_them() {
 #[test]
 fn a_download_that_fails_leaves_the_edits_unsaved() {
     let mut browser = with_edits();
-    browser.start(Action::Download(Download::File));
+    browser.act(SaveAction::Open(Extent::File));
+    browser.start(SaveAction::Confirm);
     browser.fail(0);
-    assert!(browser.state.problem.is_some());
     browser.act(Action::CloseFiles);
     assert!(browser.is_asking);
 }

@@ -7,8 +7,8 @@ use kdscope_core::link;
 use kdscope_core::teach::lessons;
 use kdscope_core::text::ByteOrder;
 use kdscope_state::{
-    Action, COLUMNS, Document, DocumentId, Download, EXAMPLES, Edit, Input, LessonAction, Origin,
-    Page, PinnedBy, Query, Sort, State,
+    Action, COLUMNS, Document, DocumentId, EXAMPLES, Edit, Extent, Input, LessonAction, Origin,
+    Page, PinnedBy, Query, SaveAction, Sort, State,
 };
 
 use crate::browser::{Browser, OTHER_WORDS, WORDS, file, fixture, truncated};
@@ -106,7 +106,8 @@ fn any_action(rng: &mut Rng, state: &State) -> Action {
                 Action::StepTarget(-1),
                 Action::CompareWithUnedited,
                 Action::ReadInOrder(ByteOrder::Memory),
-                Action::Download(Download::File),
+                Action::Save(SaveAction::Open(Extent::File)),
+                Action::Save(SaveAction::Confirm),
                 Action::ApplyLog,
                 Action::CancelReading,
                 Action::CloseFiles,

@@ -3,7 +3,7 @@
 use kdscope_core::binary::{self, Detail, Item, Scan};
 use kdscope_core::library::Summary;
 use kdscope_core::text;
-use kdscope_protocol::{Batch, Checked, Job, Object, Reply, Row};
+use kdscope_protocol::{Batch, Checked, Job, Object, Reply, Row, Save, Stage};
 use kdscope_state::JobInput;
 
 pub fn replies(job: Job, input: &JobInput) -> Vec<Reply> {
@@ -32,11 +32,25 @@ pub fn replies(job: Job, input: &JobInput) -> Vec<Reply> {
             let after = text::reassemble(&text(), &before);
             vec![Reply::Reassembled(after.map(Box::new))]
         }
-        Job::PatchFile(_) | Job::PatchObject(..) => vec![Reply::Blob],
+        Job::Save(save) => return saved(save, bytes),
         Job::Checksum => Vec::new(),
     };
     replies.push(Reply::Done);
     replies
+}
+
+/// Its compressor never makes a bundle fit.
+fn saved(save: Save, file: &[u8]) -> Vec<Reply> {
+    let copy = save.write_back(file.len() as u64).unwrap();
+    let mut copy = copy.with_compressor(|raw, _| raw.into());
+    copy.scan().over(file).for_each(|item| copy.take(item));
+    match copy.finish() {
+        Ok(_) => vec![Reply::Saving(Stage::Copying(50)), Reply::Blob, Reply::Done],
+        Err(error) => {
+            let way_out = error.way_out().map(Reply::WayOut).into_iter();
+            way_out.chain([Reply::Failed(error.to_string())]).collect()
+        }
+    }
 }
 
 /// A batch for each code object, so that the user can act between them.

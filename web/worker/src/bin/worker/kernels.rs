@@ -1,12 +1,12 @@
-//! Jobs on kernels that a listing found: their full facts, and writing edits back.
+//! Jobs on kernels that a listing found: their full facts.
 
 use std::cell::RefCell;
 
-use kdscope_core::binary::{CodeObject, Detail, Item, KernelRef, Location, Scan, WriteBack};
+use kdscope_core::binary::{CodeObject, Detail, Item, KernelRef, Location, Scan};
 use kdscope_protocol::Reply;
 
 use crate::file::{CHANGED, File, Outcome};
-use crate::post::{reply, reply_with};
+use crate::post::reply;
 
 thread_local! {
     /// People step through the kernels of one code object, and it may take a decompression to get
@@ -20,8 +20,8 @@ pub fn forget() {
 
 async fn load(file: &File, location: &Location) -> Outcome<CodeObject> {
     let mut outcome = Err(CHANGED.to_string());
-    let scan = Scan::revisit(file.size(), Detail::Full, std::slice::from_ref(location));
-    file.scan(scan.with_code(), |items, _| {
+    let scan = |size, wanted: &[_]| Scan::revisit(size, Detail::Full, wanted).with_code();
+    file.revisit(std::slice::from_ref(location), scan, |items| {
         for item in items {
             match item {
                 Item::Object(object) => outcome = Ok(object),
@@ -63,15 +63,4 @@ pub async fn list_instructions(file: &File, wanted: &KernelRef) -> Outcome {
         Reply::Instructions(object.instructions(wanted.index))
     })
     .await
-}
-
-pub async fn write_back(file: &File, mut copy: WriteBack) -> Outcome {
-    let scan = copy.scan();
-    file.scan(scan, |items, _| {
-        items.into_iter().for_each(|it| copy.take(it))
-    })
-    .await?;
-    let pieces = copy.finish().map_err(|error| error.to_string())?;
-    reply_with(Reply::Blob, &file.copy(pieces).await?.into());
-    Ok(())
 }

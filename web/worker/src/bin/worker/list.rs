@@ -98,10 +98,14 @@ async fn list(file: &File) -> Outcome<Listing> {
         last: Date::now(),
         pause: 0.0,
     };
-    let scanned = file.scan(Scan::new(file.size(), Detail::Names), |items, progress| {
+    let scan = Scan::new(file.size(), Detail::Names).with_unpacked();
+    let scanned = file.scan(scan, |items, progress| {
         for item in items {
             match item {
-                Item::Object(object) => listing.add(object),
+                Item::Object(mut object) => {
+                    file.unpacked.keep(&mut object);
+                    listing.add(object);
+                }
                 // The second pass reports these.
                 Item::Notice(notice) if notice.kind == NoticeKind::Metadata => {}
                 Item::Notice(notice) => listing.batch.notices.push(notice),
@@ -130,9 +134,10 @@ async fn check(file: &File, objects: &[(Location, usize)]) -> Outcome {
     let mut listed = objects.iter().enumerate();
     let mut pace = Pace::default();
     let mut is_same = true;
-    file.scan(
-        Scan::revisit(file.size(), Detail::Full, &locations),
-        |items, _| {
+    file.revisit(
+        &locations,
+        |size, wanted| Scan::revisit(size, Detail::Full, wanted),
+        |items| {
             for item in items {
                 match item {
                     Item::Object(mut facts) => match listed.next() {

@@ -2,9 +2,10 @@
 
 use js_sys::{Uint8Array, WebAssembly};
 use kdscope_protocol::Reply;
-use kdscope_worker::wire;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::DedicatedWorkerGlobalScope;
+
+use crate::wire;
 
 pub fn scope() -> DedicatedWorkerGlobalScope {
     js_sys::global().unchecked_into()

@@ -12,6 +12,8 @@ use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, DomException, FileReaderSync, Response};
 
+use super::Unpacked;
+
 /// The error is a message for the user.
 pub type Outcome<T = ()> = Result<T, String>;
 
@@ -33,6 +35,7 @@ const NO_ROOM: &str = "the browser has no room for a copy of this size; use `kds
 pub struct File {
     blob: Blob,
     checksums: Rc<Checksums>,
+    pub unpacked: Unpacked,
 }
 
 fn explain(error: JsValue) -> String {
@@ -52,7 +55,11 @@ fn explain(error: JsValue) -> String {
 impl File {
     pub fn new(blob: Blob, checksums: Checksums) -> Self {
         let checksums = Rc::new(checksums);
-        Self { blob, checksums }
+        Self {
+            blob,
+            checksums,
+            unpacked: Unpacked::default(),
+        }
     }
 
     pub fn with_checksums(&self, checksums: Checksums) -> Self {
@@ -113,7 +120,7 @@ impl File {
         Blob::new_with_blob_sequence(&slices).map_err(explain)
     }
 
-    async fn read_one(&self, range: Range<u64>) -> Outcome<Vec<u8>> {
+    pub(super) async fn read_one(&self, range: Range<u64>) -> Outcome<Vec<u8>> {
         Ok(self.read(Vec::from([range])).await?.swap_remove(0).1)
     }
 
@@ -189,14 +196,21 @@ impl File {
     }
 
     /// A blob that holds its own bytes. Slices of the file would be read only when the browser
-    /// saves them, too late to check.
-    pub async fn copy(&self, pieces: Vec<Piece>) -> Outcome<Blob> {
+    /// saves them, too late to check. `report` is told how many of the file's bytes are done, of all.
+    pub async fn copy(&self, pieces: Vec<Piece>, report: impl Fn(u64, u64)) -> Outcome<Blob> {
+        let kept = |piece: &Piece| match piece {
+            Piece::Keep(range) => range.end - range.start,
+            Piece::New(_) => 0,
+        };
+        let (mut done, all) = (0, pieces.iter().map(kept).sum());
         let parts = Array::new();
         for piece in pieces {
             match piece {
                 Piece::New(bytes) => _ = parts.push(&store(&bytes).await?.into()),
                 Piece::Keep(range) => {
                     for range in stretches(range) {
+                        report(done, all);
+                        done += range.end - range.start;
                         parts.push(&store(&self.read_one(range).await?).await?.into());
                     }
                 }

@@ -1,0 +1,138 @@
+import { createHash, randomBytes } from "node:crypto";
+import { readFile } from "node:fs/promises";
+import { deflateSync } from "node:zlib";
+import type { Page } from "@playwright/test";
+import {
+  bundleOf,
+  button,
+  cli,
+  editor,
+  expect,
+  exportAs,
+  fixture,
+  kernels,
+  open,
+  saveAs,
+  saved,
+  test,
+  upload,
+  VGPRS,
+} from "../support";
+
+const LDS = "group_segment_fixed_size";
+const WHOLE_FILE = "The file with all edits";
+const binary = (name: string) => fixture(`binaries/${name}`);
+const dialog = (page: Page) => page.getByRole("dialog", { name: /^Save / });
+const set = (name: string, ...words: string[]) => cli("set", binary(name), "--nth", "1", ...words, "-o", "-");
+
+/** A compressed bundle of version 3 around a zlib stream. */
+function compressed(bundle: Buffer) {
+  const stream = deflateSync(bundle);
+  const sizes = new BigUint64Array([32 + stream.length, bundle.length].map(BigInt));
+  const hash = createHash("md5").update(bundle).digest().subarray(0, 8);
+  return Buffer.concat([Buffer.from("CCOB\x03\0\0\0"), Buffer.from(sizes.buffer), hash, stream]);
+}
+
+test("the dialog lists an edit with its finding, and keeps the metadata in step", async ({ page }) => {
+  await open(page, binary("v5.hsaco"), 2);
+  await editor(page, LDS).fill("4096");
+  await exportAs(page, WHOLE_FILE);
+  await expect(dialog(page).getByRole("row", { name: LDS })).toContainText(/256.*4096/);
+  await expect(dialog(page)).toContainText("new error metadata-mismatch");
+  await page.getByLabel("Keep the metadata in step").check();
+  await expect(dialog(page)).not.toContainText("metadata-mismatch");
+  const file = await saved(page, () => button(page, "Save").click());
+  expect(file).toEqual(set("v5.hsaco", `${LDS}=4096`, "--sync-metadata"));
+  await expect(dialog(page)).toHaveCount(0);
+  await expect(page.getByText("Export ▾")).toBeFocused();
+});
+
+test("a value that the metadata has no room for is refused, with a way out", async ({ page }) => {
+  await open(page, binary("k.co"), 1);
+  await editor(page, LDS).fill("1024");
+  await exportAs(page, WHOLE_FILE);
+  await page.getByLabel("Keep the metadata in step").check();
+  await button(page, "Save").click();
+  await expect(dialog(page).getByRole("alert")).toContainText("the LDS size of 1024 does not fit in place");
+  await button(page, "Leave the metadata").click();
+  expect(await saved(page, () => button(page, "Save").click())).toEqual(set("k.co", `${LDS}=1024`));
+});
+
+test("the processor menu says that it does not retarget the file", async ({ page }) => {
+  await open(page, binary("k.co"), 1);
+  await expect(page.getByText("retarget the file")).toHaveCount(0);
+  await editor(page, "Processor").selectOption("gfx1100");
+  await expect(page.getByText("do not retarget the file, which stays built for gfx90a")).toBeVisible();
+  await editor(page, VGPRS).fill("3");
+  await exportAs(page, WHOLE_FILE);
+  await expect(dialog(page)).toContainText("this is read for gfx90a");
+  await page.keyboard.press("Escape");
+  await expect(dialog(page)).toHaveCount(0);
+});
+
+test("downloads are named after their kernel and target", async ({ page }) => {
+  await open(page, binary("plain.hipfb"), 2);
+  const names: string[] = [];
+  page.on("download", (download) => names.push(download.suggestedFilename()));
+  await saved(page, () => exportAs(page, "The raw descriptor"));
+  await kernels(page).press("End");
+  await saved(page, () => exportAs(page, "This code object with its edits"));
+  expect(names).toEqual(["k-gfx1100.bin", "plain.hipfb-k-gfx90a.hsaco"]);
+});
+
+test("a compressed bundle is repacked offline, by a compressor that nothing else loads", async ({ page, site }) => {
+  const started: string[] = [];
+  page.on("worker", (worker) => started.push(worker.url()));
+  await page.waitForFunction(() => navigator.serviceWorker.controller);
+  site.close();
+  await page.reload();
+  await open(page, binary("ccob3.hipfb"), 2);
+  await editor(page, LDS).fill("64");
+  await saved(page, () => saveAs(page, "This code object with its edits"));
+  expect(started.join()).not.toContain("packer");
+  expect(await saved(page, () => saveAs(page, WHOLE_FILE))).toEqual(set("ccob3.hipfb", `${LDS}=64`));
+  expect(started.join()).toContain("packer");
+});
+
+test("repacking shows its progress, and Cancel ends it with nothing saved", async ({ page }) => {
+  // The compressor's messages stop arriving once it has said that it is at work.
+  await page.evaluate(() => {
+    const listen = Worker.prototype.addEventListener;
+    Worker.prototype.addEventListener = function (name: string, handle: EventListener) {
+      const isHeld = () => document.querySelector("dialog.save")?.textContent?.includes("Compressing");
+      listen.call(this, name, (event: Event) => isHeld() || handle(event));
+    };
+  });
+  let downloads = 0;
+  page.on("download", () => downloads++);
+  await open(page, binary("ccob3.hipfb"), 2);
+  await editor(page, LDS).fill("64");
+  const starting = page.waitForEvent("worker", (worker) => worker.url().includes("packer"));
+  await saveAs(page, WHOLE_FILE);
+  await expect(page.getByRole("progressbar", { name: "Compressing the bundle…" })).toBeVisible();
+  await Promise.all([(await starting).waitForEvent("close"), button(page, "Cancel").click()]);
+  await expect(page.locator("[data-idle=true]")).toBeVisible();
+  await expect(editor(page, LDS)).toHaveValue("64");
+  expect(downloads).toBe(0);
+});
+
+test("a kernel of a large compressed bundle opens without the bundle being read again", async ({ page }) => {
+  const bundle = bundleOf(await readFile(binary("v5.hsaco")), 5 * 2 ** 20);
+  randomBytes(2 ** 20).copy(bundle, 4096);
+  await open(page, upload("large.hipfb", compressed(bundle)), 2);
+  await expect(page.locator("[data-idle=true] [data-checking=false]")).toBeVisible();
+  // From here on, workers get the file with a hole in its compressed data.
+  await page.evaluate(() => {
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (request: [Uint8Array, [Blob, unknown]]) {
+      const [file] = request[1];
+      request[1][0] = new Blob([file.slice(0, 500_000), new Uint8Array(1000), file.slice(501_000)]);
+      post.call(this, request);
+    };
+  });
+  await kernels(page).press("End");
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("local");
+  await page.getByRole("tab", { name: "Metadata" }).click();
+  await expect(page.getByRole("tabpanel")).toContainText("Kernarg bytes");
+  await expect(page.getByRole("alert")).toHaveCount(0);
+});

@@ -1,2 +1,0 @@
-/** wasm-bindgen writes page.js when the site is built. */
-export default function init(): Promise<unknown>;

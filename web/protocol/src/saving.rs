@@ -1,0 +1,47 @@
+//! Making a patched copy.
+
+use kdscope_core::binary::{Attempt, Edit, Location, WriteBack, WriteError};
+use serde::{Deserialize, Serialize};
+
+/// What is to be saved.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Save {
+    /// One code object, or else the whole file.
+    pub object: Option<Location>,
+    pub edits: Vec<Edit>,
+    pub syncs_metadata: bool,
+}
+
+impl Save {
+    /// Whether compressed bundles have to be made again.
+    pub fn repacks(&self) -> bool {
+        let is_compressed = |edit: &Edit| edit.kernel.location.is_compressed();
+        self.object.is_none() && self.edits.iter().any(is_compressed)
+    }
+
+    pub fn write_back(self, file_size: u64) -> Result<WriteBack, WriteError> {
+        let copy = match self.object {
+            Some(location) => WriteBack::code_object(file_size, location, self.edits),
+            None => WriteBack::file(file_size, self.edits)?,
+        };
+        Ok(copy.with_metadata_synced(self.syncs_metadata))
+    }
+}
+
+/// How far saving has got.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Stage {
+    Reading,
+    /// With the percentage of the bundle that is done.
+    Compressing(Attempt, u8),
+    /// Unpacking what was compressed, to compare it.
+    Verifying,
+    /// With the percentage of the copy that is done.
+    Copying(u8),
+}
+
+impl Stage {
+    pub fn percent(done: u64, all: u64) -> u8 {
+        (done * 100 / all.max(1)) as u8
+    }
+}

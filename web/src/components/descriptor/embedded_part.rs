@@ -1,0 +1,60 @@
+use kdscope_core::analysis;
+use kdscope_core::link::Part;
+use kdscope_state::{Code, Decoded, Shared, Side};
+use yew::prelude::*;
+
+use super::compare::ChangedFields;
+use super::findings::Findings;
+use super::tiles::Tiles;
+use crate::components::common::Captioned;
+use crate::components::inspector::{CodePanel, OccupancyPanel, RegistersPanel};
+
+#[derive(PartialEq, Properties)]
+pub struct EmbeddedPartProps {
+    pub part: Part,
+    pub decoded: Shared<Decoded>,
+    pub code: Code,
+    pub sides: Option<[Side; 2]>,
+}
+
+/// One part of the page, as an embed shows it.
+#[component]
+pub fn EmbeddedPart(props: &EmbeddedPartProps) -> Html {
+    let decoded = props.decoded.clone();
+    match (props.part, props.sides.clone()) {
+        (Part::Findings, _) => findings(decoded),
+        (Part::Occupancy, _) => html! {
+            <div class="card panel"><OccupancyPanel {decoded} /></div>
+        },
+        (Part::Registers, _) => html! {
+            <div class="card panel"><RegistersPanel {decoded} /></div>
+        },
+        (Part::Code, _) => html! {
+            <div class="card panel"><CodePanel {decoded} code={props.code.clone()} /></div>
+        },
+        (Part::Comparison, Some(sides)) => html! {
+            <section class="card compare stack" aria-label="Comparison">
+                <ChangedFields {sides} />
+            </section>
+        },
+        (part, _) => {
+            html! { <p class="muted">{ format!("This link holds no {}.", part.id()) }</p> }
+        }
+    }
+}
+
+/// With each rule's explanation, as the reference is not at hand.
+fn findings(decoded: Shared<Decoded>) -> Html {
+    let fired = |rule: &&analysis::Rule| decoded.findings.iter().any(|it| it.id == rule.id);
+    html! {
+        <>
+            <Tiles decoded={decoded.clone()} />
+            <Findings decoded={decoded.clone()} />
+            for rule in analysis::rules().iter().filter(fired) {
+                <Captioned caption={format!("About {}", rule.id)}>
+                    <p>{ rule.explanation }</p>
+                </Captioned>
+            }
+        </>
+    }
+}
