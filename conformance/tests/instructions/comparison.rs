@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use kdscope_isa::{Instruction, Usage};
 
 /// The registers in a line of assembly, in order, without the names of halves.
-fn registers(text: &str) -> Vec<&str> {
+pub fn registers(text: &str) -> Vec<&str> {
     const PAIRS: [&str; 6] = ["vcc", "exec", "flat_scratch", "xnack_mask", "tba", "tma"];
     let is_register = |word: &str| {
         let number = ["v", "s", "a", "ttmp"]
@@ -47,7 +47,7 @@ fn registers(text: &str) -> Vec<&str> {
 }
 
 /// llvm-objdump gives a VGPR past 255 as `v88 /*v600*/`. This keeps the second.
-fn with_full_numbers(text: &str) -> String {
+pub fn with_full_numbers(text: &str) -> String {
     let mut pieces = text.split(" /*");
     let mut whole = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {

@@ -3,7 +3,9 @@
 mod comparison;
 mod compiled;
 mod corpus;
+mod findings;
 mod libraries;
 mod objdump;
 mod seeded;
+mod shortfalls;
 mod usage;
