@@ -5,15 +5,18 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use clap::builder::{PathBufValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use kdscope_core::analysis::rules;
 use kdscope_core::descriptor::{Launch, parse_count, printable};
 use kdscope_core::layout::Layout;
+use kdscope_core::library::{COLUMNS, Column, Sort};
+use kdscope_core::report::TableFormat;
 use kdscope_core::target::Target;
 use kdscope_core::text::{ByteOrder, RuntimeLog};
 
 /// List, decode, check, compare and patch AMDGPU kernel descriptors.
 ///
-/// INPUT is a binary or text file, - for standard input, or a kdscope link.
+/// INPUT is a binary or text file, - for standard input, or a kdscope link. `list`, `check` and `diff` also take folders.
 #[derive(Parser)]
 #[command(
     name = "kdscope",
@@ -30,17 +33,67 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Print a row for each descriptor
-    List(Report),
+    List(List),
     /// Print every field, the resources and the findings
     Show(Show),
     /// Print the findings; exit 1 if any is an error
     Check(Check),
-    /// Print what differs between two descriptors or two files; exit 1 if anything does
+    /// Print what differs between two descriptors or two builds, and what got worse; exit 1 if anything differs
     Diff(Diff),
     /// Write a copy with these field values
     Set(Set),
     /// Print the permalink of one descriptor
     Link(Link),
+    /// Print a script that completes commands and options in a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+#[command(after_help = column_help())]
+pub struct List {
+    /// Binary or text files, wheels, folders, - for standard input, or links
+    #[arg(required = true, value_name = "INPUT")]
+    pub inputs: Vec<PathBuf>,
+    /// Print one JSON object a line
+    #[arg(long, conflicts_with = "format")]
+    pub json: bool,
+    /// Print these columns, or all; with --json, add them as keys
+    #[arg(long, value_name = "ID,...", value_parser = columns)]
+    pub columns: Option<Columns>,
+    /// Print only the kernels that have these words and meet these conditions: 'attn vgpr_spills>0 occupancy<=2'
+    #[arg(long = "where", value_name = "FILTER", allow_hyphen_values = true)]
+    pub conditions: Vec<String>,
+    /// Sort by a column, the worst first; ID:asc or ID:desc says which way
+    #[arg(long, value_name = "ID")]
+    pub sort: Option<Sort>,
+    /// How to write the table
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+}
+
+#[derive(Clone)]
+pub enum Columns {
+    All,
+    These(Vec<&'static Column>),
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Csv,
+    #[value(alias = "md")]
+    Markdown,
+}
+
+impl Format {
+    pub fn table(self) -> Option<TableFormat> {
+        match self {
+            Self::Text => None,
+            Self::Csv => Some(TableFormat::Csv),
+            Self::Markdown => Some(TableFormat::Markdown),
+        }
+    }
 }
 
 #[derive(Args)]
@@ -74,8 +127,16 @@ pub struct Show {
 
 #[derive(Args)]
 pub struct Check {
-    #[command(flatten)]
-    pub report: Report,
+    /// Binary or text files, wheels, folders, - for standard input, or links
+    #[arg(required = true, value_name = "INPUT")]
+    pub inputs: Vec<PathBuf>,
+    /// Print one JSON object a line
+    #[arg(long)]
+    pub json: bool,
+    /// Accept this rule's findings: they are counted, and do not fail the check
+    #[arg(long, value_name = "RULE", value_delimiter = ',', hide_possible_values = true,
+        value_parser = PossibleValuesParser::new(rules().iter().map(|rule| rule.id)))]
+    pub allow: Vec<String>,
     /// Exit 1 for warnings too
     #[arg(long)]
     pub strict: bool,
@@ -83,18 +144,27 @@ pub struct Check {
 
 #[derive(Args)]
 pub struct Diff {
-    /// The input before
+    /// The input before; it may be a folder, or the output of `list --json --columns all`
     pub a: PathBuf,
     /// The input after
     pub b: PathBuf,
     /// Select this kernel in B, where --kernel would
     #[arg(long, value_name = "NAME")]
     pub kernel_b: Option<String>,
-    /// Select this target in B, where --target would
+    /// Select this target in B, where --target would, and match the two
     #[arg(long, value_name = "ID")]
     pub target_b: Option<Target>,
+    /// Exit 1 only if one of these columns got worse in a kernel: vgpr_spills,scratch_bytes,occupancy
+    #[arg(long, value_name = "ID,...", value_delimiter = ',', value_parser = gate_column)]
+    pub fail_on: Vec<&'static Column>,
+    /// Print one JSON object for each kernel that is not the same
+    #[arg(long, conflicts_with = "format")]
+    pub json: bool,
+    /// Markdown suits a comment on a pull request; CSV has every kernel and column
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
     /// Print a bug report in Markdown instead
-    #[arg(long = "report")]
+    #[arg(long = "report", conflicts_with_all = ["json", "format"])]
     pub bug_report: bool,
     #[command(flatten)]
     pub site: Site,
@@ -181,6 +251,37 @@ pub struct Selection {
     /// Do not read the machine code, and take the metadata at its word
     #[arg(long, global = true)]
     pub no_code: bool,
+}
+
+fn column_help() -> String {
+    let lines = COLUMNS
+        .iter()
+        .map(|it| format!("\n  {:14} {}", it.id, it.about));
+    format!("Columns:{}", String::from_iter(lines))
+}
+
+fn columns(text: &str) -> anyhow::Result<Columns> {
+    if text.trim().eq_ignore_ascii_case("all") {
+        return Ok(Columns::All);
+    }
+    let mut columns = Vec::new();
+    for id in text.split([',', ' ']).filter(|id| !id.is_empty()) {
+        columns.extend(Some(Column::named(id)?).filter(|column| !columns.contains(column)));
+    }
+    anyhow::ensure!(!columns.is_empty(), "name a column, or all");
+    Ok(Columns::These(columns))
+}
+
+fn gate_column(id: &str) -> anyhow::Result<&'static Column> {
+    let column = Column::named(id)?;
+    let choices = COLUMNS.iter().filter(|it| it.can_worsen()).map(|it| it.id);
+    anyhow::ensure!(
+        column.can_worsen(),
+        "{} cannot get worse; choose from {}",
+        column.id,
+        Vec::from_iter(choices).join(", ")
+    );
+    Ok(column)
 }
 
 fn nth(text: &str) -> anyhow::Result<NonZeroUsize> {

@@ -3,12 +3,13 @@
 mod args;
 mod commands;
 mod input;
+mod progress;
 mod save;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use kdscope_core::descriptor::printable;
 
 use args::{Cli, Command};
@@ -24,7 +25,12 @@ fn main() -> ExitCode {
         Command::Diff(arguments) => commands::diff::run(arguments, &selection, out),
         Command::Set(arguments) => commands::set::run(arguments, &selection, out),
         Command::Link(arguments) => commands::link::run(arguments, &selection, out),
+        Command::Completions { shell } => {
+            clap_complete::generate(*shell, &mut Cli::command(), "kdscope", out);
+            Ok(Status::Fine)
+        }
     };
+    progress::erase();
     let flushed = out.flush();
     match result.and_then(|status| Ok(flushed.map(|()| status)?)) {
         Ok(Status::Fine) => ExitCode::SUCCESS,
@@ -38,6 +44,7 @@ fn main() -> ExitCode {
 
 /// Prints one line to standard error, with anything from the input made harmless.
 fn say(message: impl std::fmt::Display) {
+    progress::erase();
     // There is nowhere left to report a failure to.
     let _ = writeln!(io::stderr(), "kdscope: {}", printable(&message.to_string()));
 }
@@ -62,6 +69,7 @@ impl UntilClosed {
 impl Write for UntilClosed {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if !self.is_closed {
+            progress::yield_to_output();
             self.forgive(io::stdout().write_all(bytes))?;
         }
         Ok(bytes.len())

@@ -22,6 +22,7 @@ extern crate alloc;
 
 pub mod analysis;
 pub mod binary;
+mod deprecated;
 pub mod descriptor;
 mod launch;
 pub mod layout;
@@ -30,6 +31,7 @@ pub mod limits;
 pub mod link;
 mod metadata;
 mod names;
+mod numbers;
 pub mod report;
 pub mod target;
 pub mod teach;

@@ -32,6 +32,18 @@ pub const UNPACKED_BYTES: u64 = 1 << 30;
 /// How many times its own size a file may decompress to in all, on top of [`UNPACKED_BYTES`].
 pub const EXPANSION: u64 = 1024;
 
+/// How many times its own size a member of a zip archive may expand to, if that is past [`ZIP_SMALL_BYTES`].
+pub const ZIP_EXPANSION: u64 = 200;
+
+/// Bytes that any member of a zip archive may expand to.
+pub const ZIP_SMALL_BYTES: u64 = 1 << 20;
+
+/// Folders inside one another.
+pub const FOLDER_DEPTH: usize = 64;
+
+/// Files in a folder, those of the folders in it included.
+pub const FOLDER_FILES: usize = 1 << 20;
+
 /// Bytes of a zstd window. Clang uses at most half of this.
 pub const WINDOW_BYTES: u64 = 256 << 20;
 

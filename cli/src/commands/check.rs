@@ -5,20 +5,21 @@ use anyhow::{Result, ensure};
 use kdscope_core::analysis::{self, CodeTally, Severity};
 use kdscope_core::binary::Detail;
 use kdscope_core::descriptor::{ProcessorSource, printable};
-use kdscope_core::report::{self, Keys};
+use kdscope_core::report::{JsonLine, Keys};
 
 use super::{Status, finding_line, readable, title};
 use crate::Output;
 use crate::args::{Check, Selection};
-use crate::input::{Found, Input};
+use crate::input::{Found, Inputs};
 
 pub fn run(arguments: &Check, selection: &Selection, out: &mut Output) -> Result<Status> {
-    let input = Input::open(&arguments.report.input, selection)?.with_code();
+    let inputs = Inputs::open(&arguments.inputs, selection)?.with_code();
+    let is_allowed = |id: &str| arguments.allow.iter().any(|allowed| allowed == id);
     let mut counts = BTreeMap::<(Severity, &str), usize>::new();
     let mut unchecked = 0;
     let mut coverage = CodeTally::default();
-    let tally = input.walk(Detail::Full, |found| {
-        let findings = match found {
+    let tally = inputs.walk(Detail::Full, |input, found| {
+        let mut findings = match found {
             Found::Descriptor(descriptor, _) => analysis::check(descriptor),
             Found::Missing(name, _) => vec![analysis::missing_descriptor(name)],
         };
@@ -32,17 +33,15 @@ pub fn run(arguments: &Check, selection: &Selection, out: &mut Output) -> Result
         for finding in &findings {
             *counts.entry((finding.severity, finding.id)).or_default() += 1;
         }
-        if arguments.report.json {
-            let mut line = String::new();
+        findings.retain(|finding| !is_allowed(finding.id));
+        let file = inputs.file_of(input, found);
+        if arguments.json {
+            let (mut json, mut line) = (JsonLine::new(Keys::Check), String::new());
+            (json.file, json.place) = (file.as_deref(), found.place());
+            (json.notes, json.allowed) = (&input.notes, &arguments.allow);
             match found {
-                Found::Descriptor(descriptor, _) => report::write_json(
-                    &mut line,
-                    descriptor,
-                    Keys::Check,
-                    found.place(),
-                    &input.notes,
-                ),
-                Found::Missing(name, object) => report::write_missing_json(&mut line, name, object),
+                Found::Descriptor(descriptor, _) => json.write(&mut line, descriptor),
+                Found::Missing(name, object) => json.write_missing(&mut line, name, object),
             }
             writeln!(out, "{line}")?;
         } else if !findings.is_empty() {
@@ -50,7 +49,8 @@ pub fn run(arguments: &Check, selection: &Selection, out: &mut Output) -> Result
                 Found::Descriptor(descriptor, _) => title(descriptor),
                 Found::Missing(name, object) => format!("{} on {}", readable(name), object.target),
             };
-            match found.place() {
+            let place = [file.map_or("", |_| &input.name), found.place()];
+            match &*Vec::from_iter(place.into_iter().filter(|it| !it.is_empty())).join(" › ") {
                 "" => writeln!(out, "{title}")?,
                 place => writeln!(out, "{title}, in {}", printable(place))?,
             }
@@ -60,7 +60,7 @@ pub fn run(arguments: &Check, selection: &Selection, out: &mut Output) -> Result
         }
         Ok(true)
     })?;
-    if !arguments.report.json {
+    if !arguments.json {
         let plural = if tally.descriptors == 1 { "" } else { "s" };
         writeln!(
             out,
@@ -73,7 +73,8 @@ pub fn run(arguments: &Check, selection: &Selection, out: &mut Output) -> Result
             }
         )?;
         for ((severity, id), count) in counts.iter().rev() {
-            writeln!(out, "{count:>8} {} [{id}]", severity.name())?;
+            let remark = if is_allowed(id) { ", allowed" } else { "" };
+            writeln!(out, "{count:>8} {} [{id}]{remark}", severity.name())?;
         }
         if let Some(sentence) = coverage.sentence() {
             writeln!(out, "{sentence}")?;
@@ -84,7 +85,9 @@ pub fn run(arguments: &Check, selection: &Selection, out: &mut Output) -> Result
     } else {
         Severity::Error
     };
-    let has_failed = counts.keys().any(|&(severity, _)| severity >= least);
+    let has_failed = counts
+        .keys()
+        .any(|&(severity, id)| severity >= least && !is_allowed(id));
     if !has_failed {
         tally.ensure_whole()?;
         ensure!(

@@ -15,10 +15,9 @@ use anyhow::Result;
 use kdscope_core::analysis::Finding;
 use kdscope_core::binary::Detail;
 use kdscope_core::descriptor::{Descriptor, ProcessorSource, demangle, printable};
-use kdscope_core::report::{self, Keys};
 
 use crate::Output;
-use crate::input::{Found, Input};
+use crate::input::{Found, Input, Inputs, Tally};
 
 /// How a command ended that could do its work.
 pub enum Status {
@@ -35,39 +34,20 @@ impl Status {
 
 /// Prints each selected descriptor, until nobody is reading.
 fn print_each(
-    input: &Input,
+    inputs: &Inputs,
     detail: Detail,
     out: &mut Output,
-    mut print: impl FnMut(&mut Output, &Descriptor, &str) -> io::Result<()>,
-) -> Result<Status> {
-    let tally = input.walk(detail, |found| {
+    mut print: impl FnMut(&mut Output, &Input, Found, &Descriptor) -> io::Result<()>,
+) -> Result<Tally> {
+    let tally = inputs.walk(detail, |input, found| {
         match found {
-            Found::Descriptor(descriptor, _) => print(out, descriptor, found.place())?,
+            Found::Descriptor(descriptor, _) => print(out, input, found, descriptor)?,
             Found::Missing(name, object) => input.say_missing(name, object),
         }
         Ok(!out.get_ref().is_closed)
     })?;
-    anyhow::ensure!(
-        tally.descriptors > 0,
-        "{}: there is no descriptor to print",
-        input.name
-    );
-    Ok(Status::Fine)
-}
-
-fn print_json(input: &Input, keys: Keys, out: &mut Output) -> Result<Status> {
-    let mut line = String::new();
-    let detail = if keys == Keys::List {
-        Detail::Names
-    } else {
-        Detail::Full
-    };
-    print_each(input, detail, out, |out, descriptor, place| {
-        line.clear();
-        report::write_json(&mut line, descriptor, keys, place, &input.notes);
-        line.push('\n');
-        out.write_all(line.as_bytes())
-    })
+    anyhow::ensure!(tally.descriptors > 0, "there is no descriptor to print");
+    Ok(tally)
 }
 
 /// A name for people to read.

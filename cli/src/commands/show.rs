@@ -4,10 +4,10 @@ use anyhow::Result;
 use kdscope_core::analysis;
 use kdscope_core::binary::Detail;
 use kdscope_core::descriptor::{Descriptor, demangle, place_of};
-use kdscope_core::report::Keys;
+use kdscope_core::report::{JsonLine, Keys};
 use kdscope_core::text::{self, Format};
 
-use super::{Status, finding_line, listing, print_each, print_json, print_table, target, title};
+use super::{Status, finding_line, listing, print_each, print_table, target, title};
 use crate::args::{Selection, Show};
 use crate::input::Input;
 use crate::{Output, say};
@@ -20,23 +20,34 @@ pub fn run(arguments: &Show, selection: &Selection, out: &mut Output) -> Result<
     if arguments.code {
         return listing::run(&input, out);
     }
-    if arguments.report.json {
-        return print_json(&input, Keys::Show, out);
-    }
     let mut separator = "";
-    print_each(&input, Detail::Full, out, |out, descriptor, place| {
-        if arguments.hex {
-            return out.write_all(text::export(descriptor, Format::Hex).as_bytes());
-        }
-        out.write_all(std::mem::replace(&mut separator, "\n").as_bytes())?;
-        if arguments.bug_report {
-            super::bug_report::print(out, input.view(descriptor.clone()), &arguments.site)
-        } else if arguments.asm {
-            assembly(out, descriptor)
-        } else {
-            everything(out, descriptor, place)
-        }
-    })
+    print_each(
+        &input.into(),
+        Detail::Full,
+        out,
+        |out, input, found, descriptor| {
+            if arguments.report.json {
+                let (file, mut line) = (found.file(input), String::new());
+                let mut json = JsonLine::new(Keys::Show);
+                (json.file, json.place, json.notes) =
+                    (Some(file.as_str()), found.place(), &input.notes);
+                json.write(&mut line, descriptor);
+                return writeln!(out, "{line}");
+            }
+            if arguments.hex {
+                return out.write_all(text::export(descriptor, Format::Hex).as_bytes());
+            }
+            out.write_all(std::mem::replace(&mut separator, "\n").as_bytes())?;
+            if arguments.bug_report {
+                super::bug_report::print(out, input.view(descriptor.clone()), &arguments.site)
+            } else if arguments.asm {
+                assembly(out, descriptor)
+            } else {
+                everything(out, descriptor, found.place())
+            }
+        },
+    )?;
+    Ok(Status::Fine)
 }
 
 fn assembly(out: &mut Output, descriptor: &Descriptor) -> io::Result<()> {

@@ -1,8 +1,11 @@
 //! INPUT as the descriptors that the options select.
 
+mod build;
 mod code;
+mod folder;
 mod paste;
 mod select;
+mod several;
 mod source;
 mod walk;
 
@@ -12,11 +15,14 @@ use anyhow::{Context, Result, bail, ensure};
 use kdscope_core::analysis;
 use kdscope_core::binary::{CodeObject, Detail, KernelRef};
 use kdscope_core::descriptor::Descriptor;
+use kdscope_core::library::{self, Row};
 use kdscope_core::link::{self, View};
 
 use crate::args::Selection;
 use crate::say;
+pub use build::{Build, Rows};
 pub use paste::read_log;
+pub use several::Inputs;
 pub use source::Source;
 
 pub struct Input<'a> {
@@ -33,6 +39,18 @@ pub enum Content {
     Binary(Source),
     Text(Vec<Descriptor>),
     Link(Box<View>),
+    Baseline(Vec<(Row, Descriptor)>),
+}
+
+impl Content {
+    /// The descriptors that are in no code object.
+    fn loose(&self) -> &[Descriptor] {
+        match self {
+            Self::Text(descriptors) => descriptors,
+            Self::Link(view) => std::slice::from_ref(&view.descriptor),
+            Self::Binary(_) | Self::Baseline(_) => &[],
+        }
+    }
 }
 
 /// What a walk over the input meets.
@@ -45,6 +63,16 @@ pub enum Found<'a> {
 }
 
 impl<'a> Found<'a> {
+    /// The file that holds it: the input, or a member of that.
+    pub fn file(self, input: &Input) -> String {
+        match self {
+            Self::Descriptor(_, Some((object, _))) | Self::Missing(_, object) => {
+                object.location.file(&input.name)
+            }
+            Self::Descriptor(_, None) => input.name.clone(),
+        }
+    }
+
     /// Where in a binary it came from; may be empty.
     pub fn place(self) -> &'a str {
         match self {
@@ -57,16 +85,34 @@ impl<'a> Found<'a> {
 }
 
 /// What went through a walk.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Tally {
     pub damaged_metadata: bool,
     pub unread_code: bool,
     pub descriptors: usize,
     missing: usize,
     unreadable: usize,
+    /// The inputs, of several that were named, that could not be opened.
+    pub refused: usize,
 }
 
 impl Tally {
+    fn add(&mut self, other: &Self) {
+        self.damaged_metadata |= other.damaged_metadata;
+        self.unread_code |= other.unread_code;
+        self.descriptors += other.descriptors;
+        self.missing += other.missing;
+        self.unreadable += other.unreadable;
+        self.refused += other.refused;
+    }
+
+    /// Says why a file is left out.
+    fn lose(&mut self, error: &anyhow::Error, was_named: bool) {
+        say(format_args!("{error:#}"));
+        self.unreadable += 1;
+        self.refused += usize::from(was_named);
+    }
+
     /// A verdict on part of a file is no verdict on the file.
     pub fn ensure_whole(&self) -> Result<()> {
         ensure!(
@@ -79,6 +125,14 @@ impl Tally {
 
 impl<'a> Input<'a> {
     pub fn open(path: &Path, selection: &'a Selection) -> Result<Self> {
+        Self::read(path, selection, false)
+    }
+
+    fn open_or_baseline(path: &Path, selection: &'a Selection) -> Result<Self> {
+        Self::read(path, selection, true)
+    }
+
+    fn read(path: &Path, selection: &'a Selection, may_be_baseline: bool) -> Result<Self> {
         let spelt = path.to_string_lossy();
         let is_link = !path.exists() && paste::is_meant_as_link(&spelt);
         let name = match &*spelt {
@@ -105,6 +159,9 @@ impl<'a> Input<'a> {
             let Some(text) = source.text()? else {
                 return Ok((Content::Binary(source), Vec::new()));
             };
+            if may_be_baseline && let Some(kernels) = library::read_baseline(&text)? {
+                return Ok((Content::Baseline(kernels), Vec::new()));
+            }
             if link::is_link(&text) {
                 return read_link(&text);
             }
@@ -133,7 +190,7 @@ impl<'a> Input<'a> {
 
     /// Calls `visit` for each selection, while it returns true. It is an error if there is none.
     pub fn walk(&self, detail: Detail, visit: impl FnMut(Found) -> Result<bool>) -> Result<Tally> {
-        walk::run(self, detail, visit).with_context(|| self.name.clone())
+        walk::Walk::new(self.selection, detail, self.reads_code).alone(self, visit)
     }
 
     /// The selected descriptors, each with its place in a binary.

@@ -117,6 +117,7 @@ impl Source {
     /// Runs a scan for as long as `take` returns true.
     pub fn scan(&self, mut scan: Scan, mut take: impl FnMut(Item) -> Result<bool>) -> Result<()> {
         loop {
+            crate::progress::show(|| scan.progress() * 100 / self.size().max(1));
             match scan.step() {
                 Step::Read(ranges) => {
                     for range in ranges {

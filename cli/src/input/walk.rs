@@ -1,9 +1,9 @@
-//! One pass over an input's selected descriptors, with its notices and assumptions said along the way.
+//! One pass over the selected descriptors, with notices and assumptions said along the way.
 
 use std::collections::BTreeSet;
 
-use anyhow::{Result, anyhow};
-use kdscope_core::binary::{CodeObject, Detail, Item, Notice, NoticeKind, Scan};
+use anyhow::{Context, Result, anyhow, ensure};
+use kdscope_core::binary::{CodeObject, Detail, Item, Location, Notice, NoticeKind, Scan};
 use kdscope_core::descriptor::Descriptor;
 use kdscope_core::report;
 
@@ -12,109 +12,181 @@ use super::{Content, Found, Input, Source, Tally, code};
 use crate::args::Selection;
 use crate::say;
 
-pub fn run(
-    input: &Input,
+type Visit<'v> = &'v mut dyn FnMut(Found) -> Result<bool>;
+
+/// It may go through several inputs, and selects among them as if they were one.
+pub struct Walk<'a> {
+    selection: &'a Selection,
     detail: Detail,
-    visit: impl FnMut(Found) -> Result<bool>,
-) -> Result<Tally> {
-    let mut walk = Walk {
-        input,
-        selector: Selector::new(input.selection),
-        visit,
-        tally: Tally::default(),
-        said: BTreeSet::new(),
-        held: Vec::new(),
-        has_descriptors: false,
-    };
-    match &input.content {
-        Content::Binary(source) => walk.binary(source, detail),
-        Content::Text(descriptors) => walk.loose(descriptors),
-        Content::Link(view) => walk.loose(std::slice::from_ref(&view.descriptor)),
-    }?;
-    walk.finish()
+    reads_code: bool,
+    selector: Selector<'a>,
+    said: BTreeSet<String>,
+    pub tally: Tally,
+    /// Whether a visit asked for no more.
+    pub is_stopped: bool,
+    has_any_descriptors: bool,
 }
 
-struct Walk<'a, V> {
-    input: &'a Input<'a>,
-    selector: Selector<'a>,
-    visit: V,
-    tally: Tally,
-    said: BTreeSet<String>,
+/// What one input gave besides its descriptors.
+#[derive(Default)]
+pub struct Met {
     /// Notices wait for the end: if there is nothing else, the last is the cause of failure.
     held: Vec<Notice>,
     has_descriptors: bool,
+    /// The code objects in which `--kernel` may select something.
+    wanted: Vec<Location>,
 }
 
-impl<V: FnMut(Found) -> Result<bool>> Walk<'_, V> {
-    fn loose(&mut self, descriptors: &[Descriptor]) -> Result<()> {
-        self.has_descriptors = true;
-        for descriptor in descriptors {
-            self.selector.survey(descriptor);
+impl<'a> Walk<'a> {
+    pub fn new(selection: &'a Selection, detail: Detail, reads_code: bool) -> Self {
+        Self {
+            selection,
+            detail,
+            reads_code,
+            selector: Selector::new(selection),
+            said: BTreeSet::new(),
+            tally: Tally::default(),
+            is_stopped: false,
+            has_any_descriptors: false,
         }
-        for descriptor in descriptors {
-            let mut descriptor = descriptor.clone();
-            if self.select(&mut descriptor) && !(self.visit)(Found::Descriptor(&descriptor, None))?
-            {
-                break;
-            }
-        }
-        Ok(())
     }
 
-    fn binary(&mut self, source: &Source, detail: Detail) -> Result<()> {
-        let Selection { kernel, layout, .. } = self.input.selection;
-        let whole = |detail| Scan::new(source.size(), detail).with_raw_layout(*layout);
-        let mut scan = whole(detail);
-        if kernel.is_some() {
-            let mut wanted = Vec::new();
-            source.scan(whole(Detail::Names), |item| {
+    /// Walks the only input. It is an error if nothing is selected.
+    pub fn alone(
+        mut self,
+        input: &Input,
+        mut visit: impl FnMut(Found) -> Result<bool>,
+    ) -> Result<Tally> {
+        let mut walk = || {
+            let mut met = self.through(input, &mut visit)?;
+            let is_barren = self.is_empty() && !met.has_descriptors;
+            let cause = met.held.pop_if(|_| is_barren);
+            self.report(input, &met.held);
+            cause.map_or_else(|| self.ensure_found(), |notice| Err(anyhow!("{notice}")))?;
+            Ok::<_, anyhow::Error>(self.tally)
+        };
+        walk().with_context(|| input.name.clone())
+    }
+
+    /// Walks one of several inputs. Returns false if it is sound and holds no descriptors, which goes unsaid.
+    pub fn among_others(
+        &mut self,
+        input: &Input,
+        mut visit: impl FnMut(Found) -> Result<bool>,
+    ) -> Result<bool> {
+        let missing = self.tally.missing;
+        let met = (self.through(input, &mut visit)).with_context(|| input.name.clone())?;
+        let is_damaged = met
+            .held
+            .iter()
+            .any(|it| it.kind != NoticeKind::NoDescriptors);
+        let is_of_note = met.has_descriptors || is_damaged || self.tally.missing > missing;
+        if is_of_note {
+            self.report(input, &met.held);
+        }
+        Ok(is_of_note)
+    }
+
+    fn is_empty(&self) -> bool {
+        self.tally.descriptors + self.tally.missing == 0
+    }
+
+    pub fn ensure_found(&self) -> Result<()> {
+        if !self.is_empty() {
+            return Ok(());
+        }
+        ensure!(self.has_any_descriptors, "no descriptor could be read");
+        Err(self.selector.why_none())
+    }
+
+    /// Rates every name against `--kernel`.
+    pub fn survey(&mut self, input: &Input) -> Result<Met> {
+        let mut met = Met::default();
+        let Content::Binary(source) = &input.content else {
+            for descriptor in input.content.loose() {
+                met.has_descriptors = true;
+                self.selector.survey(descriptor);
+            }
+            return Ok(met);
+        };
+        if self.selection.kernel.is_some() {
+            source.scan(self.whole(source, Detail::Names), |item| {
                 match item {
                     Item::Object(object) => {
-                        self.has_descriptors |= !object.kernels.is_empty();
+                        met.has_descriptors |= !object.kernels.is_empty();
                         let kernels = object.kernels.iter();
                         let matches = kernels.filter(|it| self.selector.survey(&it.descriptor));
                         if matches.count() > 0 || !object.missing.is_empty() {
-                            wanted.push(object.location);
+                            met.wanted.push(object.location);
                         }
                     }
-                    Item::Notice(notice) => self.held.push(notice),
+                    Item::Notice(notice) => met.held.push(notice),
                 }
                 Ok(true)
             })?;
-            // With no match, the name may still be one that only the metadata has.
-            if self.selector.has_match() || detail == Detail::Names {
-                scan = Scan::revisit(source.size(), detail, &wanted).with_raw_layout(*layout);
-            }
         }
-        if self.input.reads_code {
-            scan = scan.with_code();
-        }
-        source.scan(scan, |item| match item {
-            Item::Object(object) => self.object(object),
-            Item::Notice(notice) => {
-                if !self.held.contains(&notice) {
-                    self.held.push(notice);
-                }
-                Ok(true)
-            }
-        })
+        Ok(met)
     }
 
-    fn object(&mut self, mut object: CodeObject) -> Result<bool> {
-        self.has_descriptors |= !object.kernels.is_empty();
+    fn whole(&self, source: &Source, detail: Detail) -> Scan {
+        Scan::new(source.size(), detail).with_raw_layout(self.selection.layout)
+    }
+
+    fn through(&mut self, input: &Input, visit: Visit) -> Result<Met> {
+        let mut met = self.survey(input)?;
+        if let Content::Binary(source) = &input.content {
+            source.scan(self.scan(source, &met.wanted), |item| {
+                match item {
+                    Item::Object(object) => {
+                        met.has_descriptors |= !object.kernels.is_empty();
+                        self.is_stopped = !self.object(input, object, visit)?;
+                    }
+                    Item::Notice(notice) if !met.held.contains(&notice) => met.held.push(notice),
+                    Item::Notice(_) => {}
+                }
+                Ok(!self.is_stopped)
+            })?;
+        }
+        for descriptor in input.content.loose() {
+            let mut descriptor = descriptor.clone();
+            if !self.is_stopped && self.select(input, &mut descriptor) {
+                self.is_stopped = !visit(Found::Descriptor(&descriptor, None))?;
+            }
+        }
+        self.has_any_descriptors |= met.has_descriptors;
+        Ok(met)
+    }
+
+    fn scan(&self, source: &Source, wanted: &[Location]) -> Scan {
+        // With no match, the name may still be one that only the metadata has.
+        let is_surveyed = self.selection.kernel.is_some()
+            && (self.selector.has_match() || self.detail == Detail::Names);
+        let scan = match is_surveyed {
+            true => Scan::revisit(source.size(), self.detail, wanted)
+                .with_raw_layout(self.selection.layout),
+            false => self.whole(source, self.detail),
+        };
+        if self.reads_code {
+            scan.with_code()
+        } else {
+            scan
+        }
+    }
+
+    fn object(&mut self, input: &Input, mut object: CodeObject, visit: Visit) -> Result<bool> {
         let mut selected = Vec::from_iter(0..object.kernels.len());
-        selected.retain(|&index| self.select(&mut object.kernels[index].descriptor));
-        if self.input.reads_code {
+        selected.retain(|&index| self.select(input, &mut object.kernels[index].descriptor));
+        if self.reads_code {
             code::read(&mut object, &selected);
         }
         for index in selected {
             let descriptor = &object.kernels[index].descriptor;
-            if !(self.visit)(Found::Descriptor(descriptor, Some((&object, index))))? {
+            if !visit(Found::Descriptor(descriptor, Some((&object, index))))? {
                 return Ok(false);
             }
         }
-        let Selection { target, nth, .. } = self.input.selection;
-        let takes_all = nth.is_none() && self.input.selection.selecting_log().is_none();
+        let Selection { target, nth, .. } = self.selection;
+        let takes_all = nth.is_none() && self.selection.selecting_log().is_none();
         if takes_all && target.is_none_or(|target| target.selects(&object.target)) {
             for name in object
                 .missing
@@ -122,43 +194,35 @@ impl<V: FnMut(Found) -> Result<bool>> Walk<'_, V> {
                 .filter(|name| self.selector.selects_name(name))
             {
                 self.tally.missing += 1;
-                (self.visit)(Found::Missing(name, &object))?;
+                visit(Found::Missing(name, &object))?;
             }
         }
         Ok(true)
     }
 
-    fn select(&mut self, descriptor: &mut Descriptor) -> bool {
+    fn select(&mut self, input: &Input, descriptor: &mut Descriptor) -> bool {
         if !self.selector.selects(descriptor) {
             return false;
         }
-        self.input.selection.complete(descriptor);
+        self.selection.complete(descriptor);
         self.tally.descriptors += 1;
         for assumption in report::assumptions(descriptor) {
             if self.said.insert(assumption.message.clone()) {
                 say(format_args!(
                     "{}: {}; choose with --{}",
-                    self.input.name, assumption.message, assumption.setting
+                    input.name, assumption.message, assumption.setting
                 ));
             }
         }
         true
     }
 
-    fn finish(&mut self) -> Result<Tally> {
-        let is_empty = self.tally.descriptors + self.tally.missing == 0;
-        let cause = self.held.pop_if(|_| is_empty && !self.has_descriptors);
-        for notice in &self.held {
+    fn report(&mut self, input: &Input, notices: &[Notice]) {
+        for notice in notices {
             self.tally.unreadable += usize::from(notice.kind == NoticeKind::Unreadable);
             self.tally.damaged_metadata |= notice.kind == NoticeKind::Metadata;
             self.tally.unread_code |= notice.kind == NoticeKind::Code;
-            say(format_args!("{}: {notice}", self.input.name));
+            say(format_args!("{}: {notice}", input.name));
         }
-        if is_empty {
-            return Err(
-                cause.map_or_else(|| self.selector.why_none(), |notice| anyhow!("{notice}"))
-            );
-        }
-        Ok(std::mem::take(&mut self.tally))
     }
 }

@@ -175,7 +175,7 @@ fn bad_input_exits_2_with_its_cause() {
     piped("00".repeat(63), &["show", "-"]).refuses("63 bytes");
     piped("", &["list", "-"]).refuses("empty");
     run(&["list", "no-such-file"]).refuses("no-such-file: ");
-    run(&["list", env!("CARGO_MANIFEST_DIR")]).refuses("folder");
+    run(&["show", env!("CARGO_MANIFEST_DIR")]).refuses("folder");
     run(&["show", "http://localhost/#v1/AAAA"]).refuses("cut off");
     run(&["list", "-", "--target", "gfx9999"]).refuses("unknown processor");
     run(&["show", "-", "--json", "--asm"]).refuses("cannot be used with");
@@ -219,8 +219,9 @@ fn several_kernels_of_two_targets_are_not_called_added_and_removed() {
         "gfx1100",
     ];
     piped(bytes_of(&library), &arguments)
-        .exits(2)
-        .says("choose one with --kernel");
+        .exits(1)
+        .prints("b on gfx1100\n  more waves: wave32 in place of wave64")
+        .prints("1 changed, 1 removed, 0 added");
 }
 
 #[test]

@@ -1,7 +1,10 @@
 //! The built program, run as a user would.
 
 mod code;
+mod folders;
+mod gate;
 mod inputs;
+mod lists;
 mod reports;
 mod set;
 mod sharing;

@@ -35,9 +35,19 @@ pub struct Location {
     /// Its bytes in the file or, if it is compressed, in the decompressed data.
     pub range: Range<u64>,
     pub(super) layers: Vec<Layer>,
+    /// The path of the member of a zip archive that holds it, if one does.
+    pub(super) member: String,
 }
 
 impl Location {
+    /// The file that holds it, given the input's name: that, or a member of it such as `a.whl/a/liba.so`.
+    pub fn file(&self, input: &str) -> String {
+        match self.member.is_empty() {
+            true => input.into(),
+            false => [input, &self.member].join("/"),
+        }
+    }
+
     /// Whether it lies in compressed data, so that edits need a compressor to go back into the file.
     pub fn is_compressed(&self) -> bool {
         !self.layers.is_empty()
@@ -216,6 +226,8 @@ pub struct Notice {
     pub compressed: bool,
     /// The cause, and what to do about it.
     pub message: String,
+    /// As in [`Location`].
+    pub(super) member: String,
 }
 
 impl fmt::Display for Notice {

@@ -23,6 +23,7 @@ pub(super) enum Magic {
     Coff,
     Archive,
     Kpack,
+    Zip,
     /// A format that cannot hold descriptors, with what to say about it.
     Barren(&'static str),
 }
@@ -41,6 +42,7 @@ impl Magic {
             [0, 0, 0xff, 0xff, 2, 0, ..] => Self::Coff,
             _ if head.starts_with(b"!<arch>\n") => Self::Archive,
             _ if head.starts_with(b"KPAK") => Self::Kpack,
+            [b'P', b'K', 3, 4, ..] if head.len() >= 30 => Self::Zip,
             _ if head.starts_with(b"!<thin>\n") => Self::Barren(
                 "a thin archive holds only the paths of its members; open the object files that `ar t` lists",
             ),
@@ -89,8 +91,8 @@ pub(super) fn compressed_header_size(version: u64) -> Option<usize> {
 /// What a file with no code objects is, and what to open instead.
 pub(super) fn describe_other(head: &[u8]) -> &'static str {
     match head {
-        [b'P', b'K', 3, 4, ..] => {
-            "this is a zip archive or a wheel; unpack it and open the library inside"
+        [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => {
+            "this is a zip archive with nothing in it"
         }
         [0x1f, 0x8b, ..]
         | [0xfd, b'7', b'z', b'X', b'Z', ..]
@@ -114,6 +116,13 @@ pub(super) fn describe_other(head: &[u8]) -> &'static str {
             "no AMDGPU code object was found in this data, and a raw descriptor has exactly 64 or 256 bytes"
         }
     }
+}
+
+/// Whether a file of a folder or archive is worth a [`Scan`](super::Scan), given its first 64 bytes or more.
+///
+/// A build folder also has assembly and stray data, which would show up as second copies or invented descriptors.
+pub fn is_container(head: &[u8]) -> bool {
+    !matches!(Magic::of(head), None | Some(Magic::Barren(_))) && is_binary(head)
 }
 
 /// Whether a file that starts with `head` is for [`Scan`](super::Scan) rather than for the text reader.

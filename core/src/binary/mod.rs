@@ -3,6 +3,7 @@
 //! [`read`] takes a file that is in memory. [`Scan`] takes one that is not: it does no I/O itself, but
 //! names the ranges it needs, so the caller can fetch them in whatever way it has.
 
+mod census;
 mod code;
 mod container;
 mod item;
@@ -20,8 +21,9 @@ mod write_back;
 
 use alloc::vec::Vec;
 
+pub use census::Census;
 pub use item::{CodeObject, Elf, Item, Kernel, Location, Note, Notice, NoticeKind};
-pub use magic::{SNIFF_BYTES, is_binary};
+pub use magic::{SNIFF_BYTES, is_binary, is_container};
 pub use repack::Attempt;
 pub use scan::{Detail, Scan, Step};
 pub use write::{Patch, Piece, WayOut, WriteError, pieces};

@@ -150,6 +150,17 @@ impl Region {
         self
     }
 
+    /// Says that it lies in this member of a zip archive.
+    pub fn in_member(mut self, name: &str) -> Self {
+        let name = &name[..name.floor_char_boundary(limits::LABEL_BYTES)];
+        let outer = &self.location.member;
+        self.location.member = match outer.is_empty() {
+            true => name.into(),
+            false => format!("{outer}/{name}"),
+        };
+        self
+    }
+
     /// What has been read from `offset` on, in one piece.
     pub fn at_hand(&self, offset: u64) -> &[u8] {
         let start = self.start() + offset.min(self.len());
@@ -225,6 +236,7 @@ impl Region {
             offset: self.start().saturating_add(offset),
             compressed: self.location.is_compressed(),
             message: message.into(),
+            member: self.location.member.clone(),
         }
     }
 

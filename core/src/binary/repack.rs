@@ -42,6 +42,7 @@ pub(super) fn repack(
         padded(stream, layer.method, room as usize)
     };
     let stored = match layer.method {
+        Method::Deflate { .. } | Method::Stored { .. } => return Err(WriteError::Compressed),
         Method::Zlib => fit(compress_to_vec_zlib(
             raw,
             CompressionLevel::UberCompression as u8,

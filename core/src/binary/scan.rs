@@ -95,6 +95,7 @@ impl Scan {
                     .saturating_mul(limits::EXPANSION)
                     .saturating_add(limits::UNPACKED_BYTES),
                 if_empty: String::new(),
+                members: Default::default(),
             },
             queue: VecDeque::from([Node::Todo(Job::File, Region::of_file(size))]),
             waiting: 0,
@@ -149,6 +150,7 @@ impl Scan {
     /// Roughly how many of the file's bytes are dealt with.
     pub fn progress(&self) -> u64 {
         let left = |node: &Node| match node {
+            Node::Todo(Job::Member(member), _) => member.stored_size,
             Node::Todo(_, region) if !region.location.is_compressed() => region.len(),
             _ => 0,
         };
@@ -181,6 +183,11 @@ impl Scan {
                     if let Some(item) = self.admit(item) {
                         return Step::Found(item);
                     }
+                }
+                _ if let Some(census) = self.context.members.finish() => {
+                    self.answered = true;
+                    let notice = self.notice(NoticeKind::NoDescriptors, format!("{census}"));
+                    return Step::Found(Item::Notice(notice));
                 }
                 _ if self.answered => return Step::Done,
                 _ => {
@@ -278,6 +285,7 @@ impl Scan {
 
     /// Counts a result, and drops it if it repeats another or is one notice too many.
     fn admit(&mut self, mut item: Item) -> Option<Item> {
+        self.context.members.admit(&item).then_some(())?;
         match &mut item {
             Item::Object(object) => {
                 self.seen.insert(object.location.starts()).then_some(())?;

@@ -5,7 +5,8 @@ use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::container::{archive, host, kpack, raw, sequence};
+use super::census::Members;
+use super::container::{archive, host, kpack, raw, sequence, zip};
 use super::magic::{MAGIC_BYTES, Magic, describe_other};
 use super::region::{Parsed, Region};
 use super::unpack::{self, Layer};
@@ -28,6 +29,8 @@ pub(super) enum Job {
     Members(archive::LongNames),
     /// The compressed code objects of a kpack archive, from some frame on.
     Frames(kpack::Frames),
+    /// A member of a zip archive, from its header on.
+    Member(zip::Member),
     /// Compressed data, and the code objects to revisit in it; with none, all are looked for.
     Unpack(Layer, Vec<Location>),
     /// A code object that an earlier scan found.
@@ -78,6 +81,7 @@ pub(super) struct Context {
     pub unpack_allowance: u64,
     /// What to say should the file turn out to hold nothing.
     pub if_empty: String,
+    pub members: Members,
 }
 
 impl Job {
@@ -111,6 +115,7 @@ impl Job {
             Self::Search(position) => sequence::search(region, *position),
             Self::Members(names) => archive::members(region, names),
             Self::Frames(frames) => kpack::frame(region, frames),
+            Self::Member(member) => zip::member(region, member),
             Self::Unpack(layer, wanted) => unpack::run(region, layer, wanted, context),
             Self::Revisit => match Magic::of(ends(region)?) {
                 Some(Magic::CodeObject) => Ok(object::read(region, context)?.0),
@@ -163,6 +168,7 @@ fn entry(region: &Region, context: &mut Context) -> Parsed<Vec<Node>> {
             host::read(region, magic, context)
         }
         Some(Magic::Archive) => Ok(archive::open(region, context)),
+        Some(Magic::Zip) => zip::open(region, context),
         Some(Magic::Kpack) => kpack::open(region),
         Some(Magic::Barren(message)) => Ok(vec![Node::barren(region, message)]),
         None => Ok(vec![Node::search(region.clone())]),
@@ -183,6 +189,7 @@ pub(super) fn revisit(region: &Region, wanted: &[Location]) -> Vec<Node> {
         let mut part = region.rest(range.start);
         part.location.range.end = range.end.clamp(part.start(), part.location.range.end);
         part.location.place.clone_from(&group[0].place);
+        part.location.member.clone_from(&group[0].member);
         Node::Todo(job, part)
     };
     wanted.chunk_by(same_layer).map(step).collect()

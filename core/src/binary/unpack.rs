@@ -23,6 +23,23 @@ use crate::limits;
 pub(super) enum Method {
     Zlib,
     Zstd,
+    /// A member of a zip archive, with the checksum of its raw data.
+    Deflate {
+        crc: u32,
+    },
+    /// The same, not compressed. It is a layer all the same, as an edit would break the checksum.
+    Stored {
+        crc: u32,
+    },
+}
+
+impl Method {
+    fn member_crc(self) -> Option<u32> {
+        match self {
+            Self::Zlib | Self::Zstd => None,
+            Self::Deflate { crc } | Self::Stored { crc } => Some(crc),
+        }
+    }
 }
 
 /// One compressed stream.
@@ -71,14 +88,15 @@ pub(super) fn run(
             if layer.open_ended.is_some() {
                 layer.stored.end = layer.stored.start + used;
             }
+            let job = match layer.method.member_crc() {
+                Some(_) => Job::Entry,
+                None => Job::Image { for_amd: true },
+            };
             let raw = region.unpacked(layer, raw);
             if !wanted.is_empty() {
                 return Ok(task::revisit(&raw, wanted));
             }
-            (
-                vec![Node::Todo(Job::Image { for_amd: true }, raw)],
-                Some(used),
-            )
+            (vec![Node::Todo(job, raw)], Some(used))
         }
         Err(Stop::Fail(notice)) => (vec![notice.into()], None),
         Err(need) => return Err(need),
@@ -112,7 +130,7 @@ fn expand(region: &Region, layer: &Layer, context: &mut Context) -> Parsed<(Vec<
             format!("the file expands to more than {limit} times its size, which is the limit"),
         ));
     }
-    // Neither method makes data longer than this.
+    // No method makes data longer than this.
     let size = region.len().min(declared + declared / 64 + 1024);
     let stored = region.bytes_up_to(u64::MAX, 0, size, "the compressed data")?;
     let mut output = Output {
@@ -139,6 +157,9 @@ fn expand(region: &Region, layer: &Layer, context: &mut Context) -> Parsed<(Vec<
     {
         return Err(damaged("it does not match the hash in the bundle's header"));
     }
+    if (layer.method.member_crc()).is_some_and(|crc| crc != rawzip::crc32(&output.bytes)) {
+        return Err(damaged("it does not match the checksum in the archive"));
+    }
     Ok((output.bytes, size - left as u64))
 }
 
@@ -157,13 +178,26 @@ pub(super) fn gives(method: Method, stored: &[u8], mut raw: &[u8]) -> bool {
     decoded.is_ok() && raw.is_empty()
 }
 
+/// The first `size` bytes of what a stream holds, if its start gives that many.
+pub(super) fn first_bytes(method: Method, start: &[u8], size: usize) -> Option<Vec<u8>> {
+    let mut head = Vec::new();
+    // The decoder is stopped by an error, so its result says nothing.
+    _ = decode(method, start, size, &mut |block| {
+        head.extend_from_slice(block);
+        (head.len() < size).then_some(()).ok_or_else(String::new)
+    });
+    (head.len() >= size).then_some(head)
+}
+
 /// Takes the raw data, a block at a time.
 type Sink<'a> = &'a mut dyn FnMut(&[u8]) -> Result<(), String>;
 
 /// Returns how many bytes follow the stream.
 fn decode(method: Method, stored: &[u8], declared: usize, sink: Sink) -> Result<usize, String> {
     match method {
-        Method::Zlib => zlib(stored, declared, sink),
+        Method::Zlib => deflate(DataFormat::Zlib, stored, declared, sink),
+        Method::Deflate { .. } => deflate(DataFormat::Raw, stored, declared, sink),
+        Method::Stored { .. } => sink(stored).map(|()| 0),
         Method::Zstd => zstd(stored, declared, sink),
     }
 }
@@ -224,8 +258,13 @@ fn zstd(mut stored: &[u8], declared: usize, sink: Sink) -> Result<usize, String>
     Ok(after_skippable(stored).unwrap_or(stored).len())
 }
 
-fn zlib(mut stored: &[u8], declared: usize, sink: Sink) -> Result<usize, String> {
-    let mut state = InflateState::new_boxed(DataFormat::Zlib);
+fn deflate(
+    format: DataFormat,
+    mut stored: &[u8],
+    declared: usize,
+    sink: Sink,
+) -> Result<usize, String> {
+    let mut state = InflateState::new_boxed(format);
     let mut block = vec![0; BLOCK.min(declared + 1)];
     loop {
         let result = inflate(&mut state, stored, &mut block, MZFlush::None);
@@ -234,7 +273,10 @@ fn zlib(mut stored: &[u8], declared: usize, sink: Sink) -> Result<usize, String>
         match result.status {
             Ok(MZStatus::StreamEnd) => return Ok(stored.len()),
             Ok(MZStatus::Ok) if result.bytes_consumed + result.bytes_written > 0 => {}
-            _ => return Err("the zlib stream is damaged or cut short".into()),
+            _ if format == DataFormat::Zlib => {
+                return Err("the zlib stream is damaged or cut short".into());
+            }
+            _ => return Err("the deflate stream is damaged or cut short".into()),
         }
     }
 }

@@ -5,9 +5,9 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::Summary;
-use super::numbers::size;
 use crate::analysis::{Limit, listed};
 use crate::descriptor::counted;
+use crate::numbers::size;
 
 /// This many registers are often to be had by a small change in the source.
 pub(super) const FEW_REGISTERS: u32 = 8;

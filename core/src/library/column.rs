@@ -4,11 +4,11 @@ use alloc::borrow::Cow;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use super::numbers::{grouped, size};
 use super::{Row, Stage, Summary};
 use crate::analysis::Limit;
 use crate::descriptor::printable;
 use crate::names;
+use crate::numbers::{grouped, size};
 
 /// One column of a table of kernels.
 #[derive(Debug)]
@@ -218,7 +218,7 @@ impl Column {
     }
 
     /// Whether it holds names, which anyone may have chosen.
-    pub(crate) fn is_from_file(&self) -> bool {
+    pub fn is_from_file(&self) -> bool {
         matches!(
             self.source,
             Source::File | Source::Symbol | Source::Demangled

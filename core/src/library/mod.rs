@@ -27,23 +27,22 @@ mod filter;
 mod group;
 mod label;
 mod name;
-mod numbers;
 mod overview;
 mod row;
 mod sort;
 mod summary;
 
+pub use crate::numbers::grouped;
 pub use baseline::{BaselineError, read_baseline};
 pub use changes::{
-    Build, CommonChange, Comparison, Headline, KernelChange, Matching, OneSided, Shift, Trend,
-    Verdict,
+    Build, CommonChange, Comparison, Gate, Headline, KernelChange, Matching, OneSided, Shift,
+    Trend, Verdict,
 };
 pub use column::{COLUMNS, Column, UnknownColumn, Value};
 pub use filter::{Filter, FilterError, Selection};
 pub use group::{Group, group};
 pub use label::{Label, Labels};
 pub use name::{Name, Names};
-pub use numbers::grouped;
 pub use overview::{Bar, Count, Overview};
 pub use row::{Line, Row, RowTarget};
 pub use sort::Sort;

@@ -6,9 +6,9 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::advice::FEW_REGISTERS;
-use super::numbers::several;
 use super::{Column, Filter, Row, RowTarget, Stage};
 use crate::analysis::rules;
+use crate::numbers::several;
 
 /// A library at a glance.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

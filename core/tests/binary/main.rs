@@ -18,6 +18,7 @@ mod objects;
 mod reads;
 mod shaders;
 mod write_back;
+mod zip;
 
 use kdscope_core::binary::{self, CodeObject, Contents};
 

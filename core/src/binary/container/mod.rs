@@ -8,6 +8,7 @@ pub(super) mod kpack;
 mod offload;
 pub(super) mod raw;
 pub(super) mod sequence;
+pub(super) mod zip;
 
 use alloc::vec::Vec;
 use core::ops::Range;

@@ -14,7 +14,7 @@ use super::KernelChange;
 use crate::analysis::{Change, Content, FieldDiff, Side, diff};
 use crate::descriptor::Descriptor;
 use crate::library::Row;
-use crate::library::numbers::several;
+use crate::numbers::several;
 
 /// In fewer kernels than this, a change is as quickly read where it is.
 const MANY: usize = 10;

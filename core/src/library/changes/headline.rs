@@ -8,8 +8,8 @@ use core::fmt;
 
 use super::{Comparison, KernelChange, Verdict};
 use crate::analysis::listed;
-use crate::library::numbers::several;
 use crate::library::{COLUMNS, Column, Row, grouped};
+use crate::numbers::several;
 
 /// The totals of a comparison. It displays as `250 worse, 4 mixed, 45 better, 2,151 the same`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -122,6 +122,16 @@ impl fmt::Display for Trend {
 }
 
 impl Comparison {
+    /// All that a report says below the headline: the trends, what changed nearly everywhere, and the notes.
+    pub fn sentences(&self) -> Vec<String> {
+        let trends = self.headline.deciding_trends().map(Trend::to_string);
+        let common = self
+            .common
+            .iter()
+            .map(|it| format!("Nearly everywhere: {it}."));
+        trends.chain(common).chain(self.notes()).collect()
+    }
+
     /// What to know beside the headline, a sentence each: targets that one side lacks, targets that
     /// were matched although they differ, and figures that could not be compared.
     pub fn notes(&self) -> Vec<String> {

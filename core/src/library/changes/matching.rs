@@ -6,7 +6,7 @@ use core::cmp::Ordering;
 
 use hashbrown::HashMap;
 
-use super::Build;
+use super::{Build, Matching};
 use crate::analysis::{Content, take_pairs};
 use crate::library::{COLUMNS, RowTarget, Summary};
 use crate::target::Target;
@@ -93,8 +93,11 @@ fn shared_folder(build: &Build) -> usize {
 pub(super) fn pair(
     [before, after]: [&Build; 2],
     contents: &[Vec<Content>; 2],
-    chosen: &[(Target, Target)],
+    matching: &Matching,
 ) -> Matched {
+    if matching.pairs_lone_kernels && before.len() == 1 && after.len() == 1 {
+        return account(before, after, Vec::from([(0, 0)]));
+    }
     // Kernels can pair only within a set: the same name, and the same processor or the same chosen pair.
     let mut sets = HashMap::<(Result<usize, u32>, &str), [Vec<Entry>; 2]>::new();
     for (side, build) in [before, after].into_iter().enumerate() {
@@ -103,7 +106,7 @@ pub(super) fn pair(
             let is_chosen = |&(_, &(old, new)): &(usize, &(Target, Target))| {
                 (row.target.known()).is_some_and(|own| [old, new][side].selects(&own))
             };
-            let choices = chosen.iter().enumerate().filter(is_chosen);
+            let choices = matching.targets.iter().enumerate().filter(is_chosen);
             let mut keys = Vec::from_iter(choices.map(|(choice, _)| Ok(choice)));
             if keys.is_empty() {
                 keys.push(Err(row.target.key() >> 8));

@@ -1,6 +1,7 @@
 //! What a new build made worse, and what better.
 
 mod fields;
+mod gate;
 mod headline;
 mod matching;
 mod verdict;
@@ -9,11 +10,12 @@ use alloc::vec::Vec;
 use core::cmp::Reverse;
 
 pub use fields::CommonChange;
+pub use gate::Gate;
 pub use headline::{Headline, Trend};
 pub use matching::OneSided;
 pub use verdict::{KernelChange, Shift, Verdict};
 
-use super::{Column, Row, RowTarget};
+use super::{Column, Row, RowTarget, Stage};
 use crate::analysis::Content;
 use crate::descriptor::Descriptor;
 use crate::target::Target;
@@ -28,8 +30,10 @@ pub type Build = [(Row, Descriptor)];
 pub struct Matching {
     /// Targets to compare with one another, as before and after: gfx90a with gfx942.
     pub targets: Vec<(Target, Target)>,
-    /// Columns in which a change counts even if neither the descriptor nor the verdict shows it, such as `code_bytes`.
+    /// The columns of the [`Gate`]. A change in one counts even if neither the descriptor nor the verdict shows it.
     pub watched: Vec<&'static Column>,
+    /// Whether two builds of one kernel each are a pair, whatever their names and targets.
+    pub pairs_lone_kernels: bool,
 }
 
 /// Two builds, kernel by kernel.
@@ -46,6 +50,8 @@ pub struct Comparison {
     pub matched_targets: Vec<(RowTarget, RowTarget)>,
     /// The targets that only one side has. Their kernels are not among the changes.
     pub one_sided: Vec<OneSided>,
+    /// As in the [`Matching`].
+    pub watched: Vec<&'static Column>,
 }
 
 impl Comparison {
@@ -55,7 +61,7 @@ impl Comparison {
     pub fn new(before: &Build, after: &Build, matching: &Matching) -> Self {
         let builds = [before, after];
         let contents = builds.map(|build| build.iter().map(|(_, it)| Content::of(it)).collect());
-        let matched = matching::pair(builds, &contents, &matching.targets);
+        let matched = matching::pair(builds, &contents, matching);
         let mut differences = fields::Differences::default();
         let (mut changes, mut same) = (Vec::new(), 0);
         for &(old, new) in &matched.pairs {
@@ -65,8 +71,10 @@ impl Comparison {
             );
             let sides = [(old, &before[old].0), (new, &after[new].0)];
             let change = KernelChange::paired(sides, fields);
-            let counts = |shift: Shift| {
-                shift.column.decides_verdict() || matching.watched.contains(&shift.column)
+            let is_fair = have_the_same_witnesses([&before[old], &after[new]]);
+            let counts = |Shift { column, .. }| {
+                (column.decides_verdict() || matching.watched.contains(&column))
+                    && (is_fair || column.stage < Stage::Complete)
             };
             if change.fields.is_empty() && !change.shifts().any(counts) {
                 same += 1;
@@ -88,6 +96,7 @@ impl Comparison {
             common,
             matched_targets: matched.targets,
             one_sided: matched.one_sided,
+            watched: matching.watched.clone(),
         }
     }
 
@@ -107,4 +116,10 @@ impl Comparison {
                 })
         })
     }
+}
+
+/// The same bytes get more findings where there is metadata or code to hold them against.
+fn have_the_same_witnesses(sides: [&(Row, Descriptor); 2]) -> bool {
+    let [old, new] = sides.map(|(_, it)| (it.facts.metadata.is_some(), it.facts.code.is_some()));
+    old == new || sides.iter().any(|(row, _)| row.is_from_baseline)
 }

@@ -7,8 +7,8 @@ use alloc::vec::Vec;
 
 use crate::analysis::{FieldDiff, Limit, listed, size_of_change};
 use crate::library::column::Unit;
-use crate::library::numbers::{several, size};
 use crate::library::{COLUMNS, Column, Line, Row};
+use crate::numbers::{several, size};
 
 /// What became of a kernel, judged by occupancy, spills, scratch and errors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -208,6 +208,10 @@ impl KernelChange {
     /// The limits of the side with fewer waves, as the line that the kernel crossed where that is known.
     fn causes(&self, is_loss: bool) -> Option<Vec<String>> {
         let [before, after] = self.rows()?;
+        let lanes = |row: &Row| row.summary.resources.wave_size;
+        if let Some((old, new)) = lanes(before).zip(lanes(after)).filter(|(a, b)| a != b) {
+            return Some(Vec::from([format!("wave{new} in place of wave{old}")]));
+        }
         let (low, high) = if is_loss {
             (after, before)
         } else {

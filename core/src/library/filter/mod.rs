@@ -155,6 +155,15 @@ impl Filter {
         tests.map(Test::stage).max().unwrap_or(Stage::Descriptor)
     }
 
+    /// The columns of numbers that its conditions are about.
+    pub fn columns(&self) -> impl Iterator<Item = &'static Column> {
+        let tests = self.conditions.iter().flat_map(|it| &it.tests);
+        tests.filter_map(|test| match test {
+            Test::Number(column, _) => Some(*column),
+            _ => None,
+        })
+    }
+
     /// Whether one line matches.
     pub fn admits(&self, line: &impl Line) -> bool {
         Search::new(self).judge(line) == Some(true)

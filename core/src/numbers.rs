@@ -20,7 +20,7 @@ pub(crate) fn several(count: usize, plural: &str) -> String {
 }
 
 /// `24.5 KiB` where that is exact, else `1,952 B`.
-pub(super) fn size(bytes: u32) -> String {
+pub(crate) fn size(bytes: u32) -> String {
     match (grouped(bytes as usize >> 10), bytes % 1024) {
         _ if bytes == 0 => "0".into(),
         (kib, 0) => format!("{kib} KiB"),

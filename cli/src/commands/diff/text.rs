@@ -1,0 +1,101 @@
+//! A comparison for a terminal.
+
+use std::io::{self, Write};
+
+use kdscope_core::analysis::{self, Change, FieldDiff};
+use kdscope_core::descriptor::{Descriptor, printable};
+use kdscope_core::library::{Comparison, KernelChange, Line, Verdict};
+
+use crate::Output;
+use crate::commands::{print_table, title};
+
+/// Two descriptors, field by field.
+pub fn pair(out: &mut Output, comparison: &Comparison, [a, b]: [&Descriptor; 2]) -> io::Result<()> {
+    writeln!(out, "A: {}\nB: {}", title(a), title(b))?;
+    let change = comparison.changes.first();
+    match change.filter(|change| !change.fields.is_empty()) {
+        Some(change) => fields(out, &change.fields)?,
+        None => writeln!(out, "no field differs")?,
+    }
+    let rows = analysis::diff(a, b).into_iter();
+    let unknown = rows.filter(|row| row.change == Change::Unknown).count();
+    if unknown > 0 {
+        writeln!(
+            out,
+            "not compared, as one side does not give them: {unknown} of the fields"
+        )?;
+    }
+    // The metadata or the code may differ where no field does.
+    if let Some(change) = change.filter(|it| it.fields.is_empty() || comparison.fails(it)) {
+        writeln!(
+            out,
+            "{}: {}{}",
+            change.verdict.id(),
+            change.why(),
+            figures(change)
+        )?;
+    }
+    comparison
+        .gate()
+        .map_or(Ok(()), |gate| writeln!(out, "{gate}"))
+}
+
+fn fields(out: &mut Output, fields: &[FieldDiff]) -> io::Result<()> {
+    let row = |field: &FieldDiff| {
+        let [left, right] = field.values();
+        [field.id.clone(), left, "->".into(), right]
+    };
+    print_table(out, &Vec::from_iter(fields.iter().map(row)))
+}
+
+/// The figures that moved, in brackets.
+fn figures(change: &KernelChange) -> String {
+    let shifts = change.shifts();
+    let shifts = shifts.map(|it| format!("{} {} → {}", it.column.heading, it.before, it.after));
+    match Vec::from_iter(shifts).join(", ") {
+        none if none.is_empty() => none,
+        figures => format!(" ({figures})"),
+    }
+}
+
+/// The headline, then each kernel. With a gate, only the kernels that fail it.
+pub fn builds(out: &mut Output, comparison: &Comparison) -> io::Result<()> {
+    let (headline, gate) = (&comparison.headline, comparison.gate());
+    writeln!(out, "{headline}")?;
+    for sentence in comparison.sentences() {
+        writeln!(out, "  {}", printable(&sentence))?;
+    }
+    let has_news = |change: &&KernelChange| match gate {
+        Some(_) => comparison.fails(change),
+        None => change.verdict != Verdict::Neutral || !change.fields.is_empty(),
+    };
+    writeln!(out)?;
+    for change in comparison.changes.iter().filter(has_news) {
+        if out.get_ref().is_closed {
+            break;
+        }
+        let row = change.row();
+        let verdict = change.verdict.id();
+        writeln!(out, "{verdict} {} on {}", row.name.shown(), row.target)?;
+        if change.rows().is_some() {
+            writeln!(out, "  {}{}", printable(&change.why()), figures(change))?;
+        }
+        fields(out, &change.fields)?;
+    }
+    let alone = |verdict, is_added| {
+        let targets = comparison
+            .one_sided
+            .iter()
+            .filter(|it| it.is_added == is_added);
+        headline.count(verdict) + targets.map(|it| it.places.len()).sum::<usize>()
+    };
+    writeln!(
+        out,
+        "{} changed, {} removed, {} added, {} unchanged",
+        headline.compared - headline.same,
+        alone(Verdict::Removed, false),
+        alone(Verdict::Added, true),
+        headline.same
+    )?;
+    gate.map_or(Ok(()), |gate| writeln!(out, "{gate}"))
+}

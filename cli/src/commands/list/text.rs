@@ -1,0 +1,90 @@
+//! Rows for a terminal. A figure is one word, so that `sort` and `awk` can count the columns.
+
+use std::fmt::Write as _;
+use std::io::{self, Write};
+
+use kdscope_core::descriptor::{Descriptor, printable};
+use kdscope_core::library::{Column, Row, Value};
+
+use crate::Output;
+use crate::commands::target;
+
+/// No printable cell has one.
+const SEPARATOR: char = '\t';
+/// A longer cell does not widen its column.
+const WIDEST: usize = 72;
+
+/// Whether the widths are known ahead, so that rows can go out as they are found.
+pub fn can_stream(columns: &[&Column]) -> bool {
+    let mut before_last = columns.iter().rev().skip(1);
+    before_last.all(|column| least_width(column).is_some())
+}
+
+fn least_width(column: &Column) -> Option<usize> {
+    match column.id {
+        "target" => Some(22),
+        id if id.ends_with("_bytes") => Some(6),
+        _ => column.is_number().then_some(0),
+    }
+}
+
+fn heading(column: &Column) -> String {
+    match column.id {
+        "demangled" => "NAME".into(),
+        _ => column.heading.to_uppercase().replace(' ', "_"),
+    }
+}
+
+#[derive(Default)]
+pub struct TextTable {
+    /// The longest cell so far in each column of text.
+    widths: Vec<usize>,
+}
+
+impl TextTable {
+    /// A row's cells as one string, for [`Self::print`].
+    pub fn cells(&mut self, columns: &[&Column], row: &Row, descriptor: &Descriptor) -> String {
+        self.widths.resize(columns.len(), 0);
+        let mut line = String::new();
+        for (column, widest) in columns.iter().zip(&mut self.widths) {
+            let start = line.len();
+            match (column.id, column.value(row)) {
+                ("target", _) => line += &target(descriptor).replace(' ', ""),
+                ("demangled", Value::Text(name)) if name.is_empty() => line += row.name.shown(),
+                (_, Value::Number(number)) => _ = write!(line, "{number}"),
+                (_, Value::Text(text)) if !text.is_empty() => line += &printable(&text),
+                (_, Value::List(ids)) if ids.is_empty() => line += "none",
+                (_, Value::List(ids)) => line += &ids.join(","),
+                _ => line += "-",
+            }
+            if least_width(column).is_none() && line.len() - start <= WIDEST {
+                *widest = line[start..].chars().count().max(*widest);
+            }
+            line.push(SEPARATOR);
+        }
+        line
+    }
+
+    pub fn print_heading(&mut self, out: &mut Output, columns: &[&Column]) -> io::Result<()> {
+        self.widths.resize(columns.len(), 0);
+        let headings = Vec::from_iter(columns.iter().map(|column| heading(column)));
+        for ((column, heading), width) in columns.iter().zip(&headings).zip(&mut self.widths) {
+            *width = least_width(column).unwrap_or(*width).max(heading.len());
+        }
+        self.print(out, columns, &headings.join(&SEPARATOR.to_string()))
+    }
+
+    pub fn print(&self, out: &mut Output, columns: &[&Column], cells: &str) -> io::Result<()> {
+        let cells = columns.iter().zip(&self.widths).zip(cells.split(SEPARATOR));
+        for (place, ((column, &width), cell)) in cells.enumerate() {
+            let gap = if column.is_number() { " " } else { "  " };
+            out.write_all(if place == 0 { b"" } else { gap.as_bytes() })?;
+            match column.is_number() {
+                true => write!(out, "{cell:>width$}"),
+                false if place + 1 == columns.len() => out.write_all(cell.as_bytes()),
+                false => write!(out, "{cell:width$}"),
+            }?;
+        }
+        writeln!(out)
+    }
+}

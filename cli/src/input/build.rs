@@ -1,0 +1,97 @@
+//! One side of a comparison: a file, a folder or a baseline.
+
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use anyhow::{Context, Result, ensure};
+use kdscope_core::binary::Detail;
+use kdscope_core::descriptor::Descriptor;
+use kdscope_core::library::{Names, Row, Summary};
+
+use super::select::Selector;
+use super::several::is_folder;
+use super::{Content, Found, Input, Inputs, Tally};
+use crate::args::Selection;
+
+pub struct Build {
+    pub kernels: Vec<(Row, Descriptor)>,
+    /// Whether it is a folder or a baseline, which stands for a whole build however few its kernels.
+    pub is_collection: bool,
+    pub tally: Tally,
+}
+
+impl Build {
+    pub fn read(path: &PathBuf, selection: &Selection) -> Result<Self> {
+        let inputs = match is_folder(path) {
+            true => Inputs::open(std::slice::from_ref(path), selection)?,
+            false => match Input::open_or_baseline(path, selection)? {
+                Input {
+                    content: Content::Baseline(kernels),
+                    name,
+                    ..
+                } => return Self::recorded(kernels, selection).context(name),
+                input => input.into(),
+            },
+        };
+        let (mut kernels, mut rows) = (Vec::new(), Rows::default());
+        let tally = inputs.with_code().walk(Detail::Full, |input, found| {
+            match found {
+                Found::Missing(name, object) => input.say_missing(name, object),
+                Found::Descriptor(descriptor, _) => {
+                    let row = rows.of(input, found, descriptor, Summary::of(descriptor));
+                    kernels.push((row, descriptor.clone()));
+                }
+            }
+            Ok(true)
+        })?;
+        ensure!(
+            !kernels.is_empty(),
+            "{}: the metadata lists kernels, but their descriptors are missing",
+            path.display()
+        );
+        Ok(Self {
+            kernels,
+            is_collection: is_folder(path),
+            tally,
+        })
+    }
+
+    fn recorded(mut kernels: Vec<(Row, Descriptor)>, selection: &Selection) -> Result<Self> {
+        let mut selector = Selector::new(selection);
+        for (_, descriptor) in &kernels {
+            selector.survey(descriptor);
+        }
+        kernels.retain(|(_, descriptor)| selector.selects(descriptor));
+        if kernels.is_empty() {
+            return Err(selector.why_none());
+        }
+        Ok(Self {
+            kernels,
+            is_collection: true,
+            tally: Tally::default(),
+        })
+    }
+}
+
+/// Makes rows that share their names and files.
+#[derive(Default)]
+pub struct Rows {
+    names: Names,
+    file: Rc<str>,
+}
+
+impl Rows {
+    pub fn of(
+        &mut self,
+        input: &Input,
+        found: Found,
+        descriptor: &Descriptor,
+        summary: Summary,
+    ) -> Row {
+        let file = found.file(input);
+        if *self.file != file {
+            self.file = file.into();
+        }
+        self.names.row(self.file.clone(), descriptor, summary)
+    }
+}
