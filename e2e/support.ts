@@ -80,10 +80,33 @@ export function bundleOf(object: Buffer, size: number) {
   return bundle;
 }
 
-export async function open(page: Page, files: Parameters<typeof choose>[1], count: number) {
+/** Opens files, and stays in the view that they open in. */
+export async function list(page: Page, files: Parameters<typeof choose>[1], count: number) {
   await choose(page, files);
   await expect(kernels(page)).toHaveAttribute("data-count", `${count}`, { timeout: 60_000 });
   await expect(kernels(page)).toHaveAttribute("aria-busy", "false", { timeout: 60_000 });
+}
+
+/** Opens files, and goes on to the first descriptor. */
+export async function open(page: Page, files: Parameters<typeof choose>[1], count: number) {
+  await list(page, files, count);
+  await showView(page, "Descriptor");
+  await expect(page.getByRole("listbox", { name: "Kernels" })).toBeVisible();
+}
+
+export const showView = (page: Page, name: "Library" | "Descriptor" | "Changes") =>
+  page.getByRole("navigation", { name: "Views" }).getByRole("button", { name }).click();
+
+/** The rows that a table has drawn, below its headings. */
+export const rows = (page: Page) => page.locator(".row-window > [role=row]");
+/** The button of a count above a table. */
+export const count = (page: Page, label: string) => page.locator(".count", { hasText: label });
+
+/** The cells under a heading, in the rows that are drawn. */
+export async function cells(page: Page, heading: string) {
+  const headings = await page.getByRole("columnheader").allTextContents();
+  const place = headings.findIndex((text) => text.replace(/[↑↓]/, "") === heading);
+  return rows(page).locator(`> :nth-child(${place + 1})`).allTextContents();
 }
 
 export async function exportAs(page: Page, name: string | RegExp) {

@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { basename, join } from "node:path";
 import type { Locator, Page } from "@playwright/test";
-import { choose, editor, expect, kernels, released, test } from "../support";
+import { choose, editor, expect, kernels, released, rows, showView, test } from "../support";
 
 const ROUNDS = 5;
 const root = (path: string) => join(import.meta.dirname, "../..", path);
@@ -13,25 +13,28 @@ const mebibytes = (bytes: number) => Math.round(bytes / 2 ** 20);
 type Listed = Awaited<ReturnType<typeof list>>;
 
 /** Milliseconds from choosing the file to each stage, and the wasm memory of the page and its worker. */
-async function list(page: Page, url: string, path: string) {
+async function list(page: Page, url: string, path: string, toTheEnd = true) {
   await page.goto("about:blank");
   await page.goto(url);
   await editor(page, "Open file").waitFor({ state: "attached" });
   await page.waitForTimeout(500);
-  const watcher = await page.evaluateHandle(() => ({
-    result: new Promise<{ first: number; all: number; checked: number }>((done) => {
-      const times = { first: 0, all: 0 };
+  const watcher = await page.evaluateHandle((toTheEnd) => ({
+    result: new Promise<{ first: number; all: number; metadata: number; checked: number }>((done) => {
+      const times = { first: 0, all: 0, metadata: 0 };
       let start = 0;
       addEventListener("change", () => (start = performance.now()), true);
       new MutationObserver(() => {
         const list = document.querySelector<HTMLElement>("[data-testid=kernels]");
         const now = performance.now() - start;
-        if (list?.querySelector("[role=option]")) times.first ||= now;
+        if (list?.querySelector(".row-window > *")) times.first ||= now;
         if (list?.ariaBusy === "false") times.all ||= now;
+        const isReading = document.querySelector("[data-pass=Listing], [data-pass=Metadata]");
+        if (times.all && !isReading) times.metadata ||= now;
+        if (times.metadata && !toTheEnd) done({ ...times, checked: Number.NaN });
         if (list?.dataset.checking === "false") done({ ...times, checked: now });
       }).observe(document.body, { subtree: true, childList: true, attributes: true });
     }),
-  }));
+  }), toTheEnd);
   await choose(page, path);
   const times = await watcher.evaluate(({ result }) => result);
   const memory = await page.evaluate(async () => {
@@ -60,18 +63,35 @@ async function keystrokes(input: Locator, keys: string[]) {
   return times.jsonValue();
 }
 
-async function typing(page: Page) {
-  const lines: string[] = [];
-  const retyping = (text: string, times: number) =>
-    Array.from({ length: times }, () => [...text, ...Array(text.length).fill("Backspace")]).flat();
+const retyping = (text: string, times: number): string[] =>
+  Array.from({ length: times }, () => [...text, ...Array(text.length).fill("Backspace")]).flat();
+
+/** Opens a kernel that has not been open, and types in it. */
+async function editing(page: Page, when: string) {
+  await showView(page, "Library");
+  await kernels(page).press("PageDown");
+  await rows(page).and(page.locator("#cursor-row")).click();
   await editor(page, "group_segment_fixed_size").fill("1");
   const edits = await keystrokes(editor(page, "group_segment_fixed_size"), retyping("0245", 25));
-  const filters = await keystrokes(editor(page, "Filter kernels"), retyping("csrmv<float", 3));
   expect(edits.length).toBeGreaterThanOrEqual(200);
-  lines.push(`edit: ${percentile(edits.slice(0, 200), 0.95).toFixed(1)} ms at the 95th percentile of 200 keystrokes`);
-  lines.push(`filter: ${Math.max(...filters).toFixed(1)} ms at worst of ${filters.length} keystrokes`);
-  return lines;
+  return `edit ${when}: ${percentile(edits.slice(0, 200), 0.95).toFixed(1)} ms at the 95th percentile of 200 keystrokes`;
 }
+
+/** Milliseconds from a click on each button until the DOM is updated and laid out. */
+const clicks = (buttons: Locator) =>
+  buttons.evaluateAll(async (all: HTMLElement[]) => {
+    const times: number[] = [];
+    for (const button of all) {
+      await new Promise((rested) => setTimeout(rested, 100));
+      const start = performance.now();
+      const drawn = new Promise((done) => new MutationObserver(done).observe(button, { subtree: true, characterData: true, childList: true }));
+      button.click();
+      await drawn;
+      document.body.getBoundingClientRect();
+      times.push(performance.now() - start);
+    }
+    return times;
+  });
 
 /** Milliseconds that LLVM's tools take to list the file. */
 const peer = (path: string) =>
@@ -87,13 +107,14 @@ test("the page beside the peer", async ({ page, site }) => {
     await page.goto("about:blank");
     peers.push(peer(plain));
     for (const [index, path] of files.entries()) {
-      // Checking the tenfold file takes most of a minute.
-      if (path !== tenfold || round % 2 === 0) runs[index].push(await list(page, site.url, path));
+      // The tenfold file's metadata takes most of a minute, and it has holes for code.
+      const toTheEnd = path !== tenfold && (path !== plain || round === 0);
+      if (path !== tenfold || round % 2 === 0) runs[index].push(await list(page, site.url, path, toTheEnd));
     }
   }
   const median = (index: number, key: keyof Listed) =>
     percentile(
-      runs[index].map((run) => run[key]),
+      runs[index].map((run) => run[key]).filter(Number.isFinite),
       0.5,
     );
   const peerTime = percentile(peers, 0.5);
@@ -102,13 +123,42 @@ test("the page beside the peer", async ({ page, site }) => {
     const time = (key: keyof Listed) =>
       `${key} ${Math.round(median(index, key))} ms${path === plain ? ` (${(median(index, key) / peerTime).toFixed(2)} of the peer)` : ""}`;
     lines.push(
-      `${basename(path)}: ${median(index, "count")} kernels; ${time("first")}; ${time("all")}; ${time("checked")}; ${mebibytes(median(index, "memory"))} MiB of wasm memory`,
+      `${basename(path)}: ${median(index, "count")} kernels; ${time("first")}; ${time("all")}; ${time("metadata")};${path === tenfold ? "" : ` ${time("checked")};`} ${mebibytes(median(index, "memory"))} MiB of wasm memory`,
     );
   }
   const growth = (key: keyof Listed) => (median(2, key) / median(0, key)).toFixed(1);
   lines.push(
-    `ten times the kernels: ${growth("all")} times the time to list, ${growth("checked")} to check, ${growth("memory")} times the memory`,
+    `ten times the kernels: ${growth("all")} times the time to list, ${growth("metadata")} for the metadata, ${growth("memory")} times the memory`,
   );
-  await list(page, site.url, plain);
-  console.log([...lines, ...(await typing(page))].join("\n"));
+  console.log(lines.join("\n"));
+});
+
+test("typing, sorting and opening with librocsparse open", async ({ page, site }) => {
+  await list(page, site.url, released("librocsparse.so"), false);
+  const lines = [await editing(page, "while the code is read")];
+  await expect(kernels(page)).toHaveAttribute("data-checking", "false", { timeout: 900_000 });
+  lines.push(await editing(page, "afterwards"));
+  await showView(page, "Library");
+  const typed = [...retyping("csrmv<float", 2), ...retyping("vgprs>64", 2)];
+  const filters = await keystrokes(editor(page, "Filter kernels"), typed);
+  lines.push(`filter: ${Math.max(...filters).toFixed(1)} ms at worst of ${filters.length} keystrokes`);
+  const sorts = await clicks(page.getByRole("columnheader").getByRole("button"));
+  lines.push(`sort: ${Math.max(...sorts).toFixed(1)} ms at worst of ${sorts.length} columns`);
+  console.log(lines.join("\n"));
+});
+
+test("a folder of thousands of files", async ({ page }) => {
+  const longest = await page.evaluateHandle(() => {
+    const longest = { task: 0, start: 0 };
+    addEventListener("change", () => (longest.start = performance.now()), true);
+    new PerformanceObserver((tasks) => {
+      for (const task of tasks.getEntries()) longest.task = Math.max(longest.task, task.duration);
+    }).observe({ type: "longtask" });
+    return longest;
+  });
+  await editor(page, "Open folder").setInputFiles(released("aiter"), { timeout: 300_000 });
+  await expect(kernels(page)).toHaveAttribute("data-checking", "false", { timeout: 900_000 });
+  const [task, all] = await longest.evaluate(({ task, start }) => [task, performance.now() - start].map(Math.round));
+  const count = await kernels(page).getAttribute("data-count");
+  console.log(`aiter: ${count} kernels read and checked in ${all} ms; the longest task took ${task || "under 50"} ms`);
 });

@@ -1,6 +1,6 @@
 import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
-import { button, EDGE, editor, example, expect, expectBytes, open, paste, SGPRS, test } from "../support";
+import { button, choose, list, rows, showView, EDGE, editor, example, expect, expectBytes, open, paste, SGPRS, test } from "../support";
 
 async function expectNoViolations(page: Page) {
   const { violations } = await new AxeBuilder({ page }).analyze();
@@ -18,6 +18,20 @@ const SCREENS: Record<string, (page: Page) => Promise<void>> = {
       expect(violations).toEqual([]);
     }
     await page.getByRole("tab", { name: "Registers" }).click();
+  },
+  "the Library view": async (page) => {
+    await list(page, example("library.so"), 18);
+    await expectNoViolations(page);
+    await page.getByLabel("Group by template").check();
+    await rows(page).first().click();
+    await editor(page, "Filter kernels").fill("vgprs>");
+    await page.getByText("Columns ▾").click();
+  },
+  "the Changes view": async (page) => {
+    await showView(page, "Changes");
+    await expectNoViolations(page);
+    await choose(page, [example("xnack-good.o"), example("xnack-bad.o")]);
+    await expect(rows(page)).toContainText("worse");
   },
   "a comparison": async (page) => {
     await page.getByRole("button", { name: "One wrong bit" }).click();

@@ -49,10 +49,12 @@ test("two whole files are matched by kernel and target", async ({ page }) => {
   await open(page, example("xnack-good.o"), 1);
   await button(page, "Compare…").click();
   await choose(page, [example("xnack-bad.o")]);
-  await expect(page.locator(".compare")).toContainText("1 changed, 0 added, 0 removed");
+  await expect(page.locator(".compare")).toContainText("1 field differs");
   await expect(kernels(page)).toHaveAttribute("data-checking", "false");
   await editor(page, "Show findings").selectOption({ label: "Errors and warnings" });
   await expect(kernels(page).getByRole("option")).toHaveText([/xnack-bad/]);
+  await button(page, "All changes between the two files").click();
+  await expect(page.getByText("1 kernel compared: 1 worse")).toBeVisible();
 });
 
 test("enabling an input moves the registers after it", async ({ page }) => {
@@ -95,8 +97,10 @@ test("a comparison tells files of one name apart, and says when one is damaged",
   await open(page, upload("build.hipfb", whole), 2);
   await button(page, "Compare…").click();
   await choose(page, upload("build.hipfb", whole.subarray(0, -100)));
-  await expect(page.locator(".compare")).toContainText("build.hipfb → build.hipfb (2): 0 changed, 0 added, 1 removed");
-  await expect(page.locator(".compare")).toContainText("Part of a file could not be read");
+  await button(page, "All changes between the two files").click();
+  await expect(editor(page, "After: choose").locator(":checked")).toHaveText("build.hipfb (2)");
+  await expect(page.getByText("Only the older build has")).toBeVisible();
+  await expect(page.getByText("Part of a file could not be read")).toBeVisible();
 });
 
 test("a row keeps its figures while its kernel is read as another processor's", async ({ page }) => {
@@ -166,7 +170,8 @@ test("a comparison of files finds an entry offset that is broken", async ({ page
   broken[file.indexOf(Buffer.from(await hex(page), "hex")) + 16] ^= 4;
   await button(page, "Compare…").click();
   await choose(page, upload("broken.co", broken));
-  await expect(page.locator(".compare")).toContainText("1 changed, 0 added, 0 removed");
+  await button(page, "All changes between the two files").click();
+  await expect(page.getByText("1 kernel compared: 1 worse")).toBeVisible();
 });
 
 const gfx942 = (vgprs: number, sgprs: number, metadata = "") => `.amdgcn_target "amdgcn-amd-amdhsa--gfx942"

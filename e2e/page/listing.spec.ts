@@ -1,7 +1,7 @@
 // What happens while a large file is still being listed.
 import { readFile } from "node:fs/promises";
 import type { Page } from "@playwright/test";
-import { bundleOf, button, choose, editor, expect, expectBytes, fixture, hex, kernels, test, upload } from "../support";
+import { bundleOf, button, choose, editor, expect, expectBytes, fixture, hex, kernels, showView, test, upload } from "../support";
 
 test.use({ serviceWorkers: "block" });
 
@@ -38,7 +38,11 @@ async function listPartly(page: Page) {
   await page.reload();
   await choose(page, await longFile());
   await expect(page.getByText("Finding kernels…")).toBeVisible();
-  await expect(page.getByText("Checking against the metadata…")).toBeHidden();
+  await editor(page, "Filter kernels").fill("vgpr_spills>0");
+  await expect(page.getByText("None so far")).toBeVisible();
+  await expect(page.getByText("No kernel matches")).toBeHidden();
+  await editor(page, "Filter kernels").fill("");
+  await showView(page, "Descriptor");
   const count = Number(await kernels(page).getAttribute("data-count"));
   expect(count).toBeGreaterThan(0);
   expect(count).toBeLessThan(BUNDLES);

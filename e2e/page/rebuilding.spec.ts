@@ -71,6 +71,8 @@ for (const [name, options] of Object.entries(BROWSERS)) {
         const input = await page.waitForSelector("input[type=file]");
         await (input as ElementHandle<HTMLInputElement>).uploadFile(path);
         await page.waitForSelector("[data-idle=true] [data-checking=false]");
+        await page.locator("[role=row][aria-rowindex='2']").click();
+        await page.waitForSelector("[data-idle=true] [data-testid=bytes]");
         const before = Buffer.from(await hex(page), "hex");
         await page.locator("[aria-label=private_segment_fixed_size]").fill("16");
         const edited = Buffer.from(library);

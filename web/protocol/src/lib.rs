@@ -6,6 +6,6 @@ mod messages;
 mod saving;
 
 pub use checksums::Checksums;
-pub use listing::{Abridged, Batch, Checked, Object, Row};
+pub use listing::{Abridged, Batch, Checked, Object, Row, check_code};
 pub use messages::{Job, Reply};
 pub use saving::{Save, Stage};

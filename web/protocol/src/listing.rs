@@ -1,4 +1,4 @@
-//! A file's kernels, in the two passes that list them.
+//! A file's kernels, in the passes that list them.
 
 use kdscope_core::binary::{CodeObject, Notice};
 use kdscope_core::descriptor::{Descriptor, Facts, Metadata};
@@ -72,7 +72,7 @@ pub struct Checked {
     pub object: usize,
     /// Replaces [`Object::facts`].
     pub facts: CodeObject,
-    /// Replace those of its rows.
+    /// Replace those of its rows. The findings wait for the code.
     pub summaries: Vec<Summary>,
     pub abridged: Abridged,
 }
@@ -87,10 +87,17 @@ impl Checked {
         Self {
             object,
             facts,
-            summaries: descriptors().map(Summary::of).collect(),
+            summaries: descriptors().map(Summary::unchecked).collect(),
             abridged: Abridged(packed),
         }
     }
+}
+
+/// The figures and findings of a code object's kernels, from a scan that kept the code.
+pub fn check_code(mut object: CodeObject) -> Vec<Summary> {
+    object.read_code(0..object.kernels.len());
+    let kernels = object.kernels.iter();
+    kernels.map(|it| Summary::of(&it.descriptor)).collect()
 }
 
 /// Each row's [`Facts::abridged`]. Only a comparison reads them, so they are kept packed.

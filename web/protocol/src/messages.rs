@@ -1,5 +1,6 @@
-use kdscope_core::binary::{KernelRef, Notice, WayOut};
+use kdscope_core::binary::{KernelRef, Location, Notice, WayOut};
 use kdscope_core::descriptor::{Citation, Descriptor};
+use kdscope_core::library::Summary;
 use kdscope_core::text;
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +14,8 @@ pub enum Job {
     /// Answered by `Checksums` of the ends, then by `IsText` or by `Rows`…, `Listed` and
     /// `Checked`…, in that order.
     List,
+    /// Reads the code of these objects, each with its number of rows. Answered by `CodeRead`….
+    ReadCode(Vec<(Location, usize)>),
     /// Answered by `Kernel`.
     Kernel(KernelRef),
     /// Answered by `Instructions`.
@@ -44,6 +47,8 @@ pub enum Reply {
     Listed,
     /// What the metadata adds, for some code objects, and any notices about metadata.
     Checked(Vec<Checked>, Vec<Notice>),
+    /// The numbers of some code objects, each with its rows' final figures, and any notices about code.
+    CodeRead(Vec<(usize, Vec<Summary>)>, Vec<Notice>),
     /// A kernel with all its facts.
     Kernel(Box<Descriptor>),
     Instructions(Vec<Citation>),

@@ -6,10 +6,9 @@ use std::rc::Rc;
 
 use gloo::timers::future::TimeoutFuture;
 use js_sys::{Date, Math};
+use kdscope_core::library::Name;
 use kdscope_protocol::Job;
-use kdscope_state::{
-    Action, Contents, Effect, Event, Handle, JobId, JobInput, Name, Shared, State,
-};
+use kdscope_state::{Action, Contents, Effect, Event, Handle, JobId, JobInput, Shared, State};
 use kdscope_worker::{Running, Source};
 use wasm_bindgen_futures::spawn_local;
 
@@ -19,6 +18,9 @@ use crate::components;
 
 /// Short enough to leave room for a keystroke in the same frame.
 const INDEXING_MS: f64 = 6.0;
+const PAUSE_MS: u32 = 300;
+/// Reading the code of a file of this size keeps its worker for long.
+const LARGE_FILE: f64 = 16e6;
 
 #[derive(Clone)]
 pub struct Runtime(Rc<Parts>);
@@ -76,15 +78,27 @@ impl Runtime {
         self.change(|state| state.notify(event));
     }
 
+    /// News of a file's reading. A folder has too much of it to draw each piece.
+    fn notify_quietly(&self, event: Event) {
+        self.apply(|state| state.notify(event));
+        if !self.state().is_paused() {
+            (self.0.redraw)();
+        }
+    }
+
     fn notify_later(&self, event: impl Future<Output = Event> + 'static) {
         let this = self.clone();
         spawn_local(async move { this.notify(event.await) });
     }
 
     fn change(&self, change: impl FnOnce(&mut State) -> Vec<Effect>) {
+        self.apply(change);
+        (self.0.redraw)();
+    }
+
+    fn apply(&self, change: impl FnOnce(&mut State) -> Vec<Effect>) {
         let effects = change(self.0.state.borrow_mut().make_mut());
         effects.into_iter().for_each(|effect| self.run(effect));
-        (self.0.redraw)();
     }
 
     fn run(&self, effect: Effect) {
@@ -97,9 +111,16 @@ impl Runtime {
             Effect::LoadText(file, handle) => self.notify_later(async move {
                 Event::TextLoaded(file, files::read_text(&handle).await)
             }),
-            Effect::IndexNames(file, names) => self.notify_later(async move {
-                index(&names).await;
-                Event::NamesIndexed(file)
+            Effect::IndexNames(file, names) => {
+                let this = self.clone();
+                spawn_local(async move {
+                    index(&names).await;
+                    this.notify_quietly(Event::NamesIndexed(file));
+                });
+            }
+            Effect::Pause => self.notify_later(async {
+                TimeoutFuture::new(PAUSE_MS).await;
+                Event::Paused
             }),
             Effect::PushAddress(address) => self.0.address_bar.borrow_mut().push(&address),
             Effect::ReplaceAddress(address) => self.0.address_bar.borrow_mut().replace(address),
@@ -139,6 +160,7 @@ impl Runtime {
             JobInput::Text(text) => Source::new(gloo::file::Blob::new(&**text).into()),
         };
         let (this, is_listing) = (self.clone(), matches!(job, Job::List));
+        let is_code = matches!(job, Job::ReadCode(_));
         let url = match job.needs_compressor() {
             true => site::asset("packer_loader.js"),
             false => worker_url(),
@@ -149,9 +171,17 @@ impl Runtime {
                 dom::publish("worker-memory", &message.memory.to_string());
             }
             let blob = message.blob.map(Handle::new);
-            this.notify(Event::Replied(id, Box::new(message.reply), blob));
+            let event = Event::Replied(id, Box::new(message.reply), blob);
+            match is_listing || is_code {
+                true => this.notify_quietly(event),
+                false => this.notify(event),
+            }
         });
         self.0.jobs.borrow_mut().insert(id, running);
+        if is_code && source.blob().size() > LARGE_FILE {
+            // So that opening a kernel meanwhile need not wait for a worker to start.
+            kdscope_worker::warm_up(&worker_url());
+        }
     }
 }
 
@@ -166,6 +196,6 @@ async fn index(names: &[Rc<Name>]) {
             TimeoutFuture::new(0).await;
             pause_at = Date::now() + INDEXING_MS;
         }
-        name.index();
+        name.prepare();
     }
 }

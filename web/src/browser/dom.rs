@@ -24,6 +24,17 @@ pub fn focus(selector: &str) {
     }
 }
 
+/// Gives focus to the first of these that there is, if the element that had it is gone.
+pub fn recover_focus(selectors: &[&str]) {
+    let is_lost = document()
+        .active_element()
+        .is_none_or(|it| it.tag_name() == "BODY");
+    let element = selectors.iter().find_map(|it| find::<HtmlElement>(it));
+    if let Some(element) = element.filter(|_| is_lost) {
+        _ = element.focus();
+    }
+}
+
 /// Scrolls no further than it takes to show the element.
 pub fn reveal(element: &Element) {
     // The browser's own way scrolls every page around a frame too.

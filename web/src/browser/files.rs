@@ -7,11 +7,14 @@ use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, FileList, Response};
 
+use super::folders;
 use super::site::asset;
 
-fn disk_file(name: String, blob: Blob) -> DiskFile {
+pub(super) fn disk_file(path: &str, blob: Blob) -> DiskFile {
+    let (folder, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
     DiskFile {
-        name,
+        name: name.into(),
+        folder: folder.into(),
         size: blob.size() as u64,
         handle: Handle::new(Source::new(blob)),
     }
@@ -25,7 +28,10 @@ pub fn chosen(list: Option<FileList>) -> Vec<DiskFile> {
     let files = list
         .iter()
         .flat_map(|it| (0..it.length()).filter_map(|index| it.get(index)));
-    files.map(|it| disk_file(it.name(), it.into())).collect()
+    let mut files = Vec::from_iter(files.map(|it| disk_file(&folders::path_of(&it), it.into())));
+    // A folder's files come in no order. Lone ones keep theirs.
+    files.sort_by_cached_key(|it| (!it.folder.is_empty()).then(|| it.folder.clone() + &it.name));
+    files
 }
 
 pub async fn read_text(handle: &Handle) -> Result<String, String> {
@@ -39,7 +45,7 @@ pub async fn fetch_example(example: &Example) -> Result<Vec<DiskFile>, &'static 
     let mut files = Vec::new();
     for &name in example.files() {
         let blob = fetch(&asset(&format!("examples/{name}"))).await;
-        files.push(disk_file(name.into(), blob.ok_or(name)?));
+        files.push(disk_file(name, blob.ok_or(name)?));
     }
     Ok(files)
 }

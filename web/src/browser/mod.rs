@@ -6,5 +6,6 @@ pub mod crash;
 pub mod dom;
 pub mod download;
 pub mod files;
+pub mod folders;
 pub mod site;
 pub mod theme;

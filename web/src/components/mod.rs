@@ -5,14 +5,17 @@
 //! changes.
 
 mod banners;
+mod changes;
 mod common;
 mod descriptor;
 mod editor;
 mod export_menu;
+mod file_status;
 mod hooks;
 mod inspector;
 mod kernel_list;
 mod lessons;
+mod library;
 mod numbers;
 mod paste_box;
 mod reference;
@@ -20,8 +23,10 @@ mod save_dialog;
 mod shell;
 mod shortcuts;
 mod start;
+mod table;
 mod toast;
 mod top_bar;
+mod view_switch;
 mod window_input;
 
 pub use editor::reveal_field;

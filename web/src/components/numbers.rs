@@ -1,12 +1,6 @@
 //! Numbers as people read them.
 
-/// 1234567 as `1,234,567`.
-pub fn grouped(number: usize) -> String {
-    match number / 1000 {
-        0 => number.to_string(),
-        thousands => format!("{},{:03}", grouped(thousands), number % 1000),
-    }
-}
+pub use kdscope_core::library::grouped;
 
 /// `1 kernel`, `2 kernels`.
 pub fn counted(count: usize, noun: &str) -> String {

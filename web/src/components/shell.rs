@@ -1,21 +1,25 @@
 //! The frame of every page, and which page goes in it.
 
 use gloo::utils::document;
-use kdscope_state::{Downloads, Page, Shared, State, title_of};
+use kdscope_state::{Downloads, Page, Shared, State, View, title_of};
 use yew::prelude::*;
 
 use super::banners::{LogBanner, ProblemBanner, WaitingBanner};
+use super::changes::ChangesPage;
 use super::descriptor::{DescriptorPage, EmbedPage};
 use super::export_menu::ExportMenu;
 use super::kernel_list::KernelListPanel;
 use super::lessons::{LessonCard, LessonsPage};
+use super::library::LibraryPage;
 use super::paste_box::PasteArea;
 use super::reference::ReferencePage;
 use super::save_dialog::SaveDialog;
 use super::start::{Examples, Hero};
 use super::toast::Toast;
 use super::top_bar::{BackToDescriptor, DescriptorActions, TopBar};
+use super::view_switch::ViewSwitch;
 use super::window_input::WindowInput;
+use crate::browser::dom;
 
 #[derive(PartialEq, Properties)]
 pub struct StateProps {
@@ -52,9 +56,18 @@ pub fn Shell(StateProps { state }: &StateProps) -> Html {
 fn Frame(StateProps { state }: &StateProps) -> Html {
     let (workspace, takes_input) = (&state.workspace, state.page.takes_input());
     let is_comparing = takes_input && workspace.pin.is_some();
+    // A row of the Changes view has its own neighbours, and needs the room.
+    let has_list = takes_input && !state.page.shows_table() && !workspace.compares_row();
+    let views = html! {
+        <ViewSwitch
+            current={state.page.view()}
+            has_files={!workspace.library.is_empty()}
+            has_descriptor={workspace.shown().is_some()}
+        />
+    };
     html! {
         <div class="app" data-idle={state.is_idle().to_string()}>
-            <TopBar can_compare={state.visible().is_some()} {is_comparing}>
+            <TopBar can_compare={state.visible().is_some()} {is_comparing} {views}>
                 if let Some(document) = state.visible() {
                     <DescriptorActions
                         can_undo={document.can_undo()}
@@ -66,12 +79,12 @@ fn Frame(StateProps { state }: &StateProps) -> Html {
                             downloads={Downloads::of(workspace)}
                         />
                     </DescriptorActions>
-                } else if workspace.shown().is_some() {
+                } else if workspace.shown().is_some() && !state.page.shows_table() {
                     <BackToDescriptor />
                 }
             </TopBar>
             <div class="columns">
-                if takes_input && !workspace.library.is_empty() {
+                if has_list && !workspace.library.is_empty() {
                     <KernelListPanel
                         workspace={workspace.clone()}
                         list={state.list.clone()}
@@ -94,6 +107,16 @@ fn Frame(StateProps { state }: &StateProps) -> Html {
 fn Main(StateProps { state }: &StateProps) -> Html {
     let is_start = state.page == Page::Start;
     let is_centred = is_start || state.page == Page::Lessons;
+    let last_view = use_mut_ref(|| state.page.view());
+    use_effect_with(state.page.view(), move |&view| {
+        if last_view
+            .replace(view)
+            .is_some_and(|last| Some(last) != view)
+            || view == Some(View::Library)
+        {
+            dom::recover_focus(&["[data-testid=kernels], [data-testid=changes]", "#work"]);
+        }
+    });
     // Each part keeps its place, so that the paste box keeps its caret when its text starts to
     // decode.
     html! {
@@ -123,6 +146,21 @@ fn page(state: &State) -> Html {
         (Page::Reference(address), _) => html! {
             <ReferencePage address={address.clone()} search={state.reference_search.clone()} />
         },
+        (Page::Library, _) => html! {
+            <LibraryPage
+                list={state.list.clone()}
+                is_listing={state.is_listing()}
+                is_checking={state.is_checking()}
+            />
+        },
+        (Page::Changes, _) => html! {
+            <ChangesPage
+                changes={state.changes.clone()}
+                builds={state.list.builds.clone()}
+                activity={state.list.activity}
+                has_edits={state.workspace.edited_kernels().next().is_some()}
+            />
+        },
         (Page::Lessons, _) => html! { <LessonsPage /> },
         (Page::Descriptor | Page::Embed(_), Some(document)) => html! {
             <>
@@ -132,7 +170,6 @@ fn page(state: &State) -> Html {
                 <DescriptorPage
                     document={document.clone()}
                     workspace={state.workspace.clone()}
-                    file_comparison={state.file_comparison.clone()}
                     selected_bit={state.selected_bit}
                     panel={state.panel}
                     code={state.code()}

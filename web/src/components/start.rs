@@ -15,10 +15,10 @@ pub fn Hero() -> Html {
                    for, find the wrong bit, change it, and share it all as a link." }
             </p>
             <div class="drop-zone row">
-                <strong>{ "Drop a file anywhere, or" }</strong>
+                <strong>{ "Drop a file or folder anywhere, or" }</strong>
                 <Button class="primary" action={Action::PickFiles}>{ "Choose one" }</Button>
                 <span class="muted">
-                    { "A library, code object, DLL, archive or dump. It never leaves this \
+                    { "A library, code object, DLL, wheel, archive or dump. It never leaves this \
                        computer." }
                 </span>
             </div>

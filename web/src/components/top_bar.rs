@@ -1,16 +1,17 @@
 use kdscope_state::{Action, EXAMPLES, Edit, Export};
-use web_sys::{HtmlElement, HtmlInputElement};
+use web_sys::HtmlElement;
 use yew::prelude::*;
 
-use super::common::{Button, DropMenu};
+use super::common::{Button, DropMenu, Picker};
 use super::hooks::use_dispatch;
 use super::shortcuts::show_shortcuts;
-use crate::browser::{dom, files, theme};
+use crate::browser::{dom, theme};
 
 #[derive(PartialEq, Properties)]
 pub struct TopBarProps {
     pub can_compare: bool,
     pub is_comparing: bool,
+    pub views: Html,
     /// What the page below adds at its right end.
     pub children: Html,
 }
@@ -20,6 +21,7 @@ pub fn TopBar(props: &TopBarProps) -> Html {
     html! {
         <header class="top row">
             <Inputs />
+            { props.views.clone() }
             if props.is_comparing || props.can_compare {
                 <Button action={Action::ToggleCompare}>
                     { if props.is_comparing { "Stop comparing" } else { "Compare…" } }
@@ -33,24 +35,15 @@ pub fn TopBar(props: &TopBarProps) -> Html {
 
 #[component]
 fn Inputs() -> Html {
-    let onchange = use_dispatch().callback(|event: Event| {
-        let input: HtmlInputElement = event.target_unchecked_into();
-        let chosen = files::chosen(input.files());
-        // Otherwise choosing the same file again, after rebuilding it, would do nothing.
-        input.set_value("");
-        Action::OpenFiles(chosen)
-    });
+    let on_pick = use_dispatch().callback(Action::OpenFiles);
     html! {
         <>
             <button type="button" class="skip" onclick={|_| dom::focus("#work")}>
                 { "Skip to content" }
             </button>
             <a class="brand" href="#">{ "kdscope" }</a>
-            <label class="button file-button">
-                { "Open file…" }
-                <input id="file" type="file" class="unseen" aria-label="Open file" multiple=true
-                    {onchange} />
-            </label>
+            <Picker id="file" label="Open file" multiple=true on_pick={&on_pick}>{ "Open file…" }</Picker>
+            <Picker label="Open folder" is_folder=true {on_pick}>{ "Folder…" }</Picker>
             <Button action={Action::ShowPasteBox}>{ "Paste…" }</Button>
             <DropMenu title="Examples">
                 for example in EXAMPLES {

@@ -1,12 +1,14 @@
 //! Input that works anywhere in the window: drops, pastes and shortcuts.
 
-use kdscope_state::Action;
+use kdscope_state::{Action, Age, ChangesAction};
+use wasm_bindgen_futures::spawn_local;
 use web_sys::{ClipboardEvent, DataTransfer};
 use yew::prelude::*;
 
-use super::hooks::{use_dispatch, use_window_event};
+use super::changes::side_at;
+use super::hooks::{Dispatch, use_dispatch, use_window_event};
 use super::shortcuts::Shortcuts;
-use crate::browser::{dom, files};
+use crate::browser::{dom, files, folders};
 
 #[component]
 pub fn WindowInput() -> Html {
@@ -37,7 +39,7 @@ fn DropTarget() -> Html {
     use_window_event("drop", move |event| {
         on_drop.set(false);
         if let Some(data) = claim_files(event) {
-            dispatch.send(Action::OpenFiles(files::chosen(data.files())));
+            open_drop(&data, side_at(event), dispatch.clone());
         }
     });
     html! {
@@ -45,6 +47,24 @@ fn DropTarget() -> Html {
             <div class="drop-target">{ "Drop to open" }</div>
         }
     }
+}
+
+fn open_drop(data: &DataTransfer, side: Option<Age>, dispatch: Dispatch) {
+    let are_several = data.files().is_some_and(|files| files.length() > 1);
+    let open = move |files| match side.filter(|_| !are_several) {
+        Some(age) => ChangesAction::Open(age, files).into(),
+        None => Action::OpenFiles(files),
+    };
+    let Some(walk) = folders::walk(data) else {
+        return dispatch.send(open(files::chosen(data.files())));
+    };
+    spawn_local(async move {
+        let dropped = walk.await;
+        dispatch.send(open(dropped.files));
+        if !dropped.refused.is_empty() {
+            dispatch.send(Action::ReportRefused(dropped.refused));
+        }
+    });
 }
 
 /// The data of a drag that carries files. Dragged text is left to the text boxes.

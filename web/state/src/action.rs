@@ -6,14 +6,16 @@ use kdscope_core::descriptor::Descriptor;
 use kdscope_core::text::{ByteOrder, Options};
 use kdscope_protocol::Reply;
 
+use crate::changes::ChangesAction;
 use crate::document::Edit;
 use crate::examples::Example;
 use crate::export::{Download, Export};
 use crate::handle::{DiskFile, Handle};
 use crate::jobs::JobId;
-use crate::library::{FileId, KernelId, Query};
-use crate::route::{Bookmark, Panel};
+use crate::library::{FileId, KernelId};
+use crate::route::{Bookmark, Panel, View};
 use crate::saving::SaveAction;
+use crate::table::TableAction;
 
 /// Something that the user does.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,6 +23,7 @@ pub enum Action {
     /// The address changed under the page: Back, Forward, a link followed or typed.
     Navigate(String, Option<Bookmark>),
     BackToDescriptor,
+    ShowView(View),
     ShowPanel(Panel),
     /// Shows the Code panel at the instruction with this offset.
     ShowInstruction(i64),
@@ -31,6 +34,8 @@ pub enum Action {
 
     PickFiles,
     OpenFiles(Vec<DiskFile>),
+    /// The browser would not hand over these files of a dropped folder.
+    ReportRefused(Vec<String>),
     OpenExample(&'static Example),
     CancelReading,
     CloseFiles,
@@ -52,17 +57,16 @@ pub enum Action {
     Select(Option<usize>),
 
     ShowKernel(KernelId),
-    /// Moves this far in the list.
+    /// Moves this far in the list, the table or the pairs of the Changes view.
     StepKernel(isize),
     /// Moves this far among the kernel's copies for other targets.
     StepTarget(isize),
-    SetQuery(Query),
+    Table(TableAction),
+    Changes(ChangesAction),
 
     ToggleCompare,
     CompareWithUnedited,
     CompareWithFile(FileId),
-    /// Pins the first kernel and shows the second.
-    CompareKernels(KernelId, KernelId),
     SwapSides,
 
     Copy(Export),
@@ -91,6 +95,18 @@ impl From<SaveAction> for Action {
     }
 }
 
+impl From<TableAction> for Action {
+    fn from(action: TableAction) -> Self {
+        Self::Table(action)
+    }
+}
+
+impl From<ChangesAction> for Action {
+    fn from(action: ChangesAction) -> Self {
+        Self::Changes(action)
+    }
+}
+
 /// What came of an effect.
 #[derive(Debug)]
 pub enum Event {
@@ -100,8 +116,9 @@ pub enum Event {
     ExampleFetched(&'static Example, Result<Vec<DiskFile>, &'static str>),
     TextLoaded(FileId, Result<String, String>),
     NamesIndexed(FileId),
+    Paused,
     Answered(bool),
-    Copied(Export),
+    Copied(Option<Export>),
     CopyRefused(String),
     /// The page of this name, unless a file of the site could not be fetched.
     PageComposed(String, Option<Handle>),

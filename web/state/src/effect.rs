@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
+use kdscope_core::library::Name;
 use kdscope_protocol::Job;
 
 use crate::examples::Example;
 use crate::export::Export;
 use crate::handle::Handle;
 use crate::jobs::JobId;
-use crate::library::{FileId, Name};
+use crate::library::FileId;
 use crate::paste::JobInput;
 use crate::route::Bookmark;
 
@@ -24,15 +25,18 @@ pub enum Effect {
     EndJob(JobId),
     FetchExample(&'static Example),
     LoadText(FileId, Handle),
-    /// Calls [`Name::index`] on each, between the user's keystrokes.
+    /// Calls [`Name::prepare`] on each, between the user's keystrokes.
     IndexNames(FileId, Vec<Rc<Name>>),
+    /// Waits for about as long as a person does between keystrokes.
+    Pause,
     /// Adds a history entry, so that Back returns to the present one.
     PushAddress(Address),
     ReplaceAddress(Address),
     /// The link to offer if the page crashes.
     KeepLink(String),
     Ask(&'static str),
-    Copy(Export, String),
+    /// `None` is for the rows of a table.
+    Copy(Option<Export>, String),
     Download(String, Contents),
     /// Puts the whole app into one file of this name, which opens on this fragment.
     ComposePage {

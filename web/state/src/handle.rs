@@ -20,6 +20,8 @@ impl Handle {
 #[derive(Clone, Debug, PartialEq)]
 pub struct DiskFile {
     pub name: String,
+    /// Its folders from the one that was opened down, each with its slash. Empty for a lone file.
+    pub folder: String,
     pub size: u64,
     pub handle: Handle,
 }

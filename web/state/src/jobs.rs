@@ -16,6 +16,7 @@ pub struct JobId(pub(crate) u32);
 #[derive(Clone, Debug)]
 pub enum Task {
     List(FileId),
+    ReadCode(FileId),
     Checksum(FileId),
     Details(KernelId),
     Instructions(KernelId),

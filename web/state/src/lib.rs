@@ -14,6 +14,7 @@
 //! A state is cheap to clone and to compare, as all that is large in it is [`Shared`].
 
 mod action;
+mod changes;
 mod code;
 mod comparison;
 mod document;
@@ -29,12 +30,14 @@ mod route;
 mod saving;
 mod shared;
 mod state;
+mod table;
 mod update;
 mod workspace;
 
 pub use action::{Action, Event, LessonAction};
+pub use changes::{Age, Changes, ChangesAction, ChangesStatus};
 pub use code::{Code, Instructions};
-pub use comparison::{FileChanges, FileComparison, Side};
+pub use comparison::Side;
 pub use document::{
     Decoded, Document, DocumentId, Draft, Edit, Input, LessonStep, Origin, title_of,
 };
@@ -44,12 +47,13 @@ pub use export::{Download, Downloads, Export};
 pub use handle::{DiskFile, Handle};
 pub use jobs::JobId;
 pub use library::{
-    COLUMNS, Counts, Doubt, File, FileId, FindingFilter, KernelId, KernelList, Library, ListColumn,
-    Name, Notice, Progress, Query, Sort,
+    Activity, Build, BuildId, File, FileId, Folder, KernelId, KernelList, Library, Notice, Pass,
+    Progress,
 };
 pub use paste::{JobInput, LONG_TEXT, PasteBox, Reading};
-pub use route::{Bookmark, Page, Panel};
+pub use route::{Bookmark, Page, Panel, View};
 pub use saving::{Extent, KernelEdits, SaveAction, SaveStatus, Saving};
 pub use shared::Shared;
 pub use state::{LogStatus, State, Waiting};
+pub use table::{Entry, Lines, Query, Table, TableAction, TableExport};
 pub use workspace::{Pin, PinnedBy, Workspace};

@@ -18,6 +18,10 @@ pub enum Arrival {
     Show,
     /// It came with the file before it, which stays on screen.
     Join,
+    /// The same for an example, which is about a descriptor rather than a table.
+    Accompany,
+    /// It is for a side of the Changes view, which stays on screen.
+    Side,
     /// It came with this file, and is compared with it.
     CompareWith(FileId),
     /// It is another reading of this kernel's text, and takes its file's place.
@@ -26,7 +30,7 @@ pub enum Arrival {
 
 impl Arrival {
     pub fn follows_another(self) -> bool {
-        matches!(self, Self::Join | Self::CompareWith(_))
+        matches!(self, Self::Join | Self::Accompany | Self::CompareWith(_))
     }
 }
 

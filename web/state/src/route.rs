@@ -10,7 +10,9 @@ use crate::workspace::PinnedBy;
 pub enum Page {
     #[default]
     Start,
+    Library,
     Descriptor,
+    Changes,
     /// The descriptor with nothing around it, for an iframe.
     Embed(Embed),
     /// The entry at this address; the index when it is empty.
@@ -23,10 +25,31 @@ impl Page {
         matches!(self, Self::Descriptor | Self::Embed(_))
     }
 
-    /// Whether the kernel list and the paste box have a place on it.
+    /// Whether the paste box has a place on it.
     pub fn takes_input(&self) -> bool {
-        matches!(self, Self::Start | Self::Descriptor)
+        *self == Self::Start || self.view().is_some()
     }
+
+    pub fn shows_table(&self) -> bool {
+        matches!(self, Self::Library | Self::Changes)
+    }
+
+    pub fn view(&self) -> Option<View> {
+        match self {
+            Self::Library => Some(View::Library),
+            Self::Descriptor => Some(View::Descriptor),
+            Self::Changes => Some(View::Changes),
+            _ => None,
+        }
+    }
+}
+
+/// The ways of looking at what is open.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum View {
+    Library,
+    Descriptor,
+    Changes,
 }
 
 /// The panels beside a descriptor.

@@ -5,12 +5,12 @@ use kdscope_core::descriptor::Descriptor;
 use kdscope_core::link::View;
 use kdscope_core::text::RuntimeLog;
 
+use crate::changes::Changes;
 use crate::code::{Code, LastCode};
-use crate::comparison::FileComparison;
 use crate::document::Document;
 use crate::effect::{Address, Effect};
 use crate::jobs::{Jobs, Task};
-use crate::library::{File, KernelId, KernelList};
+use crate::library::{Activity, File, KernelId, KernelList, Pass};
 use crate::opening::{Incoming, Question};
 use crate::paste::PasteBox;
 use crate::route::{Page, Panel};
@@ -26,7 +26,7 @@ pub struct State {
     /// A bit of the selected field.
     pub selected_bit: Option<usize>,
     pub list: KernelList,
-    pub file_comparison: FileComparison,
+    pub changes: Changes,
     pub paste_box: PasteBox,
     pub log: Option<Rc<RuntimeLog>>,
     pub reference_search: String,
@@ -40,6 +40,7 @@ pub struct State {
     pub(crate) question: Option<Question>,
     pub(crate) jobs: Jobs,
     pub(crate) last_code: LastCode,
+    pub(crate) pause: Option<Pause>,
     /// The address that links get, without a fragment.
     pub(crate) site: String,
     /// What the address bar holds.
@@ -59,6 +60,14 @@ pub(crate) enum Visit {
     #[default]
     Same,
     New,
+}
+
+/// A short wait, during which the rows do not follow the files.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Pause {
+    Running,
+    /// The user is still typing, so another follows.
+    Prolonged,
 }
 
 /// An input that has shown nothing yet.
@@ -132,13 +141,40 @@ impl State {
 
     /// Whether more kernels may come.
     pub fn is_listing(&self) -> bool {
-        !self.incoming.is_empty() || self.files().any(|file| file.is_listing())
+        [self.list.activity, self.activity()]
+            .iter()
+            .any(|it| it.pass == Some(Pass::Listing))
     }
 
     /// Whether findings, occupancies or demangled names may still come.
     pub fn is_checking(&self) -> bool {
-        self.files()
-            .any(|it| it.is_reading() || !it.are_names_indexed)
+        self.list.activity.is_busy || self.activity().is_busy
+    }
+
+    /// Whether the screen can do without news of the reading, as the rows are not following it.
+    pub fn is_paused(&self) -> bool {
+        self.pause.is_some()
+    }
+
+    pub(crate) fn activity(&self) -> Activity {
+        let open = self.workspace.library.files();
+        let pass = match self.incoming.is_empty() {
+            true => open.filter_map(|file| file.pass()).min(),
+            false => Some(Pass::Listing),
+        };
+        let percent = |file: &Shared<File>| {
+            if file.pass() == pass {
+                file.percent()
+            } else {
+                100
+            }
+        };
+        let (sum, files) = (self.files().map(percent).sum::<u64>(), self.files().count());
+        Activity {
+            pass,
+            percent: sum / files.max(1) as u64,
+            is_busy: pass.is_some() || self.files().any(|file| !file.are_names_indexed),
+        }
     }
 
     /// Whether the worker has nothing to do.
@@ -149,10 +185,16 @@ impl State {
     pub fn waiting(&self) -> Option<Waiting> {
         let is_long = |task: &Task| matches!(task, Task::ReadText(it) if it.text.is_long());
         match self.incoming.front() {
-            Some(Incoming { file, .. }) => Some(Waiting::File {
-                title: file.title.clone(),
-                percent: file.percent(),
-            }),
+            Some(Incoming { file, .. }) => {
+                let library = &self.workspace.library;
+                let (title, percent) = match library.folder(file.build) {
+                    Some(_) if library.has_build(file.build) => return None,
+                    Some(it) => (&it.title, (it.without_gpu_code * 100 / it.files) as u64),
+                    None => (&file.title, file.percent()),
+                };
+                let title = title.clone();
+                Some(Waiting::File { title, percent })
+            }
             None => (self.jobs.count(is_long) > 0).then_some(Waiting::Text),
         }
     }
@@ -177,15 +219,19 @@ impl State {
     /// The first listed kernel of the name that the log gives.
     pub(crate) fn logged_kernel(&self) -> Option<KernelId> {
         let log = self.log.as_ref()?;
-        let logged = log.kernel.as_ref()?.to_ascii_lowercase();
+        let logged = log.kernel.as_deref()?;
         let library = &self.workspace.library;
-        let mut names = library.files().flat_map(|file| &file.names);
         // Names are far fewer than kernels, and their index spares demangling them all.
-        let found = names.find(|name| name.is_spelled(&logged) && log.names(&name.symbol))?;
-        self.list.kernels().find(|&id| {
-            let name = library.file(id.file).and_then(|file| file.name(id));
-            name.is_some_and(|name| name.symbol == found.symbol)
-        })
+        let found = library.files().find_map(|file| {
+            file.names.iter().find(|name| {
+                name.symbol() == logged || (file.are_names_indexed && name.demangled() == logged)
+            })
+        })?;
+        let all = library.files().flat_map(|file| file.kernels());
+        self.list
+            .matching()
+            .chain(all)
+            .find(|&id| library.file(id.file).and_then(|file| file.name(id)) == Some(found))
     }
 
     pub(crate) fn next_id(&mut self) -> u32 {

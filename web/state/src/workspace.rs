@@ -30,6 +30,8 @@ pub struct Pin {
     pub by: PinnedBy,
     /// What it was when pinned, which is the other side while it is itself being edited.
     pub(crate) snapshot: Rc<Descriptor>,
+    /// The pin that one [`PinnedBy::Row`] stands in for.
+    pub covered: Option<Rc<Pin>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,6 +39,8 @@ pub enum PinnedBy {
     User,
     /// An example or a link that is a comparison. Such a pin gives way to the next of those.
     Input,
+    /// A row of the Changes view. Leaving the pair brings back the pin from before.
+    Row,
 }
 
 impl Workspace {
@@ -125,7 +129,7 @@ impl Workspace {
         if let DocumentId::Kernel(kernel) = id
             && !Rc::ptr_eq(&before, document.current())
         {
-            self.library.follow(kernel, document.current());
+            self.library.follow(kernel, document);
         }
     }
 
@@ -160,16 +164,31 @@ impl Workspace {
     }
 
     pub(crate) fn pin(&mut self, document: DocumentId, by: PinnedBy) {
+        self.end_row_comparison();
+        let covered = self.pin.take().filter(|_| by == PinnedBy::Row).map(Rc::new);
         self.pin = self.document(document).map(|pinned| Pin {
             document,
             by,
             snapshot: pinned.current().clone(),
+            covered,
         });
+    }
+
+    /// Whether the two sides are those of a row of the Changes view.
+    pub fn compares_row(&self) -> bool {
+        self.pin.as_ref().is_some_and(|pin| pin.by == PinnedBy::Row)
+    }
+
+    pub(crate) fn end_row_comparison(&mut self) {
+        if let Some(pin) = self.pin.take_if(|pin| pin.by == PinnedBy::Row) {
+            self.pin = pin.covered.map(Rc::unwrap_or_clone);
+        }
     }
 
     /// Removes a document, unless it is in use or holds work.
     pub(crate) fn forget_if_idle(&mut self, id: DocumentId) {
-        let is_pinned = self.pin.as_ref().is_some_and(|pin| pin.document == id);
+        let mut pins = std::iter::successors(self.pin.as_ref(), |pin| pin.covered.as_deref());
+        let is_pinned = pins.any(|pin| pin.document == id);
         let is_in_use = is_pinned || self.shown == Some(id) || self.kernel(id).is_some();
         if !is_in_use && self.document(id).is_some_and(|it| !it.holds_work()) {
             self.documents.make_mut().remove(&id);

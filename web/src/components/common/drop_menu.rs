@@ -2,6 +2,7 @@ use gloo::utils::document;
 use web_sys::{HtmlDetailsElement, HtmlElement};
 use yew::prelude::*;
 
+use crate::browser::dom;
 use crate::components::hooks::use_window_event;
 
 #[derive(PartialEq, Properties)]
@@ -12,7 +13,7 @@ pub struct DropMenuProps {
     pub children: Html,
 }
 
-/// A menu of buttons. Esc closes it, and so does any click.
+/// A menu of buttons. Esc closes it, and so does any click but one on a checkbox of its own.
 #[component]
 pub fn DropMenu(props: &DropMenuProps) -> Html {
     let (menu, title) = (use_node_ref(), use_node_ref());
@@ -20,7 +21,8 @@ pub fn DropMenu(props: &DropMenuProps) -> Html {
         let (menu, title) = (menu.clone(), title.clone());
         move |event: &Event| {
             // A click on the title toggles it anyway.
-            if event.target_dyn_into() != title.cast::<HtmlElement>() {
+            let is_on_title = event.target_dyn_into() == title.cast::<HtmlElement>();
+            if !is_on_title && !dom::is_within(event, ".drop-menu label") {
                 close(&menu, &title);
             }
         }

@@ -19,6 +19,7 @@ pub struct RowWindow {
     tallest: f64,
     total: usize,
     row_height: f64,
+    heading_height: f64,
 }
 
 #[hook]
@@ -29,10 +30,19 @@ pub fn use_row_window(total: usize, row_height: f64) -> RowWindow {
         tallest: use_window_height(),
         total,
         row_height,
+        heading_height: 0.0,
     }
 }
 
 impl RowWindow {
+    /// For a list that has a sticky heading above its frame.
+    pub fn under_heading(self, heading_height: f64) -> Self {
+        Self {
+            heading_height,
+            ..self
+        }
+    }
+
     /// The positions of the rows to draw.
     pub fn rows(&self) -> Range<usize> {
         let first = (self.top() / self.row_height) as usize;
@@ -79,7 +89,7 @@ impl RowWindow {
         if let Some(list) = self.node.cast::<Element>() {
             let gearing = self.gearing(&list);
             let top = f64::from(list.scroll_top()) * gearing;
-            list.set_scroll_top((to(top, list.client_height().into()) / gearing).round() as i32);
+            list.set_scroll_top((to(top, self.visible(&list)) / gearing).round() as i32);
         }
     }
 
@@ -91,9 +101,13 @@ impl RowWindow {
         rows as f64 * self.row_height
     }
 
+    fn visible(&self, list: &Element) -> f64 {
+        f64::from(list.client_height()) - self.heading_height
+    }
+
     /// List pixels for each pixel scrolled.
     fn gearing(&self, list: &Element) -> f64 {
-        let visible = f64::from(list.client_height());
+        let visible = self.visible(list);
         ((self.height_of(self.total) - visible) / (MAX_HEIGHT - visible)).max(1.0)
     }
 }
@@ -109,4 +123,17 @@ fn use_window_height() -> f64 {
     let setter = height.setter();
     use_window_event("resize", move |_: &Event| setter.set(measure()));
     *height
+}
+
+/// How many rows a key moves by.
+pub fn row_distance(key: &str) -> Option<isize> {
+    Some(match key {
+        "ArrowUp" => -1,
+        "ArrowDown" => 1,
+        "PageUp" => -10,
+        "PageDown" => 10,
+        "Home" => isize::MIN,
+        "End" => isize::MAX,
+        _ => return None,
+    })
 }

@@ -9,6 +9,8 @@ pub struct SearchBoxProps {
     pub hint: AttrValue,
     pub value: AttrValue,
     pub on_change: Callback<String>,
+    #[prop_or_default]
+    pub is_faulty: bool,
     /// Gets the box's text.
     #[prop_or_default]
     pub on_enter: Callback<String>,
@@ -24,6 +26,7 @@ pub fn SearchBox(props: &SearchBoxProps) -> Html {
             id="filter"
             type="text"
             aria-label={&props.label}
+            aria-invalid={props.is_faulty.then_some("true")}
             placeholder={format!("{} ( / )", props.hint)}
             spellcheck="false"
             autocomplete="off"

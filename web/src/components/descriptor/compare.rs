@@ -2,10 +2,9 @@
 
 use kdscope_core::analysis::{self, Change, FieldDiff};
 use kdscope_core::descriptor::printable;
-use kdscope_state::{Action, FileComparison, Side, Workspace, title_of};
+use kdscope_state::{Action, ChangesAction, Side, View, Workspace, title_of};
 use yew::prelude::*;
 
-use super::file_changes::ChangedKernels;
 use crate::components::common::{Button, Disclosure, Table};
 use crate::components::editor::data_bits;
 use crate::components::numbers::counted;
@@ -18,29 +17,30 @@ const LONGEST_NAME: usize = 40;
 #[derive(PartialEq, Properties)]
 pub struct ComparisonProps {
     pub workspace: Workspace,
-    pub files: FileComparison,
 }
 
 #[component]
-pub fn Comparison(ComparisonProps { workspace, files }: &ComparisonProps) -> Html {
-    let caveat = |text: &str| html! { <p class="warning">{ text }</p> };
-    let files = match files {
-        FileComparison::None => Html::default(),
-        FileComparison::StillReading => {
-            caveat("The whole files will be compared once both are read.")
-        }
-        FileComparison::Cancelled => {
-            caveat("The whole files are not compared, as reading was cancelled.")
-        }
-        FileComparison::Ready(changes) => html! { <ChangedKernels changes={changes.clone()} /> },
-    };
+pub fn Comparison(ComparisonProps { workspace }: &ComparisonProps) -> Html {
     html! {
         <section class="card compare stack" aria-label="Comparison">
-            { files }
+            if workspace.compares_row() {
+                <div class="row">
+                    <Button class="small" action={Action::ShowView(View::Changes)}>{ "All changes" }</Button>
+                    <Button class="small" action={Action::StepKernel(-1)}>{ "Previous change" }</Button>
+                    <Button class="small" action={Action::StepKernel(1)}>{ "Next change" }</Button>
+                </div>
+            }
             if let Some(sides) = workspace.sides() {
                 <ChangedFields {sides} />
             } else {
                 { prompt(workspace) }
+            }
+            if let Some(builds) = workspace.compared_builds().filter(|_| !workspace.compares_row()) {
+                <div>
+                    <Button class="small" action={Action::Changes(ChangesAction::Compare(builds))}>
+                        { "All changes between the two files" }
+                    </Button>
+                </div>
             }
         </section>
     }
@@ -69,7 +69,7 @@ fn prompt(workspace: &Workspace) -> Html {
                 }
                 for file in others.take(FILES_OFFERED) {
                     <Button action={Action::CompareWithFile(file.id)}>
-                        { format!("All of {}", file.title) }
+                        { format!("Its namesake in {}", file.title) }
                     </Button>
                 }
             </div>

@@ -3,7 +3,6 @@
 mod compare;
 mod embed;
 mod embedded_part;
-mod file_changes;
 mod findings;
 mod guesses;
 mod heading;

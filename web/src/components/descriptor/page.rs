@@ -1,4 +1,4 @@
-use kdscope_state::{Code, Decoded, Document, FileComparison, Panel, Shared, Workspace};
+use kdscope_state::{Code, Decoded, Document, Panel, Shared, Workspace};
 use yew::prelude::*;
 
 use super::compare::Comparison;
@@ -14,7 +14,6 @@ pub struct DescriptorPageProps {
     /// The workspace's shown document.
     pub document: Shared<Document>,
     pub workspace: Workspace,
-    pub file_comparison: FileComparison,
     pub selected_bit: Option<usize>,
     pub panel: Panel,
     pub code: Code,
@@ -45,10 +44,7 @@ pub fn DescriptorPage(props: &DescriptorPageProps) -> Html {
                 }
                 <Guesses document={document.clone()} />
                 if workspace.pin.is_some() {
-                    <Comparison
-                        workspace={workspace.clone()}
-                        files={props.file_comparison.clone()}
-                    />
+                    <Comparison workspace={workspace.clone()} />
                 }
                 if decoded.is_readable() {
                     <Tiles decoded={decoded.clone()} />

@@ -3,16 +3,31 @@
 mod filters;
 mod row;
 mod rows;
-mod status;
 
+use kdscope_core::library::{Column, grouped};
 use kdscope_state::{Action, KernelId, KernelList, Workspace};
 use yew::prelude::*;
 
 use super::common::Button;
-use super::numbers::{counted, grouped};
+use super::file_status::{Notices, ReadingProgress, title_of};
+use super::numbers::counted;
+use super::table::shortfall;
 use filters::Filters;
 use rows::Rows;
-use status::{Notices, ReadingProgress};
+
+/// The ids of the columns that the list has room for, and headings that fit.
+const FIGURES: [(&str, &str); 5] = [
+    ("vgprs", "VGPR"),
+    ("sgprs", "SGPR"),
+    ("lds_bytes", "LDS"),
+    ("scratch_bytes", "Scratch"),
+    ("occupancy", "Occ."),
+];
+
+fn figures() -> impl Iterator<Item = (&'static Column, &'static str)> {
+    let column = |(id, heading)| Some((Column::named(id).ok()?, heading));
+    FIGURES.into_iter().filter_map(column)
+}
 
 #[derive(PartialEq, Properties)]
 pub struct KernelListPanelProps {
@@ -26,39 +41,39 @@ pub struct KernelListPanelProps {
 #[component]
 pub fn KernelListPanel(props: &KernelListPanelProps) -> Html {
     let (workspace, list) = (&props.workspace, &props.list);
-    let files: Vec<_> = workspace.library.files().cloned().collect();
-    let titles: Vec<&str> = files.iter().map(|file| &*file.title).collect();
-    let title = match *titles {
-        [title] => title.into(),
-        _ => counted(titles.len(), "file"),
-    };
-    let mut kernels = counted(list.counts.kernels, "kernel");
-    if list.matching.len() < list.counts.kernels {
-        kernels = format!("{} of {kernels}", grouped(list.matching.len()));
+    let (table, title) = (&list.table, title_of(&list.builds));
+    let mut kernels = counted(list.count(), "kernel");
+    if table.matching.len() < list.count() {
+        kernels = format!("{} of {kernels}", grouped(table.matching.len()));
     }
     let edited = workspace.edited_kernels().count();
     html! {
         <aside class="library" aria-label="Open kernels">
             <div>
                 <div class="row">
-                    <h2 class="grow" title={titles.join("\n")}>{ title }</h2>
+                    <h2 class="grow" title={title.clone()}>{ &title }</h2>
                     <Button class="small" label="Close the list" action={Action::CloseFiles}>
                         { "✕" }
                     </Button>
                 </div>
                 <p class="muted">
-                    { format!("{kernels} · {}", counted(list.counts.targets.len(), "target")) }
+                    { format!("{kernels} · {}", counted(table.targets.len(), "target")) }
                     if edited > 0 {
                         <span class="edited">{ format!(" · {edited} edited") }</span>
                     }
                 </p>
             </div>
-            <Notices files={files.clone()} />
-            if list.counts.kernels > 1 {
-                <Filters query={list.query.clone()} counts={list.counts.clone()} />
+            <Notices builds={list.builds.clone()} />
+            if list.count() > 1 {
+                <Filters
+                    query={table.query.clone()}
+                    mistake={table.mistake.clone()}
+                    targets={table.targets.clone()}
+                    overview={list.overview.clone()}
+                />
             }
-            if list.matching.is_empty() {
-                <p class="muted">{ "No kernel matches these filters." }</p>
+            if let Some(text) = shortfall(table, props.is_listing, props.is_checking) {
+                <p class="muted">{ text }</p>
             }
             <Rows
                 workspace={workspace.clone()}
@@ -67,7 +82,7 @@ pub fn KernelListPanel(props: &KernelListPanelProps) -> Html {
                 is_listing={props.is_listing}
                 is_checking={props.is_checking}
             />
-            <ReadingProgress {files} />
+            <ReadingProgress builds={list.builds.clone()} activity={list.activity} />
         </aside>
     }
 }

@@ -1,11 +1,13 @@
 use kdscope_core::analysis::Severity;
-use kdscope_core::library::Summary;
-use kdscope_state::{Action, COLUMNS, Doubt, File, KernelId, ListColumn, Name, Shared};
+use kdscope_core::library::{Column, Label, Name, Summary};
+use kdscope_state::{Action, File, KernelId, Shared};
 use yew::prelude::*;
 
+use super::figures;
 use crate::components::common::SeverityMark;
 use crate::components::hooks::use_dispatch;
 use crate::components::numbers::compact;
+use crate::components::table::{KernelName, doubted};
 
 /// As `.kernel` in the style sheet.
 pub const ROW_HEIGHT: f64 = 46.0;
@@ -16,6 +18,7 @@ pub const CHOSEN_ROW: &str = "chosen-kernel";
 pub struct RowProps {
     pub file: Shared<File>,
     pub kernel: KernelId,
+    pub label: Label,
     pub summary: Summary,
     pub position: usize,
     pub total: usize,
@@ -32,7 +35,6 @@ pub fn Row(props: &RowProps) -> Html {
         file.name(kernel).map_or("", Name::shown),
         file.target_name(kernel),
     );
-    let (namespace, own) = split_namespace(name);
     let worst = summary.findings.and_then(|findings| findings.worst());
     html! {
         <div
@@ -46,12 +48,9 @@ pub fn Row(props: &RowProps) -> Html {
             {onclick}
         >
             <div class="kernel-name">
-                if !namespace.is_empty() {
-                    <span class="namespace muted"><bdi>{ namespace }</bdi></span>
-                }
-                <span class="own">{ own }</span>
+                <KernelName label={props.label.clone()} />
                 if props.names_file {
-                    <span class="tag muted">{ &file.title }</span>
+                    <span class="tag muted path"><bdi>{ &file.title }</bdi></span>
                 }
                 if props.is_edited {
                     <span class="tag edited">{ "● edited" }</span>
@@ -62,29 +61,17 @@ pub fn Row(props: &RowProps) -> Html {
             </div>
             <div class="kernel-numbers">
                 <span>{ target }</span>
-                for column in COLUMNS { { figure(column, summary) } }
+                for (column, _) in figures() { { figure(column, summary) } }
             </div>
         </div>
     }
 }
 
-fn figure(column: &ListColumn, summary: &Summary) -> Html {
-    let figure = column.figure().number(summary).map(compact);
-    let (text, title) = match (figure, column.doubt(summary)) {
-        (None, _) => ("–".into(), None),
-        (Some(figure), None) => (figure, None),
-        (Some(figure), Some(Doubt::UpperBound)) => {
-            (format!("≤{figure}"), Some("Dynamic LDS may lower it"))
-        }
-        (Some(figure), Some(Doubt::WaveSizeAssumed)) => {
-            (format!("{figure}?"), Some("The wave size is assumed"))
-        }
+fn figure(column: &Column, summary: &Summary) -> Html {
+    let (text, title) = match column.number(summary) {
+        Some(number) => doubted(compact(number), column, summary),
+        None if summary.stage < column.stage => ("…".into(), None),
+        None => ("–".into(), None),
     };
     html! { <span {title}>{ text }</span> }
-}
-
-/// Namespaces are alike throughout a library, so they are the first thing to give way.
-fn split_namespace(name: &str) -> (&str, &str) {
-    let path = name.split(['<', '(']).next().unwrap_or(name);
-    name.split_at(path.rfind("::").map_or(0, |at| at + 2))
 }

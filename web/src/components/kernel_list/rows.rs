@@ -4,7 +4,7 @@ use kdscope_state::{Action, DocumentId, KernelId, KernelList, Workspace};
 use yew::prelude::*;
 
 use super::row::{CHOSEN_ROW, ROW_HEIGHT, Row};
-use crate::components::common::use_row_window;
+use crate::components::common::{row_distance, use_row_window};
 use crate::components::hooks::use_dispatch;
 
 #[derive(PartialEq, Properties)]
@@ -18,10 +18,10 @@ pub struct RowsProps {
 
 #[component]
 pub fn Rows(props: &RowsProps) -> Html {
-    let (workspace, list, total) = (&props.workspace, &props.list, props.list.matching.len());
+    let (workspace, list, total) = (&props.workspace, &props.list, props.list.matching().len());
     let (dispatch, window) = (use_dispatch(), use_row_window(total, ROW_HEIGHT));
 
-    use_effect_with(list.query.clone(), {
+    use_effect_with(list.table.query.clone(), {
         let window = window.clone();
         move |_| window.reveal(0)
     });
@@ -34,19 +34,22 @@ pub fn Rows(props: &RowsProps) -> Html {
         }
     });
     let onkeydown = move |event: KeyboardEvent| {
-        if let Some(distance) = distance_of(&event.key()) {
+        if let Some(distance) = row_distance(&event.key()) {
             event.prevent_default();
             dispatch.send(Action::StepKernel(distance));
         }
     };
 
-    let in_view = window.rows().zip(&list.matching[window.rows()]);
-    let has_chosen = in_view.clone().any(|(_, &id)| Some(id) == props.chosen);
-    let row = |(position, &kernel): (usize, &KernelId)| {
+    let in_view = window
+        .rows()
+        .map(|at| (at, list.kernel(list.table.matching[at])));
+    let has_chosen = in_view.clone().any(|(_, id)| Some(id) == props.chosen);
+    let row = |(position, kernel): (usize, KernelId)| {
         let document = workspace.document(DocumentId::Kernel(kernel));
         Some(html! {
             <Row
                 file={workspace.library.file(kernel.file)?.clone()}
+                label={list.table.labels.of(workspace.library.file(kernel.file)?.name(kernel)?)}
                 summary={*workspace.library.summary(kernel)?}
                 is_edited={document.is_some_and(|it| it.is_edited())}
                 is_chosen={Some(kernel) == props.chosen}
@@ -67,7 +70,7 @@ pub fn Rows(props: &RowsProps) -> Html {
             aria-activedescendant={has_chosen.then_some(CHOSEN_ROW)}
             aria-busy={props.is_listing.to_string()}
             data-testid="kernels"
-            data-count={list.counts.kernels.to_string()}
+            data-count={list.count().to_string()}
             data-checking={props.is_checking.to_string()}
             onscroll={window.onscroll()}
             {onkeydown}
@@ -75,16 +78,4 @@ pub fn Rows(props: &RowsProps) -> Html {
             { window.frame(in_view.filter_map(row).collect()) }
         </div>
     }
-}
-
-fn distance_of(key: &str) -> Option<isize> {
-    Some(match key {
-        "ArrowUp" => -1,
-        "ArrowDown" => 1,
-        "PageUp" => -10,
-        "PageDown" => 10,
-        "Home" => isize::MIN,
-        "End" => isize::MAX,
-        _ => return None,
-    })
 }

@@ -4,11 +4,11 @@ use std::rc::Rc;
 use kdscope_core::analysis::{self, Finding, Severity, Tile};
 use kdscope_core::descriptor::{Descriptor, ProcessorSource};
 use kdscope_core::layout::{PlacedWord, Slot};
+use kdscope_core::library::Name;
 use kdscope_core::target::Target;
 
 use super::draft::{Draft, Input};
 use super::editing::Document;
-use crate::library::shown_name;
 
 /// What several parts of the screen need of a document, worked out once for each change.
 pub struct Decoded {
@@ -31,7 +31,7 @@ pub struct Decoded {
 pub fn title_of(descriptor: &Descriptor) -> String {
     match &*descriptor.facts.name {
         "" => format!("Unnamed {}", descriptor.layout().title()),
-        name => shown_name(name),
+        name => Name::new(name.into()).shown().into(),
     }
 }
 

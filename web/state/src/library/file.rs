@@ -4,14 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use kdscope_core::analysis::{self, Finding};
-use kdscope_core::binary::{self, CodeObject, KernelRef, NoticeKind};
+use kdscope_core::binary::{self, CodeObject, KernelRef, Location, NoticeKind};
 use kdscope_core::descriptor::{Descriptor, ProcessorSource, printable};
-use kdscope_core::library::Summary;
+use kdscope_core::library::{self, Name, RowTarget, Summary};
 use kdscope_core::target::Target;
 use kdscope_protocol::{Abridged, Batch, Checked, Object, Row};
 use serde::{Deserialize, Serialize};
 
-use super::name::Name;
+use super::build::BuildId;
+use super::list::Pass;
 use crate::handle::DiskFile;
 use crate::paste::Reading;
 use crate::shared::Shared;
@@ -33,11 +34,14 @@ pub enum Progress {
     Listing(u64),
     /// The file turned out to be text.
     ReadingText,
-    /// Every kernel is listed, and this many code objects are checked against their metadata.
+    /// Every kernel is listed, and this many code objects have had their metadata read.
     Checking(u64),
+    /// This many code objects have had their code read, and every check run.
+    ReadingCode(u64),
     Done,
     ListingCancelled,
     CheckingCancelled,
+    CodeCancelled,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -83,7 +87,8 @@ enum Source {
 #[derive(Clone, Debug)]
 pub struct File {
     pub id: FileId,
-    /// Its name, numbered if another open file has the same.
+    pub build: BuildId,
+    /// Its path in a folder, or else its name, numbered if another open file has the same.
     pub title: String,
     pub progress: Progress,
     pub notices: Vec<Notice>,
@@ -95,15 +100,17 @@ pub struct File {
     pub(crate) are_names_indexed: bool,
     /// What the user chose to read an unknown processor as.
     pub(crate) read_as: Option<Target>,
+    pub(super) compilers: BTreeSet<Rc<str>>,
     pub(super) groups: Vec<Rc<Group>>,
 }
 
 impl File {
     pub(crate) fn new(id: FileId, disk: Option<DiskFile>) -> Self {
-        let name = disk.as_ref().map_or("Pasted text", |disk| &disk.name);
+        let name = (disk.as_ref()).map_or("Pasted text".into(), |it| it.folder.clone() + &it.name);
         Self {
             id,
-            title: printable(name).into(),
+            build: BuildId(id.0),
+            title: printable(&name).into(),
             progress: Progress::Listing(0),
             notices: Vec::new(),
             disk,
@@ -111,6 +118,7 @@ impl File {
             names: Vec::new(),
             are_names_indexed: false,
             read_as: None,
+            compilers: BTreeSet::new(),
             groups: Vec::new(),
         }
     }
@@ -121,7 +129,31 @@ impl File {
     }
 
     pub fn is_reading(&self) -> bool {
-        self.is_listing() || matches!(self.progress, Progress::Checking(_))
+        self.pass().is_some()
+    }
+
+    pub(crate) fn pass(&self) -> Option<Pass> {
+        match self.progress {
+            Progress::Listing(_) | Progress::ReadingText => Some(Pass::Listing),
+            Progress::Checking(_) => Some(Pass::Metadata),
+            Progress::ReadingCode(_) => Some(Pass::Code),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_cut_short(&self) -> bool {
+        matches!(
+            self.progress,
+            Progress::ListingCancelled | Progress::CheckingCancelled
+        )
+    }
+
+    /// Whether all but its code is read.
+    pub fn lacks_code(&self) -> bool {
+        matches!(
+            self.progress,
+            Progress::ReadingCode(_) | Progress::CodeCancelled
+        )
     }
 
     pub fn is_damaged(&self) -> bool {
@@ -132,7 +164,9 @@ impl File {
     pub fn percent(&self) -> u64 {
         let (done, all) = match self.progress {
             Progress::Listing(bytes) => (bytes, self.disk.as_ref().map_or(0, |disk| disk.size)),
-            Progress::Checking(objects) => (objects, self.groups.len() as u64),
+            Progress::Checking(objects) | Progress::ReadingCode(objects) => {
+                (objects, self.groups.len() as u64)
+            }
             _ => (0, 0),
         };
         done * 100 / all.max(1)
@@ -140,6 +174,25 @@ impl File {
 
     pub fn kernels(&self) -> impl Iterator<Item = KernelId> {
         self.rows().map(|(id, ..)| id)
+    }
+
+    pub(crate) fn kernel_count(&self) -> usize {
+        self.groups.iter().map(|group| group.rows.len()).sum()
+    }
+
+    /// One may come more than once.
+    pub(crate) fn targets(&self) -> impl Iterator<Item = Target> {
+        let groups = self.groups.iter().filter(|group| !group.rows.is_empty());
+        groups.filter_map(|group| group.target)
+    }
+
+    /// Where each code object is, and how many kernels it has.
+    pub(crate) fn objects(&self) -> Vec<(Location, usize)> {
+        let object = |group: &Rc<Group>| match &group.source {
+            Source::Object(object, _) => Some((object.location.clone(), group.rows.len())),
+            Source::Text(_) => None,
+        };
+        self.groups.iter().filter_map(object).collect()
     }
 
     pub fn name(&self, id: KernelId) -> Option<&Name> {
@@ -191,7 +244,7 @@ impl File {
 
     /// The kernel of this one's name and target, or failing that of its name, or else the first.
     pub(crate) fn counterpart(&self, other: &Descriptor) -> Option<KernelId> {
-        let is_namesake = |row: &Row| self.names[row.name as usize].symbol == other.facts.name;
+        let is_namesake = |row: &Row| self.names[row.name as usize].symbol() == other.facts.name;
         let namesakes = self.rows().filter(|(.., row)| is_namesake(row));
         let best = namesakes.min_by_key(|(_, group, _)| group.target != Some(other.target));
         best.map(|(id, ..)| id).or(self.kernels().next())
@@ -210,13 +263,29 @@ impl File {
     /// A kernel as it was listed. One from a binary lacks its metadata.
     pub(crate) fn descriptor(&self, id: KernelId) -> Option<Descriptor> {
         match &self.group(id)?.source {
-            Source::Object(object, _) => self.row(id)?.descriptor(object, &self.name(id)?.symbol),
+            Source::Object(object, _) => self.row(id)?.descriptor(object, self.name(id)?.symbol()),
             Source::Text(descriptor) => Some(descriptor.clone()),
         }
     }
 
+    /// Every kernel as the core's tables take it.
+    pub(super) fn table_rows(&self) -> impl Iterator<Item = (KernelId, library::Row)> {
+        let title = Rc::<str>::from(&*self.title);
+        self.rows().map(move |(id, group, row)| {
+            let target = match &group.source {
+                Source::Object(object, _) => RowTarget::new(object.target, object.processor),
+                Source::Text(descriptor) => descriptor.into(),
+            };
+            let name = self.names[row.name as usize].clone();
+            (
+                id,
+                library::Row::new(title.clone(), name, target, row.summary),
+            )
+        })
+    }
+
     /// Every kernel, with all the facts that a comparison reads.
-    pub(crate) fn descriptors(&self) -> Vec<(KernelId, Descriptor)> {
+    pub(crate) fn side(&self) -> Vec<(KernelId, (library::Row, Descriptor))> {
         let mut facts = self.groups.iter().flat_map(|group| {
             let abridged = match &group.source {
                 Source::Object(_, Some(abridged)) => abridged.unpack(),
@@ -228,19 +297,19 @@ impl File {
                 .chain(std::iter::repeat(None));
             padded.take(group.rows.len())
         });
-        let complete = |id| {
+        let complete = |(id, row)| {
             let (descriptor, facts) = (self.descriptor(id), facts.next()?);
             let mut descriptor = descriptor?;
             if let Some(mut facts) = facts {
                 facts.name = descriptor.facts.name;
                 descriptor.facts = facts;
             }
-            Some((id, descriptor))
+            Some((id, (row, descriptor)))
         };
-        self.kernels().filter_map(complete).collect()
+        self.table_rows().filter_map(complete).collect()
     }
 
-    pub(super) fn rows(&self) -> impl Iterator<Item = (KernelId, &Group, &Row)> {
+    fn rows(&self) -> impl Iterator<Item = (KernelId, &Group, &Row)> {
         let file = self.id;
         (0..).zip(&self.groups).flat_map(move |(group, contents)| {
             let rows = (0..).zip(&contents.rows);
@@ -281,12 +350,38 @@ impl File {
         {
             self.notices
                 .extend(Notice::of_missing(&checked.facts, &object.missing));
+            let producer = checked
+                .facts
+                .elf
+                .as_ref()
+                .and_then(|elf| elf.producer.as_ref());
+            let compiler = producer.and_then(|producer| producer.split(" (").next());
+            self.compilers
+                .extend(compiler.map(|it| printable(it).into()));
             (*object, *abridged) = (checked.facts, Some(checked.abridged));
             for (row, summary) in group.rows.iter_mut().zip(checked.summaries) {
                 row.summary = summary;
             }
         }
         self.progress = Progress::Checking(checked.object as u64 + 1);
+    }
+
+    pub(crate) fn add_findings(&mut self, object: usize, summaries: Vec<Summary>) {
+        if let Some(group) = self.groups.get_mut(object).map(Rc::make_mut) {
+            for (row, summary) in group.rows.iter_mut().zip(summaries) {
+                row.summary = summary;
+            }
+        }
+        self.progress = Progress::ReadingCode(object as u64 + 1);
+    }
+
+    /// Moves on once a job on the file has ended well.
+    pub(crate) fn finish_pass(&mut self) {
+        self.progress = match self.progress {
+            Progress::ReadingText => Progress::ReadingText,
+            Progress::Checking(_) if self.kernel_count() > 0 => Progress::ReadingCode(0),
+            _ => Progress::Done,
+        };
     }
 
     pub(crate) fn add_notices(&mut self, notices: Vec<binary::Notice>) {
@@ -325,6 +420,7 @@ impl File {
         self.progress = match self.progress {
             Progress::Listing(_) | Progress::ReadingText => Progress::ListingCancelled,
             Progress::Checking(_) => Progress::CheckingCancelled,
+            Progress::ReadingCode(_) => Progress::CodeCancelled,
             ended => ended,
         };
     }

@@ -1,18 +1,20 @@
 use std::collections::BTreeMap;
 
 use kdscope_core::descriptor::Descriptor;
-use kdscope_core::library::Summary;
-use kdscope_protocol::Row;
+use kdscope_core::library::{Row, Summary};
 
+use super::build::{Build, BuildId, Folder};
 use super::file::{File, FileId, KernelId};
+use crate::document::Document;
 use crate::shared::Shared;
 
 /// The open files.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Library {
     files: Shared<BTreeMap<FileId, Shared<File>>>,
-    /// The figures of kernels whose documents know more than the listing: edits, or the metadata.
-    followed: Shared<BTreeMap<KernelId, Summary>>,
+    folders: Shared<BTreeMap<BuildId, Folder>>,
+    /// The kernels that the user has changed: their figures, and whether their bytes differ.
+    followed: Shared<BTreeMap<KernelId, (Summary, bool)>>,
 }
 
 impl Library {
@@ -31,11 +33,53 @@ impl Library {
 
     /// A kernel's figures, with its edits.
     pub fn summary(&self, id: KernelId) -> Option<&Summary> {
-        Some(self.summary_of(id, self.file(id.file)?.row(id)?))
+        let followed = self.followed.get(&id).map(|(summary, _)| summary);
+        followed.or(Some(&self.file(id.file)?.row(id)?.summary))
     }
 
-    pub(super) fn summary_of<'a>(&'a self, id: KernelId, row: &'a Row) -> &'a Summary {
-        self.followed.get(&id).unwrap_or(&row.summary)
+    /// Every kernel in order, and its row with its edits.
+    pub(super) fn rows(&self) -> (Vec<KernelId>, Vec<Row>) {
+        let count = self.files().map(|file| file.kernel_count()).sum();
+        let mut both = (Vec::with_capacity(count), Vec::with_capacity(count));
+        self.files().for_each(|file| both.extend(file.table_rows()));
+        let (ids, mut rows): (Vec<KernelId>, Vec<Row>) = both;
+        for (id, &followed) in self.followed.iter() {
+            if let Ok(place) = ids.binary_search(id) {
+                let row = &mut rows[place];
+                (row.summary, row.is_edited) = followed;
+            }
+        }
+        (ids, rows)
+    }
+
+    pub(crate) fn builds(&self) -> Vec<Build> {
+        let mut files = BTreeMap::<_, Vec<_>>::new();
+        for file in self.files() {
+            files.entry(file.build).or_default().push(file.clone());
+        }
+        let build = |(id, files)| Build {
+            id,
+            files,
+            folder: self.folder(id).cloned(),
+        };
+        files.into_iter().map(build).collect()
+    }
+
+    pub(crate) fn has_build(&self, id: BuildId) -> bool {
+        self.files().any(|file| file.build == id)
+    }
+
+    pub(crate) fn folder(&self, id: BuildId) -> Option<&Folder> {
+        self.folders.get(&id)
+    }
+
+    pub(crate) fn folder_mut(&mut self, id: BuildId) -> Option<&mut Folder> {
+        self.folder(id)?;
+        self.folders.make_mut().get_mut(&id)
+    }
+
+    pub(crate) fn add_folder(&mut self, id: BuildId, folder: Folder) {
+        self.folders.make_mut().insert(id, folder);
     }
 
     pub(crate) fn file_mut(&mut self, id: FileId) -> Option<&mut File> {
@@ -44,12 +88,27 @@ impl Library {
     }
 
     pub(crate) fn add(&mut self, mut file: Shared<File>) {
-        let is_taken = |title: &String| self.files().any(|other| other.title == *title);
-        if is_taken(&file.title) {
-            let mut numbered = (2..).map(|number| format!("{} ({number})", file.title));
-            file.make_mut().title = numbered.find(|title| !is_taken(title)).unwrap_or_default();
+        if let Some(mut title) = self.folder(file.build).map(|it| it.title.clone()) {
+            // Its files keep their paths, by which a comparison tells namesakes apart.
+            if !self.has_build(file.build) {
+                title = self.free_title(&title);
+                self.folder_mut(file.build)
+                    .into_iter()
+                    .for_each(|it| it.title.clone_from(&title));
+            }
+        } else {
+            file.make_mut().title = self.free_title(&file.title);
         }
         self.files.make_mut().insert(file.id, file);
+    }
+
+    /// Numbered, if an open file or folder has it already.
+    fn free_title(&self, title: &str) -> String {
+        let builds = self.builds();
+        let numbered = (2..).map(|number| format!("{title} ({number})"));
+        let mut titles = [title.into()].into_iter().chain(numbered);
+        let free = titles.find(|title| builds.iter().all(|build| build.title() != title));
+        free.unwrap_or_default()
     }
 
     pub(crate) fn remove(&mut self, id: FileId) -> Option<Shared<File>> {
@@ -57,14 +116,19 @@ impl Library {
         self.files.make_mut().remove(&id)
     }
 
-    /// Gives a kernel's row the figures of this version of it.
-    pub(crate) fn follow(&mut self, id: KernelId, version: &Descriptor) {
+    /// Gives a kernel's row the figures of its document, while that differs from the file.
+    pub(crate) fn follow(&mut self, id: KernelId, document: &Document) {
         let Some(file) = self.file(id.file) else {
             return;
         };
         // A row keeps its own target, whatever its document is being read as.
-        let mut version = version.clone();
+        let mut version = Descriptor::clone(document.current());
         version.target = file.target(id).unwrap_or(version.target);
-        self.followed.make_mut().insert(id, Summary::of(&version));
+        if version != **document.original() {
+            let followed = (Summary::of(&version), document.is_edited());
+            self.followed.make_mut().insert(id, followed);
+        } else if self.followed.contains_key(&id) {
+            self.followed.make_mut().remove(&id);
+        }
     }
 }

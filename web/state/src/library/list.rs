@@ -1,158 +1,128 @@
-//! Which kernels the list shows, and in what order.
+//! The kernels of the open files as a table, which the Library view and the list beside a
+//! descriptor share.
 
-use std::collections::BTreeMap;
+use kdscope_core::library::Overview;
 
-use kdscope_core::analysis::rules;
-use kdscope_core::library::Findings;
-use kdscope_core::target::Target;
-use memchr::memmem::Finder;
-
-use super::file::{File, FileId, KernelId};
+use super::build::Build;
+use super::file::KernelId;
 use super::files::Library;
-use super::query::{FindingFilter, Query, Sort};
 use crate::shared::Shared;
+use crate::table::{Lines, Table};
+
+#[rustfmt::skip]
+const USUAL_COLUMNS: &[&str] = &[
+    "demangled", "target", "vgprs", "used_vgprs", "used_sgprs", "vgpr_spills", "lds_bytes",
+    "scratch_bytes", "code_bytes", "occupancy", "advice", "errors", "warnings",
+];
+
+/// The passes over a file, in their order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Pass {
+    Listing,
+    Metadata,
+    Code,
+}
+
+/// How the reading of the open files is going.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Activity {
+    /// The earliest pass that any file is in.
+    pub pass: Option<Pass>,
+    /// How far that pass has come.
+    pub percent: u64,
+    /// Whether anything may still come, demangled names included.
+    pub is_busy: bool,
+}
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct KernelList {
-    pub query: Query,
-    pub matching: Shared<Vec<KernelId>>,
-    pub counts: Shared<Counts>,
-    /// Every kernel in the query's order. Kept so that filtering never sorts.
-    sorted: Shared<Vec<KernelId>>,
-}
-
-/// How many kernels there are of each kind, whatever the query.
-#[derive(Debug, Default)]
-pub struct Counts {
-    pub kernels: usize,
-    /// In the order found.
-    pub targets: Vec<(Target, usize)>,
-    /// The rules that fire anywhere.
-    pub rules: Vec<(&'static str, usize)>,
+    pub table: Table,
+    /// Of the chosen target.
+    pub overview: Shared<Overview>,
+    pub builds: Shared<Vec<Build>>,
+    /// As it was when the rows were made, so that the two agree.
+    pub activity: Activity,
+    /// The kernel of each line, in order.
+    kernels: Shared<Vec<KernelId>>,
+    /// What the rows were made from.
+    source: Library,
+    /// How many names the labels know.
+    labelled: usize,
 }
 
 impl KernelList {
+    pub fn count(&self) -> usize {
+        self.kernels.len()
+    }
+
+    /// The kernel of the line at this place.
+    pub fn kernel(&self, place: usize) -> KernelId {
+        self.kernels[place]
+    }
+
+    pub fn matching(&self) -> impl ExactSizeIterator<Item = KernelId> + Clone {
+        self.table.matching.iter().map(|&place| self.kernels[place])
+    }
+
+    /// Among those that match.
     pub fn position(&self, id: KernelId) -> Option<usize> {
-        self.matching.iter().position(|&other| other == id)
+        self.matching().position(|other| other == id)
     }
 
-    /// Every kernel, those that match first.
-    pub(crate) fn kernels(&self) -> impl Iterator<Item = KernelId> {
-        self.matching.iter().chain(self.sorted.iter()).copied()
-    }
-
-    /// Follows a change in the files.
-    pub(crate) fn refresh(&mut self, library: &Library) {
-        self.counts = Shared::new(count(library));
-        self.sorted = Shared::new(sort(library, &self.query));
-        self.matching = Shared::new(filter(library, &self.query, &self.sorted));
-    }
-
-    pub(crate) fn set_query(&mut self, library: &Library, query: Query) {
-        if (query.sort, query.is_reversed) != (self.query.sort, self.query.is_reversed) {
-            self.sorted = Shared::new(sort(library, &query));
-        }
-        self.matching = Shared::new(filter(library, &query, &self.sorted));
-        self.query = query;
-    }
-}
-
-fn tally<T: PartialEq>(counts: &mut Vec<(T, usize)>, kind: T, more: usize) {
-    match counts.iter_mut().find(|(other, _)| *other == kind) {
-        Some((_, count)) => *count += more,
-        None => counts.push((kind, more)),
-    }
-}
-
-fn count(library: &Library) -> Counts {
-    let mut counts = Counts::default();
-    // Few kernels differ in their findings, so each rule is looked up once for a kind.
-    let mut kinds: Vec<(Findings, usize)> = Vec::new();
-    for file in library.files() {
-        for group in file.groups.iter().filter(|group| !group.rows.is_empty()) {
-            counts.kernels += group.rows.len();
-            if let Some(target) = group.target {
-                tally(&mut counts.targets, target, group.rows.len());
-            }
-        }
-        for (id, _, row) in file.rows() {
-            if let Some(findings) = library.summary_of(id, row).findings {
-                tally(&mut kinds, findings, 1);
-            }
+    pub(crate) fn point_at(&mut self, id: KernelId) {
+        if let Ok(place) = self.kernels.binary_search(&id) {
+            self.table.point_at(place);
         }
     }
-    for rule in rules() {
-        for (_, count) in kinds.iter().filter(|(findings, _)| findings.has(rule.id)) {
-            tally(&mut counts.rules, rule.id, *count);
-        }
-    }
-    counts
-}
 
-/// For each file, each name's place in the alphabetical order of them all.
-fn name_ranks(library: &Library) -> BTreeMap<FileId, Vec<u32>> {
-    let mut ranks = BTreeMap::new();
-    let mut names = Vec::new();
-    for file in library.files() {
-        ranks.insert(file.id, vec![0; file.names.len()]);
-        for (place, name) in file.names.iter().enumerate() {
-            names.push((
-                name.searchable().trim_start_matches("void "),
-                file.id,
-                place,
-            ));
-        }
+    /// For other files.
+    pub(crate) fn start_afresh(&mut self) {
+        let mut table = std::mem::take(self).table;
+        table.start_afresh();
+        self.table = table;
     }
-    names.sort_unstable();
-    for (rank, (_, file, place)) in (0..).zip(names) {
-        ranks.entry(file).or_default()[place] = rank;
-    }
-    ranks
-}
 
-fn sort(library: &Library, query: &Query) -> Vec<KernelId> {
-    let rows = library.files().flat_map(|file| file.rows());
-    let mut keyed: Vec<(Option<u32>, KernelId)> = match query.sort {
-        Sort::Place => return rows.map(|(id, ..)| id).collect(),
-        Sort::Name => {
-            let ranks = name_ranks(library);
-            rows.map(|(id, _, row)| (Some(ranks[&id.file][row.name as usize]), id))
-                .collect()
+    /// Follows a change in the files or in the edits, if there was one.
+    pub(crate) fn follow(&mut self, library: &Library, activity: Activity) {
+        self.activity = activity;
+        if self.source == *library {
+            return;
         }
-        Sort::Column(column) => {
-            let figure = column.figure();
-            rows.map(|(id, _, row)| (figure.number(library.summary_of(id, row)), id))
-                .collect()
-        }
-    };
-    let ascends = query.ascends();
-    // Unknown figures go last either way.
-    keyed.sort_by_key(|(key, _)| (key.is_none(), key.map(|it| if ascends { it } else { !it })));
-    keyed.into_iter().map(|(_, id)| id).collect()
-}
+        let (kernels, rows) = library.rows();
+        let has_several_files = rows.first().map(|it| &it.file) != rows.last().map(|it| &it.file);
+        self.table.usual_columns = USUAL_COLUMNS.into();
+        self.table
+            .usual_columns
+            .extend(has_several_files.then_some("file"));
+        self.table.set_lines(Lines::Kernels(Shared::new(rows)));
+        self.kernels = Shared::new(kernels);
+        self.builds = Shared::new(library.builds());
+        self.source = library.clone();
+        self.recount();
 
-fn filter(library: &Library, query: &Query, sorted: &[KernelId]) -> Vec<KernelId> {
-    let text = query.text.to_ascii_lowercase();
-    let words: Vec<Finder> = text.split_whitespace().map(Finder::new).collect();
-    if words.is_empty() && query.target.is_none() && query.findings == FindingFilter::All {
-        return sorted.to_vec();
+        // Labels need every name demangled, which must not happen here, all at once.
+        let names = library
+            .files()
+            .map(|it| it.are_names_indexed.then_some(it.names.len()));
+        if let Some(names) = names
+            .sum::<Option<usize>>()
+            .filter(|&it| it != self.labelled)
+        {
+            (self.table.labels, self.labelled) = (self.table.lines.labels(), names);
+        }
     }
-    // Each distinct name is searched once, however many targets it was built for.
-    let search = |file: &File| -> Vec<bool> {
-        let names = file.names.iter().map(|name| name.searchable().as_bytes());
-        names
-            .map(|name| words.iter().all(|word| word.find(name).is_some()))
-            .collect()
-    };
-    let files = library.files().map(|file| (file.id, (file, search(file))));
-    let files: BTreeMap<_, _> = files.collect();
-    let matches = |&id: &KernelId| {
-        let (file, has_words) = &files[&id.file];
-        file.row(id).is_some_and(|row| {
-            has_words[row.name as usize]
-                && (query.target.is_none() || query.target == file.target(id))
-                && query.findings.admits(library.summary_of(id, row).findings)
-        })
-    };
-    sorted.iter().copied().filter(matches).collect()
+
+    pub(crate) fn recount(&mut self) {
+        if let Lines::Kernels(rows) = &self.table.lines {
+            // In the order of memory, which is several times faster than that of a sort.
+            let is_chosen = |&place: &usize| {
+                self.table
+                    .query
+                    .target
+                    .is_none_or(|it| it == rows[place].target)
+            };
+            let places = Vec::from_iter((0..rows.len()).filter(is_chosen));
+            self.overview = Shared::new(Overview::of(rows, &places));
+        }
+    }
 }

@@ -1,14 +1,11 @@
-//! The open files, and the list of their kernels.
+//! The open files, and the table of their kernels.
 
+mod build;
 mod file;
 mod files;
 mod list;
-mod name;
-mod query;
 
+pub use build::{Build, BuildId, Folder};
 pub use file::{File, FileId, KernelId, Notice, Progress};
 pub use files::Library;
-pub use list::{Counts, KernelList};
-pub use name::Name;
-pub(crate) use name::shown_name;
-pub use query::{COLUMNS, Doubt, FindingFilter, ListColumn, Query, Sort};
+pub use list::{Activity, KernelList, Pass};

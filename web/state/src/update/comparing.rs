@@ -3,7 +3,7 @@
 use kdscope_core::descriptor::Descriptor;
 
 use crate::document::Origin;
-use crate::library::{FileId, KernelId};
+use crate::library::FileId;
 use crate::state::{State, Visit};
 use crate::workspace::PinnedBy;
 
@@ -22,18 +22,6 @@ impl State {
         if let Some(unedited) = self.visible().map(|document| document.unedited()) {
             let id = self.add_document(unedited, Origin::BeforeEdits);
             self.workspace.pin(id, PinnedBy::User);
-        }
-    }
-
-    pub(super) fn compare_kernels(&mut self, before: KernelId, after: KernelId) {
-        let by = self
-            .workspace
-            .pin
-            .as_ref()
-            .map_or(PinnedBy::User, |pin| pin.by);
-        if let Some(before) = self.workspace.open_kernel(before) {
-            self.workspace.pin(before, by);
-            self.show_kernel(after, Visit::New);
         }
     }
 
@@ -62,6 +50,7 @@ impl State {
 
     /// Ends a comparison that an example or a link brought, but none that the user began.
     pub(super) fn end_brought_comparison(&mut self) {
+        self.workspace.end_row_comparison();
         self.workspace.pin.take_if(|pin| pin.by == PinnedBy::Input);
     }
 }

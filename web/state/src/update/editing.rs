@@ -20,6 +20,7 @@ impl State {
             }
         }
         self.workspace.change(id, |document| document.apply(edit));
+        self.pause_for_typing();
     }
 
     /// Goes to the kernel that the log names, and gives it the logged launch.

@@ -11,7 +11,7 @@ use crate::state::State;
 impl State {
     pub(super) fn copy(&mut self, export: Export) {
         match self.view().map(|view| export.text(view, &self.site)) {
-            Some(Ok(text)) => self.emit(Effect::Copy(export, text)),
+            Some(Ok(text)) => self.emit(Effect::Copy(Some(export), text)),
             Some(Err(error)) => self.report(format!("Cannot make a link: {error}.")),
             None => {}
         }

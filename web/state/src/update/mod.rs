@@ -1,6 +1,6 @@
 //! How each action and event changes the state. Each file here calls only those listed before it:
-//! `showing`, `comparing`, `lessons`, `navigating`, `opening`, `scheduling`, `pasting`, `editing`,
-//! `texts`, `exporting`, `saving`, `replies`.
+//! `showing`, `comparing`, `lessons`, `opening`, `tables`, `pacing`, `navigating`, `scheduling`,
+//! `pasting`, `editing`, `texts`, `exporting`, `saving`, `replies`.
 
 mod comparing;
 mod editing;
@@ -8,11 +8,13 @@ mod exporting;
 mod lessons;
 mod navigating;
 mod opening;
+mod pacing;
 mod pasting;
 mod replies;
 mod saving;
 mod scheduling;
 mod showing;
+mod tables;
 mod texts;
 
 use std::mem::take;
@@ -27,6 +29,7 @@ impl State {
         match action {
             Action::Navigate(fragment, bookmark) => self.navigate(fragment, bookmark),
             Action::BackToDescriptor => self.return_to_work(),
+            Action::ShowView(view) => self.show_view(view),
             Action::ShowPanel(panel) => self.panel = panel,
             Action::ShowInstruction(offset) => self.show_instruction(offset),
             Action::SearchReference(text) => self.reference_search = text,
@@ -35,6 +38,7 @@ impl State {
 
             Action::PickFiles => self.emit(Effect::PickFiles),
             Action::OpenFiles(files) => self.open_files(files),
+            Action::ReportRefused(paths) => self.report_refused(&paths),
             Action::OpenExample(example) => self.open_example(example),
             Action::CancelReading => self.cancel_reading(),
             Action::CloseFiles => self.ask_to_close_files(),
@@ -52,14 +56,14 @@ impl State {
             Action::Select(bit) => self.selected_bit = bit,
 
             Action::ShowKernel(kernel) => self.show_kernel(kernel, Visit::New),
-            Action::StepKernel(distance) => self.step_kernel(distance),
+            Action::StepKernel(distance) => self.step(distance),
             Action::StepTarget(distance) => self.step_target(distance),
-            Action::SetQuery(query) => self.list.set_query(&self.workspace.library, query),
+            Action::Table(action) => self.act_on_table(action),
+            Action::Changes(action) => self.act_on_changes(action),
 
             Action::ToggleCompare => self.toggle_compare(),
             Action::CompareWithUnedited => self.compare_with_unedited(),
             Action::CompareWithFile(file) => self.show_counterpart(file, Visit::New),
-            Action::CompareKernels(before, after) => self.compare_kernels(before, after),
             Action::SwapSides => self.swap_sides(),
 
             Action::Copy(export) => self.copy(export),
@@ -78,8 +82,10 @@ impl State {
             Event::ExampleFetched(example, files) => self.take_example(example, files),
             Event::TextLoaded(file, text) => self.take_loaded_text(file, text),
             Event::NamesIndexed(file) => self.change_file(file, |it| it.are_names_indexed = true),
+            Event::Paused => self.end_pause(),
             Event::Answered(agrees) => self.take_answer(agrees),
-            Event::Copied(export) => self.confirm_copy(export),
+            Event::Copied(Some(export)) => self.confirm_copy(export),
+            Event::Copied(None) => self.say("Copied".into()),
             Event::PageComposed(name, page) => self.save_page(name, page),
             Event::CopyRefused(text) => self.report(format!(
                 "The browser did not allow copying. Select the text here instead:\n{text}"
@@ -90,9 +96,9 @@ impl State {
 
     /// Brings all that follows from the state up to date.
     fn finish(&mut self) -> Vec<Effect> {
-        self.file_comparison = self.file_comparison.follow(&self.workspace);
         self.follow_saved_file();
         self.schedule_jobs();
+        self.pace_tables();
         self.write_address();
         take(&mut self.effects)
     }

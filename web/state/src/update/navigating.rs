@@ -20,6 +20,9 @@ impl State {
         self.visit = Visit::New;
         match fragment.split_once('/').unwrap_or((&fragment, "")) {
             ("", _) => self.page = Page::Start,
+            ("library", _) if self.workspace.library.is_empty() => self.page = Page::Start,
+            ("library", _) => self.enter(Page::Library),
+            ("changes", _) => self.enter(Page::Changes),
             ("reference", address) => self.page = Page::Reference(address.into()),
             ("lessons", id) => match lessons().iter().position(|lesson| lesson.id == id) {
                 Some(lesson) => self.open_lesson(lesson, bookmark),
@@ -137,6 +140,8 @@ impl State {
             (Page::Start, _) => String::new(),
             (Page::Reference(address), _) if address.is_empty() => "reference".into(),
             (Page::Reference(address), _) => format!("reference/{address}"),
+            (Page::Library, _) => "library".into(),
+            (Page::Changes, _) => "changes".into(),
             (Page::Lessons, _) => "lessons".into(),
             (Page::Descriptor, Some(step)) => format!("lessons/{}", step.lesson().id),
             (Page::Descriptor | Page::Embed(_), _) => self.link.clone(),

@@ -1,10 +1,16 @@
 //! Opening and closing files.
 
+use std::collections::BTreeMap;
+
+use kdscope_core::descriptor::printable;
+
+use crate::changes::{Age, Changes};
 use crate::effect::Effect;
 use crate::examples::{Content, Example};
 use crate::handle::DiskFile;
-use crate::library::{File, FileId, Query};
+use crate::library::{BuildId, File, FileId, Folder};
 use crate::opening::{Arrival, Incoming, Question};
+use crate::route::Page;
 use crate::shared::Shared;
 use crate::state::{State, Visit};
 use crate::workspace::PinnedBy;
@@ -15,13 +21,72 @@ const CAUSES_SHOWN: usize = 4;
 
 impl State {
     pub(super) fn open_files(&mut self, files: Vec<DiskFile>) {
-        self.enqueue(files, |_| Arrival::Join);
+        let is_empty = |&age: &Age| self.changes.sides[age as usize].is_none();
+        let empty = Vec::from_iter(Age::BOTH.into_iter().filter(is_empty));
+        match self.page == Page::Changes && !empty.is_empty() {
+            true => self.open_sides(files, empty),
+            false => self.enqueue(files, |_| Arrival::Join),
+        }
+    }
+
+    pub(super) fn report_refused(&mut self, paths: &[String]) {
+        let shown = Vec::from_iter(paths.iter().take(CAUSES_SHOWN).map(|it| printable(it)));
+        let more = if paths.len() > shown.len() {
+            " and more"
+        } else {
+            ""
+        };
+        self.report(format!(
+            "The browser could not read {}{more}.",
+            shown.join(", ")
+        ));
+    }
+
+    /// Each file or folder becomes the next of these sides.
+    pub(super) fn open_sides(&mut self, files: Vec<DiskFile>, ages: Vec<Age>) {
+        let files = self.take_in(files);
+        let mut builds = Vec::from_iter(files.iter().map(|file| file.build));
+        builds.dedup();
+        for (age, build) in ages.into_iter().zip(builds) {
+            self.changes.choose(age, build);
+        }
+        let arrival = Arrival::Side;
+        self.incoming
+            .extend(files.into_iter().map(|file| Incoming { file, arrival }));
+    }
+
+    /// The files of one folder become one build.
+    fn take_in(&mut self, disks: Vec<DiskFile>) -> Vec<Shared<File>> {
+        let mut folders = BTreeMap::<String, (BuildId, usize)>::new();
+        let take_in = |disk: DiskFile| {
+            let folder = disk
+                .folder
+                .split_once('/')
+                .map(|(top, _)| printable(top).into());
+            let mut file = File::new(FileId(self.next_id()), Some(disk));
+            if let Some(folder) = folder {
+                let (build, files) = folders.entry(folder).or_insert((file.build, 0));
+                (file.build, *files) = (*build, *files + 1);
+            }
+            self.problem = None;
+            Shared::new(file)
+        };
+        let taken = disks.into_iter().map(take_in).collect();
+        for (title, (build, files)) in folders {
+            let folder = Folder {
+                title,
+                files,
+                ..Folder::default()
+            };
+            self.workspace.library.add_folder(build, folder);
+        }
+        taken
     }
 
     pub(super) fn take_example(&mut self, example: &Example, files: Result<Vec<DiskFile>, &str>) {
         match (files, &example.content) {
             (Ok(files), Content::Pair(_)) => self.enqueue(files, Arrival::CompareWith),
-            (Ok(files), _) => self.open_files(files),
+            (Ok(files), _) => self.enqueue(files, |_| Arrival::Accompany),
             (Err(name), _) => self.report(format!(
                 "The example {name} could not be fetched from this site."
             )),
@@ -36,12 +101,10 @@ impl State {
             Some(_) => Arrival::Show,
         };
         let mut first = None;
-        for disk in files {
-            let file = Shared::new(File::new(FileId(self.next_id()), Some(disk)));
+        for file in self.take_in(files) {
             let arrival = first.map_or(lead, follow);
             first.get_or_insert(file.id);
             self.incoming.push_back(Incoming { file, arrival });
-            self.problem = None;
         }
     }
 
@@ -55,7 +118,7 @@ impl State {
         let was_listing = file.is_listing();
         change(file);
         let is_newly_listed = was_listing && !file.is_listing();
-        if is_newly_listed {
+        if is_newly_listed && !file.names.is_empty() {
             self.effects
                 .push(Effect::IndexNames(id, file.names.clone()));
         }
@@ -70,7 +133,8 @@ impl State {
     pub(super) fn admit_files(&mut self) {
         while let Some(incoming) = self.incoming.front().filter(|_| self.question.is_none()) {
             let file = &incoming.file;
-            let has_kernels = file.kernels().next().is_some();
+            // Whether a second kernel follows decides which view a file opens in.
+            let has_kernels = file.kernels().nth(file.is_listing().into()).is_some();
             let closed = self.closed_by(incoming);
             let drops_edits = self
                 .workspace
@@ -86,14 +150,15 @@ impl State {
                 (true, true) => self.ask(Question::Admit(file.id)),
             }
         }
-        self.list.refresh(&self.workspace.library);
     }
 
     /// The open files that give way to an incoming one.
     fn closed_by(&self, incoming: &Incoming) -> Vec<FileId> {
         let open = self.workspace.library.files().map(|file| file.id);
+        let pin = self.workspace.pin.as_ref();
+        let is_comparing = pin.is_some_and(|it| it.by != PinnedBy::Row || it.covered.is_some());
         match incoming.arrival {
-            Arrival::Replace if self.workspace.pin.is_none() => open.collect(),
+            Arrival::Replace if !is_comparing => open.collect(),
             Arrival::Succeed(kernel) => vec![kernel.file],
             _ => Vec::new(),
         }
@@ -110,15 +175,19 @@ impl State {
             return;
         };
         match arrival {
-            Arrival::Join => {}
+            Arrival::Join | Arrival::Accompany | Arrival::Side => return,
             Arrival::Replace | Arrival::Show => {
-                self.list.query = Query::default();
+                self.workspace.end_row_comparison();
+                self.list.start_afresh();
                 if !file.reading.as_ref().is_some_and(|it| it.is_typed) {
                     self.paste_box.hide();
                 }
                 self.show_kernel(first, Visit::New);
                 if !file.is_listing() {
                     self.find_counterpart(id);
+                }
+                if self.opens_in_library(&file) {
+                    self.go_to(Page::Library);
                 }
             }
             Arrival::CompareWith(other) => {
@@ -135,6 +204,24 @@ impl State {
                 self.show_kernel(nearest.unwrap_or(first), Visit::Same);
             }
         }
+        self.follow_files();
+    }
+
+    /// A paste that has bytes is about those, and so is a file that is opened to be compared with a
+    /// descriptor.
+    fn opens_in_library(&self, file: &File) -> bool {
+        let has_company = self
+            .incoming
+            .front()
+            .is_some_and(|it| it.arrival == Arrival::Join);
+        let is_of_folder = self.workspace.library.folder(file.build).is_some();
+        let are_several = file.kernel_count() > 1 || has_company || is_of_folder;
+        let is_of_counts = self
+            .visible()
+            .is_some_and(|it| it.current().is_counts_only());
+        let is_typed = file.reading.as_ref().is_some_and(|it| it.is_typed);
+        let is_table = file.disk.is_some() || (is_of_counts && !is_typed);
+        are_several && is_table && self.workspace.pin.is_none()
     }
 
     /// Moves on from a new file's first kernel to the pinned one's namesake, unless the user has
@@ -160,6 +247,9 @@ impl State {
         {
             next.arrival = arrival;
         }
+        if self.workspace.library.folder(file.build).is_some() {
+            return self.pass_over(&file);
+        }
         let causes = file.notices.iter().take(CAUSES_SHOWN);
         let mut lines: Vec<String> = self.problem.iter().map(|it| it.to_string()).collect();
         lines.extend(causes.map(|notice| format!("{}: {}", file.title, notice.text)));
@@ -167,6 +257,32 @@ impl State {
             lines.push(format!("and {more} more entries without descriptors"));
         }
         self.problem = (!lines.is_empty()).then(|| lines.join("\n").into());
+    }
+
+    /// Counts a folder's file that has no kernels, and says so if the whole folder has none.
+    fn pass_over(&mut self, file: &File) {
+        let library = &mut self.workspace.library;
+        let is_last = self
+            .incoming
+            .front()
+            .is_none_or(|next| next.file.build != file.build);
+        let is_barren = is_last && !library.has_build(file.build);
+        let Some(folder) = library.folder_mut(file.build) else {
+            return;
+        };
+        let damage = file.notices.iter().filter(|notice| notice.is_damage);
+        folder
+            .damage
+            .extend(damage.map(|notice| format!("{}: {}", file.title, notice.text)));
+        folder.without_gpu_code += usize::from(!file.is_damaged());
+        if is_barren {
+            let mut lines = vec![format!(
+                "{}: no file in this folder has a kernel.",
+                folder.title
+            )];
+            lines.extend(folder.damage.iter().take(CAUSES_SHOWN).cloned());
+            self.report(lines.join("\n"));
+        }
     }
 
     pub(super) fn ask_to_close_files(&mut self) {
@@ -182,8 +298,9 @@ impl State {
     fn close_files(&mut self) {
         let open: Vec<_> = self.workspace.library.files().map(|it| it.id).collect();
         open.into_iter().for_each(|file| self.workspace.close(file));
-        self.list.query = Query::default();
-        self.list.refresh(&self.workspace.library);
+        self.list.start_afresh();
+        self.follow_files();
+        self.changes = Changes::default();
     }
 
     fn ask(&mut self, question: Question) {

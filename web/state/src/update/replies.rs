@@ -5,7 +5,7 @@ use kdscope_protocol::Reply;
 use crate::code::Instructions;
 use crate::handle::Handle;
 use crate::jobs::{JobId, Purpose, Task, TextRequest};
-use crate::library::{FileId, Progress};
+use crate::library::{File, FileId, Progress};
 use crate::shared::Shared;
 use crate::state::State;
 
@@ -21,7 +21,7 @@ impl State {
             (Task::Save { name, edits }, _, Some(blob)) => self.save(name, blob, edits),
             (Task::Save { .. }, reply, None) => self.take_saving_news(reply),
             (task, Reply::Failed(cause), _) => self.take_failure(task, cause),
-            (Task::List(file), reply, _) => self.take_listing(file, reply),
+            (Task::List(file) | Task::ReadCode(file), reply, _) => self.take_listing(file, reply),
             (Task::Details(kernel), Reply::Kernel(full), _) => {
                 self.workspace.add_details(kernel, Some(&full));
             }
@@ -48,11 +48,13 @@ impl State {
                 objects.into_iter().for_each(|it| file.add_checks(it));
                 file.add_notices(notices);
             }),
-            Reply::Done => self.change_file(id, |file| {
-                if file.progress != Progress::ReadingText {
-                    file.progress = Progress::Done;
+            Reply::CodeRead(objects, notices) => self.change_file(id, |file| {
+                for (object, summaries) in objects {
+                    file.add_findings(object, summaries);
                 }
+                file.add_notices(notices);
             }),
+            Reply::Done => self.change_file(id, File::finish_pass),
             _ => {}
         }
     }
@@ -60,6 +62,7 @@ impl State {
     fn take_failure(&mut self, task: Task, cause: String) {
         match task {
             Task::List(id)
+            | Task::ReadCode(id)
             | Task::ReadText(TextRequest {
                 purpose: Purpose::File(id),
                 ..

@@ -1,5 +1,7 @@
 //! Starting the jobs that the state calls for, and ending those that it does not.
 
+use std::mem::take;
+
 use kdscope_protocol::{Checksums, Job};
 
 use crate::code::Instructions;
@@ -41,7 +43,11 @@ impl State {
     }
 
     pub(super) fn cancel_reading(&mut self) {
-        self.incoming.clear();
+        for incoming in take(&mut self.incoming) {
+            if let Some(folder) = self.workspace.library.folder_mut(incoming.file.build) {
+                folder.unread += 1;
+            }
+        }
         self.jobs.texts.clear();
         self.end_jobs(|_, _, task| matches!(task, Task::ReadText(_)));
         let reading = self.workspace.library.files().filter(|it| it.is_reading());
@@ -70,7 +76,7 @@ impl State {
         let file = |id: FileId| self.files().find(|file| file.id == id);
         match task {
             // A text file's job ends by itself, and its worker is kept.
-            Task::List(id) => file(*id).is_some_and(|file| file.is_reading()),
+            Task::List(id) | Task::ReadCode(id) => file(*id).is_some_and(|file| file.is_reading()),
             Task::Checksum(id) => file(*id).is_some(),
             Task::Details(kernel) | Task::Instructions(kernel) => file(kernel.file).is_some(),
             Task::ReadText(request) => match request.purpose {
@@ -81,19 +87,30 @@ impl State {
         }
     }
 
+    /// Code takes far longer than the rest, so it waits until no file needs listing.
     fn next_listing(&self) -> Option<Plan> {
-        if self.jobs.count(|task| matches!(task, Task::List(_))) >= FILES_AT_ONCE {
-            return None;
-        }
-        let has_job = |id| {
-            self.jobs
-                .count(|it| matches!(it, Task::List(own) if *own == id))
-                > 0
+        let file_of = |task: &Task| match *task {
+            Task::List(id) | Task::ReadCode(id) => Some(id),
+            _ => None,
         };
-        let file = self
+        let busy = Vec::from_iter(self.jobs.running.values().filter_map(file_of));
+        let mut free = self.files().filter(|file| !busy.contains(&file.id));
+        if let Some(file) = free.find(|file| needs_listing(file)) {
+            let has_room = self.jobs.count(|task| matches!(task, Task::List(_))) < FILES_AT_ONCE;
+            return has_room.then_some((Task::List(file.id), Job::List, input_of(file)?));
+        }
+        let mut free = self
+            .workspace
+            .library
             .files()
-            .find(|it| needs_listing(it) && !has_job(it.id))?;
-        Some((Task::List(file.id), Job::List, input_of(file)?))
+            .filter(|it| !busy.contains(&it.id));
+        let file = free.find(|it| matches!(it.progress, Progress::ReadingCode(_)));
+        let file = file.filter(|_| busy.len() < FILES_AT_ONCE)?;
+        Some((
+            Task::ReadCode(file.id),
+            Job::ReadCode(file.objects()),
+            input_of(file)?,
+        ))
     }
 
     /// One at a time: holding an arrow key down must not start a worker for every row passed.
@@ -165,7 +182,7 @@ impl State {
                 .as_ref()
                 .is_some_and(|disk| !Checksums::ends_cover(disk.size))
                 && !self.jobs.checksummed.contains(&file.id)
-                && (file.progress == Progress::Done
+                && (matches!(file.progress, Progress::ReadingCode(_) | Progress::Done)
                     || self.workspace.unsaved_files().any(|id| id == file.id))
         };
         let file = self.workspace.library.files().find(|file| is_due(file))?;

@@ -80,16 +80,25 @@ impl State {
         self.point_at(field.as_deref());
     }
 
+    /// Brings the rows up to date with the files and the edits.
+    pub(super) fn follow_files(&mut self) {
+        let activity = self.activity();
+        self.list.follow(&self.workspace.library, activity);
+    }
+
     pub(super) fn step_kernel(&mut self, distance: isize) {
         let from = self.visible_kernel();
         let position = from.and_then(|kernel| self.list.position(kernel));
         let position = position.map_or(0, |position| position.saturating_add_signed(distance));
-        let matching = &self.list.matching;
+        let matching = &self.list.table.matching;
         if let Some(&to) = matching.get(position).or(matching.last())
             && self.page.takes_input()
         {
             // Steps within the list share a history entry.
-            self.show_kernel(to, from.map_or(Visit::New, |_| Visit::Same));
+            self.show_kernel(
+                self.list.kernel(to),
+                from.map_or(Visit::New, |_| Visit::Same),
+            );
         }
     }
 

@@ -7,7 +7,7 @@ use kdscope_core::descriptor::Descriptor;
 use kdscope_protocol::Reply;
 use kdscope_state::{
     Action, Address, DiskFile, Document, EXAMPLES, Edit, Effect, Event, Example, Handle, Input,
-    JobId, State,
+    JobId, State, View,
 };
 
 use crate::worker;
@@ -18,9 +18,12 @@ pub const WORDS: &str = "gfx900 rsrc1=0x00af0040";
 /// Its SGPR field is 2.
 pub const OTHER_WORDS: &str = "gfx900 rsrc1=0x00af0080";
 
+/// A name with slashes is a path in a folder.
 pub fn file(name: &str, bytes: Vec<u8>) -> DiskFile {
+    let start = name.rfind('/').map_or(0, |slash| slash + 1);
     DiskFile {
-        name: name.into(),
+        name: name[start..].into(),
+        folder: name[..start].into(),
         size: bytes.len() as u64,
         handle: Handle::new(bytes),
     }
@@ -153,6 +156,12 @@ impl Browser {
         self.act(Action::OpenFiles(vec![fixture(name)]));
     }
 
+    /// Opens a file of several kernels, and goes on to the first.
+    pub fn open_first_of(&mut self, name: &str) {
+        self.open(name);
+        self.act(Action::ShowView(View::Descriptor));
+    }
+
     /// Types over a field's raw value, key by key, and stays in its input.
     pub fn type_in(&mut self, field: &str, text: &str) {
         let input = Input::Raw(self.descriptor().slot(field).unwrap());
@@ -216,9 +225,10 @@ impl Browser {
                     self.later(Event::TextLoaded(file, Ok(text.into())));
                 }
                 Effect::IndexNames(file, names) => {
-                    names.iter().for_each(|name| name.index());
+                    names.iter().for_each(|name| name.prepare());
                     self.later(Event::NamesIndexed(file));
                 }
+                Effect::Pause => self.later(Event::Paused),
                 Effect::PushAddress(address) => self.push(address),
                 Effect::ReplaceAddress(address) => self.history[self.position] = address,
                 Effect::Download(name, _) => self.downloads.push(name),

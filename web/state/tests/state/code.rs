@@ -12,7 +12,7 @@ fn texts(browser: &Browser) -> Vec<String> {
 #[test]
 fn instructions_are_fetched_for_the_code_panel_and_follow_the_kernel() {
     let mut browser = Browser::new();
-    browser.open("faults.co");
+    browser.open_first_of("faults.co");
     assert_eq!(browser.state.code().instructions, Instructions::Awaited);
     browser.act(Action::ShowInstruction(8));
     assert_eq!(browser.state.panel, Panel::Code);
@@ -26,7 +26,7 @@ fn instructions_are_fetched_for_the_code_panel_and_follow_the_kernel() {
 #[test]
 fn a_link_has_the_summary_but_no_instructions() {
     let mut browser = Browser::new();
-    browser.open("faults.co");
+    browser.open_first_of("faults.co");
     let recipient = browser.reloaded();
     assert_eq!(recipient.descriptor().code(), browser.descriptor().code());
     assert!(recipient.descriptor().code().is_ok());

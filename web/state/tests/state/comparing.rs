@@ -1,7 +1,7 @@
 use std::rc::Rc;
 
 use kdscope_core::binary;
-use kdscope_state::{Action, Edit, FileComparison};
+use kdscope_state::{Action, Edit, View};
 
 use crate::browser::{Browser, OTHER_WORDS, SGPRS, WORDS, bytes_of, example, file};
 
@@ -97,8 +97,7 @@ fn a_broken_entry_offset_is_a_change_between_files() {
     browser.open("k.co");
     browser.act(Action::ToggleCompare);
     browser.act(Action::OpenFiles(vec![file("broken.co", broken)]));
-    let FileComparison::Ready(changes) = &browser.state.file_comparison else {
-        panic!("both files are read");
-    };
-    assert_eq!((changes.changed.len(), changes.unchanged), (1, 0));
+    browser.act(Action::ShowView(View::Changes));
+    let comparison = browser.state.changes.comparison().unwrap();
+    assert_eq!((comparison.changes.len(), comparison.headline.same), (1, 0));
 }

@@ -1,4 +1,5 @@
-use kdscope_state::{Action, COLUMNS, Edit, Input};
+use kdscope_core::library::COLUMNS;
+use kdscope_state::{Action, Edit, Input};
 
 use crate::browser::{Browser, SGPRS, WORDS, fixture};
 
@@ -63,7 +64,9 @@ fn revert_keeps_the_chosen_processor_and_can_be_undone() {
 fn metadata_that_arrives_late_survives_undo() {
     let mut browser = Browser::new();
     browser.start(Action::OpenFiles(vec![fixture("xnack-bad.o")]));
-    browser.deliver(0);
+    while browser.state.visible().is_none() {
+        browser.deliver(0);
+    }
     assert!(browser.document().awaits_details());
     browser.type_in(SGPRS, "7");
     browser.settle();
@@ -79,7 +82,7 @@ fn a_row_follows_its_edits_and_their_undoing() {
     let figures = |browser: &Browser| {
         let kernel = browser.state.visible_kernel().unwrap();
         let summary = browser.state.workspace.library.summary(kernel).unwrap();
-        Vec::from_iter(COLUMNS.iter().map(|column| column.figure().number(summary)))
+        Vec::from_iter(COLUMNS.iter().map(|column| column.number(summary)))
     };
     let before = figures(&browser);
     browser.type_in("group_segment_fixed_size", "4096");

@@ -1,9 +1,12 @@
 //! The state, driven as a user and a browser drive it.
 
 mod browser;
+mod changes;
 mod code;
 mod comparing;
 mod editing;
+mod folders;
+mod library;
 mod navigating;
 mod opening;
 mod random;

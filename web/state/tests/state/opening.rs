@@ -1,5 +1,5 @@
 use kdscope_core::descriptor::demangle;
-use kdscope_state::{Action, COLUMNS, Extent, FindingFilter, Query, SaveAction, Sort};
+use kdscope_state::{Action, Extent, SaveAction};
 
 use crate::browser::{Browser, SGPRS, example, file, fixture, truncated};
 
@@ -117,61 +117,6 @@ fn a_file_that_holds_a_bare_number_goes_to_the_paste_box() {
 }
 
 #[test]
-fn the_list_is_filtered_and_sorted_worst_first() {
-    let mut browser = Browser::new();
-    browser.act(Action::OpenFiles(
-        ["library.so", "xnack-bad.o"].map(fixture).into(),
-    ));
-    let mut ask = |query| {
-        browser.act(Action::SetQuery(query));
-        let library = &browser.state.workspace.library;
-        let summaries = browser
-            .state
-            .list
-            .matching
-            .iter()
-            .map(|&id| library.summary(id));
-        Vec::from_iter(summaries.flatten().copied())
-    };
-    let text = "AXPY<float".into();
-    assert_eq!(
-        ask(Query {
-            text,
-            ..Query::default()
-        })
-        .len(),
-        3
-    );
-    let findings = FindingFilter::Rule("xnack-sgpr-margin");
-    assert_eq!(
-        ask(Query {
-            findings,
-            ..Query::default()
-        })
-        .len(),
-        1
-    );
-    for column in COLUMNS {
-        let query = Query::default().sorted_by(Sort::Column(column));
-        let mut figures: Vec<_> = ask(query)
-            .iter()
-            .map(|it| column.figure().number(it))
-            .collect();
-        assert_eq!(figures.len(), 19);
-        // Unknown figures come last.
-        figures.truncate(figures.iter().flatten().count());
-        if column.figure().id != "occupancy" {
-            figures.reverse();
-        }
-        assert!(
-            figures.is_sorted() && figures[0].is_some(),
-            "{}",
-            column.heading
-        );
-    }
-}
-
-#[test]
 fn a_kernel_that_only_the_metadata_has_is_reported_once() {
     let mut browser = Browser::new();
     browser.open("missing.o");
@@ -185,7 +130,7 @@ fn a_kernel_that_only_the_metadata_has_is_reported_once() {
 #[test]
 fn kernels_of_one_name_keep_their_own_edits() {
     let mut browser = Browser::new();
-    browser.open("same-name.co");
+    browser.open_first_of("same-name.co");
     let name = browser.descriptor().facts.name.clone();
     browser.type_in(SGPRS, "7");
     browser.act(Action::StepKernel(1));
@@ -198,13 +143,12 @@ fn kernels_of_one_name_keep_their_own_edits() {
 #[test]
 fn a_log_leads_to_its_kernel_by_either_name() {
     let mut browser = Browser::new();
-    browser.open("library.so");
+    browser.open_first_of("library.so");
     browser.act(Action::StepKernel(1));
     let symbol = browser.descriptor().facts.name.clone();
     assert_ne!(demangle(&symbol), symbol);
     for name in [symbol.clone(), demangle(&symbol).to_string()] {
         browser.open("library.so");
-        assert_ne!(browser.descriptor().facts.name, symbol);
         browser.paste(&format!(
             "Kernel Name: {name}\ngrid=[64, 1, 1], workgroup=[64, 1, 1]"
         ));

@@ -3,17 +3,18 @@
 use std::rc::Rc;
 
 use fastrand::Rng;
+use kdscope_core::library::COLUMNS;
 use kdscope_core::link;
 use kdscope_core::teach::lessons;
 use kdscope_core::text::ByteOrder;
 use kdscope_state::{
-    Action, COLUMNS, Document, DocumentId, EXAMPLES, Edit, Extent, Input, LessonAction, Origin,
-    Page, PinnedBy, Query, SaveAction, Sort, State,
+    Action, Age, ChangesAction, DiskFile, Document, DocumentId, EXAMPLES, Edit, Extent, Input,
+    LessonAction, Origin, Page, Pin, PinnedBy, Query, SaveAction, State, TableAction, View,
 };
 
-use crate::browser::{Browser, OTHER_WORDS, WORDS, file, fixture, truncated};
+use crate::browser::{Browser, OTHER_WORDS, WORDS, bytes_of, file, fixture, truncated};
 
-const SEQUENCES: u64 = 80;
+const SEQUENCES: u64 = 100;
 const STEPS: usize = 120;
 
 const BLOCKS: &str = ".amdhsa_kernel a\n.amdhsa_next_free_vgpr 8\n.amdhsa_next_free_sgpr 8\n\
@@ -72,9 +73,52 @@ fn any_edit(rng: &mut Rng, document: &Document) -> Edit {
     }
 }
 
+fn any_folder(rng: &mut Rng) -> Vec<DiskFile> {
+    let names = ["empty.o", "plain.hipfb", "xnack-bad.o", "rodata.txt"].into_iter();
+    let names = names.filter(|_| rng.bool());
+    names
+        .map(|name| file(&format!("build/{name}"), bytes_of(name)))
+        .collect()
+}
+
+fn any_table_action(rng: &mut Rng, state: &State) -> TableAction {
+    match rng.u8(..6) {
+        0 => TableAction::Ask(Query {
+            text: pick(rng, &["", "a", "vgprs>", "is=edited"]).into(),
+            is_grouped: rng.bool(),
+            ..state
+                .list
+                .table
+                .query
+                .sorted_by(&COLUMNS[rng.usize(..COLUMNS.len())])
+        }),
+        1 => TableAction::Unfold(rng.bool()),
+        _ => TableAction::Open(rng.usize(..2)),
+    }
+}
+
+fn any_changes_action(rng: &mut Rng, state: &State) -> ChangesAction {
+    let (age, builds) = (pick(rng, &Age::BOTH), &state.list.builds);
+    match rng.u8(..6) {
+        0 if !builds.is_empty() => ChangesAction::Choose(age, pick(rng, builds).id),
+        1 => ChangesAction::Swap,
+        2 => ChangesAction::Open(age, any_folder(rng)),
+        _ => ChangesAction::Open(
+            age,
+            vec![fixture(["xnack-good.o", "xnack-bad.o"][age as usize])],
+        ),
+    }
+}
+
 fn any_action(rng: &mut Rng, state: &State) -> Action {
-    let kernels = &state.list.matching;
-    match (rng.u8(..24), state.visible()) {
+    let kernels = &Vec::from_iter(state.list.matching());
+    match (rng.u8(..30), state.visible()) {
+        (0..5, None) if state.page.shows_table() => any_table_action(rng, state).into(),
+        (5..8, None) if state.page == Page::Changes => any_changes_action(rng, state).into(),
+        (24..28, _) => {
+            Action::ShowView(pick(rng, &[View::Library, View::Descriptor, View::Changes]))
+        }
+        (28, _) => Action::OpenFiles(any_folder(rng)),
         (0..8, Some(document)) => Action::Edit(any_edit(rng, document)),
         (8, Some(document)) => Action::OpenSample(Rc::new(document.unedited()), None),
         (9..11, _) => {
@@ -90,13 +134,7 @@ fn any_action(rng: &mut Rng, state: &State) -> Action {
         (12..14, _) => Action::Paste(pick(rng, &TEXTS).into()),
         (14, _) => Action::TypeText(pick(rng, &TEXTS).into()),
         (15, _) if !kernels.is_empty() => Action::ShowKernel(pick(rng, kernels)),
-        (16, _) if !kernels.is_empty() => {
-            Action::CompareKernels(pick(rng, kernels), pick(rng, kernels))
-        }
-        (17, _) => Action::SetQuery(Query {
-            text: pick(rng, &["", "a"]).into(),
-            ..state.list.query.sorted_by(Sort::Column(&COLUMNS[0]))
-        }),
+        (16..18, _) => any_table_action(rng, state).into(),
         (18..20, _) => pick(rng, &[Action::ToggleCompare, Action::SwapSides]),
         _ => pick(
             rng,
@@ -132,7 +170,21 @@ fn any_step(rng: &mut Rng, browser: &Browser) -> Step {
         28..30 => {
             let visited = pick(rng, &browser.history).fragment;
             let lesson = format!("lessons/{}", lessons()[0].id);
-            Step::FollowLink(pick(rng, &["", "reference", "v1/x", &lesson, &visited]).into())
+            Step::FollowLink(
+                pick(
+                    rng,
+                    &[
+                        "",
+                        "library",
+                        "changes",
+                        "reference",
+                        "v1/x",
+                        &lesson,
+                        &visited,
+                    ],
+                )
+                .into(),
+            )
         }
         _ => Step::Act(any_action(rng, &browser.state)),
     }
@@ -208,25 +260,26 @@ fn check_files_close_with_consent(before: &State, step: &Step, after: &State) {
     }
 }
 
+/// The pin, other than one that a row of the Changes view has put over it.
+fn own_pin(state: &State) -> Option<&Pin> {
+    let pin = state.workspace.pin.as_ref()?;
+    match pin.by {
+        PinnedBy::Row => pin.covered.as_deref(),
+        _ => Some(pin),
+    }
+}
+
 /// The user's pin ends by their word alone, and moves only for another comparison.
 fn check_pin_stays(before: &State, step: &Step, after: &State) {
-    let Some(old) = before
-        .workspace
-        .pin
-        .as_ref()
-        .filter(|it| it.by == PinnedBy::User)
-    else {
+    let Some(old) = own_pin(before).filter(|it| it.by == PinnedBy::User) else {
         return;
     };
-    let Some(new) = &after.workspace.pin else {
+    let Some(new) = own_pin(after) else {
         return assert!(matches!(step, Step::Act(Action::ToggleCompare)));
     };
     let may_move = matches!(
         step,
-        Step::Go(_)
-            | Step::Act(
-                Action::SwapSides | Action::CompareWithUnedited | Action::CompareKernels(..)
-            )
+        Step::Go(_) | Step::Act(Action::SwapSides | Action::CompareWithUnedited)
     );
     assert!(new.document == old.document || may_move || new.by == PinnedBy::Input);
 }
@@ -246,18 +299,24 @@ fn check_consistency(browser: &Browser) {
             workspace.kernel(id).is_some()
         );
     }
+    if state.page == Page::Library {
+        assert!(!workspace.library.is_empty());
+    }
+    if state.page.shows_table() {
+        assert!(workspace.pin.iter().all(|pin| pin.by != PinnedBy::Row));
+    }
     let listed: usize = workspace
         .library
         .files()
         .map(|it| it.kernels().count())
         .sum();
-    assert_eq!(state.list.counts.kernels, listed);
+    // The rows lag only behind many files, and never have a kernel that is gone.
+    assert!(state.list.count() == listed || state.is_paused());
     assert!(
         state
             .list
-            .matching
-            .iter()
-            .all(|&id| workspace.library.summary(id).is_some())
+            .matching()
+            .all(|id| workspace.library.summary(id).is_some())
     );
 
     let fragment = &browser.address().fragment;
@@ -271,6 +330,8 @@ fn check_consistency(browser: &Browser) {
             assert_eq!(linked.compared.is_some(), workspace.sides().is_some());
         }
         (Page::Start, _) => assert!(link::decode(fragment).is_err()),
+        (Page::Library, _) => assert_eq!(fragment, "library"),
+        (Page::Changes, _) => assert_eq!(fragment, "changes"),
         _ => assert!(fragment.starts_with("reference") || fragment.starts_with("lessons")),
     }
 }
@@ -295,10 +356,13 @@ fn check_it_comes_to_rest(mut browser: Browser) {
 
 #[test]
 fn no_sequence_of_actions_loses_work() {
-    let (mut questions, mut departures) = (0, 0);
+    let (mut questions, mut departures, mut covered_pins) = (0, 0, 0);
     for seed in 0..SEQUENCES {
         println!("seed {seed}");
         let (mut rng, mut browser) = (Rng::with_seed(seed), Browser::new());
+        if seed % 4 == 0 {
+            browser.pin_an_edit_and_compare_builds();
+        }
         for _ in 0..STEPS {
             let (before, step) = (browser.state.clone(), any_step(&mut rng, &browser));
             println!("  {:.100}", format!("{step:?}"));
@@ -312,12 +376,13 @@ fn no_sequence_of_actions_loses_work() {
 
             let has_left = before.workspace.shown_id() != after.workspace.shown_id();
             departures += u32::from(has_left && before.visible().is_some_and(|it| it.holds_work()));
+            covered_pins += u32::from(after.workspace.pin.iter().any(|it| it.covered.is_some()));
             questions += u32::from(browser.is_asking);
         }
         check_it_comes_to_rest(browser);
     }
     assert!(
-        questions > 10 && departures > 100,
-        "{questions} and {departures} are too few to tell"
+        questions > 10 && departures > 100 && covered_pins > 0,
+        "{questions}, {departures} and {covered_pins} are too few to tell"
     );
 }

@@ -11,7 +11,7 @@ const LDS: &str = "group_segment_fixed_size";
 
 fn reviewing(file: &str, lds: &str) -> Browser {
     let mut browser = Browser::new();
-    browser.open(file);
+    browser.open_first_of(file);
     browser.act(Action::StepKernel(0));
     browser.type_in(LDS, lds);
     browser.act(SaveAction::Open(Extent::File));
@@ -92,7 +92,7 @@ fn a_bundle_that_does_not_fit_offers_the_code_object_and_counts_what_that_leaves
 #[test]
 fn what_has_no_edits_is_saved_at_once_under_its_kernel_and_target() {
     let mut browser = Browser::new();
-    browser.open("plain.hipfb");
+    browser.open_first_of("plain.hipfb");
     browser.act(Action::StepKernel(0));
     browser.act(SaveAction::Open(Extent::CodeObject));
     browser.act(Action::StepKernel(1));
@@ -110,7 +110,7 @@ fn a_copied_link_that_others_cannot_open_says_so() {
         ("file:///kdscope.html", true),
     ] {
         let mut state = State::new(site.into(), 1);
-        _ = state.notify(Event::Copied(Export::Link));
+        _ = state.notify(Event::Copied(Some(Export::Link)));
         assert_eq!(state.toast.unwrap().contains("any copy of kdscope"), warns);
     }
 }

@@ -1,9 +1,9 @@
 //! Answers jobs as the worker does, from files in memory.
 
-use kdscope_core::binary::{self, Detail, Item, Scan};
+use kdscope_core::binary::{self, CodeObject, Detail, Item, Scan};
 use kdscope_core::library::Summary;
 use kdscope_core::text;
-use kdscope_protocol::{Batch, Checked, Job, Object, Reply, Row, Save, Stage};
+use kdscope_protocol::{Batch, Checked, Job, Object, Reply, Row, Save, Stage, check_code};
 use kdscope_state::JobInput;
 
 pub fn replies(job: Job, input: &JobInput) -> Vec<Reply> {
@@ -15,6 +15,11 @@ pub fn replies(job: Job, input: &JobInput) -> Vec<Reply> {
     let mut replies = match job {
         Job::List if !bytes.is_empty() && !binary::is_binary(bytes) => vec![Reply::IsText],
         Job::List => list(bytes),
+        Job::ReadCode(_) => {
+            let scan = Scan::new(bytes.len() as u64, Detail::Full).with_code();
+            let read = objects(scan, bytes).map(|(number, it)| vec![(number, check_code(it))]);
+            read.map(|it| Reply::CodeRead(it, Vec::new())).collect()
+        }
         Job::Kernel(kernel) => {
             let objects = binary::read(bytes).objects;
             let found = objects.iter().find_map(|object| kernel.find(object).ok());
@@ -53,6 +58,14 @@ fn saved(save: Save, file: &[u8]) -> Vec<Reply> {
     }
 }
 
+fn objects(scan: Scan, file: &[u8]) -> impl Iterator<Item = (usize, CodeObject)> {
+    let object = |item| match item {
+        Item::Object(object) => Some(object),
+        Item::Notice(_) => None,
+    };
+    scan.over(file).filter_map(object).enumerate()
+}
+
 /// A batch for each code object, so that the user can act between them.
 fn list(file: &[u8]) -> Vec<Reply> {
     let (mut replies, mut names) = (Vec::new(), Vec::new());
@@ -80,7 +93,7 @@ fn list(file: &[u8]) -> Vec<Reply> {
         }
         replies.push(Reply::Rows(batch));
     }
-    let objects = binary::read(file).objects.into_iter().enumerate();
+    let objects = objects(Scan::new(file.len() as u64, Detail::Full), file);
     let checked = objects.map(|(number, object)| Checked::new(number, object));
     replies.extend([Reply::Listed, Reply::Checked(checked.collect(), Vec::new())]);
     replies

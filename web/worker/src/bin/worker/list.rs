@@ -1,14 +1,14 @@
-//! Listing a file: rows first, then what needs the metadata.
+//! Listing a file: rows first, then what needs the metadata, then what needs the code.
 
 use std::collections::HashMap;
 use std::mem::take;
 
 use foldhash::fast::FixedState;
 use js_sys::Date;
-use kdscope_core::binary::{self, CodeObject, Detail, Item, Location, NoticeKind, Scan};
+use kdscope_core::binary::{self, CodeObject, Detail, Item, Location, Notice, NoticeKind, Scan};
 use kdscope_core::library::Summary;
 use kdscope_core::limits;
-use kdscope_protocol::{Batch, Checked, Checksums, Object, Reply, Row};
+use kdscope_protocol::{Batch, Checked, Checksums, Object, Reply, Row, check_code};
 
 use crate::file::{CHANGED, File, Outcome};
 use crate::post::reply;
@@ -53,8 +53,20 @@ pub async fn run(file: &File) -> Outcome {
     }
     let listing = list(file).await?;
     reply(Reply::Listed);
-    check(file, &listing.objects).await?;
+    revisit(
+        file,
+        &listing.objects,
+        NoticeKind::Metadata,
+        Checked::new,
+        Reply::Checked,
+    )
+    .await?;
     file.with_checksums(checksums).check_ends().await
+}
+
+pub async fn read_code(file: &File, objects: &[(Location, usize)]) -> Outcome {
+    let check = |number, object| (number, check_code(object));
+    revisit(file, objects, NoticeKind::Code, check, Reply::CodeRead).await
 }
 
 #[derive(Default)]
@@ -63,6 +75,7 @@ struct Listing {
     names: HashMap<String, u32, FixedState>,
     /// Where each code object is, and how many rows it has.
     objects: Vec<(Location, usize)>,
+    rows: usize,
     batch: Batch,
 }
 
@@ -85,6 +98,7 @@ impl Listing {
                 Summary::before_metadata(&descriptor),
             ));
         }
+        self.rows += rows.len();
         self.objects.push((facts.location.clone(), rows.len()));
         self.batch.objects.push(Object { facts, rows });
     }
@@ -93,7 +107,7 @@ impl Listing {
 async fn list(file: &File) -> Outcome<Listing> {
     let mut listing = Listing::default();
     let mut pace = Pace::default();
-    // The first rows go at once; until they come, only progress does.
+    // The first rows go at once; until there are several, the page has no view for them.
     let mut idle_pace = Pace {
         last: Date::now(),
         pause: 0.0,
@@ -112,7 +126,7 @@ async fn list(file: &File) -> Outcome<Listing> {
             }
         }
         listing.batch.progress = progress;
-        let pace = match listing.names.is_empty() {
+        let pace = match listing.rows < 2 {
             true => &mut idle_pace,
             false => &mut pace,
         };
@@ -125,7 +139,14 @@ async fn list(file: &File) -> Outcome<Listing> {
     scanned.map(|()| listing)
 }
 
-async fn check(file: &File, objects: &[(Location, usize)]) -> Outcome {
+/// A later pass over the listed code objects, for their metadata or their code.
+async fn revisit<T>(
+    file: &File,
+    objects: &[(Location, usize)],
+    subject: NoticeKind,
+    check: impl Fn(usize, CodeObject) -> T,
+    news: fn(Vec<T>, Vec<Notice>) -> Reply,
+) -> Outcome {
     let locations: Vec<_> = objects
         .iter()
         .map(|(location, _)| location.clone())
@@ -134,36 +155,34 @@ async fn check(file: &File, objects: &[(Location, usize)]) -> Outcome {
     let mut listed = objects.iter().enumerate();
     let mut pace = Pace::default();
     let mut is_same = true;
-    file.revisit(
-        &locations,
-        |size, wanted| Scan::revisit(size, Detail::Full, wanted),
-        |items| {
-            for item in items {
-                match item {
-                    Item::Object(mut facts) => match listed.next() {
-                        Some((object, (location, rows)))
-                            if is_same
-                                && location.range == facts.location.range
-                                && *rows == facts.kernels.len() =>
-                        {
-                            facts.location = location.clone();
-                            checked.push(Checked::new(object, facts));
-                        }
-                        _ => is_same = false,
-                    },
-                    Item::Notice(notice) if notice.kind == NoticeKind::Metadata => {
-                        notices.push(notice)
+    let scan = |size, wanted: &[Location]| match Scan::revisit(size, Detail::Full, wanted) {
+        scan if subject == NoticeKind::Code => scan.with_code(),
+        scan => scan,
+    };
+    file.revisit(&locations, scan, |items| {
+        for item in items {
+            match item {
+                Item::Object(mut facts) => match listed.next() {
+                    Some((object, (location, rows)))
+                        if is_same
+                            && location.range == facts.location.range
+                            && *rows == facts.kernels.len() =>
+                    {
+                        facts.location = location.clone();
+                        checked.push(check(object, facts));
                     }
-                    Item::Notice(_) => {}
-                }
+                    _ => is_same = false,
+                },
+                Item::Notice(notice) if notice.kind == subject => notices.push(notice),
+                Item::Notice(_) => {}
             }
-            if !checked.is_empty() && pace.is_due() {
-                reply(Reply::Checked(take(&mut checked), take(&mut notices)));
-            }
-        },
-    )
+        }
+        if !checked.is_empty() && pace.is_due() {
+            reply(news(take(&mut checked), take(&mut notices)));
+        }
+    })
     .await?;
-    reply(Reply::Checked(checked, notices));
+    reply(news(checked, notices));
     if is_same && listed.next().is_none() {
         Ok(())
     } else {

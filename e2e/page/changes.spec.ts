@@ -1,0 +1,35 @@
+import { bytes, button, cells, count, editor, example, expect, exportAs, list, rows, saved, showView, test } from "../support";
+
+test("two files are picked, judged, opened side by side, swapped and exported", async ({ page }) => {
+  await showView(page, "Changes");
+  await editor(page, "After: file").setInputFiles(example("xnack-bad.o"));
+  await editor(page, "Before: file").setInputFiles(example("xnack-good.o"));
+  await expect(rows(page)).toHaveText([/worse.*new errors/]);
+  await count(page, "Better").click();
+  await expect(rows(page)).toHaveCount(0);
+  await count(page, "Worse").click();
+
+  await rows(page).click();
+  await expect(bytes(page)).toBeVisible();
+  await expect(page.locator(".compare")).toContainText(/1 field differs.*xnack-good\.o.*xnack-bad\.o/s);
+  await page.goBack();
+  await expect(editor(page, "Filter kernels")).toHaveValue("verdict=worse");
+  await expect(button(page, "Stop comparing")).toHaveCount(0);
+
+  await button(page, "Swap").click();
+  await expect(rows(page)).toHaveText([/better.*no errors left/]);
+  const csv = (await saved(page, () => exportAs(page, "Download as CSV"))).toString();
+  expect(csv).toMatch(/^verdict,demangled,.*errors_before,errors_after,why\nbetter,.*,1,0,no errors left\n$/);
+});
+
+test("one target of a file is matched with another", async ({ page }) => {
+  await list(page, example("library.so"), 18);
+  await showView(page, "Changes");
+  await editor(page, "After: choose").selectOption({ label: "library.so" });
+  await expect(page.getByText("18 kernels compared: 0 worse, 0 better, 18 the same.")).toBeVisible();
+  await editor(page, "Before: target").selectOption({ index: 1 });
+  await editor(page, "After: target").selectOption("gfx942");
+  await expect(page.getByText("6 kernels compared")).toBeVisible();
+  await expect(page.getByText("Compared across targets")).toBeVisible();
+  expect((await cells(page, "Target"))[0]).toMatch(/→ gfx942$/);
+});

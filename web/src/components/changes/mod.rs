@@ -1,0 +1,86 @@
+//! The Changes view: what a new build made worse, and what better.
+
+mod sides;
+mod summary;
+
+use kdscope_state::{Activity, Build, Changes, ChangesStatus, Shared};
+use yew::prelude::*;
+
+use super::file_status::ReadingProgress;
+use super::table::{Grid, Toolbar, shortfall};
+pub use sides::side_at;
+use sides::{Sides, TargetMatch};
+use summary::Summary;
+
+const DAMAGED: &str =
+    "Part of a file could not be read, so kernels counted as added or removed may be neither.";
+const EDITED: &str = "The files are compared as they were read, without your edits.";
+
+#[derive(PartialEq, Properties)]
+pub struct ChangesPageProps {
+    pub changes: Changes,
+    pub builds: Shared<Vec<Build>>,
+    pub activity: Activity,
+    pub has_edits: bool,
+}
+
+#[component]
+pub fn ChangesPage(props: &ChangesPageProps) -> Html {
+    let (changes, table) = (&props.changes, &props.changes.table);
+    let is_busy = props.activity.pass.is_some();
+    let mut sides = props
+        .builds
+        .iter()
+        .filter(|it| changes.sides.contains(&Some(it.id)));
+    let caveats = [
+        caveat(changes.status, is_busy),
+        sides.any(Build::is_damaged).then_some(DAMAGED),
+        props.has_edits.then_some(EDITED),
+    ];
+    html! {
+        <div class="table-page stack">
+            if changes.status == ChangesStatus::LacksSide {
+                <h1>{ "What did the new build change?" }</h1>
+                <p class="muted">
+                    { "Choose two files, wheels or folders. Each kernel is judged by its occupancy, \
+                       spills, scratch and errors." }
+                </p>
+            } else {
+                <h1 class="unseen">{ "Changes" }</h1>
+            }
+            <Sides sides={changes.sides} builds={props.builds.clone()}>
+                if changes.comparison().is_some() {
+                    <TargetMatch targets={changes.targets.clone()} matched={changes.matched} />
+                }
+                <ReadingProgress builds={props.builds.clone()} activity={props.activity} />
+            </Sides>
+            for text in caveats.into_iter().flatten() {
+                <p class="warning" role="status">{ text }</p>
+            }
+            if let Some(comparison) = changes.comparison().cloned() {
+                <Summary {comparison} filter={table.query.text.clone()} />
+                if table.lines.count() > 0 {
+                    <Toolbar table={table.clone()} hint="Words, and conditions such as worse=occupancy vgprs>64" />
+                    if let Some(text) = shortfall(table, false, is_busy) {
+                        <p class="muted" role="status">{ text }</p>
+                    }
+                    <Grid table={table.clone()} is_checking={changes.status != ChangesStatus::Complete && is_busy} />
+                }
+            }
+        </div>
+    }
+}
+
+fn caveat(status: ChangesStatus, is_busy: bool) -> Option<&'static str> {
+    Some(match status {
+        ChangesStatus::Reading => "The two will be compared once both are read.",
+        ChangesStatus::Cancelled => "They are not compared, as reading was cancelled.",
+        ChangesStatus::WithoutErrors if is_busy => {
+            "The code is still being read. New errors may yet change some verdicts."
+        }
+        ChangesStatus::WithoutErrors => {
+            "Errors are not compared, as reading the code was cancelled."
+        }
+        ChangesStatus::LacksSide | ChangesStatus::Complete => return None,
+    })
+}

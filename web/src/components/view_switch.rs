@@ -1,0 +1,33 @@
+use kdscope_state::{Action, View};
+use yew::prelude::*;
+
+use super::common::Button;
+
+#[derive(PartialEq, Properties)]
+pub struct ViewSwitchProps {
+    pub current: Option<View>,
+    pub has_files: bool,
+    pub has_descriptor: bool,
+}
+
+#[component]
+pub fn ViewSwitch(props: &ViewSwitchProps) -> Html {
+    let views = [
+        (View::Library, "Library", props.has_files),
+        (
+            View::Descriptor,
+            "Descriptor",
+            props.has_files || props.has_descriptor,
+        ),
+        (View::Changes, "Changes", true),
+    ];
+    html! {
+        <nav class="view-switch" aria-label="Views">
+            for (view, title, is_ready) in views {
+                <Button action={Action::ShowView(view)} pressed={props.current == Some(view)} disabled={!is_ready}>
+                    { title }
+                </Button>
+            }
+        </nav>
+    }
+}

@@ -1,0 +1,202 @@
+//! A table of kernels or of changes: what the user asks of it, and which lines answer.
+
+mod lines;
+mod query;
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use kdscope_core::library::{COLUMNS, Column, Filter, Group, Labels, RowTarget, Stage};
+
+use crate::shared::Shared;
+pub use lines::Lines;
+pub use query::{Query, TableAction, TableExport};
+
+/// One row on screen.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Entry {
+    /// The line at this place.
+    Line(usize),
+    /// The instances of a template, and whether they follow it.
+    Group(Shared<Group>, bool),
+    /// The line at this place, under its group.
+    Member(usize),
+}
+
+impl Entry {
+    pub fn place(&self) -> Option<usize> {
+        match *self {
+            Self::Line(place) | Self::Member(place) => Some(place),
+            Self::Group(..) => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Table {
+    pub query: Query,
+    pub lines: Lines,
+    pub labels: Shared<Labels>,
+    /// How many lines each target has, the oldest generation first.
+    pub targets: Shared<Vec<(RowTarget, usize)>>,
+    /// The places of the lines that match, in their order on screen.
+    pub matching: Shared<Vec<usize>>,
+    /// How many others may match once their columns are read.
+    pub undecided: usize,
+    /// What is wrong with the filter. The terms at fault are left out.
+    pub mistake: Option<Rc<str>>,
+    pub entries: Shared<Vec<Entry>>,
+    /// The position among the entries that the keys act on.
+    pub cursor: usize,
+    /// In pixels. Kept here so that Back returns to the same place.
+    pub scroll: u32,
+    /// `None` until the user chooses.
+    pub chosen_columns: Option<Vec<&'static Column>>,
+    /// The ids of the columns that suit these lines.
+    pub(crate) usual_columns: Vec<&'static str>,
+    /// The places of the chosen target's lines, in order. Kept so that filtering never sorts.
+    scope: Shared<Vec<usize>>,
+    /// How far the last of the lines has been read.
+    stage: Option<Stage>,
+    unfolded: Shared<BTreeSet<String>>,
+    /// The term of the count that was last clicked.
+    clicked: Option<String>,
+}
+
+impl Table {
+    /// The name comes first. Unless the user has chosen, a column that the query names is shown.
+    pub fn columns(&self) -> Vec<&'static Column> {
+        let is_shown = |column: &&Column| match &self.chosen_columns {
+            Some(chosen) => chosen.contains(column),
+            None => self.usual_columns.contains(&column.id) || self.query.names(column),
+        };
+        let mut columns = Vec::from_iter(COLUMNS.iter().filter(is_shown));
+        columns.sort_by_key(|column| column.id != "demangled");
+        columns
+    }
+
+    /// Whether a column on screen has cells that are yet to be read.
+    pub fn is_partial(&self) -> bool {
+        let stage = self.columns().iter().map(|column| column.stage).max();
+        stage > self.stage && self.stage.is_some()
+    }
+
+    pub(crate) fn set_lines(&mut self, lines: Lines) {
+        self.targets = Shared::new(lines.targets());
+        self.stage = (0..lines.count())
+            .map(|it| lines.get(it).row().summary.stage)
+            .min();
+        self.lines = lines;
+        let is_gone = |target: &mut RowTarget| self.targets.iter().all(|(it, _)| it != target);
+        self.query.target.take_if(is_gone);
+        self.sort();
+    }
+
+    /// For other files. The choice of columns stays.
+    pub(crate) fn start_afresh(&mut self) {
+        *self = Self {
+            chosen_columns: self.chosen_columns.take(),
+            ..Self::default()
+        };
+    }
+
+    pub(crate) fn ask(&mut self, query: Query) {
+        let old = std::mem::replace(&mut self.query, query);
+        (self.cursor, self.scroll) = (0, 0);
+        match (old.sort, old.target) == (self.query.sort, self.query.target) {
+            true => self.filter(),
+            false => self.sort(),
+        }
+    }
+
+    /// A count's term takes the place of the last count's, so that the rows are what it counts.
+    pub(crate) fn toggle_term(&mut self, term: String) {
+        let mut query = self.query.clone();
+        let last = self.clicked.take().filter(|last| *last != term);
+        if let Some(last) = last.filter(|last| Filter::has_term(&query.text, last)) {
+            query.text = Filter::toggle_term(&query.text, &last);
+        }
+        query.text = Filter::toggle_term(&query.text, &term);
+        if Filter::has_term(&query.text, &term) {
+            query.sort = query::worst_first(&term).or(query.sort);
+        }
+        self.clicked = Some(term);
+        self.ask(query);
+    }
+
+    pub(crate) fn toggle_column(&mut self, column: &'static Column) {
+        let mut columns = self.columns();
+        match columns.contains(&column) {
+            true => columns.retain(|&other| other != column),
+            false => columns.push(column),
+        }
+        self.chosen_columns = Some(columns);
+    }
+
+    pub(crate) fn move_cursor(&mut self, distance: isize) {
+        let last = self.entries.len().saturating_sub(1);
+        self.cursor = self.cursor.saturating_add_signed(distance).min(last);
+    }
+
+    /// Puts the cursor on the line at this place, if that is on screen.
+    pub(crate) fn point_at(&mut self, place: usize) {
+        let position = self.entries.iter().position(|it| it.place() == Some(place));
+        self.cursor = position.unwrap_or(self.cursor);
+    }
+
+    /// Opens or closes the group that the cursor is on or in.
+    pub(crate) fn unfold(&mut self, is_open: bool) {
+        let is_outer = |entry: &Entry| !matches!(entry, Entry::Member(_));
+        let so_far = self.entries.get(..=self.cursor).unwrap_or_default();
+        if let Some(position) = so_far.iter().rposition(is_outer)
+            && let Entry::Group(group, was_open) = &so_far[position]
+            && *was_open != is_open
+        {
+            let (unfolded, template) = (self.unfolded.make_mut(), group.template());
+            match is_open {
+                true => unfolded.insert(template.into()),
+                false => unfolded.remove(template),
+            };
+            self.cursor = position;
+            self.filter();
+        }
+    }
+
+    fn sort(&mut self) {
+        let mut scope = self.lines.order(self.query.sort);
+        if let Some(target) = self.query.target {
+            scope.retain(|&place| self.lines.get(place).row().target == target);
+        }
+        self.scope = Shared::new(scope);
+        self.filter();
+    }
+
+    fn filter(&mut self) {
+        let (filter, mistake) = self.lines.parse(&self.query.text);
+        let selection = self.lines.select(&filter, &self.scope);
+        let (mut matching, mut entries) = (selection.places, Vec::new());
+        if self.query.is_grouped {
+            let groups = self.lines.group(&std::mem::take(&mut matching));
+            for group in groups {
+                matching.extend(&group.places);
+                self.add_entries(group, &mut entries);
+            }
+        } else {
+            entries.extend(matching.iter().copied().map(Entry::Line));
+        }
+        (self.matching, self.entries) = (Shared::new(matching), Shared::new(entries));
+        (self.undecided, self.mistake) = (selection.undecided, mistake);
+        self.move_cursor(0);
+    }
+
+    fn add_entries(&self, group: Group, entries: &mut Vec<Entry>) {
+        if let [only] = group.places[..] {
+            return entries.push(Entry::Line(only));
+        }
+        let (is_open, group) = (self.unfolded.contains(group.template()), Shared::new(group));
+        entries.push(Entry::Group(group.clone(), is_open));
+        if is_open {
+            entries.extend(group.places.iter().copied().map(Entry::Member));
+        }
+    }
+}
