@@ -5,6 +5,7 @@ use kdscope_core::analysis::{Severity, check};
 use kdscope_core::binary;
 use kdscope_core::target::{Family, Processor};
 use kdscope_core::text::{self, Options};
+use kdscope_isa::GapKind;
 
 use crate::comparison::without_places;
 use crate::usage::against_metadata;
@@ -21,6 +22,7 @@ fn compare(title: &str, assembly: Vec<u8>, object: &[u8]) -> usize {
         .unwrap_or_else(|error| panic!("{title}: {error}"));
     let object = binary::read(object);
     assert_eq!(paste.descriptors.len(), object.descriptors().count());
+    let mut count = 0;
     for theirs in object.descriptors() {
         let title = format!("{title}, {}", theirs.facts.name);
         let ours = paste
@@ -28,6 +30,14 @@ fn compare(title: &str, assembly: Vec<u8>, object: &[u8]) -> usize {
             .iter()
             .find(|it| it.facts.name == theirs.facts.name);
         let [ours, usage] = [ours.expect(&title), theirs].map(|it| it.code().expect(&title));
+        // For gfx13, clang writes s_wait_bvhcnt and v_movrels_b32, which its own assembler and disassembler refuse.
+        if theirs.target.processor.family == Family::Gfx13
+            && ["calls", "indexes"].contains(&&*theirs.facts.name)
+        {
+            assert_eq!(usage.gaps[0].kind, GapKind::UnknownWord, "{title}");
+            continue;
+        }
+        count += 1;
         assert_eq!(without_places(ours), without_places(usage), "{title}");
         let may_have_gaps = ["calls_out", "indexes"].contains(&&*theirs.facts.name);
         assert!(
@@ -44,7 +54,7 @@ fn compare(title: &str, assembly: Vec<u8>, object: &[u8]) -> usize {
             findings.filter(|it| it.severity != Severity::Note && !it.instructions.is_empty());
         assert_eq!(proved.next(), None, "{title}");
     }
-    paste.descriptors.len()
+    count
 }
 
 #[test]
@@ -86,7 +96,8 @@ fn clang_23_with_every_wave_size() {
         .chain(Processor::named("gfx1251"))
         .filter(|it| is_in_llvm_23(it))
     {
-        let has_both = processor.name.starts_with("gfx1") && !processor.name.starts_with("gfx125");
+        let has_both =
+            (10..=12).contains(&processor.isa_version[0]) && !processor.name.starts_with("gfx125");
         let cpu = format!("-mcpu={}", processor.name);
         for wave in ["-w"]
             .into_iter()
