@@ -221,7 +221,7 @@ pub struct Selection {
     /// Select by name, mangled or not: an exact match wins, else a substring
     #[arg(long, global = true, value_name = "NAME")]
     pub kernel: Option<String>,
-    /// Select within a binary, or supply the target of other input: gfx90a:xnack-
+    /// Select within a binary, or supply the target of other input: gfx90a:xnack-, Navi31, MI300X
     #[arg(long, global = true, value_name = "ID")]
     pub target: Option<Target>,
     /// Select the Nth of the descriptors that the other options leave, from 1
@@ -233,10 +233,16 @@ pub struct Selection {
     /// Read a dump's groups of digits as bytes in memory order, or as little-endian values
     #[arg(long, global = true, value_parser = byte_order(), value_name = "ORDER")]
     pub byte_order: Option<ByteOrder>,
+    /// Read a register's value that has no 0x as decimal or as hex
+    #[arg(long, global = true, value_parser = radix())]
+    pub radix: Option<u32>,
+    /// Build a descriptor from each entry that has only counts; all else in it is the assembler's default
+    #[arg(long, global = true)]
+    pub from_counts: bool,
     /// The register that a bare number is: compute_pgm_rsrc1
     #[arg(long, global = true, value_name = "NAME")]
     pub register: Option<String>,
-    /// The wave size of a shader that does not record it
+    /// The wave size of a shader, or of counts, that do not give it
     #[arg(long, global = true, value_name = "LANES", value_parser = wave_size())]
     pub wave_size: Option<u32>,
     /// Judge by a launch with this many work-items in a work-group: 256 or 16x16
@@ -311,6 +317,20 @@ fn layout() -> impl TypedValueParser<Value = Layout> {
             .ok_or("no such layout")
     };
     PossibleValuesParser::new(Layout::ALL.iter().map(|layout| layout.id())).try_map(named)
+}
+
+fn radix() -> impl TypedValueParser<Value = u32> {
+    let radixes = [
+        PossibleValue::new("decimal").alias("10"),
+        PossibleValue::new("hex").alias("16"),
+    ];
+    PossibleValuesParser::new(radixes).map(|name| {
+        if matches!(&*name, "hex" | "16") {
+            16
+        } else {
+            10
+        }
+    })
 }
 
 fn byte_order() -> impl TypedValueParser<Value = ByteOrder> {

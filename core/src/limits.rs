@@ -116,3 +116,18 @@ pub const CHECK_PREFIXES: usize = 31;
 
 /// Brackets, operators and forward references inside one another in an expression.
 pub const EXPRESSION_DEPTH: usize = 256;
+
+/// Macro calls and repeats inside one another. llvm-mc stops at 20 unless it is told otherwise.
+pub(crate) const MACRO_DEPTH: usize = 100;
+
+/// Parameters of one macro.
+pub(crate) const MACRO_PARAMETERS: usize = 256;
+
+/// Lines that the macros and repeats of one text expand to.
+pub(crate) const EXPANDED_LINES: usize = 1 << 20;
+
+/// Bytes of those lines.
+pub(crate) const EXPANDED_BYTES: usize = 64 << 20;
+
+/// Kernels whose launches are kept from one runtime log.
+pub(crate) const LOGGED_KERNELS: usize = 1024;

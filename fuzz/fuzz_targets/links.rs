@@ -18,6 +18,7 @@ fn sealed(payload: &[u8]) -> String {
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for text in [String::from_utf8_lossy(bytes).into(), sealed(bytes)] {
+        link::is_link(&text);
         if let Ok(view) = link::decode(&text) {
             kdscope_fuzz::show(&view.descriptor);
             kdscope_fuzz::export(&view.descriptor);

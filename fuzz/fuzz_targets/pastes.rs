@@ -11,6 +11,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if pick.is_multiple_of(3) {
         options.layout = Layout::ALL.get(pick % 5).copied();
         options.byte_order = [ByteOrder::Memory, ByteOrder::Value].get(pick % 4).copied();
+        options.radix = [10, 16].get(pick % 7).copied();
         options.register = register_choices().get(pick % 31).map(|&name| name.into());
     }
     kdscope_fuzz::paste(&String::from_utf8_lossy(bytes), &options);

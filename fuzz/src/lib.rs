@@ -30,7 +30,7 @@ pub fn show(descriptor: &Descriptor) {
 
 /// Checks that the assembly survives an edit that changes nothing, and that data directives paste back.
 pub fn export(descriptor: &Descriptor) {
-    if !(1..=512).contains(&descriptor.bytes().len()) {
+    if !(1..=512).contains(&descriptor.bytes().len()) || descriptor.is_counts_only() {
         return;
     }
     let data = text::export(descriptor, Format::Data);

@@ -151,7 +151,12 @@ fn everything(out: &mut Output, descriptor: &Descriptor, place: &str) -> io::Res
     let metadata = analysis::metadata_rows(descriptor).into_iter();
     section(
         out,
-        "Metadata, beside the descriptor",
+        &match &facts.metadata {
+            Some(counts) if descriptor.is_counts_only() => {
+                format!("Counts, as {} gives them", counts.origin.title())
+            }
+            _ => "Metadata, beside the descriptor".into(),
+        },
         metadata.map(|row| [row.label, row.metadata, row.descriptor]),
     )?;
     let arguments = facts
@@ -167,6 +172,11 @@ fn everything(out: &mut Output, descriptor: &Descriptor, place: &str) -> io::Res
         ]
     });
     section(out, "Arguments: offset, size, kind", arguments)?;
+    if descriptor.is_counts_only() && !descriptor.bytes().is_empty() {
+        let hint =
+            "No bit of the descriptor is known. --from-counts builds one that holds these counts.";
+        return section(out, "Fields", [[hint.into()]]);
+    }
     let fields = descriptor.slots().into_iter().map(|slot| {
         let default = if descriptor.is_default(&slot) {
             " (default)"

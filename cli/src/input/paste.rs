@@ -33,7 +33,16 @@ pub fn read_link(text: &str, selection: &Selection) -> Result<View> {
         view.descriptor.target = target;
         view.descriptor.facts.processor = ProcessorSource::Stated;
     }
+    build_if_asked(&mut view.descriptor, selection)?;
     Ok(view)
+}
+
+fn build_if_asked(entry: &mut Descriptor, selection: &Selection) -> Result<()> {
+    if selection.from_counts && entry.is_counts_only() {
+        entry.facts.wave_size = selection.wave_size.or(entry.facts.wave_size);
+        *entry = text::descriptor_from_counts(entry)?;
+    }
+    Ok(())
 }
 
 /// The descriptors of a text, and what was assumed in reading it.
@@ -42,6 +51,7 @@ pub fn read_text(text: &str, selection: &Selection) -> Result<(Vec<Descriptor>, 
     options.target = selection.target;
     options.layout = selection.layout;
     options.byte_order = selection.byte_order;
+    options.radix = selection.radix;
     options.register = selection.register.as_deref().map(str::to_ascii_lowercase);
     let choices = || text::register_choices().join(", ");
     if let Some(register) = &options.register {
@@ -53,6 +63,7 @@ pub fn read_text(text: &str, selection: &Selection) -> Result<(Vec<Descriptor>, 
     }
     let mut paste = text::read(text, &options).map_err(|error| match error.kind {
         ErrorKind::WhichRegister => anyhow!("{error}; give --register with one of {}", choices()),
+        ErrorKind::WhichProcessor => anyhow!("{error} with --target"),
         _ => anyhow!("{error}"),
     })?;
     if selection.no_code {
@@ -62,6 +73,8 @@ pub fn read_text(text: &str, selection: &Selection) -> Result<(Vec<Descriptor>, 
         let other = match (assumption.guess, paste.byte_order) {
             (Guess::ByteOrder, Some(ByteOrder::Memory)) => " value",
             (Guess::ByteOrder, _) => " memory",
+            (Guess::Radix, _) if paste.guessed_radix == Some(16) => " decimal",
+            (Guess::Radix, _) => " hex",
             _ => "",
         };
         paste.notes.push(format!(
@@ -73,7 +86,8 @@ pub fn read_text(text: &str, selection: &Selection) -> Result<(Vec<Descriptor>, 
         let meaning = logged_error(log);
         ensure!(
             !paste.descriptors.is_empty(),
-            "this runtime log holds no descriptor; give the kernel's file{}. {}",
+            "this runtime log holds no descriptor{}; give the kernel's file{}. {}",
+            logged_sizes(log),
             if has_sizes(log) {
                 ", and this log as --log FILE"
             } else {
@@ -85,6 +99,9 @@ pub fn read_text(text: &str, selection: &Selection) -> Result<(Vec<Descriptor>, 
         let logged = paste.descriptors.iter_mut().filter(|it| log.is_about(it));
         logged.for_each(|descriptor| log.apply(descriptor));
     }
+    for descriptor in &mut paste.descriptors {
+        build_if_asked(descriptor, selection)?;
+    }
     Ok((paste.descriptors, paste.notes))
 }
 
@@ -94,6 +111,20 @@ pub fn read_log(path: &Path) -> Result<RuntimeLog> {
     let text = text.context("this is not a runtime log: it is empty, binary or too long")?;
     let paste = text::read(&text, &text::Options::default())?;
     (paste.log.filter(has_sizes)).context("this text gives no workgroup= or group_seg_size=")
+}
+
+/// `, only a launch of k with ...`, or nothing.
+fn logged_sizes(log: &RuntimeLog) -> String {
+    let sizes = [
+        (log.workgroup).map(|[x, y, z]| format!("work-groups of {x}x{y}x{z}")),
+        (log.lds_bytes).map(|bytes| format!("{bytes} B of LDS")),
+        (log.dynamic_lds_bytes).map(|bytes| format!("{bytes} B of dynamic LDS")),
+    ];
+    let kernel = log.kernel.as_deref().unwrap_or("a kernel");
+    match Vec::from_iter(sizes.into_iter().flatten()).join(" and ") {
+        sizes if sizes.is_empty() => sizes,
+        sizes => format!(", only a launch of {kernel} with {sizes}"),
+    }
 }
 
 fn has_sizes(log: &RuntimeLog) -> bool {

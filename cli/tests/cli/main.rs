@@ -5,6 +5,7 @@ mod folders;
 mod gate;
 mod inputs;
 mod lists;
+mod pastes;
 mod reports;
 mod set;
 mod sharing;

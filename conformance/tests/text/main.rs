@@ -4,6 +4,8 @@ mod compiled;
 mod directives;
 mod expressions;
 mod kernel_code;
+mod macros;
+mod reports;
 mod round_trip;
 
 use std::collections::BTreeMap;

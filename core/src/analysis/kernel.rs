@@ -78,8 +78,8 @@ impl<'a> Kernel<'a> {
         }
         self.sgprs = self.amount(Setting::Sgprs);
         if self.rests_on_counts() {
-            self.vgprs = self.metadata.vgprs;
-            self.sgprs = (self.sgprs).or(self.metadata.sgprs);
+            self.vgprs = self.used_vgprs();
+            self.sgprs = (self.sgprs).or(self.used_sgprs());
         }
         if !self.is_shader() {
             self.lds = self.lds.or(self.metadata.lds_bytes);
@@ -102,7 +102,7 @@ impl<'a> Kernel<'a> {
     /// Whether a kernel's bits do not give its VGPRs, so that its counts stand in for its fields.
     pub fn rests_on_counts(&self) -> bool {
         self.descriptor.unknown_mask().is_some()
-            && self.descriptor.facts.metadata.is_some()
+            && (self.descriptor.facts.metadata.is_some() || self.encodes(Setting::UsedVgprs))
             && self.descriptor.layout().row().subject == Subject::Kernel
             && (self.stated_lanes.is_none() || !self.encodes(Setting::Vgprs))
     }
@@ -260,7 +260,7 @@ impl<'a> Kernel<'a> {
         }
         match self.slot(Setting::WgpMode) {
             Some(_) if let Some(bit) = self.raw(Setting::WgpMode) => Some(bit == 1),
-            Some(_) if self.descriptor.facts.metadata.is_none() => None,
+            Some(_) if self.descriptor.facts.metadata.is_none() && !self.rests_on_counts() => None,
             _ => Some(self.metadata.wgp_mode.unwrap_or(true)),
         }
     }

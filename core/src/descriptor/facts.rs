@@ -78,6 +78,11 @@ impl Origin {
         Self::Text,
     ];
 
+    /// The name in JSON.
+    pub(crate) fn id(self) -> &'static str {
+        ["note", "compiler", "driver", "profiler", "text"][self as usize]
+    }
+
     /// The name in a sentence.
     pub fn title(self) -> &'static str {
         match self {

@@ -2,7 +2,7 @@
 
 use alloc::format;
 use alloc::rc::Rc;
-use alloc::string::{String, ToString};
+use alloc::string::String;
 use alloc::vec::Vec;
 
 use serde_json::{Map, Value};
@@ -10,9 +10,8 @@ use serde_json::{Map, Value};
 use super::column::Source;
 use super::{COLUMNS, Names, Row, Stage, Summary};
 use crate::analysis::Limit;
-use crate::descriptor::{Descriptor, ProcessorSource};
-use crate::layout::Layout;
-use crate::target::{Target, TargetError};
+use crate::descriptor::Descriptor;
+use crate::text::descriptor_in_json;
 
 type Object = Map<String, Value>;
 
@@ -48,9 +47,9 @@ pub fn read_baseline(text: &str) -> Result<Option<Vec<(Row, Descriptor)>>, Basel
             cause: "it is cut short, or is not JSON".into(),
         })?;
         let refuse = |cause| BaselineError { line, cause };
-        let descriptor = descriptor(&object).map_err(refuse)?;
+        let descriptor = descriptor_in_json(&object).map_err(refuse)?;
         let summary = summary(&object, &descriptor).map_err(refuse)?;
-        if let Ok(own) = text_of(&object, "file")
+        if let Some(own) = object.get("file").and_then(Value::as_str)
             && *file != *own
         {
             file = own.into();
@@ -64,35 +63,6 @@ pub fn read_baseline(text: &str) -> Result<Option<Vec<(Row, Descriptor)>>, Basel
         .map(read)
         .collect::<Result<_, _>>()
         .map(Some)
-}
-
-fn text_of<'a>(object: &'a Object, key: &str) -> Result<&'a str, String> {
-    let text = object.get(key).and_then(Value::as_str);
-    text.ok_or_else(|| format!("it has no {key:?}"))
-}
-
-fn descriptor(object: &Object) -> Result<Descriptor, String> {
-    let id = text_of(object, "layout")?;
-    let layout = Layout::ALL.iter().find(|layout| layout.id() == id);
-    let layout = *layout.ok_or_else(|| format!("there is no layout {id:?}"))?;
-    let (target, processor) = match object.get("mach").and_then(Value::as_u64) {
-        Some(mach) => (Target::default(), ProcessorSource::Unknown(mach as u8)),
-        None => (
-            (text_of(object, "target")?.parse()).map_err(|it: TargetError| it.to_string())?,
-            ProcessorSource::Stated,
-        ),
-    };
-    let digits = text_of(object, "bytes")?;
-    let decode = |digits: String| {
-        base16ct::mixed::decode_vec(digits).map_err(|_| String::from("its bytes are not hex"))
-    };
-    let bytes = decode(digits.replace('?', "0"))?;
-    let mut descriptor = Descriptor::new(layout, target, bytes).map_err(|it| it.to_string())?;
-    let unknown = digits.chars().map(|it| if it == '?' { 'f' } else { '0' });
-    descriptor.forget(&decode(unknown.collect())?);
-    descriptor.facts.name = text_of(object, "name")?.into();
-    descriptor.facts.processor = processor;
-    Ok(descriptor)
 }
 
 fn summary(object: &Object, descriptor: &Descriptor) -> Result<Summary, String> {

@@ -2,6 +2,7 @@
 
 mod armour;
 mod code;
+mod finding;
 mod payload;
 mod records;
 mod site;
@@ -10,6 +11,8 @@ use alloc::format;
 use alloc::string::String;
 
 pub use site::{LOCAL_ADVICE, is_local, url};
+
+pub(crate) use finding::find;
 
 use crate::descriptor::Descriptor;
 use crate::limits;
@@ -123,9 +126,23 @@ pub fn encode(view: &View) -> Result<String, Error> {
     })
 }
 
-/// Reads a whole URL or its fragment. Punctuation that follows the link is ignored.
+/// Reads a whole URL or its fragment, by itself or as the first link in a text.
 pub fn decode(link: &str) -> Result<View, Error> {
-    let (version, rest) = split_version(link).ok_or(Error::NotALink)?;
+    let alone = lone_fragment(link).map_or(Err(Error::NotALink), decode_fragment);
+    alone.or_else(|error| {
+        let found = find(link.lines());
+        let first = found.iter().find(|view| view.is_ok());
+        match first.or(found.first().filter(|_| error == Error::NotALink)) {
+            Some(view) => view.clone(),
+            None => Err(error),
+        }
+    })
+}
+
+/// Reads text that starts with `v1/`. Whatever follows the link is ignored.
+fn decode_fragment(fragment: &str) -> Result<View, Error> {
+    let (version, rest) = split_run(&fragment[1..], |c| c.is_ascii_digit());
+    let rest = rest.strip_prefix('/').unwrap_or(rest);
     let (payload, flags) = split_run(rest, |c| c.is_ascii_alphanumeric());
     match version {
         "1" => {}
@@ -144,24 +161,30 @@ pub fn decode(link: &str) -> Result<View, Error> {
     Ok(view)
 }
 
-/// Whether the text is meant as a link, whole or not.
+/// Whether the text is meant as a link, whole or not, or is a message that holds one link.
+///
+/// [`text::read`](crate::text::read) gives the descriptors of a text that holds several.
 pub fn is_link(text: &str) -> bool {
-    split_version(text).is_some()
+    let holds_one = || {
+        let mut views = find(text.lines());
+        views.dedup();
+        matches!(views[..], [Ok(_)])
+    };
+    lone_fragment(text).is_some() || text.len() <= limits::LINK_BYTES && holds_one()
 }
 
 fn split_run(text: &str, belongs: fn(char) -> bool) -> (&str, &str) {
     text.split_at(text.find(|c| !belongs(c)).unwrap_or(text.len()))
 }
 
-fn split_version(link: &str) -> Option<(&str, &str)> {
+/// The fragment of a text that is one line, if it starts as ours do.
+fn lone_fragment(link: &str) -> Option<&str> {
     let link = Some(link.trim()).filter(|link| !link.contains('\n'))?;
     let (fragment, is_marked) = link
         .rsplit_once('#')
         .map_or((link, false), |(_, fragment)| (fragment, true));
     let (version, rest) = split_run(fragment.strip_prefix('v')?, |c| c.is_ascii_digit());
-    match rest.strip_prefix('/') {
-        Some(payload) if !version.is_empty() => Some((version, payload)),
-        // Cut off before its slash.
-        _ => (is_marked && rest.is_empty()).then_some((version, rest)),
-    }
+    // The second is cut off before its slash.
+    (rest.starts_with('/') && !version.is_empty() || is_marked && rest.is_empty())
+        .then_some(fragment)
 }

@@ -1,23 +1,44 @@
 //! The kernels of the metadata of code object v3 and later.
 
 use alloc::string::String;
-use alloc::vec::Vec;
 
 use super::{Tree, volume};
 use crate::descriptor::{Argument, Metadata};
 use crate::limits;
-
-/// Each kernel's symbol, without `.kd`, and its entry.
-pub(crate) fn kernels<'a, T: Tree<'a>>(root: T) -> Vec<(String, Metadata)> {
-    entries(root).filter_map(kernel).collect()
-}
 
 pub(crate) fn entries<'a, T: Tree<'a>>(root: T) -> impl Iterator<Item = T> {
     let kernels = root.get("amdhsa.kernels").into_iter().flat_map(T::items);
     kernels.take(limits::ENTRIES as usize)
 }
 
+/// A kernel's symbol, without `.kd`, and its entry.
 pub(crate) fn kernel<'a>(entry: impl Tree<'a>) -> Option<(String, Metadata)> {
+    let (symbol, metadata) = values(entry);
+    Some((symbol?, metadata))
+}
+
+/// An entry of which a paste may have left out any key, its symbol included.
+pub(crate) fn excerpt<'a>(entry: impl Tree<'a>) -> (String, Metadata) {
+    let (symbol, metadata) = values(entry);
+    let name = symbol.or_else(|| Some(entry.get(".name")?.string()));
+    (name.unwrap_or_default(), metadata)
+}
+
+/// Whether a key with one value belongs to a kernel, rather than to one of its arguments.
+pub(crate) fn is_kernel_key(key: &str) -> bool {
+    let endings = [
+        "_count",
+        "_segment_size",
+        "_fixed_size",
+        "_flat_workgroup_size",
+        "wavefront_size",
+        "_stack",
+        "_mode",
+    ];
+    matches!(key, ".name" | ".symbol") || endings.iter().any(|ending| key.ends_with(ending))
+}
+
+fn values<'a>(entry: impl Tree<'a>) -> (Option<String>, Metadata) {
     let mut metadata = Metadata::default();
     let mut symbol = None;
     for (key, value) in entry.entries() {
@@ -39,9 +60,10 @@ pub(crate) fn kernel<'a>(entry: impl Tree<'a>) -> Option<(String, Metadata)> {
             key => read_shared_key(&mut metadata, key, value),
         }
     }
-    let mut name = symbol?;
-    name.truncate(name.strip_suffix(".kd").unwrap_or(&name).len());
-    Some((name, metadata))
+    if let Some(name) = &mut symbol {
+        name.truncate(name.strip_suffix(".kd").unwrap_or(name).len());
+    }
+    (symbol, metadata)
 }
 
 /// Takes a key that HSA and PAL spell alike.

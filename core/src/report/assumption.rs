@@ -13,7 +13,7 @@ use crate::text::Paste;
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub struct Assumption {
-    /// What would settle it: `target`, `wave-size` or `byte-order`.
+    /// What would settle it: `target`, `wave-size`, `byte-order` or `radix`.
     pub setting: &'static str,
     /// What was assumed, in words.
     pub message: String,
@@ -43,6 +43,8 @@ pub enum Guess {
     },
     /// [`Paste::byte_order`].
     ByteOrder,
+    /// [`Paste::guessed_radix`].
+    Radix,
 }
 
 /// What had to be guessed to read a descriptor.
@@ -54,11 +56,20 @@ pub fn assumptions(descriptor: &Descriptor) -> Vec<Assumption> {
 /// What had to be guessed to read a text, whichever of its descriptors is looked at.
 pub fn text_assumptions(paste: &Paste) -> Vec<Assumption> {
     let order = paste.byte_order.filter(|_| paste.byte_order_guessed);
-    Vec::from_iter(order.map(|order| Assumption {
+    let order = order.map(|order| Assumption {
         setting: "byte-order",
         message: format!("read the digits as {}", order.title()),
         guess: Guess::ByteOrder,
-    }))
+    });
+    let radix = paste.guessed_radix.map(|radix| Assumption {
+        setting: "radix",
+        message: format!(
+            "values without 0x are assumed to be {}",
+            if radix == 16 { "hex" } else { "decimal" }
+        ),
+        guess: Guess::Radix,
+    });
+    order.into_iter().chain(radix).collect()
 }
 
 fn processor(descriptor: &Descriptor) -> Option<Assumption> {

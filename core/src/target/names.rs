@@ -131,7 +131,6 @@ impl Processor {
     }
 
     /// The letters with which each name can start, by which a text rules out most of its words quickly.
-    #[expect(dead_code)]
     pub(crate) fn name_openings() -> BTreeSet<String> {
         let aliases = Self::all().iter().flat_map(|processor| processor.aliases);
         let openings = |name: &&str| {

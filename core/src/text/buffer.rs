@@ -1,27 +1,26 @@
 //! Buffer resources in scalar registers: four in a row, from a multiple of four.
 
+use alloc::collections::BTreeSet;
 use alloc::format;
+use alloc::vec::Vec;
 
-use super::Error;
-use super::reader::{Found, Input};
-use super::scan::{self, after, before, in_radix, pieces, without_0x};
+use super::reading::{Evidence, Input, Outcome, Reading, Shape};
+use super::scan::{self, after, before, has, in_radix, pieces, skip, without_0x};
+use super::wrapping::Line;
+use super::{Error, dump};
 use crate::descriptor::Descriptor;
 use crate::layout::Layout;
 
+const SGPRS: usize = 108;
+
 /// The last value given to each SGPR.
-type Sgprs = [Option<u32>; 108];
+type Sgprs = [Option<u32>; SGPRS];
 
 fn index(name: &str) -> Option<usize> {
     in_radix(name.strip_prefix('s')?, 10)?.try_into().ok()
 }
 
-fn add(
-    input: &Input,
-    sgprs: &Sgprs,
-    first: usize,
-    what: &str,
-    found: &mut Found,
-) -> Result<(), Error> {
+fn resource(input: &Input, sgprs: &Sgprs, first: usize) -> Descriptor {
     let mut descriptor = Descriptor::unknown(Layout::BufferResource, input.target);
     for (word, value) in sgprs[first..first + 4].iter().enumerate() {
         if let Some(value) = *value {
@@ -29,88 +28,132 @@ fn add(
         }
     }
     descriptor.facts.name = format!("s[{first}:{}]", first + 3);
-    found.add(descriptor, what)
+    descriptor
 }
 
-/// umr's `SGPRS[0..3] = { ... }` and the debug agent's `s0: 00500000`.
-pub(super) fn read_sgprs(input: &Input, found: &mut Found) -> Result<(), Error> {
+/// The first register and the values of umr's `SGPRS[0..3] = { ... }`, which has no label in its newer versions.
+fn umr_row(text: &str) -> Option<(usize, &str)> {
+    let (label, rest) = text.split_once('[')?;
+    let (first, rest) = rest.split_once("..")?;
+    let values = skip(after(rest, "]")?, "=").strip_prefix('{')?;
+    let first = in_radix(first.trim(), 10)?.try_into().ok()?;
+    (label.is_empty() || label.ends_with("sgprs")).then_some((first, values))
+}
+
+/// umr's rows and the debug agent's `s0: 00500000`.
+pub(super) fn read_sgprs(input: &Input) -> Outcome {
+    let mut reading = Reading::default();
     let mut sgprs: Sgprs = [None; _];
+    let mut is_other_file = false;
     for line in input.lines {
-        let range = after(line.text, "sgprs[").filter(|rest| scan::has(rest, "{"));
-        let mut next = range
-            .and_then(|rest| in_radix(before(rest, "..").trim(), 10))
-            .map(|first| first as usize);
+        if line.text.ends_with(':') {
+            is_other_file = scan::starts_with_any(line.text, &["vgpr", "ttmp", "lds"]);
+        }
+        let row = umr_row(line.text).filter(|_| !is_other_file);
+        let mut next = row.map(|(first, _)| first);
         if next.is_none() && index(before(line.text, ":").trim()).is_none() {
             continue;
         }
-        for piece in pieces(
-            range.and_then(|rest| after(rest, "{")).unwrap_or(line.text),
-            ",:}",
-        ) {
+        for piece in pieces(row.map_or(line.text, |(_, values)| values), ",:}") {
             let value = in_radix(without_0x(piece), 16).and_then(|value| u32::try_from(value).ok());
-            let (Some(at), Some(value)) = (next.filter(|&at| at < sgprs.len()), value) else {
+            let (Some(at), Some(value)) = (next.filter(|&at| at < SGPRS), value) else {
                 next = index(piece);
                 continue;
             };
             // The same register again is another wave's.
             if sgprs[at].is_some() {
-                add_all(input, &core::mem::replace(&mut sgprs, [None; _]), found)?;
+                add_wave(
+                    input,
+                    &core::mem::replace(&mut sgprs, [None; _]),
+                    &mut reading,
+                )?;
             }
             sgprs[at] = Some(value);
             next = Some(at + 1);
         }
     }
-    add_all(input, &sgprs, found)
+    add_wave(input, &sgprs, &mut reading)?;
+    if reading.descriptors.is_empty() && sgprs.iter().any(Option::is_some) {
+        return Err(Error::nothing(
+            "these are a wave's SGPRs, and no four of them look like a buffer resource; \
+            choose that layout to read them all the same",
+        ));
+    }
+    reading.on(Evidence::Places)
 }
 
-fn add_all(input: &Input, sgprs: &Sgprs, found: &mut Found) -> Result<(), Error> {
+fn add_wave(input: &Input, sgprs: &Sgprs, reading: &mut Reading) -> Result<(), Error> {
     let is_many = sgprs.iter().flatten().count() > 4;
-    if is_many {
-        found.note("Each four SGPRs that are not all zero were read as a buffer resource; the code decides which are.");
-    }
+    let mut skipped = Vec::new();
     for (quad, values) in sgprs.chunks(4).enumerate() {
-        if values.iter().flatten().any(|&value| value != 0 || !is_many) {
-            add(input, sgprs, quad * 4, "SGPR values", found)?;
+        if !values.iter().flatten().any(|&value| value != 0 || !is_many) {
+            continue;
+        }
+        let descriptor = resource(input, sgprs, quad * 4);
+        // Four that were picked out are meant as one, right or wrong.
+        let is_picked = !is_many && values.iter().all(Option::is_some);
+        if is_picked || input.layout.is_some() || dump::resembles(&descriptor) {
+            reading.add(descriptor, Shape::Sgprs)?;
+        } else {
+            skipped.push(descriptor.facts.name);
         }
     }
+    if !skipped.is_empty() {
+        let skipped = skipped.join(", ");
+        reading.notes.add(&format!(
+            "{skipped} did not look like a buffer resource; the code decides which SGPRs are one."
+        ));
+    }
     Ok(())
+}
+
+fn constant_move(line: &Line) -> Option<(usize, u32)> {
+    let operands = pieces(after(line.text, "s_mov_b32")?, ",;/");
+    let literal = operands.get(1)?;
+    let magnitude = u32::try_from(scan::number(literal.trim_start_matches('-'))?).ok()?;
+    let value = if literal.starts_with('-') {
+        magnitude.wrapping_neg()
+    } else {
+        magnitude
+    };
+    Some((index(operands[0]).filter(|&at| at < SGPRS)?, value))
+}
+
+/// The last SGPR of the resource that a buffer instruction names.
+fn used_resource(line: &Line) -> Option<usize> {
+    let mut ranges = after(line.text, "buffer_")?.split("s[").skip(1);
+    ranges.find_map(|range| {
+        let (first, last) = before(range, "]").split_once(':')?;
+        let (first, last) = (in_radix(first, 10)?, in_radix(last, 10)?);
+        (last.checked_sub(first) == Some(3)).then_some(last as usize)
+    })
 }
 
 /// `s_mov_b32 s7, 0x1100f000`, with the moves into the other three that stand right beside it.
-pub(super) fn read_moves(input: &Input, found: &mut Found) -> Result<(), Error> {
-    let parse = |text| {
-        let operands = pieces(after(text, "s_mov_b32")?, ",;/");
-        let literal = operands.get(1)?;
-        let magnitude = u32::try_from(scan::number(literal.trim_start_matches('-'))?).ok()?;
-        let value = if literal.starts_with('-') {
-            magnitude.wrapping_neg()
-        } else {
-            magnitude
-        };
-        Some((index(operands[0]).filter(|&at| at < 108)?, value))
+///
+/// Among other instructions, only a buffer instruction shows that a constant is part of a resource.
+pub(super) fn read_moves(input: &Input) -> Outcome {
+    let is_other_instruction = |line: &Line| {
+        !has(line.text, "s_mov") && line.text.split_whitespace().any(scan::is_instruction)
     };
+    let is_excerpt = !input.lines.iter().any(is_other_instruction);
+    let used: BTreeSet<usize> = input.lines.iter().filter_map(used_resource).collect();
+    let mut reading = Reading::default();
     for (place, line) in input.lines.iter().enumerate() {
-        // Word 3 has type 0 in its top bits, and a format or flags above its selectors.
-        let could_be = |value| input.lines.len() == 1 || (0x1000..0x4000_0000).contains(&value);
-        let Some((last, value)) =
-            parse(line.text).filter(|&(at, value)| at % 4 == 3 && could_be(value))
-        else {
+        let Some((last, value)) = constant_move(line).filter(|(at, _)| at % 4 == 3) else {
             continue;
         };
         let mut sgprs: Sgprs = [None; _];
-        for beside in input.lines.iter().skip(place.saturating_sub(3)).take(7) {
-            if let Some((at, value)) = parse(beside.text) {
-                sgprs[at] = sgprs[at].or(Some(value));
-            }
+        let beside = input.lines.iter().skip(place.saturating_sub(3)).take(7);
+        for (at, value) in beside.filter_map(constant_move) {
+            sgprs[at] = sgprs[at].or(Some(value));
         }
         sgprs[last] = Some(value);
-        add(
-            input,
-            &sgprs,
-            last - 3,
-            "a constant moved into word 3",
-            found,
-        )?;
+        let descriptor = resource(input, &sgprs, last - 3);
+        let has_sign = (is_excerpt || used.contains(&last)) && dump::resembles(&descriptor);
+        if has_sign || is_excerpt && (input.lines.len() == 1 || input.layout.is_some()) {
+            reading.add(descriptor, Shape::Move)?;
+        }
     }
-    Ok(())
+    reading.on(Evidence::CommonNames)
 }

@@ -1,8 +1,10 @@
 use alloc::format;
 use alloc::string::String;
+use alloc::vec::Vec;
 use core::fmt;
 
 use crate::descriptor::printable;
+use crate::target::{Target, TargetError};
 
 /// Why a text was refused. It displays as the line, if there is one, and the cause.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,6 +15,8 @@ pub struct Error {
     pub kind: ErrorKind,
     /// Counted from 1.
     pub line: Option<usize>,
+    /// The answers to [`ErrorKind::WhichProcessor`].
+    pub choices: Vec<Target>,
     message: String,
 }
 
@@ -29,6 +33,8 @@ pub enum ErrorKind {
     Mistake,
     /// The text is past one of the [`limits`](crate::limits).
     Limit,
+    /// The text names several processors by one name. Read it again with one of [`Error::choices`] as the target.
+    WhichProcessor,
 }
 
 impl Error {
@@ -36,12 +42,28 @@ impl Error {
         Self {
             kind,
             line: None,
+            choices: Vec::new(),
             message: printable(message).into(),
         }
     }
 
     pub(super) fn mistake(message: &str) -> Self {
         Self::new(ErrorKind::Mistake, message)
+    }
+
+    pub(super) fn nothing(message: &str) -> Self {
+        Self::new(ErrorKind::Nothing, message)
+    }
+
+    pub(super) fn which_processor(name: &str, choices: &[Target]) -> Self {
+        let question = TargetError::Ambiguous {
+            name: name.into(),
+            choices: choices.iter().map(|target| target.processor).collect(),
+        };
+        Self {
+            choices: choices.into(),
+            ..Self::new(ErrorKind::WhichProcessor, &format!("{question}"))
+        }
     }
 
     pub(super) fn at(line: usize, message: &str) -> Self {

@@ -1,13 +1,16 @@
-//! What ROCm's runtime prints when a launch fails.
+//! What ROCm's runtime prints of its launches, and when one fails.
 
+use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
+use alloc::vec::Vec;
 
 use super::scan::{self, after, has_any, skip, span};
-use super::wrapping::Line;
+use super::wrapping::{Line, Lines};
 use crate::descriptor::{Descriptor, Launch};
+use crate::limits;
 
-/// A launch as a runtime reported it. Of several, this is the one nearest the first error.
+/// A launch as a runtime reported it. Of several, this is the one nearest the first error, or else the last.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -22,8 +25,12 @@ pub struct RuntimeLog {
     pub scratch_bytes: Option<u32>,
     /// LDS bytes for each work-group, fixed and dynamic together.
     pub lds_bytes: Option<u32>,
+    /// The LDS bytes that the launch adds, where a log has the call's arguments and not the dispatch.
+    pub dynamic_lds_bytes: Option<u32>,
     /// Why the queue aborted.
     pub error: Option<RuntimeError>,
+    /// The last launch of each other kernel in the log.
+    pub others: Vec<RuntimeLog>,
 }
 
 /// An HSA status code.
@@ -40,16 +47,31 @@ pub struct RuntimeError {
 }
 
 impl RuntimeLog {
-    /// The logged sizes as a launch of this kernel. LDS beyond its fixed size is dynamic.
+    /// The logged sizes as a launch of this kernel: its own, if it is one of the others. LDS beyond its fixed size is dynamic.
     pub fn launch(&self, descriptor: &Descriptor) -> Launch {
+        let is_own = |log: &&Self| !descriptor.facts.name.is_empty() && log.is_about(descriptor);
+        let log = [self]
+            .into_iter()
+            .chain(&self.others)
+            .find(is_own)
+            .unwrap_or(self);
         let fixed = crate::analysis::resources(descriptor)
             .lds_bytes
             .unwrap_or(0);
-        Launch {
-            workgroup_size: (self.workgroup).map(|[x, y, z]| x.saturating_mul(y).saturating_mul(z)),
-            dynamic_lds: self.lds_bytes.unwrap_or(0).saturating_sub(fixed),
-            adds_no_lds: self.lds_bytes.is_some_and(|bytes| bytes <= fixed),
-        }
+        let mut launch = Launch {
+            workgroup_size: (log.workgroup).map(|[x, y, z]| x.saturating_mul(y).saturating_mul(z)),
+            ..Launch::default()
+        };
+        let beyond_fixed = log.lds_bytes.map(|bytes| bytes.saturating_sub(fixed));
+        launch.state_dynamic_lds(beyond_fixed.or(log.dynamic_lds_bytes));
+        launch
+    }
+
+    /// Whether it is one of the runtime's own kernels, which copy and fill memory.
+    fn is_internal(&self) -> bool {
+        self.kernel
+            .as_ref()
+            .is_some_and(|name| name.starts_with("__amd_rocclr_"))
     }
 }
 
@@ -70,42 +92,141 @@ const ERRORS: &[(u32, &str, &str)] = &[
     (0x2b, "memory_fault", "The kernel touched memory that is not mapped. That is mostly a bad pointer or index, but too little stack can cause it."),
 ];
 
-/// `text` is the whole paste, to rule out a log quickly.
-pub(super) fn read(lines: &[Line], text: &str) -> Option<RuntimeLog> {
-    if !has_any(
-        text,
-        &[
-            "hsa_status_error",
-            "aborting with error",
-            "workgroup=[",
-            "group_seg_size=",
-        ],
-    ) {
-        return None;
+const CALLS: [&str; 3] = [
+    "hiplaunchkernel (",
+    "hipmodulelaunchkernel (",
+    "hipextmodulelaunchkernel (",
+];
+
+/// The launches of a log so far.
+#[derive(Default)]
+struct Launches {
+    current: RuntimeLog,
+    /// Whether that one has had its dispatch packet, after which nothing more is about it.
+    is_dispatched: bool,
+    /// The last one before it that is the program's own.
+    previous: Option<RuntimeLog>,
+    by_name: BTreeMap<String, RuntimeLog>,
+}
+
+impl Launches {
+    fn begin(&mut self) {
+        let finished = core::mem::take(&mut self.current);
+        self.is_dispatched = false;
+        if finished.workgroup.is_none() || finished.is_internal() {
+            return;
+        }
+        if let Some(name) = finished
+            .kernel
+            .clone()
+            .filter(|_| self.by_name.len() < limits::LOGGED_KERNELS)
+        {
+            self.by_name.insert(name, finished.clone());
+        }
+        self.previous = Some(finished);
     }
-    let mut log = RuntimeLog::default();
-    for line in lines {
+
+    fn take(&mut self, line: &Line) {
         let text = line.text;
-        if let Some(name) = after(text, "kernel name:").or_else(|| after(text, "shadername :")) {
-            let name = line.as_typed(skip(name, ""));
+        if let Some((call, arguments)) = CALLS
+            .iter()
+            .find_map(|call| Some((call, after(text, call)?)))
+        {
+            self.begin();
+            return self.take_call(call, arguments);
+        }
+        let name = after(text, "kernel name:").or_else(|| after(text, "shadername :"));
+        let sizes = |key| sides(scan::before(after(text, key)?, "]"));
+        let workgroup = sizes("workgroup=[");
+        if self.is_dispatched && workgroup.is_some()
+            || name.is_some() && (self.is_dispatched || self.current.kernel.is_some())
+        {
+            self.begin();
+        }
+        let log = &mut self.current;
+        if let Some(name) = name.map(|name| line.as_typed(skip(name, ""))) {
             log.kernel = Some(name.strip_suffix(".kd").unwrap_or(name).into());
         }
-        let sizes = |key| {
-            let sizes = scan::pieces(scan::before(after(text, key)?, "]"), ",");
-            let size = |axis: usize| u32::try_from(scan::number(sizes.get(axis)?)?).ok();
-            Some([size(0)?, size(1)?, size(2)?])
-        };
         log.grid = sizes("grid=[").or(log.grid);
-        log.workgroup = sizes("workgroup=[").or(log.workgroup);
+        log.workgroup = workgroup.or(log.workgroup);
         log.scratch_bytes = value(text, "private_seg_size=").or(log.scratch_bytes);
-        log.lds_bytes = value(text, "group_seg_size=").or(log.lds_bytes);
-        if log.error.is_none() {
-            log.error = error(text);
-        } else if log.workgroup.is_some() && value(text, "group_seg_size=").is_some() {
-            break;
+        if let Some(bytes) = value(text, "group_seg_size=") {
+            (log.lds_bytes, log.dynamic_lds_bytes, self.is_dispatched) = (Some(bytes), None, true);
         }
     }
+
+    /// The arguments that HIP logs from level 3 on. All but the last of its calls count the grid in work-groups.
+    fn take_call(&mut self, call: &str, arguments: &str) {
+        let arguments = scan::pieces(arguments, ",{}");
+        let number = |index: usize| u32::try_from(scan::number(arguments.get(index)?)?).ok();
+        let three = |first: usize| Some([number(first)?, number(first + 1)?, number(first + 2)?]);
+        let Some((grid, workgroup)) = three(1).zip(three(4)) else {
+            return;
+        };
+        let in_items = |axis: usize| {
+            grid[axis].saturating_mul(if call == CALLS[2] { 1 } else { workgroup[axis] })
+        };
+        self.current.grid = Some([0, 1, 2].map(in_items));
+        self.current.workgroup = Some(workgroup);
+        self.current.dynamic_lds_bytes = number(if call == CALLS[0] { 8 } else { 7 });
+    }
+}
+
+pub(super) fn read<'a>(all: &Lines<'a>) -> Option<RuntimeLog> {
+    let signs = [
+        "hsa_status_error",
+        "aborting with error",
+        "workgroup=[",
+        "group_seg_size=",
+        "launchkernel (",
+    ];
+    // An assembly file's comments are no log.
+    let without_comment = |line: &Line<'a>| match all.is_source {
+        true => Line {
+            text: line.code,
+            raw: line.as_typed(line.code),
+            ..*line
+        },
+        false => *line,
+    };
+    let lines = || all.lines.iter().map(without_comment);
+    if !lines().any(|line| has_any(line.text, &signs)) {
+        return None;
+    }
+    let (mut launches, mut failure) = (Launches::default(), None);
+    let mut is_culprit_named = false;
+    for line in lines() {
+        if failure.is_some() {
+            // The runtime may name the kernel at fault after the error. Later launches are not it.
+            is_culprit_named |= scan::has(line.text, "kernel name:");
+            let is_next = has_any(line.text, &CALLS) || scan::has(line.text, "shadername :");
+            if is_next && launches.current.workgroup.is_some() {
+                break;
+            }
+        }
+        launches.take(&line);
+        if failure.is_some() && is_culprit_named && launches.is_dispatched {
+            break;
+        }
+        failure = failure.or_else(|| error(line.text));
+    }
+    let is_telling = (launches.current.workgroup.is_some() || launches.is_dispatched)
+        && !launches.current.is_internal();
+    let mut log = match launches.previous {
+        Some(previous) if !is_telling && !is_culprit_named => previous,
+        _ => launches.current,
+    };
+    launches
+        .by_name
+        .retain(|name, _| Some(name) != log.kernel.as_ref());
+    (log.error, log.others) = (failure, launches.by_name.into_values().collect());
     (log != RuntimeLog::default()).then_some(log)
+}
+
+fn sides(text: &str) -> Option<[u32; 3]> {
+    let sides = scan::pieces(text, ",");
+    let side = |axis: usize| u32::try_from(scan::number(sides.get(axis)?)?).ok();
+    Some([side(0)?, side(1)?, side(2)?])
 }
 
 fn value(text: &str, key: &str) -> Option<u32> {

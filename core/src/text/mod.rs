@@ -1,7 +1,7 @@
 //! Pasted text to descriptors, and descriptors to directives and dumps.
 //!
-//! Reading takes three steps: `wrapping` strips what surrounds each line, `variants` and `naming`
-//! cut the lines into parts that each have one processor, and the readers are tried on each part.
+//! `wrapping` strips what surrounds each line, and `variants` and `naming` cut the lines into parts that each have one
+//! processor. Each reader may offer a candidate for a part, with its evidence, and `choice` takes the strongest.
 //!
 //! ```
 //! use kdscope_core::text;
@@ -13,17 +13,23 @@
 //! ```
 
 mod buffer;
+mod choice;
+mod counts;
 mod dump;
 mod error;
 mod fields;
+mod fit;
 mod log;
 mod names;
 mod naming;
 mod outline;
+mod own;
 mod pal;
 mod reader;
+mod reading;
 mod registers;
 mod scan;
+mod seems;
 mod source;
 mod variants;
 mod wrapping;
@@ -35,6 +41,7 @@ use alloc::vec::Vec;
 pub use error::{Error, ErrorKind};
 pub use log::{RuntimeError, RuntimeLog};
 pub use names::register_choices;
+pub(crate) use own::descriptor_in_json;
 pub use reader::read;
 pub(crate) use source::amdhsa::directive_default;
 pub use write::{
@@ -56,8 +63,16 @@ pub struct Options {
     pub layout: Option<Layout>,
     /// How to read a dump's groups of digits.
     pub byte_order: Option<ByteOrder>,
+    /// 10 or 16: how to read a register's value that has no `0x` and no letters.
+    pub radix: Option<u32>,
     /// Which of [`register_choices`] a bare number is.
     pub register: Option<String>,
+}
+
+impl Options {
+    fn chosen_radix(&self) -> Option<u32> {
+        self.radix.map(|radix| if radix == 16 { 16 } else { 10 })
+    }
 }
 
 /// What a group of digits such as `8400af00` stands for.
@@ -94,7 +109,7 @@ impl ByteOrder {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Paste {
-    /// In the order of the text. Empty only beside a log.
+    /// In the order of the text. Empty only beside a log. Some may be [counts without bytes](Descriptor::is_counts_only).
     pub descriptors: Vec<Descriptor>,
     /// What the text was taken for, such as "llvm-objdump -s rows".
     pub recognised: String,
@@ -102,6 +117,8 @@ pub struct Paste {
     pub byte_order: Option<ByteOrder>,
     /// Whether the text could equally be in the other order.
     pub byte_order_guessed: bool,
+    /// 10 or 16, where a register's value could have been in either.
+    pub guessed_radix: Option<u32>,
     /// What was skipped or assumed, a sentence each.
     pub notes: Vec<String>,
     /// The launch that a runtime reported.

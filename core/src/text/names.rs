@@ -74,10 +74,17 @@ pub(super) fn word(layout: Layout, typed: &str) -> Option<&'static Word> {
     layout.table().iter().find(is_named)
 }
 
+pub(super) fn any_word(typed: &str) -> Option<&'static Word> {
+    Layout::ALL.iter().find_map(|&layout| word(layout, typed))
+}
+
 pub(super) fn is_word(typed: &str) -> bool {
-    Layout::ALL
-        .iter()
-        .any(|&layout| word(layout, typed).is_some())
+    any_word(typed).is_some()
+}
+
+/// Whether a word is a register or has fields packed into it, and is not one plain number.
+pub(super) fn is_register(word: &Word) -> bool {
+    word.fields.iter().any(|field| field.name != word.name)
 }
 
 fn span(typed: &str) -> Option<Range<usize>> {
@@ -97,6 +104,11 @@ pub(super) fn is_known(typed: &str) -> bool {
     is_word(typed)
         || is_field(Layout::KernelDescriptor, typed)
         || is_field(Layout::AmdKernelCode, typed)
+}
+
+/// Whether any layout has a word or field of this name.
+pub(super) fn is_anywhere(typed: &str) -> bool {
+    is_word(typed) || Layout::ALL.iter().any(|&layout| is_field(layout, typed))
 }
 
 /// The bits of a word or field. `within` is the word that was named last, or empty.

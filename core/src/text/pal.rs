@@ -2,22 +2,26 @@
 
 use alloc::vec::Vec;
 
-use super::reader::{Found, Input};
+use super::reading::{Input, Reading, Shape};
 use super::scan::{self, after, pieces, skip};
 use super::wrapping::Line;
 use super::{Error, outline, registers};
+use crate::descriptor::Descriptor;
 use crate::limits;
 use crate::metadata::pal::{self, Extent};
 use crate::metadata::{Tree, stages};
 
-const SHAPE: &str = "PAL metadata";
 const LEGACY_DIRECTIVE: &str = ".amd_amdgpu_pal_metadata";
 
-pub(super) fn read(input: &Input, found: &mut Found) -> Result<(), Error> {
+pub(super) fn read(input: &Input) -> Result<Reading, Error> {
+    let mut reading = Reading::default();
+    let mut add = |shaders: Vec<Descriptor>| {
+        (shaders.into_iter()).try_for_each(|shader| reading.add(shader, Shape::PalMetadata))
+    };
     let is_header = |line: &Line| line.text.ends_with("amdpal.pipelines:");
     for section in input.lines.chunk_by(|_, next| !is_header(next)) {
         if !is_header(&section[0]) || input.is_export {
-            read_list(input, section, found)?;
+            add(read_list(input, section)?)?;
             continue;
         }
         let items = &section[1..];
@@ -27,14 +31,14 @@ pub(super) fn read(input: &Input, found: &mut Found) -> Result<(), Error> {
         let opens_item =
             |line: &Line| column.is_some() && outline::dash_column(line) == column && is_key(line);
         for item in items.chunk_by(|_, next| !opens_item(next)) {
-            read_pipeline(input, item, found)?;
+            add(read_pipeline(input, item)?)?;
         }
     }
-    Ok(())
+    Ok(reading)
 }
 
 /// One item of `amdpal.pipelines`.
-fn read_pipeline(input: &Input, lines: &[Line], found: &mut Found) -> Result<(), Error> {
+fn read_pipeline(input: &Input, lines: &[Line]) -> Result<Vec<Descriptor>, Error> {
     let outline = outline::list(lines);
     let pipeline = (&outline).items().next().unwrap_or(&outline);
     let is_excerpt = |line: &Line| line.prefix != 0 || line.text == "..." && line.indent > 2;
@@ -49,28 +53,25 @@ fn read_pipeline(input: &Input, lines: &[Line], found: &mut Found) -> Result<(),
         .unwrap_or_else(|| stages::list(input.target, [].into_iter()));
     let shaders = pal::pipeline(pipeline, &first, extent).into_iter();
     // Where a key repeats, the named values cannot be about both.
-    for shader in shaders.chain(lists.flat_map(|list| stages::split(&list))) {
-        found.add(shader.descriptor, SHAPE)?;
-    }
-    Ok(())
+    let shaders = shaders.chain(lists.flat_map(|list| stages::split(&list)));
+    Ok(shaders.map(|shader| shader.descriptor).collect())
 }
 
 /// The legacy note, or some lines of either note.
-fn read_list(input: &Input, lines: &[Line], found: &mut Found) -> Result<(), Error> {
+fn read_list(input: &Input, lines: &[Line]) -> Result<Vec<Descriptor>, Error> {
     let list = stages::list(input.target, pairs(lines)?.into_iter());
     let is_legacy =
         |line: &Line| line.text.contains(LEGACY_DIRECTIVE) || line.text == "amd pal metadata:";
-    let is_whole = lines.iter().any(is_legacy);
-    if is_whole && !input.is_export {
-        for list in registers::functions(&list)? {
-            for shader in pal::legacy(&list, lone_function(lines)) {
-                found.add(shader.descriptor, SHAPE)?;
-            }
-        }
+    if lines.iter().any(is_legacy) && !input.is_export {
+        let function = lone_function(lines);
+        let lists = registers::functions(&list)?;
+        let shaders = lists.iter().flat_map(|list| pal::legacy(list, function));
+        Ok(shaders.map(|shader| shader.descriptor).collect())
     } else if registers::has_register(&list) || input.is_export && !list.bytes().is_empty() {
-        registers::add(input, &list, "", SHAPE, found)?;
+        registers::shaders(input, &list, "")
+    } else {
+        Ok(Vec::new())
     }
-    Ok(())
 }
 
 fn lone_function<'a>(lines: &[Line<'a>]) -> Option<&'a str> {

@@ -1,336 +1,274 @@
-//! Takes a text through the steps, and gathers what the readers find.
+//! Takes a text through the steps: wrappings, variants, processors, and the choice of a reading.
 
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
+use core::cell::Cell;
 
-use super::naming::{self, Modes, Strength};
-use super::scan::{self, after, has, has_any};
-use super::wrapping::{self, Line};
-use super::{Error, ErrorKind, Options, Paste};
-use super::{buffer, dump, fields, log, pal, source, variants};
-use crate::descriptor::{Descriptor, ProcessorSource, printable};
+use super::naming::{self, Mention, Modes, Strength};
+use super::reading::{Expansion, Input, Reading, Shape};
+use super::scan::{self, after};
+use super::wrapping::{self, Line, Lines};
+use super::{Error, ErrorKind, Options, Paste, RuntimeLog};
+use super::{choice, fields, fit, log, own, seems, variants};
+use crate::descriptor::ProcessorSource;
 use crate::layout::Layout;
 use crate::limits;
 use crate::target::{Processor, Target};
 
-/// How the note begins that says the options overruled the processor in the text.
-pub(super) const OVERRULED: &str = "The text names";
-
-/// Some lines, to be read for one target.
-#[derive(Clone, Copy)]
-pub(super) struct Input<'a> {
-    pub lines: &'a [Line<'a>],
-    pub options: &'a Options,
-    pub target: Target,
-    /// The layout that the user or the header of an export gave.
-    pub layout: Option<Layout>,
-    /// Whether the text has the header of an export, and so holds one descriptor.
-    pub is_export: bool,
-    pub modes: Modes,
-}
-
-impl Input<'_> {
-    pub fn mentions(&self, parts: &[&str]) -> bool {
-        self.lines.iter().any(|line| has_any(line.text, parts))
-    }
-}
-
-/// What the readers found in some lines.
-#[derive(Default)]
-pub(super) struct Found {
-    pub paste: Paste,
-    /// How many things the text gives that the target lacks.
-    pub misfits: usize,
-}
-
-impl Found {
-    pub fn add(&mut self, descriptor: Descriptor, recognised: &str) -> Result<(), Error> {
-        self.recognise(recognised);
-        self.paste.descriptors.push(descriptor);
-        Error::check(
-            self.paste.descriptors.len(),
-            limits::TEXT_DESCRIPTORS,
-            "descriptors",
-        )
-    }
-
-    fn recognise(&mut self, what: &str) {
-        let recognised = &mut self.paste.recognised;
-        if !has(recognised, what) {
-            if !recognised.is_empty() {
-                recognised.push_str(" and ");
-            }
-            recognised.push_str(what);
-        }
-    }
-
-    /// Keeps the first few notes, once each.
-    pub fn note(&mut self, note: &str) {
-        let (notes, note) = (&mut self.paste.notes, String::from(printable(note)));
-        if notes.len() < 8 && !notes.contains(&note) {
-            notes.push(note);
-        }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.paste.descriptors.is_empty()
-    }
-
-    fn absorb(&mut self, other: Paste) -> Result<(), Error> {
-        for descriptor in other.descriptors {
-            self.add(descriptor, &other.recognised)?;
-        }
-        other.notes.iter().for_each(|note| self.note(note));
-        self.paste.byte_order = self.paste.byte_order.or(other.byte_order);
-        self.paste.byte_order_guessed |= other.byte_order_guessed;
-        Ok(())
-    }
-}
-
-/// Reads whatever descriptors, or runtime log, a text holds.
+/// Reads whatever descriptors, counts or runtime log a text holds.
 pub fn read(text: &str, options: &Options) -> Result<Paste, Error> {
+    let (reading, log) = read_typed(text, options)?;
+    let titles = reading.shapes.iter().map(|shape| shape.title());
+    Ok(Paste {
+        recognised: Vec::from_iter(titles).join(" and "),
+        descriptors: reading.descriptors,
+        byte_order: reading.byte_order,
+        byte_order_guessed: reading.byte_order_guessed,
+        guessed_radix: reading.guessed_radix,
+        notes: reading.notes.0,
+        log,
+    })
+}
+
+/// The same, before anything is put into words.
+pub(super) fn read_typed(
+    text: &str,
+    options: &Options,
+) -> Result<(Reading, Option<RuntimeLog>), Error> {
     Error::check(text.len(), limits::TEXT_BYTES, "bytes")?;
     let clean = wrapping::normalise(text);
     let lower = clean.to_ascii_lowercase();
     let all = wrapping::strip(&clean, &lower)?;
-    let mut found = Found::default();
-    if all.skipped_not {
-        found.note("-NOT lines hold wrong values and were ignored.");
-    }
-    let variants = variants::variants(&all);
-    let mut results: Vec<(String, Paste)> = Vec::new();
-    let mut failure = None;
-    for &(side, hidden) in variants::sides(&all.lines) {
-        for variant in &variants {
-            let label = format!("{} {side}", variant.label).trim().to_string();
-            let named = Processor::named(variant.label).map(Target::new);
-            match read_variant(&variant.select(&all.lines, hidden), options, named) {
-                Err(error) if error.kind == ErrorKind::Limit => return Err(error),
-                Err(error) => {
-                    if error.line.is_some() || !label.is_empty() {
-                        found.note(&format!("Part of the text could not be read: {error}."));
-                    }
-                    failure = failure.or(Some(error));
-                }
-                Ok(paste) if paste.descriptors.is_empty() => found.absorb(paste)?,
-                Ok(paste)
-                    if results
-                        .iter()
-                        .any(|seen| seen.1.descriptors == paste.descriptors) => {}
-                Ok(paste) => results.push((label, paste)),
-            }
-            let count = results
-                .iter()
-                .map(|result| result.1.descriptors.len())
-                .sum();
-            Error::check(count, limits::TEXT_DESCRIPTORS, "descriptors")?;
-        }
-    }
-    let several = results.len() > 1;
-    for (label, mut paste) in results {
-        for descriptor in paste
-            .descriptors
-            .iter_mut()
-            .filter(|_| several && !label.is_empty())
-        {
-            let name = &mut descriptor.facts.name;
-            *name = if name.is_empty() {
-                label.clone()
-            } else {
-                format!("{name} ({label})")
+    let (mut reading, failure) = match own::read(&all, options) {
+        Ok(Some(reading)) => (reading, None),
+        Err(error) if error.kind != ErrorKind::Nothing => return Err(error),
+        own => {
+            let context = Context {
+                options,
+                expanded: &Cell::default(),
             };
+            let (reading, failure) = context.read_variants(&all)?;
+            (reading, own.err().or(failure))
         }
-        found.absorb(paste)?;
+    };
+    let log = log::read(&all);
+    match failure {
+        Some(error) if error.kind == ErrorKind::WhichProcessor => return Err(error),
+        _ if log.is_some() => reading.recognise(Shape::Log),
+        _ if !reading.descriptors.is_empty() => {}
+        failure => return Err(failure.unwrap_or_else(|| seems::nothing_in(&clean, &all.lines))),
     }
-    found.paste.log = log::read(&all.lines, &lower);
-    if found.paste.log.is_some() {
-        found.recognise("a runtime log");
-    } else if found.is_empty() {
-        let mut notes = found.paste.notes.iter();
-        let skipped = notes
-            .find(|note| has(note, "address"))
-            .map(|note| Error::new(ErrorKind::Nothing, note));
-        return Err(failure.or(skipped).unwrap_or_else(|| nothing(&lower)));
-    }
-    Ok(found.paste)
+    Ok((reading, log))
 }
 
-fn nothing(text: &str) -> Error {
-    let cause = match () {
-        _ if text.trim().is_empty() => "the text is empty",
-        _ if has_any(text, &["define amdgpu_", "__global__", "__kernel"]) => {
-            "this is source code, which has no descriptor until it is compiled"
-        }
-        _ if has_any(text, &["s_endpgm", "s_waitcnt", "s_setpc_b64"]) => {
-            "this assembly has instructions but no descriptor"
-        }
-        _ => "no descriptor found in this text",
-    };
-    let hint = "paste a hex dump, .amdhsa_ directives, or words such as rsrc1=0x00af0084";
-    Error::new(ErrorKind::Nothing, &format!("{cause}; {hint}"))
+#[derive(Clone, Copy)]
+struct Context<'a> {
+    options: &'a Options,
+    expanded: &'a Cell<Expansion>,
 }
 
-/// Reads each stretch of lines for the target that heads it.
-fn read_variant(lines: &[Line], options: &Options, named: Option<Target>) -> Result<Paste, Error> {
-    let mut mentions = match naming::mentions(lines) {
-        Err(_) if options.target.is_some() => Vec::new(),
-        mentions => mentions?,
-    };
-    let mut is_doubtful = false;
-    if mentions.len() > 1 && mentions[0].strength == Strength::Prose {
-        mentions.truncate(1);
-        is_doubtful = true;
-    }
-    let mut found = Found::default();
-    for index in 0..mentions.len().max(1) {
-        let mention = mentions.get(index);
-        let start = mention
-            .filter(|_| index > 0)
-            .map_or(0, |mention| mention.index);
-        let end = mentions
-            .get(index + 1)
-            .map_or(lines.len(), |next| next.index);
-        let stated = options
-            .target
-            .or(mention.map(|mention| mention.target))
-            .or(named);
-        let command = mention.map_or("", |mention| mention.line);
-        let mut part = read_part(&lines[start..end], options, stated, command)?;
-        // Of several commands in a row, nothing says which one made what follows.
-        is_doubtful |=
-            part.descriptors.is_empty() && mention.is_some_and(|m| m.strength < Strength::Declared);
-        let was_assumed = command.ends_with("(assumed)");
-        if options.target.is_none() && (is_doubtful || was_assumed) {
-            for descriptor in &mut part.descriptors {
-                descriptor.facts.processor = ProcessorSource::Assumed;
-            }
+impl Context<'_> {
+    /// What each side of a diff and each run of a test holds, and the first failure among them.
+    fn read_variants(self, all: &Lines) -> Result<(Reading, Option<Error>), Error> {
+        let mut whole = Reading::default();
+        if all.skipped_not {
+            whole
+                .notes
+                .add("-NOT lines hold wrong values and were ignored.");
         }
-        if let (Some(chosen), Some(mention)) = (options.target, mention)
-            && chosen.processor != mention.target.processor
-        {
-            found.note(&format!(
-                "{OVERRULED} {}, but was read for {chosen}.",
-                mention.target
-            ));
-        }
-        found.absorb(part)?;
-    }
-    Ok(found.paste)
-}
-
-fn read_part(
-    lines: &[Line],
-    options: &Options,
-    stated: Option<Target>,
-    command: &str,
-) -> Result<Paste, Error> {
-    let header = lines.iter().find_map(|line| {
-        let rest = line.uncommented().strip_prefix("kdscope: ")?;
-        let layout = Layout::ALL
-            .iter()
-            .find(|layout| rest.starts_with(layout.id()))?;
-        Some((*layout, line.as_typed(rest)))
-    });
-    let read_for = |target| {
-        let mut found = Found::default();
-        let input = Input {
-            lines,
-            options,
-            target,
-            layout: options.layout.or(header.map(|header| header.0)),
-            is_export: header.is_some(),
-            modes: Modes::of(command),
-        };
-        recognise(&input, &mut found).map(|()| found)
-    };
-    let mut paste = match stated {
-        Some(target) => read_for(target)?.paste,
-        None => assume(naming::candidates(lines), &read_for)?,
-    };
-    if let ([descriptor], Some((_, header))) = (&mut paste.descriptors[..], header) {
-        descriptor.facts.name = scan::unescaped(after(header, "\"").unwrap_or(""));
-        let lanes = after(scan::before(header, "\""), " wave").and_then(|rest| rest.get(..2));
-        descriptor.facts.wave_size = [("32", 32), ("64", 64)]
-            .iter()
-            .find(|size| Some(size.0) == lanes)
-            .map(|size| size.1);
-        fields::fill_from_comments(descriptor, lines);
-    }
-    Ok(paste)
-}
-
-/// Reads for the first target that fits, or else for the one that fits best.
-fn assume(
-    candidates: Vec<Target>,
-    read_for: &dyn Fn(Target) -> Result<Found, Error>,
-) -> Result<Paste, Error> {
-    let mut best: Result<(usize, Paste), Error> = Err(nothing(""));
-    for target in candidates {
-        match (read_for(target), &best) {
-            (Ok(found), _) => {
-                let score = found.misfits
-                    + naming::oddness(&found.paste.descriptors)
-                    + naming::unpublished_registers(&found.paste.descriptors);
-                if !matches!(best, Ok((least, _)) if least <= score) {
-                    best = Ok((score, found.paste));
+        let variants = variants::variants(all);
+        let mut results: Vec<(String, Reading)> = Vec::new();
+        let mut failure = None;
+        for &(side, hidden) in variants::sides(&all.lines) {
+            for variant in &variants {
+                let label = format!("{} {side}", variant.label).trim().to_string();
+                let named = Processor::named(variant.label).map(Target::new);
+                let is_repeat = |reading: &Reading| {
+                    let mut earlier = results.iter();
+                    earlier.any(|(_, seen)| seen.descriptors == reading.descriptors)
+                };
+                match self.read_variant(&variant.select(&all.lines, hidden), named) {
+                    Err(error) if error.kind == ErrorKind::Limit => return Err(error),
+                    Err(error) => {
+                        if error.kind != ErrorKind::Nothing
+                            && (error.line.is_some() || !label.is_empty())
+                        {
+                            whole
+                                .notes
+                                .add(&format!("Part of the text could not be read: {error}."));
+                        }
+                        failure = failure.or(Some(error));
+                    }
+                    Ok(reading) if reading.descriptors.is_empty() || is_repeat(&reading) => {}
+                    Ok(reading) => results.push((label, reading)),
                 }
+                let counts = results.iter().map(|(_, reading)| reading.descriptors.len());
+                Error::check(counts.sum(), limits::TEXT_DESCRIPTORS, "descriptors")?;
             }
-            (Err(error), _) if error.kind != ErrorKind::Mistake => return Err(error),
-            // The target that got furthest has met the real mistake.
-            (Err(error), Err(other))
-                if other.kind == ErrorKind::Nothing || error.line > other.line =>
-            {
-                best = Err(error);
+        }
+        let are_several = results.len() > 1;
+        for (label, mut reading) in results {
+            if are_several && !label.is_empty() {
+                (reading.descriptors.iter_mut()).for_each(|it| variants::label(it, &label));
             }
-            (Err(_), _) => {}
+            whole.join(reading)?;
         }
-        if matches!(best, Ok((0, _))) {
-            break;
-        }
+        Ok((whole, failure))
     }
-    let mut paste = best?.1;
-    for descriptor in &mut paste.descriptors {
-        match naming::own_processor(descriptor) {
-            Some(processor) => descriptor.target = Target::new(processor),
-            None => descriptor.facts.processor = ProcessorSource::Assumed,
-        }
-    }
-    Ok(paste)
-}
 
-/// Tries the readers, from the most distinctive shape to the least.
-fn recognise(input: &Input, found: &mut Found) -> Result<(), Error> {
-    let source = source::read(input, found)?;
-    // A test often checks the directives under one prefix and their bytes under another.
-    let is_test = input.lines.iter().any(|line| line.prefix != 0);
-    if found.is_empty() {
-        pal::read(input, found)?;
-    }
-    source.attach_code(&mut found.paste.descriptors);
-    if found.is_empty() || is_test && found.paste.descriptors[0].layout() != Layout::Registers {
-        match dump::read_rows(input, found) {
-            Err(error) if error.kind == ErrorKind::Nothing && !found.is_empty() => {}
-            result => result?,
+    /// Reads each stretch of lines for the target that heads it.
+    fn read_variant(self, lines: &[Line], named: Option<Target>) -> Result<Reading, Error> {
+        let chosen = self.options.target;
+        let mentions = match naming::mentions(lines) {
+            Err(_) if chosen.is_some() => Vec::new(),
+            mentions => mentions?,
+        };
+        if mentions.is_empty() {
+            return self.read_part(lines, chosen.or(named), "", &fit::likeliest(lines));
+        }
+        let (mut whole, mut explanation) = (Reading::default(), None);
+        // Of several commands in a row, nothing says which one made what follows.
+        let mut rivals: Vec<Target> = Vec::new();
+        for (index, mention) in mentions.iter().enumerate() {
+            let start = if index == 0 { 0 } else { mention.index };
+            let end = (mentions.get(index + 1)).map_or(lines.len(), |next| next.index);
+            let mut part = match self.read_under(&lines[start..end], mention, &rivals) {
+                Err(error) if error.kind == ErrorKind::Nothing => {
+                    explanation = explanation.or(Some(error));
+                    Reading::default()
+                }
+                part => part?,
+            };
+            if part.descriptors.is_empty() {
+                if mention.strength < Strength::Declared && rivals.len() < naming::MOST_RIVALS {
+                    rivals.extend(mention.targets.first());
+                }
+                continue;
+            }
+            if let Some(chosen) =
+                chosen.filter(|chosen| mention.excludes(chosen.processor) && !part.has_own_targets)
+            {
+                let named = mention.targets[0];
+                part.is_overruled = true;
+                part.notes.add(&format!(
+                    "The text names {named}, but was read for {chosen}."
+                ));
+            }
+            whole.join(part)?;
+        }
+        match explanation {
+            Some(error) if whole.descriptors.is_empty() => Err(error),
+            _ => Ok(whole),
         }
     }
-    // A driver's log can hold a shader's registers and the buffers in its SGPRs.
-    if found.is_empty() || found.paste.descriptors[0].layout() == Layout::Registers {
-        buffer::read_sgprs(input, found)?;
-    }
-    if !found.is_empty() {
-        return Ok(());
-    }
-    // Stray numbers beside named values are no mistake.
-    let bare = dump::read_bare(input, found);
-    for read in [fields::read, buffer::read_moves] {
-        if found.is_empty() {
-            read(input, found)?;
+
+    /// Reads lines for what a mention of a processor settles, and marks or asks what it leaves open.
+    fn read_under(
+        self,
+        lines: &[Line],
+        mention: &Mention,
+        rivals: &[Target],
+    ) -> Result<Reading, Error> {
+        let read_for =
+            |target, tried: &[Target]| self.read_part(lines, target, mention.line, tried);
+        if self.options.target.is_some() {
+            return read_for(self.options.target, &[]);
         }
+        let first = mention.targets[0];
+        let mut reading = match mention.strength {
+            Strength::Aside => read_for(None, &fit::likeliest(lines))?,
+            Strength::Generation => return read_for(None, &mention.targets),
+            Strength::Several => {
+                let reading = read_for(None, &mention.targets)?;
+                let mut sources = reading.descriptors.iter().map(|it| it.facts.processor);
+                if sources.any(|source| source == ProcessorSource::Assumed) {
+                    return Err(Error::which_processor(mention.name, &mention.targets));
+                }
+                return Ok(reading);
+            }
+            _ => read_for(Some(first), &[])?,
+        };
+        if reading.has_own_targets {
+            return Ok(reading);
+        }
+        let mut named = mention.targets.clone();
+        named.extend(
+            rivals
+                .iter()
+                .filter(|rival| mention.excludes(rival.processor)),
+        );
+        let is_open = named.len() > 1 || mention.line.ends_with("(assumed)");
+        // A build for several processors prints each kernel's counts once for each.
+        if is_open && reading.shapes == [Shape::Remarks] {
+            for &other in &named[1..] {
+                fit::keep_better(
+                    &mut reading.descriptors,
+                    read_for(Some(other), &[])?.descriptors,
+                );
+            }
+        }
+        for descriptor in &mut reading.descriptors {
+            let facts = &mut descriptor.facts;
+            if is_open && mention.strength != Strength::Aside {
+                facts.processor = ProcessorSource::Assumed;
+            }
+            if facts.processor == ProcessorSource::Assumed {
+                facts.other_targets.clone_from(&named);
+                facts
+                    .other_targets
+                    .retain(|other| other.processor != descriptor.target.processor);
+            }
+        }
+        if !mention.name.is_empty() && mention.strength == Strength::Prose {
+            reading
+                .notes
+                .add(&format!("{} was taken for {first}.", mention.name));
+        }
+        Ok(reading)
     }
-    match bare {
-        Err(error) if found.is_empty() || error.kind == ErrorKind::Limit => Err(error),
-        _ if found.is_empty() => fields::read_constant(input, found),
-        _ => Ok(()),
+
+    /// Reads for the `stated` target, or else for the one of those `tried` that fits best.
+    fn read_part(
+        self,
+        lines: &[Line],
+        stated: Option<Target>,
+        command: &str,
+        tried: &[Target],
+    ) -> Result<Reading, Error> {
+        let header = lines.iter().find_map(|line| {
+            let rest = line.uncommented().strip_prefix("kdscope: ")?;
+            let layout = Layout::ALL
+                .iter()
+                .find(|layout| rest.starts_with(layout.id()))?;
+            Some((*layout, line.as_typed(rest)))
+        });
+        let expanded_before = self.expanded.get();
+        let read_for = |target| {
+            self.expanded.set(expanded_before);
+            choice::choose(&Input {
+                lines,
+                options: self.options,
+                target,
+                layout: self.options.layout.or(header.map(|header| header.0)),
+                is_export: header.is_some(),
+                modes: Modes::of(command),
+                expanded: self.expanded,
+            })
+        };
+        let mut reading = match stated {
+            Some(target) => read_for(target)?,
+            None => fit::assume(tried, &read_for)?,
+        };
+        if let ([descriptor], Some((_, header))) = (&mut reading.descriptors[..], header) {
+            descriptor.facts.name = scan::unescaped(after(header, "\"").unwrap_or(""));
+            let lanes = after(scan::before(header, "\""), " wave").and_then(|rest| rest.get(..2));
+            descriptor.facts.wave_size = [("32", 32), ("64", 64)]
+                .iter()
+                .find(|size| Some(size.0) == lanes)
+                .map(|size| size.1);
+            fields::fill_from_comments(descriptor, lines);
+        }
+        Ok(reading)
     }
 }

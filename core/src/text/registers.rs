@@ -4,7 +4,7 @@ use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
 use super::Error;
-use super::reader::{Found, Input};
+use super::reading::Input;
 use crate::descriptor::Descriptor;
 use crate::layout::{is_pseudo_key, register_with_key};
 use crate::limits;
@@ -49,18 +49,17 @@ pub(super) fn functions(list: &Descriptor) -> Result<Vec<Descriptor>, Error> {
     Ok(functions.into_iter().map(select).collect())
 }
 
-/// Adds a descriptor for each function and stage in the list.
-pub(super) fn add(
+/// A descriptor for each function and stage in the list.
+pub(super) fn shaders(
     input: &Input,
     list: &Descriptor,
     name: &str,
-    what: &str,
-    found: &mut Found,
-) -> Result<(), Error> {
+) -> Result<Vec<Descriptor>, Error> {
     let functions = functions(list)?;
     if input.is_export {
-        return found.add(list.clone(), what);
+        return Ok([list.clone()].into());
     }
+    let mut all = Vec::new();
     for function in functions {
         let mut shaders = stages::split(&function);
         if let [only] = &mut shaders[..]
@@ -68,9 +67,7 @@ pub(super) fn add(
         {
             only.descriptor.facts.name = name.into();
         }
-        for shader in shaders {
-            found.add(shader.descriptor, what)?;
-        }
+        all.extend(shaders.into_iter().map(|shader| shader.descriptor));
     }
-    Ok(())
+    Ok(all)
 }

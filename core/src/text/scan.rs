@@ -1,10 +1,9 @@
-//! Small steps over a line. Each is one function, so that the page carries one copy of it.
+//! Small steps over a line.
 
 use alloc::string::String;
 use alloc::vec::Vec;
 
 /// Where `part` first occurs.
-#[inline(never)]
 pub(super) fn find(text: &str, part: &str) -> Option<usize> {
     // Lines and parts are short, so this beats setting up the standard search.
     let (bytes, part) = (text.as_bytes(), part.as_bytes());
@@ -37,19 +36,16 @@ pub(super) fn before<'a>(text: &'a str, part: &str) -> &'a str {
 }
 
 /// Splits off the leading characters that pass the test.
-#[inline(never)]
 pub(super) fn span(text: &str, test: fn(char) -> bool) -> (&str, &str) {
     text.split_at(text.find(|c| !test(c)).unwrap_or(text.len()))
 }
 
 /// Drops leading white space and any of these characters.
-#[inline(never)]
 pub(super) fn skip<'a>(text: &'a str, characters: &str) -> &'a str {
     text.trim_start_matches(|c: char| c.is_whitespace() || characters.contains(c))
 }
 
 /// The pieces between white space and any of these characters.
-#[inline(never)]
 pub(super) fn pieces<'a>(text: &'a str, separators: &str) -> Vec<&'a str> {
     text.split(|c: char| c.is_whitespace() || separators.contains(c))
         .filter(|piece| !piece.is_empty())
@@ -91,7 +87,6 @@ pub(super) fn without_0x(text: &str) -> &str {
     text.strip_prefix("0x").unwrap_or(text)
 }
 
-#[inline(never)]
 pub(super) fn in_radix(digits: &str, radix: u32) -> Option<u64> {
     u64::from_str_radix(digits, radix).ok()
 }
@@ -141,4 +136,15 @@ pub(super) fn unescape(text: &str, quote: u8) -> (Vec<u8>, &str) {
 /// A name as our exports and the assembler spell it.
 pub(super) fn unescaped(name: &str) -> String {
     String::from_utf8_lossy(&unescape(name, b'"').0).into()
+}
+
+/// Whether text starts with the mnemonic of an AMDGPU instruction.
+pub(super) fn is_instruction(text: &str) -> bool {
+    let kinds = ["s_", "v_", "ds_", "image_", "tbuffer_"];
+    let memories = ["buffer_", "global_", "flat_", "scratch_"];
+    let access = memories.iter().find_map(|memory| text.strip_prefix(memory));
+    (starts_with_any(text, &kinds)
+        || access
+            .is_some_and(|it| starts_with_any(it, &["load", "store", "atomic", "wb", "inv", "gl"])))
+        && !skip(span(text, in_word).1, "").starts_with(['=', ':', '(', '.'])
 }

@@ -1,11 +1,12 @@
 //! A diff or a test can hold several texts in one. This picks the lines of each.
 
 use alloc::collections::BTreeMap;
-use alloc::vec;
 use alloc::vec::Vec;
+use alloc::{format, vec};
 
 use super::scan::{self, has, pieces};
 use super::wrapping::{Line, Lines};
+use crate::descriptor::Descriptor;
 use crate::limits;
 
 /// One way to read the lines.
@@ -118,4 +119,13 @@ fn commands<'a>(all: &Lines<'a>) -> Vec<Variant<'a>> {
         }
     }
     variants
+}
+
+/// Tells a descriptor from its namesake in another variant.
+pub(super) fn label(descriptor: &mut Descriptor, label: &str) {
+    let name = &mut descriptor.facts.name;
+    *name = match name.is_empty() {
+        true => label.into(),
+        false => format!("{name} ({label})"),
+    };
 }

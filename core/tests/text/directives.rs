@@ -257,7 +257,7 @@ fn mistakes_give_their_line_and_cause() {
     );
     assert_refused(
         &format!(
-            ".if 1\n.set n, 8\n.else\n.set n, 16\n.endif\n{}",
+            ".if WIDE\n.set n, 8\n.else\n.set n, 16\n.endif\n{}",
             block(".amdhsa_kernarg_size n")
         ),
         "n depends on .if",

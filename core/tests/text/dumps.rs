@@ -26,6 +26,12 @@ pub const DUMPS: &[(&str, &str)] = &[
     (fixture!("gdb-bytes.txt"), "gdb memory rows"),
     (fixture!("gdb-words.txt"), "gdb memory rows"),
     (fixture!("gdb-giants.txt"), "gdb memory rows"),
+    (fixture!("gdb-decimal-bytes.txt"), "gdb memory rows in decimal"),
+    (fixture!("gdb-decimal-words.txt"), "gdb memory rows in decimal"),
+    (fixture!("gdb-decimal-giants.txt"), "gdb memory rows in decimal"),
+    (fixture!("gdb-print-hex.txt"), "a list of bytes"),
+    (fixture!("gdb-print-signed.txt"), "a list of bytes"),
+    (fixture!("gdb-print-words.txt"), "a list of words"),
 ];
 
 fn joined(size: usize, separator: &str, show: fn(u64) -> String) -> String {
@@ -80,6 +86,12 @@ fn literals_of_every_language() {
         format!("uint32_t kd[] = {{{}}};", joined(4, ", ", |word| format!("{word:#x}"))),
         format!("[{}]", joined(4, ", ", |word| format!("{word}"))),
         format!("uint64_t kd[8] = {{{}}};", joined(8, ",\n", |word| format!("{word:#x}ULL"))),
+        format!("signed char kd[] = {{{}}};", joined(1, ",\n", |byte| format!("{}", byte as i8))),
+        format!("[{}]", joined(1, ", ", |byte| format!("{}", byte as i8))),
+        format!("short kd[32] = {{{}}};", joined(2, ", ", |half| format!("{}", half as i16))),
+        format!("uint8_t kd[64] = {{{}}};", &bytes[..57 * 6]),
+        "const int kd[16] = {4096, 48, 280, 0, 0, 0, 0, 0, 0, 0, 0, 5, 0xaf0084, 0x885, 8};".into(),
+        fixture!("gdb-print-string.txt").into(),
         joined(1, "\n", |byte| format!("\t.byte\t {byte:#x}")),
         ".long 4096, 48, 280\n.zero 4\n.quad 0\n.fill 5, 4, 0\n.long 5\n.long 0x00af0084, 0x00000885\n.short 8, 0\n.space 4".into(),
     ] {

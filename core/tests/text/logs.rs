@@ -85,3 +85,55 @@ fn a_logs_lds_includes_a_shaders_own() {
     let launch = paste(LOG).log.unwrap().launch(&shader);
     assert_eq!(launch.dynamic_lds, 70000 - 8 * 512);
 }
+
+pub const LEVEL_4: &str = "\
+:3:hip_module.cpp           :469 : 5697030001 us: [pid:91 tid:0x7f6309ffb6c0] \x1b[32m hipLaunchKernel ( 0x55f02e200a48, {8,1,1}, {64,1,1}, 0x7ffd5c1e8a10, 0, stream:<null> ) \x1b[0m
+:3:rocvirtual.cpp           :778 : 5697030002 us: [pid:91 tid:0x7f6309ffb6c0] Arg0:   = ptr:0x7f25610c0000 obj:[0x7f25610c0000-0x7f25610c0808]
+:3:rocvirtual.cpp           :2774: 5697030003 us: [pid:91 tid:0x7f6309ffb6c0] ShaderName : _Z4fillPf
+:4:rocvirtual.cpp           :862 : 5697030004 us: [pid:91 tid:0x7f6309ffb6c0] HWq=0x229000, Dispatch Header = 0xb02 (type=2, barrier=1, acquire=1, release=1), setup=3, grid=[512, 1, 1], workgroup=[64, 1, 1], private_seg_size=0, group_seg_size=0, kernel_obj=0x8001b5840, kernarg_address=0x900a0ff00, completion_signal=0x0
+:3:hip_module.cpp           :470 : 5697030005 us: [pid:91 tid:0x7f6309ffb6c0] hipLaunchKernel: Returned hipSuccess : 
+:3:hip_module.cpp           :469 : 5697030006 us: [pid:91 tid:0x7f6309ffb6c0]  hipLaunchKernel ( 0x55f02e200a50, {4,4,1}, {16,32,1}, 0x7ffd5c1e8a10, 1024, stream:<null> )
+:3:rocvirtual.cpp           :2774: 5697030007 us: [pid:91 tid:0x7f6309ffb6c0] ShaderName : demo
+:4:rocvirtual.cpp           :862 : 5697030008 us: [pid:91 tid:0x7f6309ffb6c0] HWq=0x229000, Dispatch Header = 0xb02 (type=2, barrier=1, acquire=1, release=1), setup=3, grid=[64, 128, 1], workgroup=[16, 32, 1], private_seg_size=48, group_seg_size=5120, kernel_obj=0x8001b5880, kernarg_address=0x900a0ff80, completion_signal=0x0
+:3:rocvirtual.cpp           :2774: 5697030009 us: [pid:91 tid:0x7f6309ffb6c0] ShaderName : __amd_rocclr_copyBuffer
+:4:rocvirtual.cpp           :862 : 5697030010 us: [pid:91 tid:0x7f6309ffb6c0] HWq=0x229000, Dispatch Header = 0xb02 (type=2, barrier=1, acquire=1, release=1), setup=3, grid=[1024, 1, 1], workgroup=[1024, 1, 1], private_seg_size=0, group_seg_size=0, kernel_obj=0x8001a0000, kernarg_address=0x900a10000, completion_signal=0x0
+:4:rocvirtual.cpp           :1001: 5697030011 us: [pid:91 tid:0x7f6309ffb6c0] HWq=0x229000, BarrierAND Header = 0x1503 (type=3, barrier=1, acquire=2, release=2), dep_signal=[0x0, 0x0, 0x0, 0x0, 0x0], completion_signal=0x7f27d017c880
+";
+
+#[test]
+fn a_trace_gives_each_kernel_its_own_launch() {
+    // Level 3 has the calls' arguments, and no dispatch packets.
+    let level_3 = Vec::from_iter(LEVEL_4.lines().filter(|line| line.starts_with(":3"))).join("\n");
+    for text in [LEVEL_4, &level_3] {
+        let read = paste(text);
+        let (log, mut kernel) = (read.log.unwrap(), one(DEMO_SOURCE));
+        assert_eq!(
+            (log.kernel.as_deref(), log.grid),
+            (Some("demo"), Some([64, 128, 1]))
+        );
+        assert_eq!(read.descriptors, []);
+        let sizes = |kernel: &Descriptor| {
+            (
+                log.launch(kernel).workgroup_size,
+                log.launch(kernel).dynamic_lds,
+            )
+        };
+        assert_eq!(sizes(&kernel), (Some(512), 1024));
+        kernel.facts.name = "_Z4fillPf".into();
+        assert_eq!(sizes(&kernel), (Some(64), 0));
+    }
+}
+
+#[test]
+fn launches_after_an_error_are_not_its_cause() {
+    let mut lines = Vec::from_iter(LEVEL_4.lines());
+    lines.insert(
+        5,
+        "Callback: Queue 0x1 aborting with error : HSA_STATUS_ERROR_INVALID_ISA code: 0x100f",
+    );
+    let log = paste(&lines.join("\n")).log.unwrap();
+    assert_eq!(
+        (log.kernel.as_deref(), log.workgroup),
+        (Some("_Z4fillPf"), Some([64, 1, 1]))
+    );
+}

@@ -12,13 +12,18 @@ macro_rules! fixture {
 }
 
 mod code;
+mod counts;
 mod directives;
 mod dumps;
+mod evidence;
 mod exports;
 mod limits;
 mod llvm_23;
 mod logs;
+mod macros;
 mod metadata;
+mod own_output;
+mod reports;
 mod sections;
 mod shaders;
 mod targets;

@@ -1,6 +1,7 @@
 //! Which processor a text is read for, and what is said when that is in doubt.
 
-use kdscope_core::text::{Options, assembly, read, reassemble};
+use kdscope_core::descriptor::ProcessorSource;
+use kdscope_core::text::{ErrorKind, Options, assembly, read, reassemble};
 
 fn target_of(text: &str) -> String {
     read(text, &Options::default()).unwrap().descriptors[0]
@@ -69,4 +70,109 @@ fn a_shader_and_a_buffer_in_one_log_are_both_kept() {
         .map(|found| found.layout().id())
         .collect();
     assert_eq!(layouts, ["registers", "buffer-resource"]);
+}
+
+#[test]
+fn processors_as_reports_name_them() {
+    for (line, target) in [
+        ("On an AMD Instinct MI300X:", "gfx942"),
+        ("My card is a Radeon RX 7900 XTX (RADV NAVI31).", "gfx1100"),
+        ("7900XT here", "gfx1100"),
+        ("This is on Fiji", "gfx803"),
+        ("polaris10 again", "gfx803"),
+        ("Vega 20, xnack off", "gfx906:xnack-"),
+        ("an RDNA3 card, the gfx1101", "gfx1101"),
+        ("HSA_OVERRIDE_GFX_VERSION=10.3.0 ./app", "gfx1030"),
+        ("amdllpc -gfxip=11.0.2 shader.pipe", "gfx1102"),
+        ("attributes #0 = { \"target-cpu\"=\"tonga\" }", "gfx802"),
+        ("Name: amdgcn-amd-amdhsa-gfx908", "gfx908"),
+        ("hipv4-amdgcn-amd-amdhsa--gfx90a:xnack+", "gfx90a:xnack+"),
+        (".amd_amdgpu_isa \"amdgcn-amd-amdhsa--carrizo\"", "gfx801"),
+        (
+            "[Vendor: AMD, Architecture: AMDGPU, Major: 7, Minor: 0, Stepping: 1]",
+            "gfx701",
+        ),
+    ] {
+        let kernel = super::one(&format!("{line}\nrsrc1=0x00af0040"));
+        let read = (kernel.target.to_string(), kernel.facts.processor);
+        assert_eq!(read, (target.into(), ProcessorSource::Stated), "{line}");
+    }
+    for line in [
+        "me@phoenix:~$ cat /opt/fiji/log",
+        "the hawaii_test case",
+        "some gfx9 card",
+    ] {
+        let kernel = super::one(&format!("{line}\nrsrc1=0x00af0040"));
+        assert_eq!(kernel.facts.processor, ProcessorSource::Assumed, "{line}");
+    }
+}
+
+#[test]
+fn a_name_for_several_chips_is_asked_about() {
+    let text = "On RDNA3 I get rsrc1=0x60af0040";
+    let question = super::refusal(text);
+    let choices = Vec::from_iter(question.choices.iter().map(|it| it.processor.name));
+    assert_eq!(
+        (question.kind, &choices[..]),
+        (
+            ErrorKind::WhichProcessor,
+            &["gfx1100", "gfx1101", "gfx1102", "gfx1103"][..]
+        )
+    );
+    assert_eq!(
+        super::paste_with(text, &super::on("gfx1102")).notes,
+        [""; 0]
+    );
+    assert_eq!(super::refusal("RDNA3 hangs").kind, ErrorKind::Nothing);
+    // A generation only narrows the guess.
+    let kernel = super::one("On gfx12 I get rsrc1=0x600f0040");
+    assert_eq!(
+        (kernel.target.processor.name, kernel.facts.processor),
+        ("gfx1200", ProcessorSource::Assumed)
+    );
+}
+
+#[test]
+fn a_choice_between_named_processors_is_marked() {
+    for (lines, other) in [
+        ("Fine on MI250X, but not on gfx1100:", "gfx1100"),
+        ("gfx90a: fine. gfx942: hangs.", "gfx942"),
+        (
+            "hipcc --offload-arch=gfx90a --offload-arch=gfx1030 k.hip",
+            "gfx1030",
+        ),
+        ("llc -mcpu=gfx908 k.ll\nllc -mcpu=gfx90a k.ll", "gfx908"),
+    ] {
+        let kernel = super::one(&format!("{lines}\nrsrc1=0x00af0040"));
+        assert_eq!(
+            (kernel.target.processor.name, kernel.facts.processor),
+            ("gfx90a", ProcessorSource::Assumed),
+            "{lines}"
+        );
+        assert_eq!(
+            kernel.facts.other_targets,
+            [other.parse().unwrap()],
+            "{lines}"
+        );
+    }
+}
+
+#[test]
+fn the_assemblers_default_version_does_not_name_a_processor() {
+    let block = |lines: &str| {
+        super::one(&format!(
+            ".amd_kernel_code_t\n{lines}\n.end_amd_kernel_code_t"
+        ))
+    };
+    assert_eq!(
+        block("user_sgpr_count = 2").facts.processor,
+        ProcessorSource::Assumed
+    );
+    let own = block(
+        "amd_machine_version_major = 7\namd_machine_version_minor = 0\namd_machine_version_stepping = 1",
+    );
+    assert_eq!(
+        (own.target.processor.name, own.facts.processor),
+        ("gfx701", ProcessorSource::Stated)
+    );
 }

@@ -69,7 +69,10 @@ fn fields_by_any_of_their_names() {
     let remark =
         one("remark: k.hip:3:0: VGPRs: 40\nremark: k.hip:3:0: ScratchSize [bytes/lane]: 16");
     assert_eq!(
-        (remark.get(VGPRS), remark.get("private_segment_fixed_size")),
+        (
+            remark.get(VGPRS),
+            kdscope_core::analysis::resources(&remark).scratch_bytes
+        ),
         (None, Some(16))
     );
 }
@@ -147,5 +150,64 @@ fn a_bare_number_asks_which_register_it_is() {
     assert_eq!(
         one_with("0x0100f000", &options).get("sq_buf_rsrc_word3.atc"),
         Some(1)
+    );
+}
+
+#[test]
+fn a_guessed_radix_is_marked_and_can_be_switched() {
+    let mut in_decimal = Options::default();
+    in_decimal.radix = Some(10);
+    for (text, options, rsrc1, guess) in [
+        (
+            "gfx942 rsrc1 = 11468932",
+            Options::default(),
+            0xaf0084,
+            Some(10),
+        ),
+        (
+            "gfx1030 rsrc1: 60000040",
+            Options::default(),
+            0x6000_0040,
+            Some(16),
+        ),
+        ("gfx1030 rsrc1: 60000040", in_decimal, 60_000_040, None),
+        (
+            "rsrc1 = 0xaf0084, kernarg_size = 16",
+            Options::default(),
+            0xaf0084,
+            None,
+        ),
+    ] {
+        let read = paste_with(text, &options);
+        assert_eq!(
+            (read.descriptors[0].read(384..416), read.guessed_radix),
+            (Some(rsrc1), guess),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_skipped_value_is_named() {
+    for text in ["rsrc1=0xaf0084 rsrc2=0x8g", "rsrc1=0xaf0084 rsrc2=2*n"] {
+        assert!(
+            paste(text).notes[0].starts_with("rsrc2 was skipped"),
+            "{text}"
+        );
+    }
+    assert_refused(
+        "#define regCOMPUTE_PGM_RSRC1 0x1bb2",
+        "address, not a value",
+    );
+}
+
+#[test]
+fn a_count_beside_a_register_is_not_its_field() {
+    let kernel = one("rsrc1=0x00af0084\nVGPRs: 40, SGPRs: 18");
+    assert_eq!((kernel.get(VGPRS), kernel.get(SGPRS)), (Some(4), Some(2)));
+    let umr = one("gfx1030.mmCOMPUTE_PGM_RSRC2 => 0x00200088");
+    assert_eq!(
+        kdscope_core::analysis::resources(&umr).lds_bytes,
+        Some(32768)
     );
 }

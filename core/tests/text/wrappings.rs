@@ -202,10 +202,6 @@ fn text_without_a_descriptor_gets_a_hint() {
             "1000: 02 00 06 c0 00 00 00 00 \ts_load_dwordx2 s[0:1], s[4:5], 0x0",
             "paste a hex dump",
         ),
-        (
-            "SGPRS: 8\nVGPRS: 40\nCode Size: 100 bytes",
-            "paste a hex dump",
-        ),
         ("name: build\npriority: 1\nformat: 3", "paste a hex dump"),
         (
             "2026-01-05 12:00:01 started\n2026-01-05 12:00:02 stopped",
@@ -220,4 +216,104 @@ fn text_without_a_descriptor_gets_a_hint() {
         assert_eq!(refusal(text).kind, ErrorKind::Nothing, "{text}");
         assert_refused(text, cause);
     }
+}
+
+fn numbered(text: &str, prefix: impl Fn(usize) -> String) -> String {
+    let lines = text.lines().enumerate();
+    lines
+        .map(|(index, line)| format!("{}{line}\n", prefix(index)))
+        .collect()
+}
+
+/// What a log puts before line N. These are known only by being on every line, and the stamps by their form.
+const SHARED_PREFIXES: &[fn(usize) -> String] = &[
+    |_| "trainer_1  | ".into(),
+    |_| "17: ".into(),
+    |n| format!("#12 {}.{:03} ", n / 7, n * 31 % 1000),
+    |n| {
+        format!(
+            "Mar  4 10:11:{:02} node{} build[{}]: ",
+            n % 60,
+            n % 3,
+            98 + n
+        )
+    },
+    |n| format!("build (ubuntu)\tRun the tests\t2026-03-04T10:11:12.{n:07}Z "),
+    |n| format!("{:6}\t", n + 1),
+];
+const STAMPS: &[fn(usize) -> String] = &[
+    |n| format!("2026-03-04T10:11:12.{:07}Z ", n * 977),
+    |n| format!("[rank{}]: ", n * 5 % 12),
+    |_| "[rank0]:".into(),
+    |n| format!("[{:5}.{n:06}] ", 9990 + n),
+    |n| format!("[2026-03-04 10:11:12,{:03}] [INFO] ", n % 1000),
+    |n| format!("10:11:{:02} ", n % 60),
+    |n| format!("\x1b[36m(Worker pid={})\x1b[0m ", 99 + n % 2),
+    |_| "[1,0]<stdout>:".into(),
+    |n| format!("build/k.s:{}:", n + 1),
+];
+
+#[rustfmt::skip]
+const FIXTURES: &[&str] = &[
+    DEMO_SOURCE, fixture!("source/macros.s"), fixture!("kernels.s"), fixture!("v2.s"), fixture!("pal.s"), fixture!("pal-named.s"),
+    fixture!("pal-readelf.txt"), fixture!("pal-legacy-readelf.txt"), fixture!("mesa.s"), fixture!("kernels-objdump.txt"),
+    fixture!("objdump-directives.txt"), fixture!("folded-hexdump.txt"), fixture!("gdb-print-string.txt"),
+    fixture!("remarks-gfx942.txt"), fixture!("comments-gfx1100.txt"), fixture!("notes-gfx1100.txt"),
+    super::counts::RADV, super::counts::RADEONSI, super::counts::ROCPROF_1, super::counts::ROCPROF_3, super::logs::LEVEL_4,
+    "gfx942 140 vgprs 8 KiB lds",
+];
+
+#[test]
+fn a_prefix_or_a_fence_changes_nothing() {
+    let mut random = fastrand::Rng::with_seed(15);
+    let result = |text: &str| {
+        let read = text::read(text, &Options::default()).map_err(|error| error.kind);
+        read.map(|read| {
+            let without_lines = |mut it: Descriptor| {
+                it.facts.code = None;
+                it
+            };
+            (
+                Vec::from_iter(read.descriptors.into_iter().map(without_lines)),
+                read.log,
+            )
+        })
+    };
+    let mut changed = Vec::new();
+    let dumps = super::dumps::DUMPS.iter().map(|dump| &dump.0);
+    for &text in FIXTURES.iter().chain(dumps).chain(super::reports::ALL) {
+        let shared = if text.trim().lines().count() > 2 {
+            SHARED_PREFIXES
+        } else {
+            &[]
+        };
+        let mut all = Vec::from_iter(
+            STAMPS
+                .iter()
+                .chain(shared)
+                .map(|prefix| numbered(text, prefix)),
+        );
+        // One within another, and then in a report.
+        let nested = numbered(
+            &all[random.usize(..all.len())],
+            STAMPS[random.usize(..STAMPS.len())],
+        );
+        all.push(format!("The job prints:\n```\n{nested}```\n"));
+        all.push(each_line(&all[random.usize(..all.len() - 1)], "> "));
+        all.extend([
+            format!("```{text}```"),
+            format!("I get: ```{text}\n```"),
+            format!("`{}`", text.trim_end()),
+        ]);
+        let plain = result(text);
+        // A long file takes a few of the wrappings.
+        random.shuffle(&mut all);
+        all.truncate(if text.len() > 4000 { 6 } else { all.len() });
+        all.retain(|wrapped| result(wrapped) != plain);
+        changed.extend(
+            all.iter()
+                .map(|it| Vec::from_iter(it.lines().take(3)).join("\n")),
+        );
+    }
+    assert!(changed.is_empty(), "{}", changed.join("\n\n"));
 }

@@ -75,7 +75,7 @@ pub fn run(arguments: &List, selection: &Selection, out: &mut Output) -> Result<
         ));
     } else if upper_bounds > 0 {
         say(format_args!(
-            "occupancy is an upper bound for the kernels that take dynamic LDS ({upper_bounds}); give its size with --dynamic-lds"
+            "occupancy is an upper bound for the kernels that take dynamic LDS or lack a count ({upper_bounds}); --dynamic-lds gives the LDS that a launch adds"
         ));
     }
     ensure!(tally.refused == 0, "not every input could be read");

@@ -58,8 +58,10 @@ impl<'a> Model<'a> {
     pub fn new(kernel: &'a Kernel<'a>) -> Option<Self> {
         // A function that shaders call has no waves of its own.
         let is_launched = !kernel.is_shader() || kernel.stage.is_some();
-        let vgprs = kernel
-            .vgprs
+        let has_other_counts = kernel.descriptor.is_counts_only()
+            && kernel.rests_on_counts()
+            && kernel.lds.or(kernel.sgprs).is_some();
+        let vgprs = (kernel.vgprs.or(has_other_counts.then_some(0)))
             .filter(|_| is_launched && !kernel.has_dynamic_vgprs())?;
         let sgprs = match kernel.processor.allocates_sgprs() {
             true => (kernel.sgprs).or(kernel.rests_on_counts().then_some(0))?,
@@ -220,7 +222,11 @@ impl<'a> Model<'a> {
         let lacks_sgprs = kernel.sgprs.is_none() && with_all_sgprs.by_sgprs() < self.waves();
         let launch = &kernel.descriptor.facts.launch;
         let lacks_lds = kernel.lds.is_none() && launch.stated_dynamic_lds().is_none();
-        let lacking = [(Limit::Sgprs, lacks_sgprs), (Limit::Lds, lacks_lds)];
+        let lacking = [
+            (Limit::Vgprs, kernel.vgprs.is_none()),
+            (Limit::Sgprs, lacks_sgprs),
+            (Limit::Lds, lacks_lds),
+        ];
         (lacking.into_iter())
             .filter_map(move |(limit, lacks)| (lacks && kernel.rests_on_counts()).then_some(limit))
     }

@@ -70,11 +70,13 @@ impl<'a> Details<'a> {
     }
 }
 
-fn metadata(metadata: &Metadata) -> Value {
+pub(super) fn metadata(metadata: &Metadata) -> Value {
     let arguments = metadata.arguments.iter().map(|it| {
         json!({"offset": it.offset, "size": it.size, "kind": it.kind, "name": it.name, "type_name": it.type_name})
     });
     json!({
+        "origin": metadata.origin.id(),
+        "reported_occupancy": metadata.reported_occupancy,
         "vgprs": metadata.vgprs,
         "agprs": metadata.agprs,
         "sgprs": metadata.sgprs,

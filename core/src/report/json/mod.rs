@@ -17,7 +17,7 @@ use details::Details;
 use super::assumptions;
 use crate::analysis::{self, Finding};
 use crate::binary::CodeObject;
-use crate::descriptor::{Citation, Descriptor, ProcessorSource, Usage, printable};
+use crate::descriptor::{Citation, Descriptor, Origin, ProcessorSource, Usage, printable};
 use crate::layout::{Layout, Slot};
 use crate::library::{COLUMNS, Column, Names, Row, Summary};
 use crate::target::Target;
@@ -89,6 +89,7 @@ impl JsonLine<'_> {
             name: &facts.name,
             processor: target.map(|target| target.processor.name),
             target,
+            target_assumed: (facts.processor == ProcessorSource::Assumed).then_some(true),
             layout: descriptor.layout().id(),
             file: self.file,
             place: self.place,
@@ -106,6 +107,13 @@ impl JsonLine<'_> {
             resources: is_whole.then(|| Resources::of(descriptor)),
             code: (self.keys != Keys::List).then(|| descriptor.code().ok().map(Code::of)),
             findings: findings.map(|findings| Found::each(findings, self.allowed)),
+            metadata: (facts.metadata.as_ref())
+                .filter(|it| {
+                    !is_whole
+                        && (it.origin != Origin::Note
+                            || descriptor.is_counts_only() && descriptor.unknown_mask().is_some())
+                })
+                .map(details::metadata),
             details: is_whole.then(|| Details::of(descriptor)),
         };
         append(out, &line);
@@ -146,6 +154,8 @@ struct Line<'a> {
     processor: Option<&'a str>,
     #[serde(serialize_with = "target_id")]
     target: Option<Target>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    target_assumed: Option<bool>,
     layout: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     file: Option<&'a str>,
@@ -162,6 +172,9 @@ struct Line<'a> {
     code: Option<Option<Code>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     findings: Option<Vec<Found>>,
+    /// Counts from a text are all that there is of their entry, so every line has them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    metadata: Option<serde_json::Value>,
     #[serde(flatten)]
     details: Option<Details<'a>>,
 }

@@ -4,11 +4,13 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::{Run, Style};
-use crate::text::ByteOrder::{Memory, Value};
-use crate::text::reader::{Found, Input};
-use crate::text::scan::{self, after, before, find, has, has_any, is_hex, without_0x};
-use crate::text::{Error, fields};
+use super::list::{self, Declaration};
+use super::{Run, Style, gdb};
+use crate::text::ByteOrder::Memory;
+use crate::text::reading::{Evidence, Input, Outcome};
+use crate::text::scan::{self, after, before, find, has, is_hex, without_0x};
+use crate::text::wrapping::Line;
+use crate::text::{Error, ErrorKind, fields};
 
 const PUNCTUATION: &str = ",:;[]{}()'\"&\\`";
 
@@ -59,7 +61,11 @@ fn without_type(word: &str) -> (&str, Option<usize>) {
 
 /// The numbers in a line. Among other words they count only as a long, unbroken run.
 fn numbers<'a>(line: usize, words: &'a [&'a str]) -> Result<&'a [&'a str], Error> {
-    let is_number = |word: &&str| is_hex(without_0x(without_type(word).0));
+    let is_number = |word: &&str| {
+        is_hex(without_0x(
+            without_type(word.strip_prefix('-').unwrap_or(word)).0,
+        ))
+    };
     if words.iter().all(is_number) {
         return Ok(words);
     }
@@ -102,28 +108,58 @@ fn numbers<'a>(line: usize, words: &'a [&'a str]) -> Result<&'a [&'a str], Error
     }
 }
 
-pub(in crate::text) fn read(input: &Input, found: &mut Found) -> Result<(), Error> {
-    let mut run = Run::default();
-    let mut words: Vec<String> = Vec::new();
-    let (mut is_list, mut size, mut digits) = (false, None, 0);
-    for line in input.lines {
-        if line.text == "*" && !words.is_empty() && !is_list {
+/// The numbers of a text, and the bytes of its strings.
+#[derive(Default)]
+struct Digits {
+    words: Vec<String>,
+    bytes: Run,
+    is_list: bool,
+    /// The bytes that a literal's suffix gives.
+    size: Option<usize>,
+    count: usize,
+}
+
+pub(in crate::text) fn read(input: &Input) -> Outcome {
+    let mut digits = Digits::default();
+    let collected = input.lines.iter().try_for_each(|line| digits.take(line));
+    let letters = |text: &str| text.bytes().filter(u8::is_ascii_alphanumeric).count();
+    let all: usize = input.lines.iter().map(|line| letters(line.text)).sum();
+    let ours =
+        digits.words.iter().map(|word| letters(word)).sum::<usize>() + digits.bytes.len() * 3;
+    let is_stray = input.lines.len() > 4 && ours * 4 < all && collected.is_ok();
+    match collected.and_then(|()| digits.decode(input, ours * 10 >= all * 7)) {
+        // Time stamps, addresses and the like, in a text that is about something else.
+        Err(error) if is_stray && error.kind != ErrorKind::Limit => Ok(None),
+        outcome => outcome,
+    }
+}
+
+impl Digits {
+    fn take(&mut self, line: &Line) -> Result<(), Error> {
+        if line.text == "*" && !self.words.is_empty() && !self.is_list {
             return Err(Error::at(
                 line.number,
                 "without offsets, * hides how many rows it stands for; dump again with -v",
             ));
         }
-        if let Some(escape) = find(line.text, "\\x") {
-            let start = line.text[..escape].find(['\'', '"']);
-            let quote = start.map_or(0, |at| line.text.as_bytes()[at]);
-            let bytes = scan::unescape(&line.raw[start.map_or(escape, |at| at + 1)..], quote).0;
-            run.check_size(bytes.len())?;
-            bytes
-                .iter()
-                .for_each(|&byte| run.push_value(Some(byte.into()), 1));
-            continue;
+        if let Some(bytes) = gdb::string(line)?.or_else(|| byte_string(line)) {
+            self.bytes.check_size(bytes.len())?;
+            (bytes.iter()).for_each(|&byte| self.bytes.push_value(Some(byte.into()), 1));
+            return Ok(());
         }
-        let data = data(line.text.trim_end_matches('.')).replace('_', "");
+        if line
+            .text
+            .split_whitespace()
+            .take(12)
+            .any(scan::is_instruction)
+        {
+            return Ok(());
+        }
+        let plain = match has(line.text, "<repeats") || line.text.starts_with('$') {
+            true => &gdb::plain_list(line.text)?,
+            false => line.text,
+        };
+        let data = data(plain.trim_end_matches('.')).replace('_', "");
         let pieces = scan::pieces(&data, PUNCTUATION);
         let pieces = numbers(line.number, &pieces)?;
         // Words such as "bad" and "add" are hex too.
@@ -132,121 +168,103 @@ pub(in crate::text) fn read(input: &Input, found: &mut Found) -> Result<(), Erro
                 .iter()
                 .any(|word| !matches!(word.len(), 2 | 8 | 16..))
         {
-            continue;
+            return Ok(());
         }
-        is_list |= pieces.len() > 1
-            && has(
-                after(&data, pieces[0])
-                    .unwrap_or("")
-                    .trim_end_matches(|c: char| !c.is_ascii_digit()),
-                ",",
-            )
-            || pieces.len() == 1 && has(&data, ",");
+        self.is_list |= match pieces {
+            [] => false,
+            [_] => has(&data, ","),
+            [first, ..] => {
+                let rest = after(&data, first).unwrap_or("");
+                has(rest.trim_end_matches(|c: char| !c.is_ascii_digit()), ",")
+            }
+        };
         for word in pieces {
             let (word, suffix) = without_type(word);
-            size = size.or(suffix);
-            digits += word.len().max(2);
-            run.check_size(digits / 4)?;
-            words.push(word.into());
+            self.size = self.size.or(suffix);
+            self.count += word.len().max(2);
+            self.bytes.check_size(self.count / 4)?;
+            self.words.push(word.into());
         }
+        Ok(())
     }
-    let all_prefixed = words
-        .iter()
-        .all(|word| word.starts_with("0x") || word == "0");
-    let style = match &words[..] {
-        _ if run.len() > 0 => Style::certain("a byte string", Memory),
-        [] => return Ok(()),
-        [word] if word.len() <= 10 && input.lines.len() <= 4 => {
-            let value = if word.len() == 8 || scan::number(word).is_none() {
-                scan::in_radix(without_0x(word), 16)
-            } else {
-                scan::number(word)
-            };
-            if word.len() == 8 && scan::number(word).is_some() {
-                found.note("The eight digits were read as hex.");
+
+    fn decode(self, input: &Input, stands_alone: bool) -> Outcome {
+        let (mut words, mut run) = (self.words, self.bytes);
+        let mut declaration = Declaration::of(input.lines);
+        declaration.size = self.size.or(declaration.size);
+        let is_list = self.is_list
+            || declaration.length.is_some() && words.iter().all(|word| word.len() <= 18)
+            || words
+                .iter()
+                .all(|word| word.starts_with("0x") || word == "0");
+        // Addresses and times are written so too.
+        let is_address_or_decimal = |word: &String| {
+            word.len() > 10
+                || word.len() > 3 && !word.starts_with("0x") && scan::number(word).is_some()
+        };
+        let could_be_other_numbers =
+            is_list && words.len() > 1 && words.iter().any(is_address_or_decimal);
+        let style = match &words[..] {
+            _ if run.len() > 0 => Style::certain("a byte string", Memory),
+            [] => return Ok(None),
+            [word] if word.len() <= 10 && input.lines.len() <= 4 && !declaration.is_there => {
+                return one_number(input, word);
             }
-            return fields::read_number(input, value, found);
-        }
-        // Stray numbers.
-        _ if digits <= 10 && input.lines.len() > 4 => return Ok(()),
-        _ if (is_list || all_prefixed) && words.iter().all(|word| word.len() <= 20) => {
-            list(input, &words, size, &mut run)?
-        }
-        _ => {
-            let digits: usize = words.iter().map(|word| without_0x(word).len()).sum();
-            if let Some(odd) = words.iter().find(|word| word.len() % 2 == 1) {
-                if digits % 2 == 1 || words.iter().all(|word| word.len() <= 16) {
-                    let message = format!(
-                        "found {digits} hex digits, and {} has an odd number of them",
-                        scan::excerpt(odd)
-                    );
-                    return Err(Error::mistake(&message));
+            // Stray numbers.
+            _ if self.count <= 10 && input.lines.len() > 4 => return Ok(None),
+            _ if is_list && words.iter().all(|word| word.len() <= 20) => {
+                list::append(&words, &declaration, &mut run)?
+            }
+            _ => {
+                if let Some(signed) = words.iter().find(|word| word.starts_with('-')) {
+                    return Err(Error::mistake(&format!(
+                        "{} is not hex",
+                        scan::excerpt(signed)
+                    )));
                 }
-                // One long string, wrapped at any column.
-                words = alloc::vec![words.concat()];
+                let digits: usize = words.iter().map(|word| without_0x(word).len()).sum();
+                if let Some(odd) = words.iter().find(|word| word.len() % 2 == 1) {
+                    if digits % 2 == 1 || words.iter().all(|word| word.len() <= 16) {
+                        let odd = scan::excerpt(odd);
+                        let message = format!(
+                            "found {digits} hex digits, and {odd} has an odd number of them"
+                        );
+                        return Err(Error::mistake(&message));
+                    }
+                    // One long string, wrapped at any column.
+                    words = alloc::vec![words.concat()];
+                }
+                words.iter().for_each(|word| run.push(without_0x(word)));
+                Style::likely("hex digits", Memory)
             }
-            words.iter().for_each(|word| run.push(without_0x(word)));
-            Style::likely("hex digits", Memory)
-        }
-    };
-    run.check_size(0)?;
-    super::decode(input, &[run], style, found)
+        };
+        run.check_size(0)?;
+        let style = Style {
+            stands_alone: stands_alone && !declaration.is_there && !could_be_other_numbers,
+            ..style
+        };
+        super::decode(input, &[run], style)?.on(Evidence::Digits)
+    }
 }
 
-/// Elements are numbers, as wide as their type or else as the widest of them.
-fn list(
-    input: &Input,
-    words: &[String],
-    size: Option<usize>,
-    run: &mut Run,
-) -> Result<Style, Error> {
-    let is_padded_hex = |word: &String| {
-        !word.starts_with("0x")
-            && (scan::number(word).is_none() || word.len() > 1 && word.starts_with('0'))
-    };
-    let all_hex = words.iter().any(is_padded_hex);
-    let mut elements = Vec::new();
-    for word in words {
-        elements.push(match scan::number(word) {
-            Some(value) if !all_hex && !word.starts_with("0x") => format!("{value:x}"),
-            _ => without_0x(word).into(),
-        });
-    }
-    let widest = elements
-        .iter()
-        .map(String::len)
-        .max()
-        .unwrap_or(0)
-        .div_ceil(2)
-        .next_power_of_two();
-    let types: [(usize, &[&str]); 4] = [
-        (8, &["int64", "u64"]),
-        (4, &["int32", "u32", "unsigned int"]),
-        (2, &["int16", "u16"]),
-        (1, &["int8", "u8", "char"]),
-    ];
-    let declares = |names| {
-        input.lines.iter().any(|line| {
-            let declaration = before(before(line.text, "//"), "=");
-            has_any(declaration, &["[", "<"]) && has_any(declaration, names)
-        })
-    };
-    let declared = size.or_else(|| types.iter().find(|row| declares(row.1)).map(|row| row.0));
-    let size = declared.unwrap_or(widest);
-    for (element, word) in elements.iter().zip(words) {
-        let digits = element.trim_start_matches('0');
-        if digits.len() > size.min(8) * 2 {
-            return Err(Error::mistake(&format!(
-                "{word} does not fit in {} bits",
-                size.min(8) * 8
-            )));
-        }
-        run.push(&("0".repeat(size * 2 - digits.len()) + digits));
-        run.check_size(0)?;
-    }
-    Ok(match size {
-        1 => Style::certain("a list of bytes", Memory),
-        _ if all_hex => Style::likely("a list of words", Value),
-        _ => Style::certain("a list of words", Value),
+fn byte_string(line: &Line) -> Option<Vec<u8>> {
+    let escape = find(line.text, "\\x")?;
+    let start = line.text[..escape].find(['\'', '"']);
+    let quote = start.map_or(0, |at| line.text.as_bytes()[at]);
+    Some(scan::unescape(&line.raw[start.map_or(escape, |at| at + 1)..], quote).0)
+}
+
+fn one_number(input: &Input, word: &str) -> Outcome {
+    let is_open = scan::in_radix(word, 10) > Some(9);
+    let usual = if is_open && word.len() != 8 { 10 } else { 16 };
+    let radix = input.options.chosen_radix().filter(|_| is_open);
+    let value = scan::in_radix(without_0x(word), radix.unwrap_or(usual));
+    let mut reading = fields::read_number(input, value)?;
+    reading.guessed_radix = (is_open && radix.is_none()).then_some(usual);
+    // A number beside named values is more likely a stray one.
+    reading.on(if input.lines.len() == 1 {
+        Evidence::Digits
+    } else {
+        Evidence::CommonNames
     })
 }

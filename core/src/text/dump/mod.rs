@@ -1,8 +1,11 @@
 //! Bytes written as digits. `rows` and `bare` collect them; this cuts them into descriptors.
 
 mod bare;
+mod gdb;
+mod list;
 mod rows;
 mod section;
+mod signs;
 
 use alloc::format;
 use alloc::string::String;
@@ -11,9 +14,10 @@ use core::ops::RangeInclusive;
 
 pub(super) use bare::read as read_bare;
 pub(super) use rows::read as read_rows;
+pub(super) use signs::resembles;
 
-use super::reader::{Found, Input};
-use super::{ByteOrder, Error, fields, naming, registers, scan};
+use super::reading::{Input, Reading, Shape};
+use super::{ByteOrder, Error, fields, fit, registers, scan};
 use crate::descriptor::Descriptor;
 use crate::layout::Layout;
 use crate::limits;
@@ -30,6 +34,21 @@ pub(super) struct Run {
 }
 
 impl Run {
+    fn at(address: u64) -> Self {
+        Self {
+            address: Some(address),
+            ..Self::default()
+        }
+    }
+
+    /// Takes a kernel's name from what gdb prints beside an address: `demo.kd+48`.
+    fn name_from_symbol(&mut self, address: u64, symbol: &str) {
+        if let Some((name, rest)) = symbol.split_once(".kd") {
+            let within = rest.strip_prefix('+').and_then(scan::number).unwrap_or(0);
+            self.names.push((address.wrapping_sub(within), name.into()));
+        }
+    }
+
     pub fn len(&self) -> usize {
         self.digits[0].len() / 2
     }
@@ -73,69 +92,91 @@ impl Run {
 /// What a dump looks like.
 #[derive(Clone, Copy)]
 pub(super) struct Style {
-    pub name: &'static str,
+    pub shape: Shape,
     pub order: ByteOrder,
     /// Whether no other tool prints this shape in the other order.
     pub is_certain: bool,
+    /// Whether the digits are all that the text holds, as in our exports. One descriptor's worth is then read whatever it is.
+    pub stands_alone: bool,
 }
 
 impl Style {
     pub const fn certain(name: &'static str, order: ByteOrder) -> Self {
         Self {
-            name,
+            shape: Shape::Dump(name),
             order,
             is_certain: true,
+            stands_alone: false,
         }
     }
 
     const fn likely(name: &'static str, order: ByteOrder) -> Self {
         Self {
-            name,
-            order,
             is_certain: false,
+            ..Self::certain(name, order)
         }
     }
 }
 
-/// Adds the descriptors in `runs`. An open byte order goes to the reading that makes more sense.
-pub(super) fn decode(
-    input: &Input,
-    runs: &[Run],
-    style: Style,
-    found: &mut Found,
-) -> Result<(), Error> {
-    let differs = runs.iter().any(|run| run.digits[0] != run.digits[1]);
-    let chosen = input.options.byte_order.filter(|_| differs);
-    let is_open = differs && !style.is_certain && chosen.is_none();
+/// A number as `size` bytes, if it fits them with or without a sign.
+pub(super) fn fitted(value: i128, size: usize) -> Option<u64> {
+    let range = -1 << (size * 8 - 1)..1 << (size * 8);
+    (range.contains(&value)).then_some((value & (range.end - 1)) as u64)
+}
+
+fn misfit(word: &str, size: usize) -> String {
+    format!("{} does not fit in {} bits", scan::excerpt(word), size * 8)
+}
+
+/// The descriptors in `runs`. An open byte order goes to the reading that makes more sense.
+pub(super) fn decode(input: &Input, runs: &[Run], style: Style) -> Result<Reading, Error> {
+    let differing = runs.iter().find(|run| run.digits[0] != run.digits[1]);
+    let chosen = input.options.byte_order.filter(|_| differing.is_some());
+    let open = differing.filter(|_| !style.is_certain && chosen.is_none());
     let mut order = chosen.unwrap_or(style.order);
-    if let (true, Some(run)) = (
-        is_open,
-        runs.iter().find(|run| run.digits[0] != run.digits[1]),
-    ) {
-        let score = |order| {
-            let mut trial = Found::default();
-            match cut(input, run, order, "", &mut trial) {
-                Ok(blocks) => oddness(&blocks) + naming::oddness(&trial.paste.descriptors),
-                Err(_) => usize::MAX,
+    if let Some(run) = open {
+        let score = |order| match cut(input, run, order) {
+            Ok(Cut::Blocks(blocks) | Cut::LastRows(blocks)) => {
+                let is_other_memory = !blocks
+                    .iter()
+                    .take(4)
+                    .any(|block| resembles(&block.descriptor));
+                (is_other_memory, oddness(&blocks))
             }
+            Ok(Cut::Whole(descriptors)) => (false, fit::oddness(&descriptors)),
+            Err(_) => (true, usize::MAX),
         };
         if score(order.other()) < score(order) {
             order = order.other();
         }
     }
+    let mut reading = Reading {
+        byte_order: Some(order),
+        byte_order_guessed: open.is_some(),
+        ..Reading::default()
+    };
     let mut pieces = Vec::new();
     for run in runs {
-        pieces.push(cut(input, run, order, style.name, found)?);
+        match cut(input, run, order)? {
+            Cut::Whole(all) => (all.into_iter()).try_for_each(|it| reading.add(it, style.shape))?,
+            Cut::Blocks(blocks) => pieces.push(blocks),
+            Cut::LastRows(blocks) => {
+                reading
+                    .notes
+                    .add("So few bytes were taken as a descriptor's last row, from offset 0x30.");
+                pieces.push(blocks);
+            }
+        }
     }
-    if runs.iter().any(|run| run.address.is_some()) {
-        section::sift(input, &mut pieces, found)?;
+    let has_offsets = runs.iter().any(|run| run.address.is_some());
+    match section::sift(input, &mut pieces, has_offsets, style, &mut reading.notes) {
+        Err(_) if !reading.descriptors.is_empty() => return Ok(reading),
+        sifted => sifted?,
     }
     for block in pieces.into_iter().flatten() {
-        found.add(block.descriptor, style.name)?;
+        reading.add(block.descriptor, style.shape)?;
     }
-    found.paste.byte_order = Some(order);
-    found.paste.byte_order_guessed |= is_open;
-    Ok(())
+    Ok(reading)
 }
 
 fn is_zero(digits: &str) -> bool {
@@ -190,33 +231,31 @@ fn guess_layout(input: &Input, run: &Run, digits: &str) -> Layout {
     }
 }
 
-fn cut(
-    input: &Input,
-    run: &Run,
-    order: ByteOrder,
-    what: &str,
-    found: &mut Found,
-) -> Result<Vec<Block>, Error> {
+/// What a run of bytes falls into.
+enum Cut {
+    Blocks(Vec<Block>),
+    /// Rows without offsets, each of which ends a kernel descriptor.
+    LastRows(Vec<Block>),
+    /// What needs no further sign: registers with their keys, or the one register that the user named.
+    Whole(Vec<Descriptor>),
+}
+
+fn cut(input: &Input, run: &Run, order: ByteOrder) -> Result<Cut, Error> {
     let digits = run.digits(order);
     if run.len() == 4 && run.address.is_none() {
         let value = bytes(digits).0.try_into().ok().map(u32::from_le_bytes);
-        return fields::read_number(
-            input,
-            value.filter(|_| !scan::has(digits, "?")).map(u64::from),
-            found,
-        )
-        .map(|()| Vec::new());
+        let value = value.filter(|_| !scan::has(digits, "?")).map(u64::from);
+        return Ok(Cut::Whole(fields::read_number(input, value)?.descriptors));
     }
     let layout = (input.layout).unwrap_or_else(|| guess_layout(input, run, digits));
     let Some(size) = layout.size() else {
         let name = run.names.first().map_or("", |name| &name.1);
-        return registers::add(input, &build(input, layout, digits)?, name, what, found)
-            .map(|()| Vec::new());
+        return registers::shaders(input, &build(input, layout, digits)?, name).map(Cut::Whole);
     };
     let is_kernel = layout == Layout::KernelDescriptor;
     let Some(address) = run.address else {
         if run.len().is_multiple_of(size) {
-            return blocks(input, run, digits, layout, 0);
+            return blocks(input, run, digits, layout, 0).map(Cut::Blocks);
         }
         // A last row has float modes in rsrc1, and ends in reserved bytes that people leave off.
         let rows = (0..digits.len())
@@ -227,12 +266,11 @@ fn cut(
         if !is_kernel || run.len() != 16 && !rows.clone().all(is_last) {
             return Err(wrong_size(run.len(), input.layout));
         }
-        found.note("So few bytes were taken as a descriptor's last row, from offset 0x30.");
         let mut all = Vec::new();
         for row in rows {
             all.extend(blocks(input, run, row, layout, 48)?);
         }
-        return Ok(all);
+        return Ok(Cut::LastRows(all));
     };
     // A descriptor is aligned in memory, but need not be in a file.
     let lead = match run.names.first() {
@@ -251,7 +289,7 @@ fn cut(
             all = whole;
         }
     }
-    Ok(all)
+    Ok(Cut::Blocks(all))
 }
 
 /// Bytes of a descriptor's size.
@@ -259,10 +297,12 @@ struct Block {
     /// The addresses of those of its bytes that the dump has.
     dumped: RangeInclusive<u64>,
     descriptor: Descriptor,
+    /// Whether a `.kd` symbol vouches for it.
+    is_named: bool,
 }
 
 fn oddness(blocks: &[Block]) -> usize {
-    naming::oddness(blocks.iter().map(|block| &block.descriptor))
+    fit::oddness(blocks.iter().map(|block| &block.descriptor))
 }
 
 /// Cuts the digits into descriptors, the first of which began `lead` bytes earlier.
@@ -295,7 +335,12 @@ fn blocks(
         };
         let end = (start + size).min(lead + digits.len() / 2);
         let dumped = at(start.max(lead))..=at(end.max(lead + 1) - 1);
-        all.push(Block { dumped, descriptor });
+        let is_named = run.address.is_some() && !descriptor.facts.name.is_empty();
+        all.push(Block {
+            dumped,
+            descriptor,
+            is_named,
+        });
     }
     Ok(all)
 }

@@ -1,14 +1,13 @@
 //! Rows that begin with an offset: objdump, readelf, xxd, hexdump, od and gdb.
 
 use alloc::format;
-use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::{Run, Style};
+use super::{Run, Style, gdb};
 use crate::text::ByteOrder::{self, Memory, Value};
 use crate::text::Error;
-use crate::text::reader::{Found, Input};
-use crate::text::scan::{self, after, before, first_word, in_radix, is_hex, skip, without_0x};
+use crate::text::reading::{Evidence, Input, Outcome};
+use crate::text::scan::{self, before, first_word, in_radix, is_hex, skip, without_0x};
 use crate::text::wrapping::Line;
 
 struct Row<'a> {
@@ -139,7 +138,11 @@ fn parse<'a>(line: &Line<'a>) -> Option<Row<'a>> {
     (row.column.is_empty() || !row.groups.is_empty() && !is_instruction).then_some(row)
 }
 
-pub(in crate::text) fn read(input: &Input, found: &mut Found) -> Result<(), Error> {
+pub(in crate::text) fn read(input: &Input) -> Outcome {
+    if let Some(runs) = gdb::decimal_runs(input)? {
+        let style = Style::certain("gdb memory rows in decimal", Memory);
+        return super::decode(input, &runs, style)?.on(Evidence::Places);
+    }
     let mut rows: Vec<Row> = Vec::new();
     let (mut is_folded, mut size) = (false, 0);
     for (index, line) in input.lines.iter().enumerate() {
@@ -198,9 +201,15 @@ pub(in crate::text) fn read(input: &Input, found: &mut Found) -> Result<(), Erro
         }
     }
     if rows.iter().map(Row::size).sum::<u64>() < 8 {
-        return Ok(());
+        return Ok(None);
     }
-    super::decode(input, &runs(&rows)?, style(input, &rows), found)
+    let style = Style {
+        stands_alone: rows.len() == input.lines.len()
+            && rows[0].offset == "0000"
+            && !rows[0].has_colon,
+        ..style(input, &rows)
+    };
+    super::decode(input, &runs(&rows)?, style)?.on(Evidence::Places)
 }
 
 /// The radix in which most rows follow on from the one before.
@@ -253,22 +262,11 @@ fn runs(rows: &[Row]) -> Result<Vec<Run>, Error> {
             };
         }
         if !continues && !row.groups.is_empty() {
-            runs.push(Run {
-                address: Some(address),
-                ..Run::default()
-            });
+            runs.push(Run::at(address));
         }
         if let Some(run) = runs.last_mut() {
             row.append_to(run);
-            if scan::has(row.symbol, ".kd") {
-                let within = after(row.symbol, ".kd+")
-                    .and_then(scan::number)
-                    .unwrap_or(0);
-                run.names.push((
-                    address.wrapping_sub(within),
-                    String::from(before(row.symbol, ".kd")),
-                ));
-            }
+            run.name_from_symbol(address, row.symbol);
         }
     }
     Ok(runs)
@@ -303,7 +301,11 @@ fn style(input: &Input, rows: &[Row]) -> Style {
     };
     match rows.iter().find_map(|row| row.proof) {
         Some(Value) if row.has_colon => Style::certain("xxd -e rows", Value),
-        Some(order) => Style::certain(style.name, order),
+        Some(order) => Style {
+            order,
+            is_certain: true,
+            ..style
+        },
         None => style,
     }
 }

@@ -5,11 +5,10 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::RangeInclusive;
 
-use super::Block;
-use crate::descriptor::Descriptor;
+use super::{Block, Style, signs};
 use crate::layout::Layout;
-use crate::text::reader::{Found, Input};
-use crate::text::{Error, ErrorKind};
+use crate::text::Error;
+use crate::text::reading::{Input, Notes};
 
 /// A longer stretch between two descriptors is a table of constants, not damage.
 const MOST_DAMAGED_IN_A_ROW: usize = 3;
@@ -17,28 +16,36 @@ const MOST_DAMAGED_IN_A_ROW: usize = 3;
 const MOST_TAKEN_ON_TRUST: usize = 8;
 const RANGES_LISTED: usize = 8;
 
-/// Whether bytes from a section are more likely a descriptor, even one with a wrong bit, than constants or code.
-fn looks_right(block: &Descriptor) -> bool {
-    match block.layout() {
-        Layout::KernelDescriptor => {
-            let reserved = (96..128).chain(192..352).chain(480..512);
-            let wrong_bits = reserved.filter(|&bit| block.any_set(bit..bit + 1)).count();
-            let has_float_modes = block.any_set(400..408);
-            let has_inputs = block.any_set(416..464);
-            has_float_modes && wrong_bits <= 2 || has_inputs && wrong_bits == 0
-        }
-        Layout::AmdKernelCode => block.read(0..32) == Some(1) && block.read(64..80) == Some(1),
-        layout => layout == Layout::Registers,
-    }
-}
-
 fn is_good(block: &Block) -> bool {
-    !block.descriptor.facts.name.is_empty() || looks_right(&block.descriptor)
+    block.is_named || signs::is_sound(&block.descriptor)
 }
 
-/// Drops what else the dumped sections hold, and says where it was. Each run is a stretch without gaps.
-pub(super) fn sift(input: &Input, runs: &mut [Vec<Block>], found: &mut Found) -> Result<(), Error> {
-    if runs.iter().flatten().any(is_good) {
+/// Drops what else the dumped memory holds, and says where it was. Each run is a stretch without gaps.
+pub(super) fn sift(
+    input: &Input,
+    runs: &mut [Vec<Block>],
+    has_offsets: bool,
+    style: Style,
+    notes: &mut Notes,
+) -> Result<(), Error> {
+    let count = runs.iter().flatten().count();
+    let is_few = count <= MOST_TAKEN_ON_TRUST || !has_offsets;
+    let has_likeness = || {
+        runs.iter()
+            .flatten()
+            .any(|block| signs::resembles(&block.descriptor))
+    };
+    // Rows without rsrc1 show nothing but the lack of faults, which much other data has too.
+    let lacks_last_row = |block: &Block| {
+        block.descriptor.layout() == Layout::KernelDescriptor
+            && block.descriptor.read(384..416).is_none()
+    };
+    let is_elsewhere = || {
+        input.mentions(&["section .", "section '"])
+            && !input.mentions(&["rodata"])
+            && runs.iter().flatten().all(lacks_last_row)
+    };
+    if has_offsets && runs.iter().flatten().any(is_good) {
         let (mut doubtful, mut skipped) = (Ranges::default(), Ranges::default());
         for run in runs.iter_mut() {
             let mut verdicts = verdicts(run).into_iter();
@@ -53,21 +60,28 @@ pub(super) fn sift(input: &Input, runs: &mut [Vec<Block>], found: &mut Found) ->
             });
         }
         if let Some(ranges) = doubtful.listed() {
-            found.note(&format!(
+            notes.add(&format!(
                 "The bytes at {ranges} lie between descriptors and were kept, but are damaged or are other data."
             ));
         }
         if let Some(ranges) = skipped.listed() {
-            found.note(&format!(
+            notes.add(&format!(
                 "The bytes at {ranges} do not look like a descriptor and were skipped; paste their rows alone to read them."
             ));
         }
-    } else if runs.iter().flatten().count() > MOST_TAKEN_ON_TRUST && input.layout.is_none() {
-        let message = "no part of this dump looks like a descriptor; dump the .rodata section, or open the file itself";
-        return Err(Error::new(ErrorKind::Nothing, message));
+    } else if count > 0 && input.layout.is_none() && !(is_few && has_likeness() && !is_elsewhere())
+    {
+        if count > 1 || !style.stands_alone && input.options.byte_order.is_none() {
+            return Err(Error::nothing(
+                "no part of this dump looks like a descriptor, so it seems to be of other memory; \
+                give the file itself or the output of `llvm-objdump -s -j .rodata FILE`, or choose a layout to read it all the same",
+            ));
+        }
+        notes.add("These bytes do not look like a descriptor, and were read as one only because of their number.");
     }
-    if (runs.iter().flatten()).any(|block| block.descriptor.unknown_mask().is_some()) {
-        found.note("The rows cover only part of a descriptor; the rest is unknown.");
+    if has_offsets && (runs.iter().flatten()).any(|block| block.descriptor.unknown_mask().is_some())
+    {
+        notes.add("The rows cover only part of a descriptor; the rest is unknown.");
     }
     Ok(())
 }

@@ -57,7 +57,7 @@ pub(in crate::text) type Values = Vec<Option<u64>>;
 pub(in crate::text) type Refusal = (usize, String);
 
 pub(in crate::text) struct Assembler {
-    target: Target,
+    pub target: Target,
     modes: Modes,
     /// Whether more user SGPRs than the processor has are refused, as they are from LLVM 23 on.
     pub limits_user_sgprs: bool,
@@ -170,7 +170,7 @@ impl Assembler {
         (sgprs.saturating_sub(self.extra_sgprs(values))).min(self.most_sgprs(values))
     }
 
-    fn implied_user_sgprs(&self, values: &Values) -> u64 {
+    pub fn implied_user_sgprs(&self, values: &Values) -> u64 {
         let sgprs = |((name, slot), value): (&(&str, Slot), &Option<u64>)| {
             let each = match name.strip_prefix("user_sgpr_")? {
                 "count" | "kernarg_preload_offset" => 0,

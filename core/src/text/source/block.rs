@@ -9,13 +9,15 @@ use super::kernel_code;
 use crate::descriptor::Descriptor;
 use crate::layout::Layout;
 use crate::target::Target;
-use crate::text::reader::Found;
+use crate::text::reading::Notes;
 use crate::text::scan::{excerpt, has_any};
 use crate::text::{Error, names};
 
 /// A line of a block.
 pub(super) struct Entry<'a> {
     pub line: usize,
+    /// Its place among the statements, after expansion.
+    pub at: usize,
     pub name: &'a str,
     pub value: &'a str,
 }
@@ -25,8 +27,12 @@ pub(super) struct Block<'a> {
     pub name: &'a str,
     pub is_kernel_code: bool,
     pub is_opened: bool,
-    /// The line that closes it.
-    pub end: Option<usize>,
+    /// The line that closes it, and that statement's place.
+    pub end: Option<(usize, usize)>,
+    /// Whether it follows the label that llvm-objdump gives a descriptor.
+    pub is_listed: bool,
+    /// The comments that have a line to themselves.
+    pub comments: Vec<&'a str>,
     /// Whether an ellipsis or a diff's hunk header stands for missing lines.
     pub has_gaps: bool,
     /// Whether it is a test's expectation, which may leave out any line.
@@ -46,17 +52,17 @@ impl<'a> Block<'a> {
             && (!self.is_checked || could_assemble && !has_patterns)
     }
 
-    /// An entry's value and the last line that it depends on, if it is known. A fragment may lack the lines that define it.
+    /// An entry's value and the last place that it depends on, if it is known. A fragment may lack the lines that define it.
     fn value(
         entry: &Entry<'a>,
         is_whole: bool,
         symbols: &Symbols<'a>,
-        found: &mut Found,
+        notes: &mut Notes,
     ) -> Result<Option<(i64, usize)>, Error> {
-        match symbols.evaluate(entry.value, entry.line) {
+        match symbols.evaluate(entry.value, entry.at) {
             Ok(value) => {
                 if value.number().is_none() {
-                    found.note(&format!(
+                    notes.add(&format!(
                         "{} is unknown: it depends on the size or place of the code. The assembled file has its value.",
                         entry.name
                     ));
@@ -65,16 +71,16 @@ impl<'a> Block<'a> {
             }
             Err(_) if !is_whole && is_pattern(entry) => Ok(None),
             Err(problem @ Problem::Undefined(_)) if !is_whole => {
-                found.note(&format!(
+                notes.add(&format!(
                     "{} is unknown: {}.",
                     entry.name,
-                    problem.message()
+                    symbols.explain(problem)
                 ));
                 Ok(None)
             }
             Err(problem) => Err(Error::at(
                 entry.line,
-                &format!("{}: {}", entry.name, problem.message()),
+                &format!("{}: {}", entry.name, symbols.explain(problem)),
             )),
         }
     }
@@ -83,7 +89,7 @@ impl<'a> Block<'a> {
         &self,
         assembler: &Assembler,
         symbols: &Symbols<'a>,
-        found: &mut Found,
+        notes: &mut Notes,
     ) -> Result<Descriptor, Error> {
         let is_whole = self.is_whole();
         let mut values = vec![None; assembler.directives.len()];
@@ -106,23 +112,23 @@ impl<'a> Block<'a> {
             if lines[index].replace(entry.line).is_some() {
                 return wrong("is given twice");
             }
-            let Some((value, known_from)) = Self::value(entry, is_whole, symbols, found)? else {
+            let Some((value, known_from)) = Self::value(entry, is_whole, symbols, notes)? else {
                 unknown.push(index);
                 continue;
             };
             let needed_by = match assembler.directives[index].0 {
-                "wavefront_size32" | "shared_vgpr_count" | "reserve_xnack_mask" => Some(entry.line),
-                "kernarg_size" => self.end,
-                name => name.starts_with("user_sgpr_").then_some(entry.line),
+                "wavefront_size32" | "shared_vgpr_count" | "reserve_xnack_mask" => Some(entry.at),
+                "kernarg_size" => self.end.map(|(_, at)| at),
+                name => name.starts_with("user_sgpr_").then_some(entry.at),
             };
-            if is_whole && needed_by.is_some_and(|line| known_from > line) {
+            if is_whole && needed_by.is_some_and(|at| known_from > at) {
                 return wrong("needs its symbols to be set above it");
             }
             if value < 0 {
                 return wrong("cannot be negative");
             }
             if name == Some("named_barrier_count") && value > 7 {
-                found.note("llvm-mc lets .amdhsa_named_barrier_count above 7 spill into the next fields, as shown.");
+                notes.add("llvm-mc lets .amdhsa_named_barrier_count above 7 spill into the next fields, as shown.");
             }
             values[index] = Some(value as u64);
         }
@@ -137,15 +143,15 @@ impl<'a> Block<'a> {
                     .index(name)
                     .is_some_and(|index| values[index].is_some())
             };
-            found.note("The block is incomplete, so the fields that it leaves out are unknown, not defaults.");
+            notes.add("The block is incomplete, so the fields that it leaves out are unknown, not defaults.");
             if gives("next_free_vgpr") && lacks("wavefront_size32") {
-                found.note("The VGPR field assumes the assembler's default wave size.");
+                notes.add("The VGPR field assumes the assembler's default wave size.");
             }
             if gives("next_free_sgpr")
                 && symbols.processor.allocates_sgprs()
                 && lacks("reserve_flat_scratch")
             {
-                found.note(
+                notes.add(
                     "The SGPR field assumes the assembler's default of reserving flat scratch.",
                 );
             }
@@ -153,7 +159,7 @@ impl<'a> Block<'a> {
         assembler
             .encode_around(&values, &unknown, is_whole)
             .map_err(|(index, why)| {
-                let line = lines[index].or(self.end).unwrap_or(0);
+                let line = lines[index].or(self.end.map(|(line, _)| line)).unwrap_or(0);
                 Error::at(
                     line,
                     &format!("{PREFIX}{} {why}", assembler.directives[index].0),
@@ -165,7 +171,7 @@ impl<'a> Block<'a> {
         &self,
         target: Target,
         symbols: &Symbols<'a>,
-        found: &mut Found,
+        notes: &mut Notes,
     ) -> Result<Descriptor, Error> {
         let keys = kernel_code::keys();
         let is_whole = self.is_whole();
@@ -200,7 +206,7 @@ impl<'a> Block<'a> {
                 .strip_prefix('=')
                 .ok_or_else(|| wrong("needs = before its value"))?;
             let Some((value, _)) =
-                Self::value(&Entry { value, ..*entry }, is_whole, symbols, found)?
+                Self::value(&Entry { value, ..*entry }, is_whole, symbols, notes)?
             else {
                 forget(&mut descriptor, bits.clone());
                 let _ = given.write(bits, 0);
@@ -236,7 +242,7 @@ fn is_pattern(entry: &Entry) -> bool {
     has_any(entry.value, &["{{", "[[", "?"])
 }
 
-fn unknown_directive(name: &str, processor: &str) -> alloc::string::String {
+pub(super) fn unknown_directive(name: &str, processor: &str) -> alloc::string::String {
     let rows = Layout::KernelDescriptor
         .table()
         .iter()

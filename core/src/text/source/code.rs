@@ -13,10 +13,9 @@ use crate::text::wrapping::Line;
 #[rustfmt::skip]
 const NO_CODE: &[&str] = &[
     ".set", ".equ", ".equiv", ".globl", ".global", ".weak", ".local", ".protected", ".hidden", ".internal", ".type",
-    ".loc", ".file", ".ident", ".p2align", ".p2alignl", ".balign", ".align", ".else", ".elseif", ".endif", ".macro", ".endm",
-    ".endmacro", ".purgem", ".altmacro", ".noaltmacro", ".print", ".warning",
+    ".loc", ".file", ".ident", ".p2align", ".p2alignl", ".balign", ".align", ".print", ".warning",
 ];
-const NO_CODE_STARTS: &[&str] = &[".amd", ".end_amd", ".hsa_", ".cfi_", ".addrsig", ".if"];
+const NO_CODE_STARTS: &[&str] = &[".amd", ".end_amd", ".hsa_", ".cfi_", ".addrsig"];
 const DATA_SECTIONS: &[&str] = &[
     ".rodata",
     ".data",
@@ -26,7 +25,14 @@ const DATA_SECTIONS: &[&str] = &[
     ".debug",
     ".eh_frame",
 ];
-const ELLIPSES: &[&str] = &["...", "…", "[...", "(...", "<snip"];
+
+/// Whether a line stands for others that were left out. A comment that goes on after the dots does not.
+pub(super) fn is_ellipsis(text: &str) -> bool {
+    matches!(
+        text.trim_end_matches(['*', '/', ' ']),
+        "..." | "[...]" | "(...)" | "<snip>" | "[snip]" | "…"
+    )
+}
 
 enum Statement<'a> {
     Label(&'a str),
@@ -37,10 +43,10 @@ enum Statement<'a> {
     Unread(&'a str),
 }
 
-/// The statements that bear on the code, each with its line.
+/// The statements that bear on the code, each with its line and its place after expansion.
 #[derive(Default)]
 pub(super) struct Code<'a> {
-    statements: Vec<(Statement<'a>, usize)>,
+    statements: Vec<(Statement<'a>, usize, usize)>,
     in_data: bool,
     /// How many `#if` are open. Only the C preprocessor knows which side counts.
     preprocessor_depth: usize,
@@ -49,19 +55,17 @@ pub(super) struct Code<'a> {
 impl<'a> Code<'a> {
     pub fn label(&mut self, name: &'a str, line: &Line<'a>) {
         self.statements
-            .push((Statement::Label(line.as_typed(name)), line.number));
+            .push((Statement::Label(line.as_typed(name)), line.number, 0));
     }
 
     /// Takes what follows the line's label, without comments. `is_conditional` says that it may not be assembled.
-    pub fn statement(&mut self, text: &'a str, line: &Line<'a>, is_conditional: bool) {
+    pub fn statement(&mut self, text: &'a str, line: &Line<'a>, at: usize, is_conditional: bool) {
         let (name, rest) = scan::symbol(text);
         let (rest, typed) = (scan::skip(rest, ""), line.as_typed(text));
         // A test's expectations may leave out any instruction.
         let is_doubtful = is_conditional || self.preprocessor_depth > 0 || line.prefix != 0;
         let statement = match (name, rest) {
-            _ if text.is_empty() && starts_with_any(line.uncommented(), ELLIPSES) => {
-                Statement::Unread(line.raw)
-            }
+            _ if text.is_empty() && is_ellipsis(line.uncommented()) => Statement::Unread(line.raw),
             _ if text.is_empty() => return self.preprocessor(line.text),
             (".text" | ".hsatext", _) => return self.in_data = false,
             (".rodata" | ".data" | ".bss", _) => return self.in_data = true,
@@ -79,7 +83,7 @@ impl<'a> Code<'a> {
             _ if is_doubtful || name.starts_with('.') => Statement::Unread(typed),
             _ => Statement::Instruction(typed),
         };
-        self.statements.push((statement, line.number));
+        self.statements.push((statement, line.number, at));
     }
 
     fn preprocessor(&mut self, comment: &str) {
@@ -96,8 +100,8 @@ impl<'a> Code<'a> {
             return;
         };
         let mut assembly = Assembly::new(set);
-        for &(ref statement, line) in &self.statements {
-            let evaluate = |text| symbols.evaluate(text, line).ok()?.number();
+        for &(ref statement, line, at) in &self.statements {
+            let evaluate = |text| symbols.evaluate(text, at).ok()?.number();
             match *statement {
                 Statement::Label(name) => assembly.label(name),
                 Statement::Function(name) => assembly.function(name),

@@ -5,7 +5,7 @@ use alloc::format;
 use super::block::Entry;
 use super::expression::{Problem, Symbols};
 use crate::text::Error;
-use crate::text::dump::Run;
+use crate::text::dump::{Run, fitted};
 use crate::text::scan::{after, has, skip};
 
 /// The size of each value of a data directive; 0 for those that repeat one value.
@@ -33,7 +33,7 @@ pub(super) fn assemble<'a>(
         let mut rest = entry.value;
         loop {
             let start = rest;
-            values.push(match symbols.take(&mut rest, entry.line) {
+            values.push(match symbols.take(&mut rest, entry.at) {
                 Ok(value) => value.number(),
                 Err(problem)
                     if matches!(problem, Problem::Undefined(_)) || start.starts_with('?') =>
@@ -42,7 +42,7 @@ pub(super) fn assemble<'a>(
                         &start[start.len() - after(start, ",").map_or(0, |next| next.len() + 1)..];
                     None
                 }
-                Err(problem) => return Err(wrong(&problem.message())),
+                Err(problem) => return Err(wrong(&symbols.explain(problem))),
             });
             run.check_size(earlier + values.len())?;
             match rest.strip_prefix(',') {
@@ -66,9 +66,7 @@ pub(super) fn assemble<'a>(
         }
         run.check_size(usize::try_from(count.max(0)).unwrap_or(usize::MAX))?;
         for value in values {
-            if let Some(value) = value.filter(|value| {
-                size < 8 && !(-1 << (size * 8 - 1)..1 << (size * 8)).contains(value)
-            }) {
+            if let Some(value) = value.filter(|&value| fitted(value.into(), size).is_none()) {
                 return Err(wrong(&format!(
                     "{value:#x} does not fit in {} bits",
                     size * 8

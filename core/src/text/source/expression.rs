@@ -6,6 +6,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::cell::Cell;
 
+use super::expand::Doubt;
 use super::value::Value;
 use crate::limits;
 use crate::target::Processor;
@@ -16,7 +17,8 @@ use crate::text::scan::{self, excerpt, skip};
 pub(super) enum Problem<'a> {
     Undefined(&'a str),
     Circular(&'a str),
-    Conditional(&'a str),
+    /// A symbol that is set under a condition, and what would decide that.
+    Conditional(&'a str, Doubt<'a>),
     /// With the text from where it stops making sense.
     Syntax(&'a str),
     Deep,
@@ -28,10 +30,12 @@ impl Problem<'_> {
         let (name, rest) = match self {
             Self::Undefined(name) => (name, " is not defined; paste its .set line too"),
             Self::Circular(name) => (name, " is circular: it is defined in terms of itself"),
-            Self::Conditional(name) => (
-                name,
-                " depends on .if, .macro or .rept; paste llvm-mc's output instead",
-            ),
+            Self::Conditional(name, doubt) => {
+                let (name, doubt) = (excerpt(name), excerpt(doubt));
+                return format!(
+                    "{name} depends on .if or .rept, and that on {doubt}, which the text does not give"
+                );
+            }
             Self::Syntax("") => ("", "the value is missing or incomplete"),
             Self::Syntax(rest) => return format!("cannot read the value at \"{}\"", excerpt(rest)),
             Self::Deep => {
@@ -50,7 +54,7 @@ type Outcome<'a> = Result<Value, Problem<'a>>;
 
 struct Definition<'a> {
     name: &'a str,
-    line: usize,
+    at: usize,
     text: &'a str,
     /// For a use of a register: the definition whose count it may raise.
     raises: Option<usize>,
@@ -58,6 +62,8 @@ struct Definition<'a> {
 }
 
 /// A symbol may be set again and again. A use sees the last setting above it, or else the first below.
+///
+/// A place, `at`, counts the statements after expansion.
 pub(super) struct Symbols<'a> {
     pub processor: &'static Processor,
     definitions: Vec<Definition<'a>>,
@@ -65,6 +71,10 @@ pub(super) struct Symbols<'a> {
     names: BTreeMap<&'a str, usize>,
     settings: Vec<Vec<usize>>,
     labels: BTreeSet<&'a str>,
+    /// The first file that `.include` names, which may define anything.
+    pub included: Option<&'a str>,
+    /// How many definitions have been tried while the text is still being read; `None` once all are there.
+    tried: Cell<Option<usize>>,
 }
 
 impl<'a> Symbols<'a> {
@@ -75,6 +85,8 @@ impl<'a> Symbols<'a> {
             names: BTreeMap::new(),
             settings: Vec::new(),
             labels: BTreeSet::new(),
+            included: None,
+            tried: Cell::new(Some(0)),
         }
     }
 
@@ -87,9 +99,9 @@ impl<'a> Symbols<'a> {
         &mut self,
         name: &'a str,
         text: &'a str,
-        line: usize,
+        at: usize,
         raises: bool,
-        is_conditional: bool,
+        doubt: Option<Doubt<'a>>,
     ) {
         let place = *self.names.entry(name).or_insert(self.settings.len());
         if place == self.settings.len() {
@@ -99,31 +111,69 @@ impl<'a> Symbols<'a> {
         self.settings[place].push(self.definitions.len());
         self.definitions.push(Definition {
             name,
-            line,
+            at,
             text,
             raises,
-            outcome: Cell::new(is_conditional.then_some(Err(Problem::Conditional(name)))),
+            outcome: Cell::new(doubt.map(|doubt| Err(Problem::Conditional(name, doubt)))),
         });
     }
 
     /// Works out every symbol from the top down, so that a long chain of them needs no depth.
     pub fn settle(&self) {
+        self.tried.set(None);
         for index in 0..self.definitions.len() {
             let _ = self.definition(index, 0);
         }
     }
 
-    pub fn evaluate(&self, text: &'a str, line: usize) -> Outcome<'a> {
-        self.whole(text, line, 0)
+    /// Evaluates by the symbols that are set so far, as a condition does.
+    pub fn evaluate_so_far(&self, text: &'a str, at: usize) -> Outcome<'a> {
+        let tried = self.tried.replace(Some(self.definitions.len()));
+        for index in tried.unwrap_or(0)..self.definitions.len() {
+            let _ = self.definition(index, 0);
+        }
+        self.evaluate(text, at)
+    }
+
+    /// What `.ifdef` says here.
+    pub fn is_defined(&self, name: &'a str, at: usize) -> Result<bool, Doubt<'a>> {
+        let last = self
+            .names
+            .get(name)
+            .and_then(|&place| self.settings[place].first());
+        match last.map(|&index| self.definitions[index].outcome.get()) {
+            Some(Some(Err(Problem::Conditional(own, doubt)))) if own == name => Err(doubt),
+            Some(_) => Ok(true),
+            None if self.symbol(name, at, 0).is_ok() => Ok(true),
+            None => self.included.map_or(Ok(false), Err),
+        }
+    }
+
+    /// A problem in words, with the file that may hold what is missing.
+    pub fn explain(&self, problem: Problem) -> String {
+        match (problem, self.included) {
+            (Problem::Undefined(_) | Problem::Conditional(..), Some(file)) => {
+                format!(
+                    "{}; .include is not followed, so put the text of {} in its place",
+                    problem.message(),
+                    excerpt(file)
+                )
+            }
+            _ => problem.message(),
+        }
+    }
+
+    pub fn evaluate(&self, text: &'a str, at: usize) -> Outcome<'a> {
+        self.whole(text, at, 0)
     }
 
     /// Takes the expression at the start of `text`.
-    pub fn take(&self, text: &mut &'a str, line: usize) -> Outcome<'a> {
-        self.binary(text, line, 0, 0)
+    pub fn take(&self, text: &mut &'a str, at: usize) -> Outcome<'a> {
+        self.binary(text, at, 0, 0)
     }
 
-    fn whole(&self, mut text: &'a str, line: usize, depth: usize) -> Outcome<'a> {
-        let value = self.binary(&mut text, line, 0, depth)?;
+    fn whole(&self, mut text: &'a str, at: usize, depth: usize) -> Outcome<'a> {
+        let value = self.binary(&mut text, at, 0, depth)?;
         if text.is_empty() {
             Ok(value)
         } else {
@@ -140,7 +190,7 @@ impl<'a> Symbols<'a> {
             .outcome
             .set(Some(Err(Problem::Circular(definition.name))));
         let outcome = self
-            .whole(definition.text, definition.line, depth + 1)
+            .whole(definition.text, definition.at, depth + 1)
             .and_then(|mut value| {
                 if let Some(earlier) = definition.raises {
                     let count = value.number().map(|highest| highest.saturating_add(1));
@@ -152,43 +202,57 @@ impl<'a> Symbols<'a> {
                     value = raised.map_or(Value::ADDRESS, Value::constant);
                     value.known_from = known_from;
                 }
-                value.known_from = value.known_from.max(definition.line);
+                value.known_from = value.known_from.max(definition.at);
                 Ok(value)
             });
-        definition.outcome.set(Some(outcome));
+        // What is missing now may be set further down.
+        let is_final = self.tried.get().is_none()
+            || !matches!(outcome, Err(Problem::Undefined(_) | Problem::Deep));
+        definition.outcome.set(is_final.then_some(outcome));
         outcome
     }
 
-    fn symbol(&self, name: &'a str, line: usize, depth: usize) -> Outcome<'a> {
+    fn symbol(&self, name: &'a str, at: usize, depth: usize) -> Outcome<'a> {
         if let Some(&place) = self.names.get(name) {
             let settings = &self.settings[place];
-            let above = settings.partition_point(|&index| self.definitions[index].line < line);
+            let above = settings.partition_point(|&index| self.definitions[index].at < at);
             return self.definition(settings[above.saturating_sub(1)], depth);
         }
         // A block that is pasted without its code still names the compiler's label for the end of it.
         if self.labels.contains(name) || name == "." || is_function_end(name) {
             return Ok(Value::ADDRESS);
         }
-        let part = name.strip_prefix(".amdgcn.gfx_generation_");
-        let part = ["number", "minor", "stepping"]
-            .iter()
-            .position(|&known| Some(known) == part);
+        let versions = [
+            [
+                ".amdgcn.gfx_generation_number",
+                ".option.machine_version_major",
+            ],
+            [
+                ".amdgcn.gfx_generation_minor",
+                ".option.machine_version_minor",
+            ],
+            [
+                ".amdgcn.gfx_generation_stepping",
+                ".option.machine_version_stepping",
+            ],
+        ];
+        let part = versions.iter().position(|names| names.contains(&name));
         Ok(Value::constant(
             self.processor.isa_version[part.ok_or(Problem::Undefined(name))?].into(),
         ))
     }
 
     /// Takes operands and the operators that bind tighter than `least`.
-    fn binary(&self, text: &mut &'a str, line: usize, least: u8, depth: usize) -> Outcome<'a> {
+    fn binary(&self, text: &mut &'a str, at: usize, least: u8, depth: usize) -> Outcome<'a> {
         // The assembler's order, in which | and & bind tighter than + and -.
         #[rustfmt::skip]
         const OPERATORS: [(&str, u8); 20] = [
             ("||", 1), ("&&", 2), ("<<", 6), (">>", 6), ("==", 3), ("!=", 3), ("<>", 3), ("<=", 3), (">=", 3), ("<", 3),
             (">", 3), ("+", 4), ("-", 4), ("|", 5), ("^", 5), ("&", 5), ("!", 5), ("*", 6), ("/", 6), ("%", 6),
         ];
-        let mut left = self.operand(text, line, depth)?;
+        let mut left = self.operand(text, at, depth)?;
         loop {
-            *text = past_blanks(text);
+            *text = skip(text, "");
             let next = OPERATORS
                 .iter()
                 .find(|operator| text.starts_with(operator.0));
@@ -196,27 +260,27 @@ impl<'a> Symbols<'a> {
                 return Ok(left);
             };
             *text = &text[operator.len()..];
-            let right = self.binary(text, line, binding, depth + 1)?;
+            let right = self.binary(text, at, binding, depth + 1)?;
             left = (left.binary(operator, right)).ok_or(Problem::DivisionByZero)?;
         }
     }
 
-    fn operand(&self, text: &mut &'a str, line: usize, depth: usize) -> Outcome<'a> {
+    fn operand(&self, text: &mut &'a str, at: usize, depth: usize) -> Outcome<'a> {
         if depth > limits::EXPRESSION_DEPTH {
             return Err(Problem::Deep);
         }
-        let start = past_blanks(text);
+        let start = skip(text, "");
         let wrong = Problem::Syntax(start);
         let (name, rest) = scan::symbol(start);
-        *text = past_blanks(rest);
+        *text = skip(rest, "");
         match *start.as_bytes() {
             [sign @ (b'-' | b'+' | b'~' | b'!'), ..] => {
                 *text = &start[1..];
-                Ok(self.operand(text, line, depth + 1)?.unary(sign))
+                Ok(self.operand(text, at, depth + 1)?.unary(sign))
             }
             [opening @ (b'(' | b'['), ..] => {
                 *text = &start[1..];
-                let value = self.binary(text, line, 0, depth + 1)?;
+                let value = self.binary(text, at, 0, depth + 1)?;
                 let closing = if opening == b'(' { ')' } else { ']' };
                 *text = text.strip_prefix(closing).ok_or(Problem::Syntax(text))?;
                 Ok(value)
@@ -236,12 +300,12 @@ impl<'a> Symbols<'a> {
                 let mut arguments = Vec::new();
                 while arguments.is_empty() || text.starts_with(',') {
                     *text = &text[1..];
-                    arguments.push(self.binary(text, line, 0, depth + 1)?);
+                    arguments.push(self.binary(text, at, 0, depth + 1)?);
                 }
                 *text = text.strip_prefix(')').ok_or(Problem::Syntax(text))?;
                 Value::call(&name.to_ascii_lowercase(), &arguments, self.processor).ok_or(wrong)
             }
-            _ => self.symbol(name, line, depth),
+            _ => self.symbol(name, at, depth),
         }
     }
 }
@@ -249,11 +313,4 @@ impl<'a> Symbols<'a> {
 fn is_function_end(name: &str) -> bool {
     let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
     stem.eq_ignore_ascii_case(".Lfunc_end")
-}
-
-fn past_blanks(mut text: &str) -> &str {
-    while let Some(comment) = skip(text, "").strip_prefix("/*") {
-        text = scan::after(comment, "*/").unwrap_or("");
-    }
-    skip(text, "")
 }

@@ -13,7 +13,7 @@ pub(super) struct Value {
     bits: i64,
     /// The bits that depend on where code or data ends up.
     unknown: i64,
-    /// The last line that it depends on.
+    /// The place of the last statement that it depends on.
     pub known_from: usize,
 }
 

@@ -10,11 +10,11 @@ use crate::layout::{Layout, Slot, byte_address};
 use crate::metadata::stages::keys;
 use crate::target::{Feature, Processor};
 use crate::text::naming::Modes;
-use crate::text::reader::OVERRULED;
-use crate::text::scan::has;
+use crate::text::reader::read_typed;
+use crate::text::reading::Shape;
 use crate::text::source::amdhsa::{Assembler, PREFIX};
 use crate::text::source::kernel_code;
-use crate::text::{Error, Options, read};
+use crate::text::{Error, Options};
 
 const ENTRY_OFFSET: &str = "kernel_code_entry_byte_offset";
 
@@ -187,15 +187,15 @@ pub fn reassemble(text: &str, descriptor: &Descriptor) -> Result<Descriptor, Err
         layout: Some(descriptor.layout()),
         ..Options::default()
     };
-    let paste = read(text, &options)?;
-    if paste.notes.iter().any(|note| note.starts_with(OVERRULED)) {
+    let (reading, _) = read_typed(text, &options)?;
+    if reading.is_overruled {
         return Err(Error::mistake(&format!(
             "this descriptor is read as {}; choose another processor in its menu, not in the text",
             descriptor.target
         )));
     }
-    let edited = match &paste.descriptors[..] {
-        [edited] if edited.layout() == descriptor.layout() => edited,
+    let edited = match &reading.descriptors[..] {
+        [edited] if edited.layout() == descriptor.layout() && !edited.is_counts_only() => edited,
         _ => {
             return Err(Error::mistake(&format!(
                 "the text must hold one {}",
@@ -203,7 +203,8 @@ pub fn reassemble(text: &str, descriptor: &Descriptor) -> Result<Descriptor, Err
             )));
         }
     };
-    match assembled.filter(|_| has(&paste.recognised, ".amd")) {
+    let is_block = |shape: &Shape| matches!(shape, Shape::Directives | Shape::KernelCodeBlock);
+    match assembled.filter(|_| reading.shapes.iter().any(is_block)) {
         Some(assembled) => {
             for slot in descriptor.slots() {
                 // A whole block writes zero where there is no directive, which says nothing.

@@ -1,0 +1,151 @@
+//! What kdscope prints, pasted back.
+
+use kdscope_core::analysis::resources;
+use kdscope_core::link::{self, View};
+use kdscope_core::report::{self, Keys};
+
+use super::*;
+
+fn samples() -> Vec<Descriptor> {
+    let texts = [
+        fixture!("kernels.s"),
+        fixture!("v2.s"),
+        fixture!("pal.s"),
+        "rsrc1=0x00af0084",
+        "s_mov_b32 s7, 0x1100f000",
+    ];
+    let mut all = Vec::from_iter(texts.iter().flat_map(|text| paste(text).descriptors));
+    all[0].facts.name = "_Z4gemmIfEvPT_".into();
+    all[1].facts.name = "a\"b\\n {[``` gfx600 #v1/".into();
+    all
+}
+
+fn identity(it: &Descriptor) -> (String, String, String, &'static str) {
+    (
+        it.facts.name.clone(),
+        it.target.to_string(),
+        it.hex(),
+        it.layout().id(),
+    )
+}
+
+fn json_lines(all: &[Descriptor], keys: Keys) -> String {
+    let mut text = String::new();
+    for descriptor in all {
+        report::JsonLine::new(keys).write(&mut text, descriptor);
+        text.push('\n');
+    }
+    text
+}
+
+#[test]
+fn json_lines_give_their_descriptors() {
+    let all = samples();
+    for keys in [Keys::List, Keys::Check, Keys::Show] {
+        let text = json_lines(&all, keys);
+        let objects = Vec::from_iter(
+            text.lines()
+                .map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap()),
+        );
+        let laid_out = serde_json::to_string_pretty(&objects).unwrap();
+        for text in [
+            format!("$ kdscope list --json k.o\n```json\n{text}```\n"),
+            laid_out,
+        ] {
+            let read = paste(&text).descriptors;
+            assert_eq!(
+                Vec::from_iter(read.iter().map(identity)),
+                Vec::from_iter(all.iter().map(identity))
+            );
+            assert!(
+                read.iter()
+                    .zip(&all)
+                    .all(|(read, own)| read.facts.processor == own.facts.processor)
+            );
+        }
+    }
+    let cut = json_lines(&all[..1], Keys::Show);
+    assert_refused(&cut[..cut.len() / 2], "cut short");
+}
+
+#[test]
+fn json_lines_give_their_counts() {
+    let entries = paste_with(fixture!("remarks-gfx1100.txt"), &on("gfx1100")).descriptors;
+    for keys in [Keys::List, Keys::Check, Keys::Show] {
+        let read = paste(&json_lines(&entries, keys)).descriptors;
+        assert!(read.iter().all(Descriptor::is_counts_only));
+        assert_eq!(
+            Vec::from_iter(read.iter().map(resources)),
+            Vec::from_iter(entries.iter().map(resources))
+        );
+    }
+}
+
+fn url(descriptor: &Descriptor) -> String {
+    format!(
+        "https://example.org/kdscope/#{}",
+        link::encode(&View::new(descriptor.clone())).unwrap()
+    )
+}
+
+#[test]
+fn a_report_gives_its_descriptor_with_or_without_its_link() {
+    let all = samples();
+    let mut reports = String::new();
+    for (index, descriptor) in all.iter().enumerate() {
+        let view = View::new(descriptor.clone());
+        let report = report::markdown(&view, &url(descriptor));
+        assert!(link::is_link(&report));
+        assert_eq!(
+            (link::decode(&report), &one(&report)),
+            (Ok(view.clone()), descriptor)
+        );
+        if index != 1 {
+            assert_eq!(
+                identity(&one(&report::markdown(&view, ""))),
+                identity(descriptor)
+            );
+        }
+        reports += &report;
+    }
+    assert!(!link::is_link(&reports));
+    assert_eq!(paste(&reports).descriptors, all);
+}
+
+#[test]
+fn a_link_works_however_it_arrives() {
+    let descriptor = &samples()[0];
+    let url = url(descriptor);
+    let wrapped = |width: usize, between: &str| {
+        Vec::from_iter(
+            url.as_bytes()
+                .chunks(width)
+                .map(|it| std::str::from_utf8(it).unwrap()),
+        )
+        .join(between)
+    };
+    let fragment = url.split_once('#').unwrap().1;
+    for text in [
+        format!("\"{url}\""),
+        format!("'{fragment}'"),
+        format!("<{url}>"),
+        format!("[the kernel]({url}), as in #12"),
+        format!("Hello,\n\nsee {url}. It hangs on gfx1100.\nThanks"),
+        format!("See\n{}\nThanks\nSam\n", wrapped(72, "\n")),
+        format!("> <{}>", wrapped(60, "\r\n> ")),
+        wrapped(75, "=\n"),
+        wrapped(30, "\n  "),
+    ] {
+        assert!(link::is_link(&text), "{text}");
+        assert_eq!(
+            &link::decode(&text).unwrap().descriptor,
+            descriptor,
+            "{text}"
+        );
+        assert_eq!(&one(&text), descriptor, "{text}");
+    }
+    assert_refused(
+        &format!("See\n{}\nThanks", &url[..url.len() - 9]),
+        "cut off or damaged",
+    );
+}
