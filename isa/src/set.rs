@@ -4,6 +4,8 @@ use core::fmt;
 
 use crate::table::SETS;
 
+pub(crate) const PRELOAD_PROLOGUE: usize = 256;
+
 /// Processors that the table does not list, and one whose instructions include theirs.
 const READ_AS: &[(&str, &str)] = &[
     ("gfx940", "gfx942"),
@@ -50,6 +52,13 @@ impl InstructionSet {
             (12, 5) => Wave::Wave32,
             _ => asked,
         }
+    }
+
+    /// How far behind its entry a kernel starts if its arguments were preloaded.
+    ///
+    /// Only gfx9 has firmware that may not preload, and so a prologue to skip.
+    pub fn preload_entry(self) -> Option<usize> {
+        (self.version().0 == 9).then_some(PRELOAD_PROLOGUE)
     }
 
     /// The major and minor version: `(12, 5)` for gfx1250.

@@ -60,7 +60,7 @@ impl<'a> Kernel<'a> {
     /// The highest SGPR that the code names where a pair lies.
     pub fn named_under(&self, pair: Pair) -> Option<&'a Named> {
         let (_, reserved) = self.pairs().find(|&(other, _)| other == pair)?;
-        let first = self.allocated_sgprs()? - reserved;
+        let first = self.allocated_sgprs()?.checked_sub(reserved)?;
         let mut highest = self.code?.highest_sgprs.iter();
         highest.find(|named| (first..first + 2).contains(&named.number.into()))
     }
@@ -180,7 +180,7 @@ fn vgprs(kernel: &Kernel) -> Option<Strip> {
 }
 
 fn sgprs(kernel: &Kernel) -> Option<Strip> {
-    let allocated = kernel.allocated_sgprs()?;
+    let allocated = kernel.allocated_sgprs().filter(|&count| count > 0)?;
     let named = kernel.code.map_or(0, |code| code.named_sgprs);
     let runs = |within: Range<u32>, kind, label| {
         let within = within.start..within.end.min(u128::BITS);

@@ -25,7 +25,7 @@ pub fn coverage(descriptor: &Descriptor) -> Coverage {
     let kernel = Kernel::new(descriptor);
     let has_metadata = descriptor.facts.metadata.is_some();
     let and_metadata = if has_metadata { ", the metadata" } else { "" };
-    let summary = match descriptor.code() {
+    let mut summary: String = match descriptor.code() {
         _ if !kernel.knows_processor() => {
             "The processor is not known, so most checks could not run.".into()
         }
@@ -53,6 +53,9 @@ pub fn coverage(descriptor: &Descriptor) -> Coverage {
             }
         }
     };
+    if kernel.has_dynamic_vgprs() {
+        summary += " The VGPRs are dynamic, so their count was not checked.";
+    }
     let gaps = kernel.code.into_iter().flat_map(gaps);
     Coverage {
         is_whole: kernel.has_whole_code(),

@@ -9,9 +9,6 @@ use super::{Severity, check, starting_registers};
 use crate::descriptor::{Citation, Descriptor};
 use crate::layout::Setting;
 
-/// On gfx9, firmware that has preloaded the arguments starts the wave this far past the entry.
-const PRELOAD_PROLOGUE: i64 = 256;
-
 /// A place worth a remark.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -59,8 +56,8 @@ pub fn landmarks(descriptor: &Descriptor) -> Vec<Landmark> {
         });
     };
     border(0, "entry");
-    if descriptor.preloads() && kernel.processor.isa_version[0] == 9 {
-        border(PRELOAD_PROLOGUE, "entry with preloaded arguments");
+    if let Some(offset) = descriptor.preload_entry() {
+        border(offset as i64, "entry with preloaded arguments");
     }
     if let Some(bytes @ 1..) = kernel.amount(Setting::Prefetch) {
         border(bytes.into(), "end of the instruction prefetch");

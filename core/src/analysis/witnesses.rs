@@ -102,11 +102,16 @@ pub fn witnesses(descriptor: &Descriptor) -> Vec<Testimony> {
             Some(Setting::Vgprs),
         );
     } else {
+        let granted = number(allocated).map(|count| match kernel.shared_vgprs() {
+            _ if kernel.has_dynamic_vgprs() => "dynamic".into(),
+            0 => count,
+            shared => format!("{count} + {shared} shared"),
+        });
         add(
             "VGPRs",
             vgprs,
             number(kernel.used_vgprs()),
-            number(allocated),
+            granted,
             Some(Setting::Vgprs),
         );
         if kernel.processor.agprs() == Agprs::Separate {

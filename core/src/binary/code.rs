@@ -4,10 +4,10 @@ use alloc::collections::BTreeMap;
 use alloc::string::ToString;
 use alloc::vec::Vec;
 
-use kdscope_isa::{Decoder, Entry, InstructionSet, Reader, Relocation};
+use kdscope_isa::{Decoder, Entry, GapKind, InstructionSet, Reader, Relocation};
 
 use super::{CodeObject, Kernel};
-use crate::descriptor::{Citation, Code, abridged};
+use crate::descriptor::{Citation, Code, abridged, name_unknown_word};
 
 /// A code object's executable sections, as one run of bytes. All places count from its start.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -79,8 +79,8 @@ impl CodeObject {
             return Vec::new();
         };
         let (decoder, bytes) = (Decoder::new(set), &self.code.bytes);
-        let lines = self.code.reader(set).listing(entry).into_iter();
-        let cited = lines.filter_map(|line| {
+        let mut reader = self.code.reader(set);
+        let cited = reader.listing(entry).into_iter().filter_map(|line| {
             let instruction = line.decode(&decoder, bytes)?;
             Some(Citation::new(
                 line.offset as i64 - start as i64,
@@ -88,6 +88,12 @@ impl CodeObject {
                 instruction.to_string(),
             ))
         });
-        cited.collect()
+        let mut all = Vec::from_iter(cited);
+        let gaps = reader.usage(entry).gaps.into_iter();
+        for mut gap in gaps.filter(|gap| gap.kind == GapKind::UnknownWord) {
+            name_unknown_word(&mut gap.at);
+            all.insert(all.partition_point(|it| it.offset < gap.at.offset), gap.at);
+        }
+        all
     }
 }

@@ -27,6 +27,8 @@ pub struct Code {
     pub(crate) mach: u8,
     /// The entry offset that led to them, where that field decides.
     pub(crate) entry: Option<u64>,
+    /// Whether they were also followed from the second entry of a kernel that preloads arguments.
+    pub(crate) has_preload_entry: bool,
 }
 
 /// Why a descriptor is not held against any code.
@@ -42,6 +44,9 @@ pub enum NoCode {
     /// The entry offset was changed.
     #[error("the entry offset no longer leads to the code that was read")]
     OtherEntry,
+    /// Preloading was turned on.
+    #[error("with preloaded arguments the wave starts at a second entry, which was not read")]
+    PreloadEntry,
 }
 
 impl Descriptor {
@@ -56,6 +61,8 @@ impl Descriptor {
             Err(NoCode::OtherProcessor(read_as.name))
         } else if code.entry.is_some() && code.entry != self.entry_offset() {
             Err(NoCode::OtherEntry)
+        } else if !code.has_preload_entry && self.preload_entry().is_some() {
+            Err(NoCode::PreloadEntry)
         } else {
             Ok(&code.usage)
         }
@@ -90,12 +97,19 @@ impl Descriptor {
         length.is_some_and(|slot| self.any_set(slot.bits()))
     }
 
+    /// How far behind the entry the wave starts instead, if arguments are preloaded.
+    pub(crate) fn preload_entry(&self) -> Option<usize> {
+        let processor = self.preloads().then_some(self.target.processor)?;
+        InstructionSet::of(processor.name)?.preload_entry()
+    }
+
     /// `usage` as that of the code at its entry.
     pub(crate) fn code_with(&self, usage: Arc<Usage>) -> Code {
         Code {
             usage,
             mach: self.target.processor.mach,
             entry: self.entry_offset(),
+            has_preload_entry: self.preload_entry().is_some(),
         }
     }
 
@@ -112,12 +126,17 @@ pub(crate) fn abridged(mut usage: Usage) -> Arc<Usage> {
     });
     usage.inputs.truncate(limits::CODE_INPUTS);
     for citation in citations(&mut usage) {
-        if let (true, Ok(word)) = (citation.text.is_empty(), citation.bytes[..].try_into()) {
-            citation.text = format!(".long {:#010x}", u32::from_le_bytes(word));
-        }
+        name_unknown_word(citation);
         citation.bytes = Default::default();
     }
     Arc::new(usage)
+}
+
+/// Gives a word that is no instruction the text that would assemble to it.
+pub(crate) fn name_unknown_word(citation: &mut Citation) {
+    if let (true, Ok(word)) = (citation.text.is_empty(), citation.bytes[..].try_into()) {
+        citation.text = format!(".long {:#010x}", u32::from_le_bytes(word));
+    }
 }
 
 fn citations(usage: &mut Usage) -> impl Iterator<Item = &mut Citation> {

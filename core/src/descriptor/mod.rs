@@ -13,7 +13,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 pub use code::{Citation, Code, NoCode, Usage, place_of, words_of};
-pub(crate) use code::{abridged, cited, gaps};
+pub(crate) use code::{abridged, cited, gaps, name_unknown_word};
 pub use facts::{Argument, Facts, Launch, Metadata, Origin, Placement, ProcessorSource};
 pub use lookup::UnknownField;
 pub(crate) use meaning::counted;

@@ -56,6 +56,7 @@ pub(super) fn write(out: &mut Writer, code: &Code) {
     let (usage, mut cited) = (&code.usage, Cited::default());
     out.number(1, Some(code.mach));
     out.number(2, code.entry);
+    out.number(21, code.has_preload_entry.then_some(true));
     out.number(3, Some(if usage.wave == Wave::Wave32 { 32u8 } else { 64 }));
     out.number(4, zigzag(usage.extent.start));
     out.number(5, zigzag(usage.extent.end));
@@ -164,5 +165,6 @@ pub(super) fn read(records: &Records) -> Result<Code, Error> {
         usage: usage.into(),
         mach: records.required(1)?,
         entry: records.number(2)?,
+        has_preload_entry: records.bytes(21).is_some(),
     })
 }

@@ -191,6 +191,55 @@ fn code_stops_counting_when_an_edit_makes_it_another_kernels() {
     kernel.set(ENTRY, kernel.get(ENTRY).unwrap() + 256).unwrap();
     assert_eq!(kernel.code(), Err(NoCode::OtherEntry));
     assert_eq!(found(&kernel), [""; 0]);
+    let mut kernel = named(LINKED, "sound");
+    kernel
+        .set("kernarg_preload.kernarg_preload_spec_length", 1)
+        .unwrap();
+    assert_eq!(kernel.code(), Err(NoCode::PreloadEntry));
+}
+
+#[test]
+fn no_finding_gives_comfort_that_another_takes_away() {
+    let mut kernel = first_in(XNACK_BAD);
+    kernel.set(SGPRS, 0).unwrap();
+    assert_eq!(found(&kernel), ["xnack-sgpr-margin", "sgpr-shortfall"]);
+    assert!(!check(&kernel)[1].message.contains("Nothing collides"));
+
+    // It names v9 and indexes. Field 0 grants 8 VGPRs, which gfx1100 rounds up to 24 in wave32.
+    let mut kernel = first_in(include_bytes!("../fixtures/binaries/long.hipfb"));
+    kernel.set(VGPRS, 0).unwrap();
+    assert!(check(&kernel)[0].message.contains("names v9"));
+    kernel.facts.metadata.get_or_insert_default().vgprs = Some(64);
+    assert!(
+        check(&kernel)[0]
+            .message
+            .contains("says that the code uses 64")
+    );
+}
+
+#[test]
+fn an_unknown_word_is_listed_and_data_is_not_read_as_code() {
+    let at = |word: u32| {
+        RELOCATABLE
+            .windows(4)
+            .position(|it| it == word.to_le_bytes())
+    };
+    let mut file = RELOCATABLE.to_vec();
+    // `v_mov_b32 v13, s20` of too_few.
+    file[at(0x7e1a_0214).unwrap()..][..4].fill(0xff);
+    let listed = binary::read(&file).objects[0].instructions(1);
+    assert_eq!(
+        (listed[1].offset, &*listed[1].text),
+        (4, ".long 0xffffffff")
+    );
+
+    // Here `.rodata` lies between two executable sections. Without their relocations, the entries point into it.
+    let mut file = RELOCATABLE.to_vec();
+    let headers = u64::from_le_bytes(file[40..48].try_into().unwrap()) as usize;
+    for header in file[headers..].chunks_exact_mut(64).filter(|it| it[4] == 4) {
+        header[4] = 0;
+    }
+    assert_eq!(named(&file, "sound").code(), Err(NoCode::NotRead));
 }
 
 #[test]

@@ -13,8 +13,8 @@ use core::ops::Range;
 use self::labels::Labels;
 use self::statement::Reference;
 use crate::operand::Place;
+use crate::set::PRELOAD_PROLOGUE;
 use crate::table::Effect;
-use crate::usage::PRELOAD_PROLOGUE;
 use crate::{Citation, Entry, Instruction, InstructionSet, Operand, Reader, Wave};
 
 /// A reader counts in bytes, and takes each statement to have this many.

@@ -16,7 +16,6 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-pub(crate) use program::PRELOAD_PROLOGUE;
 pub use reader::{Entry, Line, Reader, Relocation};
 
 use crate::{Registers, Wave};

@@ -6,11 +6,9 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::{Citation, GapKind, Line, Relocation};
+use crate::set::PRELOAD_PROLOGUE;
 use crate::table::Word;
 use crate::{Assembly, Decoder, Instruction, InstructionSet};
-
-/// With preloaded arguments, gfx9's firmware starts a kernel this far behind its entry.
-pub(crate) const PRELOAD_PROLOGUE: usize = 256;
 
 #[derive(Debug)]
 pub(super) enum Source<'a> {

@@ -205,9 +205,8 @@ impl<'a> Reader<'a> {
         lines
     }
 
-    /// Only gfx9 has firmware that may not preload, and so a prologue to skip.
     fn has_second_entry(&self, entry: Entry) -> bool {
-        entry.preloads && self.code.set.version().0 == 9
+        entry.preloads && self.code.set.preload_entry().is_some()
     }
 
     fn start(&self, entry: Entry, offset: usize) -> Start {

@@ -69,13 +69,18 @@ fn by_code(
             cited(user)
         );
         report.add(slot(), message).citing([&named.at, user])
-    } else if code.sgprs() + reserved > encoded {
+    } else if code.sgprs() + reserved > encoded && unread(kernel, code) <= allocated {
+        let is_clear = |(pair, _)| !kernel.uses(pair) || kernel.named_under(pair).is_none();
+        let outcome = match code.is_whole() && kernel.pairs().all(is_clear) {
+            true => format!(" Nothing collides in the {allocated} that the hardware allocates."),
+            false => String::new(),
+        };
         let and_reserved = match reserved {
             0 => String::new(),
             _ => format!(", and {reserved} more are reserved for the pairs that the code uses"),
         };
         let message = format!(
-            "The descriptor encodes {encoded} SGPRs, but {}{and_reserved}. Nothing collides in the {allocated} that the hardware allocates.",
+            "The descriptor encodes {encoded} SGPRs, but {}{and_reserved}.{outcome}",
             names(highest)
         );
         report
@@ -89,10 +94,17 @@ fn by_code(
     Some(())
 }
 
+/// What the metadata says of code that was not read whole.
+fn unread(kernel: &Kernel, code: &Usage) -> u32 {
+    kernel
+        .used_sgprs()
+        .filter(|_| !code.is_whole())
+        .unwrap_or(0)
+}
+
 /// A count that holds the code, and the part of it that only the metadata knows.
 fn enough(kernel: &Kernel, code: &Usage) -> u32 {
-    let unread = kernel.used_sgprs().filter(|_| !code.is_whole());
-    kernel.sgprs_for(code).max(unread.unwrap_or(0))
+    kernel.sgprs_for(code).max(unread(kernel, code))
 }
 
 fn by_metadata(kernel: &Kernel, (encoded, allocated): (u32, u32), report: &mut Report) {

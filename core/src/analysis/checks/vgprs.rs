@@ -57,7 +57,7 @@ fn by_code<'a>(kernel: &Kernel<'a>, granted: u32, allocated: u32) -> Option<Exce
         ),
         false => (
             Severity::Warning,
-            format!("Only the hardware's rounding, to {allocated}, saves it."),
+            format!("Only the hardware's rounding, to {allocated}, covers that register."),
         ),
     };
     let unread = kernel.used_vgprs().filter(|_| !kernel.has_whole_code());
@@ -99,8 +99,16 @@ fn vgpr_shortfall(kernel: &Kernel, report: &mut Report) {
     if kernel.has_dynamic_vgprs() || kernel.rests_on_counts() {
         return;
     }
-    let excess =
-        by_code(kernel, granted, allocated).or_else(|| by_metadata(kernel, granted, allocated));
+    let claims = [
+        by_metadata(kernel, granted, allocated),
+        by_code(kernel, granted, allocated),
+    ];
+    // The code's proof goes before the metadata's word, unless only the metadata reaches past the allocation.
+    let weight = |it: &Excess| match it.instruction {
+        Some(_) => it.severity == Severity::Error,
+        None => it.needed > allocated,
+    };
+    let excess = claims.into_iter().flatten().max_by_key(weight);
     let Some(Excess {
         needed,
         claim,
@@ -193,7 +201,7 @@ pub(super) const ACCUM_OVERLAP: Rule = Rule {
                 Some(agpr) => (
                     Severity::Error,
                     format!(
-                        "The code also uses AGPRs, up to a{} in {}, so the two kinds overlap.",
+                        "The code also uses AGPRs, up to a{} in {}, so the two kinds' ranges overlap.",
                         agpr.number,
                         cited(&agpr.at)
                     ),

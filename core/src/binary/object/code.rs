@@ -209,6 +209,10 @@ pub(super) fn read(file: &ElfFile, kernels: &mut [Kernel]) -> Parsed<MachineCode
     let borders = borders.chain(image.sections().map(|section| section.end));
     code.borders
         .extend(borders.filter_map(|offset| image.place(offset)));
+    // Data may lie between the sections, and an entry that leads there leads to no code.
+    let sections = BTreeMap::from_iter(image.sections().map(|it| (it.start, it.end)));
+    let is_code =
+        |offset: &u64| (sections.range(..=offset).next_back()).is_some_and(|(_, end)| offset < end);
     for kernel in kernels {
         let entry = match kernel.offset() {
             Some(offset) => entry_of(kernel, offset, &image, &relocations),
@@ -217,7 +221,7 @@ pub(super) fn read(file: &ElfFile, kernels: &mut [Kernel]) -> Parsed<MachineCode
                 .copied()
                 .flatten(),
         };
-        kernel.entry = entry.and_then(|offset| image.place(offset));
+        kernel.entry = entry.filter(is_code).and_then(|offset| image.place(offset));
     }
     Ok(code)
 }

@@ -9,6 +9,8 @@ use crate::components::common::Button;
 
 const NO_CODE: &str = "This input has no code. Open the code object or library, or paste \
                        assembly with its instructions, to hold the descriptor against them.";
+const PASTED: &str = "The instructions were read from text, so findings cite its lines and there \
+                      is no listing.";
 const ONLY_CITED: &str = "These are only the instructions that bear on the descriptor. \
                           Open the code object or library to list them all.";
 
@@ -28,6 +30,11 @@ pub fn CodePanel(CodePanelProps { decoded, code }: &CodePanelProps) -> Html {
         Ok(_) => {}
     }
     let landmarks = analysis::landmarks(&decoded.descriptor);
+    if landmarks.is_empty() {
+        return html! {
+            <div class="stack"><Allocation decoded={decoded.clone()} />{ say(PASTED) }</div>
+        };
+    }
     let (instructions, caveat) = match &code.instructions {
         Instructions::Read(all) => (all.clone(), None),
         _ => (Shared::new(cited(&landmarks)), Some(say(ONLY_CITED))),
