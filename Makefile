@@ -43,6 +43,7 @@ lint:
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	cd fuzz && cargo fmt --check && cargo clippy --locked --all-targets -- -D warnings
 	cd isa/generator && $(PYTHON_LINT)/ruff check && $(PYTHON_LINT)/ruff format --check && $(PYTHON_LINT)/mypy .
+	scripts/check-api
 	shellcheck scripts/* .ci/run
 	actionlint
 	cd e2e && npx biome ci .. && npx tsc -p . && npx tsc -p ../static

@@ -21,12 +21,15 @@ mod write_back;
 
 use alloc::vec::Vec;
 
+#[allow(deprecated)]
+pub use crate::deprecated::pieces;
 pub use census::Census;
 pub use item::{CodeObject, Elf, Item, Kernel, Location, Note, Notice, NoticeKind};
 pub use magic::{SNIFF_BYTES, is_binary, is_container};
 pub use repack::Attempt;
 pub use scan::{Detail, Scan, Step};
-pub use write::{Patch, Piece, WayOut, WriteError, pieces};
+pub(crate) use write::compose;
+pub use write::{Patch, Piece, WayOut, WriteError};
 pub use write_back::{Edit, KernelRef, WriteBack};
 
 use crate::descriptor::Descriptor;

@@ -161,7 +161,7 @@ impl CodeObject {
     /// The changes to this code object, given the index and new bytes of each edited kernel.
     ///
     /// Offsets count from the code object's start. Where shaders share a register, the bits that each changed are merged.
-    pub fn patches<'a>(
+    pub(crate) fn changes<'a>(
         &self,
         edits: impl IntoIterator<Item = (usize, &'a [u8])>,
     ) -> Result<Vec<Patch>, WriteError> {
@@ -201,7 +201,7 @@ impl CodeObject {
     }
 
     /// A copy of [`Self::bytes`] with the changes made.
-    pub fn patched(&self, patches: &[Patch]) -> Vec<u8> {
+    pub(crate) fn copy_with(&self, patches: &[Patch]) -> Vec<u8> {
         let mut bytes = self.bytes.clone();
         apply(patches, &mut bytes);
         bytes
@@ -217,7 +217,10 @@ pub(super) fn apply(patches: &[Patch], bytes: &mut [u8]) {
 
 impl Location {
     /// Turns changes to the code object into changes to the file.
-    pub fn in_file(&self, mut patches: Vec<Patch>) -> Result<Vec<Patch>, WriteError> {
+    pub(crate) fn relative_to_file(
+        &self,
+        mut patches: Vec<Patch>,
+    ) -> Result<Vec<Patch>, WriteError> {
         if self.is_compressed() && !patches.is_empty() {
             return Err(WriteError::Compressed);
         }
@@ -238,7 +241,7 @@ pub enum Piece {
 }
 
 /// The pieces that make up `range` of the original with the patches applied. Patches outside it are left out.
-pub fn pieces(range: Range<u64>, mut patches: Vec<Patch>) -> Vec<Piece> {
+pub(crate) fn compose(range: Range<u64>, mut patches: Vec<Patch>) -> Vec<Piece> {
     patches.sort_unstable();
     let mut pieces = Vec::new();
     let mut at = range.start;

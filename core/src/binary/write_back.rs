@@ -9,7 +9,7 @@ use core::ops::Range;
 use super::repack::{Attempt, Zstd, repack};
 use super::stored;
 use super::write::apply;
-use super::{CodeObject, Detail, Item, Kernel, Location, Patch, Piece, Scan, WriteError, pieces};
+use super::{CodeObject, Detail, Item, Kernel, Location, Patch, Piece, Scan, WriteError, compose};
 use crate::analysis::sync_metadata;
 use crate::descriptor::Descriptor;
 
@@ -188,17 +188,18 @@ impl WriteBack {
                 patches.extend(metadata_patches(kernel, &edit.bytes)?);
             }
         }
-        patches.extend(object.patches(changes)?);
+        patches.extend(object.changes(changes)?);
         if self.range.is_none() {
-            self.extracted = object.patched(&patches);
+            self.extracted = object.copy_with(&patches);
         } else if let Some((_, within)) = object.location.in_unpacked() {
-            self.in_bundle.extend(within.in_file(patches)?);
+            self.in_bundle.extend(within.relative_to_file(patches)?);
             let mut awaited = self.awaited.values();
             if !awaited.any(|(other, _)| other.layers == object.location.layers) {
                 self.repack(object)?;
             }
         } else {
-            self.patches.extend(object.location.in_file(patches)?);
+            self.patches
+                .extend(object.location.relative_to_file(patches)?);
         }
         Ok(())
     }
@@ -224,7 +225,7 @@ impl WriteBack {
             (Some(error), _) => Err(error),
             _ if !self.awaited.is_empty() => Err(WriteError::Changed),
             (_, None) => Ok(Vec::from([Piece::New(self.extracted)])),
-            (_, Some(range)) => Ok(pieces(range, self.patches)),
+            (_, Some(range)) => Ok(compose(range, self.patches)),
         }
     }
 }

@@ -51,7 +51,7 @@ fn float_mode(raw: u64) -> String {
 impl Descriptor {
     /// llc's block for a non-zero field whose block LLVM documents otherwise.
     pub(crate) fn disputed_step(&self, slot: &Slot) -> Option<u64> {
-        let step = self.target.processor.lds_granule_in_llc()?;
+        let step = self.target.processor.undocumented_lds_granule()?;
         (slot.field.reading == Reading::ComputeLds && self.any_set(slot.bits()))
             .then_some(step.into())
     }

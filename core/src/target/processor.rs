@@ -267,13 +267,15 @@ impl Processor {
     }
 
     /// The size field's step as llc counts it, where that is not what LLVM documents.
-    pub fn lds_granule_in_llc(&self) -> Option<u32> {
+    pub(crate) fn undocumented_lds_granule(&self) -> Option<u32> {
         self.has(LARGE_LDS).then_some(2048)
     }
 
     /// Bytes per step of a pixel shader's extra LDS size.
     pub fn pixel_lds_granule(&self) -> u32 {
-        let compute = self.lds_granule_in_llc().unwrap_or(self.lds_granule());
+        let compute = self
+            .undocumented_lds_granule()
+            .unwrap_or(self.lds_granule());
         if self.family >= Gfx11 {
             compute * 2
         } else {

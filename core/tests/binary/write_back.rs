@@ -1,3 +1,6 @@
+// These steps are what `WriteBack` is made of, and released programs still call them.
+#![allow(deprecated)]
+
 use kdscope_core::binary::{Detail, Item, Piece, Scan, WriteError, pieces, read};
 
 use crate::{find, only_object, rodata, with};

@@ -1,4 +1,6 @@
-use kdscope_core::binary::{Detail, Item, NoticeKind, Scan, WriteError, read};
+use kdscope_core::binary::{
+    Detail, Edit, Item, KernelRef, NoticeKind, Scan, WriteBack, WriteError, read,
+};
 use miniz_oxide::deflate::compress_to_vec;
 
 use crate::{find, kernels, notices, rodata, with};
@@ -70,15 +72,17 @@ fn a_member_can_be_read_again() {
 
 #[test]
 fn a_stored_member_of_a_large_archive_is_read_but_not_patched_in_place() {
-    let contents = read(fixture!("zip64.zip"));
+    let file = fixture!("zip64.zip");
+    let contents = read(file);
     let object = &contents.objects[0];
     assert_eq!(object.kernels[0].descriptor.bytes(), rodata("k.co"));
     assert_eq!(notices(&contents), "");
-    let patches = object.patches([(0, &[0; 64][..])]).unwrap();
-    assert_eq!(
-        object.location.in_file(patches),
-        Err(WriteError::Compressed)
-    );
+    let kernel = KernelRef::new(object.location.clone(), 0, rodata("k.co"));
+    let edits = vec![Edit::new(kernel, vec![0; 64])];
+    let copy = WriteBack::file(file.len() as u64, edits).unwrap();
+    let mut copy = copy.with_compressor(|_, _| unreachable!("a member is not repacked"));
+    copy.scan().over(file).for_each(|item| copy.take(item));
+    assert_eq!(copy.finish(), Err(WriteError::Compressed));
 }
 
 #[test]

@@ -67,7 +67,7 @@ fn formula(row: &Row, descriptor: &Descriptor) -> String {
         }
         (_, reading, Some(scale)) => {
             let in_llc = processor
-                .lds_granule_in_llc()
+                .undocumented_lds_granule()
                 .filter(|_| reading == Reading::ComputeLds);
             counts(scale.step, scale.bias, scale.unit)
                 + &in_llc.map_or(String::new(), |step| format!(", but llc counts {step}"))
