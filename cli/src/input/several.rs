@@ -14,6 +14,7 @@ pub struct Inputs<'a> {
     parts: Vec<Part<'a>>,
     selection: &'a Selection,
     reads_code: bool,
+    is_abridged: bool,
     /// One input that is no folder.
     is_single: bool,
     /// What went wrong before any was read.
@@ -33,6 +34,7 @@ impl<'a> From<Input<'a>> for Inputs<'a> {
             selection: input.selection,
             reads_code: input.reads_code,
             parts: vec![Part::Open(input)],
+            is_abridged: false,
             is_single: true,
             tally: Tally::default(),
         }
@@ -68,6 +70,7 @@ impl<'a> Inputs<'a> {
             parts,
             selection,
             reads_code: false,
+            is_abridged: false,
             is_single: false,
             tally,
         })
@@ -76,6 +79,12 @@ impl<'a> Inputs<'a> {
     /// As [`Input::with_code`].
     pub fn with_code(mut self) -> Self {
         self.reads_code = !self.selection.no_code;
+        self
+    }
+
+    /// For descriptors that serve only as rows, which is quicker.
+    pub fn abridged(mut self) -> Self {
+        self.is_abridged = true;
         self
     }
 
@@ -91,6 +100,7 @@ impl<'a> Inputs<'a> {
         mut visit: impl FnMut(&Input, Found) -> Result<bool>,
     ) -> Result<Tally> {
         let mut walk = Walk::new(self.selection, detail, self.reads_code);
+        walk.is_abridged = self.is_abridged;
         if let ([Part::Open(input)], true) = (&self.parts[..], self.is_single) {
             return walk.alone(input, |found| visit(input, found));
         }

@@ -4,6 +4,8 @@ use std::fs::{File, Metadata, Permissions};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::Path;
+use std::sync::mpsc;
+use std::thread;
 
 use anyhow::{Result, bail, ensure};
 use kdscope_core::binary::{self, Item, Scan, Step};
@@ -133,5 +135,27 @@ impl Source {
             }
         }
         self.ensure_unchanged()
+    }
+
+    /// The same, with the scan on a thread of its own, a few items ahead of `take`.
+    pub fn scan_ahead(
+        &self,
+        scan: impl FnOnce() -> Scan + Send,
+        mut take: impl FnMut(Item) -> Result<bool>,
+    ) -> Result<()> {
+        const AHEAD: usize = 4;
+        thread::scope(|scope| {
+            let (found, items) = mpsc::sync_channel(AHEAD);
+            let reader =
+                scope.spawn(move || self.scan(scan(), |item| Ok(found.send(item).is_ok())));
+            for item in items {
+                if !take(item)? {
+                    break;
+                }
+            }
+            reader
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
     }
 }

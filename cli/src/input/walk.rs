@@ -19,6 +19,8 @@ pub struct Walk<'a> {
     selection: &'a Selection,
     detail: Detail,
     reads_code: bool,
+    /// Whether the descriptors serve only as rows, and need no arguments.
+    pub is_abridged: bool,
     selector: Selector<'a>,
     said: BTreeSet<String>,
     pub tally: Tally,
@@ -43,6 +45,7 @@ impl<'a> Walk<'a> {
             selection,
             detail,
             reads_code,
+            is_abridged: false,
             selector: Selector::new(selection),
             said: BTreeSet::new(),
             tally: Tally::default(),
@@ -110,7 +113,8 @@ impl<'a> Walk<'a> {
             return Ok(met);
         };
         if self.selection.kernel.is_some() {
-            source.scan(self.whole(source, Detail::Names), |item| {
+            let names = Scan::new(source.size(), Detail::Names);
+            source.scan(names.with_raw_layout(self.selection.layout), |item| {
                 match item {
                     Item::Object(object) => {
                         met.has_descriptors |= !object.kernels.is_empty();
@@ -128,14 +132,11 @@ impl<'a> Walk<'a> {
         Ok(met)
     }
 
-    fn whole(&self, source: &Source, detail: Detail) -> Scan {
-        Scan::new(source.size(), detail).with_raw_layout(self.selection.layout)
-    }
-
     fn through(&mut self, input: &Input, visit: Visit) -> Result<Met> {
         let mut met = self.survey(input)?;
         if let Content::Binary(source) = &input.content {
-            source.scan(self.scan(source, &met.wanted), |item| {
+            let wanted = std::mem::take(&mut met.wanted);
+            source.scan_ahead(self.scan(source, wanted), |item| {
                 match item {
                     Item::Object(object) => {
                         met.has_descriptors |= !object.kernels.is_empty();
@@ -157,19 +158,29 @@ impl<'a> Walk<'a> {
         Ok(met)
     }
 
-    fn scan(&self, source: &Source, wanted: &[Location]) -> Scan {
+    fn scan(&self, source: &Source, wanted: Vec<Location>) -> impl FnOnce() -> Scan + Send + use<> {
+        let Self {
+            detail,
+            reads_code,
+            is_abridged,
+            ..
+        } = *self;
+        let (size, layout) = (source.size(), self.selection.layout);
         // With no match, the name may still be one that only the metadata has.
         let is_surveyed = self.selection.kernel.is_some()
-            && (self.selector.has_match() || self.detail == Detail::Names);
-        let scan = match is_surveyed {
-            true => Scan::revisit(source.size(), self.detail, wanted)
-                .with_raw_layout(self.selection.layout),
-            false => self.whole(source, self.detail),
-        };
-        if self.reads_code {
-            scan.with_code()
-        } else {
-            scan
+            && (self.selector.has_match() || detail == Detail::Names);
+        move || {
+            let mut scan = match is_surveyed {
+                true => Scan::revisit(size, detail, &wanted),
+                false => Scan::new(size, detail),
+            };
+            if reads_code {
+                scan = scan.with_code();
+            }
+            if is_abridged {
+                scan = scan.abridged();
+            }
+            scan.with_raw_layout(layout)
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::kernel::Kernel;
 use super::occupancy::{Limits, Model, NextWave};
-use super::{Resources, resources};
+use super::summary::{Resources, resources_of};
 use crate::descriptor::Descriptor;
 
 pub(crate) struct Figures {
@@ -17,7 +17,7 @@ pub(crate) fn figures(descriptor: &Descriptor) -> Figures {
     let kernel = Kernel::new(descriptor);
     let model = Model::new(&kernel);
     Figures {
-        resources: resources(descriptor),
+        resources: resources_of(&kernel, model),
         used_vgprs: kernel.used_vgprs(),
         used_sgprs: kernel.used_sgprs(),
         limits: model.map(|model| model.limits().into_iter().collect()),

@@ -87,14 +87,17 @@ pub(super) fn figure(number: Option<u32>, suffix: &str) -> String {
 
 /// The figures of the kernel list.
 pub fn resources(descriptor: &Descriptor) -> Resources {
-    if !descriptor.layout().describes_code() {
+    let kernel = Kernel::new(descriptor);
+    resources_of(&kernel, Model::new(&kernel))
+}
+
+pub(super) fn resources_of(kernel: &Kernel, model: Option<Model>) -> Resources {
+    if !kernel.descriptor.layout().describes_code() {
         return Resources::default();
     }
-    let kernel = Kernel::new(descriptor);
     let wave_size_assumed = kernel.stated_lanes.is_none()
         && (kernel.is_shader() || kernel.rests_on_counts())
         && kernel.knows_processor();
-    let model = Model::new(&kernel);
     Resources {
         wave_size: kernel
             .stated_lanes

@@ -1,9 +1,12 @@
-//! MessagePack read in place: no tree, no recursion, and each integer knows where it is stored.
+//! MessagePack read in place: no tree, no deep recursion, and each integer knows where it is stored.
+
+use alloc::vec::Vec;
 
 use rmp::Marker;
 
 use crate::binary::stored::Stored;
 use crate::binary::write::Cell;
+use crate::limits;
 use crate::metadata::Tree;
 
 /// A value within a document that is known to be whole.
@@ -11,6 +14,34 @@ use crate::metadata::Tree;
 pub(super) struct Value<'a> {
     document: &'a [u8],
     at: usize,
+    outline: &'a [(usize, usize)],
+}
+
+/// A document that was walked once, to see that it is whole and where its large values end.
+///
+/// Stepping over those then takes no second walk, and they are most of a library's metadata.
+pub(super) struct Document<'a> {
+    bytes: &'a [u8],
+    /// The start and end of each map and list down to [`OUTLINE_DEPTH`], by their starts.
+    outline: Vec<(usize, usize)>,
+}
+
+/// The root, its kernels, one kernel, and its arguments.
+const OUTLINE_DEPTH: usize = 4;
+
+impl<'a> Document<'a> {
+    pub fn parse(bytes: &'a [u8]) -> Option<Self> {
+        let mut outline = Vec::new();
+        Value::start_of(bytes).outline(OUTLINE_DEPTH, &mut outline)?;
+        Some(Self { bytes, outline })
+    }
+
+    pub fn root(&self) -> Value<'_> {
+        Value {
+            outline: &self.outline,
+            ..Value::start_of(self.bytes)
+        }
+    }
 }
 
 fn big_endian(bytes: &[u8]) -> u64 {
@@ -31,11 +62,38 @@ struct Head {
 impl<'a> Value<'a> {
     /// The first value in `document`, if all of it is there.
     pub fn parse(document: &'a [u8]) -> Option<Self> {
-        let root = Self { document, at: 0 };
+        let root = Self::start_of(document);
         root.next().map(|_| root)
     }
 
-    #[inline]
+    fn start_of(document: &'a [u8]) -> Self {
+        Self {
+            document,
+            at: 0,
+            outline: &[],
+        }
+    }
+
+    /// As [`Self::next`], and notes where it and the values in it end.
+    fn outline(mut self, depth: usize, outline: &mut Vec<(usize, usize)>) -> Option<Self> {
+        let (head, place) = (self.head()?, outline.len());
+        if head.children == 0 || place as u64 >= limits::ENTRIES {
+            return self.walk();
+        }
+        outline.push((self.at, 0));
+        if depth == 1 {
+            self = self.walk()?;
+        } else {
+            self.at = head.end;
+            for _ in 0..head.children {
+                self = self.outline(depth - 1, outline)?;
+            }
+        }
+        outline[place].1 = self.at;
+        Some(self)
+    }
+
+    #[inline(always)]
     fn head(self) -> Option<Head> {
         use Marker::*;
         let marker = Marker::from_u8(*self.document.get(self.at)?);
@@ -82,7 +140,24 @@ impl<'a> Value<'a> {
     }
 
     /// What follows this value and its children.
-    fn next(mut self) -> Option<Self> {
+    #[inline]
+    fn next(self) -> Option<Self> {
+        let at = match self.head()? {
+            Head {
+                children: 0, end, ..
+            } => end,
+            _ => match self
+                .outline
+                .binary_search_by_key(&self.at, |&(start, _)| start)
+            {
+                Ok(place) => self.outline[place].1,
+                Err(_) => return self.walk(),
+            },
+        };
+        Some(Self { at, ..self })
+    }
+
+    fn walk(mut self) -> Option<Self> {
         let mut left = 1u64;
         while left > 0 {
             let head = self.head()?;
@@ -140,6 +215,11 @@ impl<'a> Tree<'a> for Value<'a> {
     fn entries(self) -> impl Iterator<Item = (Self, Self)> {
         let mut children = self.children(is_map);
         core::iter::from_fn(move || Some((children.next()?, children.next()?)))
+    }
+
+    fn may_mention(self, text: &str) -> bool {
+        let own = self.next().map(|next| &self.document[self.at..next.at]);
+        own.is_some_and(|own| memchr::memmem::find(own, text.as_bytes()).is_some())
     }
 
     fn is_map(self) -> bool {

@@ -91,6 +91,7 @@ impl Scan {
                 raw_layout: None,
                 keeps_unpacked: false,
                 locates_metadata: false,
+                is_abridged: false,
                 unpack_allowance: size
                     .saturating_mul(limits::EXPANSION)
                     .saturating_add(limits::UNPACKED_BYTES),
@@ -127,6 +128,12 @@ impl Scan {
     pub fn with_code(mut self) -> Self {
         self.context.detail = self.context.detail.max(Detail::Full);
         self.context.keeps_code = true;
+        self
+    }
+
+    /// Lets it leave out the arguments that bear on no figure. A table needs none, and they are most of the metadata.
+    pub fn abridged(mut self) -> Self {
+        self.context.is_abridged = true;
         self
     }
 

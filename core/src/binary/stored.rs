@@ -31,10 +31,10 @@ pub(super) struct Entry {
     pub stored: Vec<(Repeated, Stored)>,
 }
 
-/// The kernels of a note, or `None` if it is damaged. Given its offset in the code object, their values are located too.
-pub(super) fn in_message_pack(note: &[u8], offset: Option<u64>) -> Option<Vec<Entry>> {
+/// The kernels of a note. Given its offset in the code object, their values are located too.
+pub(super) fn in_message_pack(root: Value, offset: Option<u64>, is_abridged: bool) -> Vec<Entry> {
     let entry = |entry: Value| {
-        let (name, metadata) = hsa::kernel(entry)?;
+        let (name, metadata) = hsa::kernel(entry, is_abridged)?;
         let locate =
             |&(what, key, _)| Some((what, offset.and_then(|at| entry.get(key)?.stored(at))?));
         let stored = KEYS.iter().filter_map(locate).collect();
@@ -44,14 +44,10 @@ pub(super) fn in_message_pack(note: &[u8], offset: Option<u64>) -> Option<Vec<En
             stored,
         })
     };
-    Some(
-        hsa::entries(Value::parse(note)?)
-            .filter_map(entry)
-            .collect(),
-    )
+    hsa::entries(root).filter_map(entry).collect()
 }
 
-/// The same for code object v2.
+/// The same for code object v2, or `None` if the note is damaged.
 pub(super) fn in_yaml(note: &[u8], offset: Option<u64>) -> Option<Vec<Entry>> {
     let text = str::from_utf8(note).ok()?.trim_end_matches('\0');
     // The parser counts characters, which are bytes only in ASCII.

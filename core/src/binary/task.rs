@@ -77,6 +77,8 @@ pub(super) struct Context {
     pub keeps_unpacked: bool,
     /// Whether each kernel notes where its metadata repeats the descriptor.
     pub locates_metadata: bool,
+    /// Whether arguments that bear on no figure may be left out.
+    pub is_abridged: bool,
     /// How many more bytes may be decompressed.
     pub unpack_allowance: u64,
     /// What to say should the file turn out to hold nothing.

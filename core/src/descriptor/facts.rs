@@ -179,6 +179,9 @@ pub struct Argument {
 }
 
 impl Argument {
+    /// Part of each kind that [takes dynamic LDS](Self::takes_dynamic_lds).
+    pub(crate) const SIGN_OF_DYNAMIC_LDS: &str = "dynamic_";
+
     /// Whether the runtime supplies it rather than the caller.
     pub fn is_hidden(&self) -> bool {
         self.kind.starts_with("hidden_")

@@ -79,7 +79,12 @@ impl RowTarget {
                 // Mach values follow the order of release. A generic target has no stepping, and goes last.
                 let name = target.processor.name;
                 let stepping = u8::from_str_radix(&name[name.len() - 2..], 16).unwrap_or(u8::MAX);
-                u32::from_be_bytes([target.processor.family as u8, stepping, mach, features])
+                u32::from_be_bytes([
+                    target.processor.family.place() as u8,
+                    stepping,
+                    mach,
+                    features,
+                ])
             }
             Self::Unknown(mach) => u32::from_be_bytes([u8::MAX, 0, mach, 0]),
         }

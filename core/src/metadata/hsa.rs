@@ -11,15 +11,15 @@ pub(crate) fn entries<'a, T: Tree<'a>>(root: T) -> impl Iterator<Item = T> {
     kernels.take(limits::ENTRIES as usize)
 }
 
-/// A kernel's symbol, without `.kd`, and its entry.
-pub(crate) fn kernel<'a>(entry: impl Tree<'a>) -> Option<(String, Metadata)> {
-    let (symbol, metadata) = values(entry);
+/// A kernel's symbol, without `.kd`, and its entry. If that `is_abridged`, it may lack the arguments that bear on no figure.
+pub(crate) fn kernel<'a>(entry: impl Tree<'a>, is_abridged: bool) -> Option<(String, Metadata)> {
+    let (symbol, metadata) = values(entry, is_abridged);
     Some((symbol?, metadata))
 }
 
 /// An entry of which a paste may have left out any key, its symbol included.
 pub(crate) fn excerpt<'a>(entry: impl Tree<'a>) -> (String, Metadata) {
-    let (symbol, metadata) = values(entry);
+    let (symbol, metadata) = values(entry, false);
     let name = symbol.or_else(|| Some(entry.get(".name")?.string()));
     (name.unwrap_or_default(), metadata)
 }
@@ -38,12 +38,13 @@ pub(crate) fn is_kernel_key(key: &str) -> bool {
     matches!(key, ".name" | ".symbol") || endings.iter().any(|ending| key.ends_with(ending))
 }
 
-fn values<'a>(entry: impl Tree<'a>) -> (Option<String>, Metadata) {
+fn values<'a>(entry: impl Tree<'a>, is_abridged: bool) -> (Option<String>, Metadata) {
     let mut metadata = Metadata::default();
     let mut symbol = None;
     for (key, value) in entry.entries() {
         match key.bytes() {
             b".symbol" => symbol = Some(value.string()),
+            b".args" if is_abridged && !value.may_mention(Argument::SIGN_OF_DYNAMIC_LDS) => {}
             b".args" => {
                 metadata.arguments = value
                     .items()

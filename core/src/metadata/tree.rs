@@ -29,6 +29,11 @@ pub(crate) trait Tree<'a>: Copy {
     /// A boolean, which LLVM sometimes writes as an integer.
     fn flag(self) -> Option<bool>;
 
+    /// False only if no string within it has this text. It is quicker than looking at each.
+    fn may_mention(self, _text: &str) -> bool {
+        true
+    }
+
     fn get(self, key: &str) -> Option<Self> {
         self.entries()
             .find(|(name, _)| name.bytes() == key.as_bytes())

@@ -46,7 +46,7 @@ impl Family {
     };
 
     /// Its place in [`Self::ALL`].
-    const fn place(self) -> u32 {
+    pub(crate) const fn place(self) -> u32 {
         const PLACES: [u32; Family::ALL.len()] = {
             let mut places = [0; Family::ALL.len()];
             let mut place = 0;

@@ -1,7 +1,9 @@
 //! What a front end keeps of a file, and what it saves.
 
 use kdscope_core::analysis::{self, Severity};
-use kdscope_core::binary::{Edit, KernelRef, Piece, WriteBack, WriteError, read};
+use kdscope_core::binary::{
+    Detail, Edit, Item, KernelRef, Piece, Scan, WriteBack, WriteError, read,
+};
 use kdscope_core::descriptor::Descriptor;
 use kdscope_core::layout::Layout;
 use kdscope_core::library::Summary;
@@ -137,5 +139,24 @@ fn a_file_that_changed_is_not_patched() {
     for rebuilt in [with(file, descriptor + 4, &[1]), with(file, 0, b"junk")] {
         let copy = WriteBack::file(file.len() as u64, edits(file)).unwrap();
         assert_eq!(saved(copy, &rebuilt), Err(WriteError::Changed));
+    }
+}
+
+#[test]
+fn an_abridged_scan_gives_the_same_figures() {
+    for file in [
+        fixture!("dynamic-lds.o"),
+        fixture!("v5.o"),
+        fixture!("twins.co"),
+    ] {
+        let summaries = |scan: Scan| {
+            let kernels = scan.over(file).flat_map(|item| match item {
+                Item::Object(object) => object.kernels,
+                Item::Notice(notice) => panic!("{notice}"),
+            });
+            Vec::from_iter(kernels.map(|kernel| Summary::of(&kernel.descriptor)))
+        };
+        let scan = || Scan::new(file.len() as u64, Detail::Full);
+        assert_eq!(summaries(scan().abridged()), summaries(scan()));
     }
 }

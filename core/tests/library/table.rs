@@ -1,5 +1,7 @@
 use kdscope_core::binary;
-use kdscope_core::library::{COLUMNS, Filter, Overview, Sort, Stage, Value};
+use kdscope_core::library::{
+    COLUMNS, Comparison, Filter, Matching, Overview, Sort, Stage, Value, Verdict,
+};
 
 use super::*;
 
@@ -115,6 +117,34 @@ fn each_count_and_bar_is_what_a_click_on_it_finds() {
         assert_eq!(filter.select(&rows, &all(&rows)).places.len(), bar.kernels);
     }
     assert_eq!(overview.targets.len(), 3);
+}
+
+#[test]
+fn counts_without_bytes_get_a_row_and_a_verdict() {
+    let counted = |vgprs| {
+        let target = "gfx942".parse().unwrap();
+        let mut entry = Kernel(Descriptor::unknown(Layout::KernelDescriptor, target));
+        let counts = entry.metadata();
+        (counts.vgprs, counts.sgprs, counts.lds_bytes) = (Some(vgprs), Some(20), Some(0));
+        build("build.log", [entry])
+    };
+    let (before, after) = (counted(128), counted(140));
+    let cells = ["used_vgprs", "occupancy", "advice"].map(|id| column(id).text(&after[0].0));
+    assert_eq!(cells, ["140", "3", "VGPRs: 12 fewer give 4"]);
+    let comparison = Comparison::new(&before, &after, &Matching::default());
+    assert_eq!(comparison.changes[0].verdict, Verdict::Worse);
+}
+
+#[test]
+fn every_column_is_in_the_manual() {
+    let manual = include_str!("../../../docs/library.md");
+    for column in COLUMNS {
+        assert!(
+            manual.contains(&format!("`{}`", column.id)),
+            "{}",
+            column.id
+        );
+    }
 }
 
 #[test]

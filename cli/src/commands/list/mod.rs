@@ -31,7 +31,7 @@ pub fn run(arguments: &List, selection: &Selection, out: &mut Output) -> Result<
     let sorted = arguments.sort.map(|sort| sort.column);
     let stages = columns.iter().copied().chain(sorted).map(|it| it.stage);
     let stage = stages.fold(filter.stage(), Stage::max);
-    let mut inputs = Inputs::open(&arguments.inputs, selection)?;
+    let mut inputs = Inputs::open(&arguments.inputs, selection)?.abridged();
     if stage == Stage::Complete {
         inputs = inputs.with_code();
     }
@@ -66,7 +66,7 @@ pub fn run(arguments: &List, selection: &Selection, out: &mut Output) -> Result<
         let file = inputs.file_of(input, found);
         listing.add(out, row, (input, found, descriptor), file.as_deref())
     })?;
-    listing.finish(out)?;
+    listing.print_waiting(out)?;
     out.flush()?;
     if !listing.has_rows {
         say(format_args!(
@@ -110,7 +110,7 @@ struct Listing<'a> {
     arguments: &'a List,
     columns: Vec<&'static Column>,
     text: TextTable,
-    /// The rows and their lines, where all have to be seen before the first is printed.
+    /// The rows and their lines, while they wait to be sorted or measured.
     waiting: (Vec<Row>, Vec<String>),
     has_heading: bool,
     has_rows: bool,
@@ -150,15 +150,18 @@ impl Listing<'_> {
                 line + "\n"
             }
         };
-        let waits =
-            self.arguments.sort.is_some() || (self.is_text() && !text::can_stream(&self.columns));
-        match row.filter(|_| waits) {
+        let is_measuring = self.is_text()
+            && !self.has_heading
+            && self.waiting.0.len() < text::rows_to_measure(&self.columns);
+        match row.filter(|_| self.arguments.sort.is_some() || is_measuring) {
             Some(row) => {
                 self.waiting.0.push(row);
                 self.waiting.1.push(line);
                 Ok(())
             }
-            None => self.print(out, &line),
+            None => self
+                .print_waiting(out)
+                .and_then(|()| self.print(out, &line)),
         }
     }
 
@@ -171,14 +174,13 @@ impl Listing<'_> {
     }
 
     fn print(&mut self, out: &mut Output, line: &str) -> io::Result<()> {
-        self.print_heading(out)?;
         match self.is_text() {
             true => self.text.print(out, &self.columns, line),
             false => out.write_all(line.as_bytes()),
         }
     }
 
-    fn finish(&mut self, out: &mut Output) -> io::Result<()> {
+    fn print_waiting(&mut self, out: &mut Output) -> io::Result<()> {
         self.print_heading(out)?;
         let (rows, lines) = std::mem::take(&mut self.waiting);
         let order = match self.arguments.sort {

@@ -13,17 +13,23 @@ use crate::commands::target;
 const SEPARATOR: char = '\t';
 /// A longer cell does not widen its column.
 const WIDEST: usize = 72;
+const SPACES: [u8; WIDEST] = [b' '; WIDEST];
 
-/// Whether the widths are known ahead, so that rows can go out as they are found.
-pub fn can_stream(columns: &[&Column]) -> bool {
+/// How many rows are seen before the first is printed, to learn how wide their text is.
+pub fn rows_to_measure(columns: &[&Column]) -> usize {
     let mut before_last = columns.iter().rev().skip(1);
-    before_last.all(|column| least_width(column).is_some())
+    match before_last.all(|column| least_width(column).is_some()) {
+        true => 0,
+        false => 4096,
+    }
 }
 
 fn least_width(column: &Column) -> Option<usize> {
     match column.id {
         "target" => Some(22),
         id if id.ends_with("_bytes") => Some(6),
+        "limiter" => Some(9),
+        "advice" => Some(26),
         _ => column.is_number().then_some(0),
     }
 }
@@ -39,13 +45,15 @@ fn heading(column: &Column) -> String {
 pub struct TextTable {
     /// The longest cell so far in each column of text.
     widths: Vec<usize>,
+    /// Set once the heading is out.
+    is_fixed: bool,
 }
 
 impl TextTable {
     /// A row's cells as one string, for [`Self::print`].
     pub fn cells(&mut self, columns: &[&Column], row: &Row, descriptor: &Descriptor) -> String {
         self.widths.resize(columns.len(), 0);
-        let mut line = String::new();
+        let mut line = String::with_capacity(row.name.symbol().len() * 3 + 128);
         for (column, widest) in columns.iter().zip(&mut self.widths) {
             let start = line.len();
             match (column.id, column.value(row)) {
@@ -57,7 +65,7 @@ impl TextTable {
                 (_, Value::List(ids)) => line += &ids.join(","),
                 _ => line += "-",
             }
-            if least_width(column).is_none() && line.len() - start <= WIDEST {
+            if !self.is_fixed && least_width(column).is_none() && line.len() - start <= WIDEST {
                 *widest = line[start..].chars().count().max(*widest);
             }
             line.push(SEPARATOR);
@@ -67,6 +75,7 @@ impl TextTable {
 
     pub fn print_heading(&mut self, out: &mut Output, columns: &[&Column]) -> io::Result<()> {
         self.widths.resize(columns.len(), 0);
+        self.is_fixed = true;
         let headings = Vec::from_iter(columns.iter().map(|column| heading(column)));
         for ((column, heading), width) in columns.iter().zip(&headings).zip(&mut self.widths) {
             *width = least_width(column).unwrap_or(*width).max(heading.len());
@@ -79,11 +88,14 @@ impl TextTable {
         for (place, ((column, &width), cell)) in cells.enumerate() {
             let gap = if column.is_number() { " " } else { "  " };
             out.write_all(if place == 0 { b"" } else { gap.as_bytes() })?;
-            match column.is_number() {
-                true => write!(out, "{cell:>width$}"),
-                false if place + 1 == columns.len() => out.write_all(cell.as_bytes()),
-                false => write!(out, "{cell:width$}"),
-            }?;
+            // `write!` would pad a space at a time.
+            let padding = &SPACES[..width.saturating_sub(cell.chars().count())];
+            let parts = match column.is_number() {
+                true => [padding, cell.as_bytes()],
+                false if place + 1 == columns.len() => [cell.as_bytes(), b""],
+                false => [cell.as_bytes(), padding],
+            };
+            parts.iter().try_for_each(|part| out.write_all(part))?;
         }
         writeln!(out)
     }

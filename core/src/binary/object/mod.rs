@@ -20,7 +20,6 @@ use self::notes::{Kind, RawNote};
 use self::placement::Placements;
 use self::shaders::Shader;
 use self::symbols::KernelSymbol;
-use super::msgpack::Value;
 use super::region::{Parsed, Region, survive, text};
 use super::stored::{self, Entry};
 use super::task::{Context, Node};
@@ -60,6 +59,7 @@ pub(super) fn read(region: &Region, context: &Context) -> Parsed<(Vec<Node>, u64
         },
         is_full: context.detail >= Detail::Full,
         locates_metadata: context.locates_metadata,
+        is_abridged: context.is_abridged,
         file,
         elf,
         notices: Vec::new(),
@@ -92,6 +92,7 @@ struct Reader<'a> {
     notices: Vec<Notice>,
     is_full: bool,
     locates_metadata: bool,
+    is_abridged: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -248,9 +249,8 @@ impl<'a> Reader<'a> {
         for note in notes {
             let offset = self.locates_metadata.then_some(note.offset);
             let kernels = match note.kind() {
-                Kind::MessagePack if self.elf.os_abi == Elf::HSA => {
-                    stored::in_message_pack(note.contents, offset)
-                }
+                Kind::MessagePack if self.elf.os_abi == Elf::HSA => (note.message_pack())
+                    .map(|root| stored::in_message_pack(root, offset, self.is_abridged)),
                 Kind::Yaml => stored::in_yaml(note.contents, offset),
                 _ => continue,
             };
@@ -269,7 +269,7 @@ impl<'a> Reader<'a> {
             shaders = shaders::mesa(&self.pairs(config, offset), &functions);
         }
         for note in notes {
-            match (note.kind(), Value::parse(note.contents)) {
+            match (note.kind(), note.message_pack()) {
                 (Kind::PalRegisters, _) => shaders.extend(shaders::pal_legacy(
                     &self.pairs(note.contents, note.offset),
                     &functions,

@@ -3,12 +3,13 @@
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::cell::OnceCell;
 
 use memchr::memmem::find_iter;
 use object::elf;
 
 use super::elf::{ElfFile, extent};
-use crate::binary::msgpack::Value;
+use crate::binary::msgpack::{Document, Value};
 use crate::binary::region::{Parsed, label_at, little_endian, survive, text};
 use crate::binary::{Note, Notice, NoticeKind};
 use crate::limits;
@@ -34,6 +35,7 @@ pub(super) struct RawNote<'a> {
     /// Where `contents` is within the code object.
     pub offset: u64,
     pub contents: &'a [u8],
+    document: OnceCell<Option<Document<'a>>>,
 }
 
 pub(super) fn read<'a>(file: &ElfFile<'a>, notices: &mut Vec<Notice>) -> Parsed<Vec<RawNote<'a>>> {
@@ -128,6 +130,7 @@ fn note_at(bytes: &[u8], at: usize, start: u64) -> Option<(RawNote<'_>, usize)> 
         number: word(2) as u32,
         offset: start + contents_at as u64,
         contents,
+        document: OnceCell::new(),
     };
     Some((note, contents_at + contents.len().next_multiple_of(4)))
 }
@@ -162,6 +165,12 @@ impl RawNote<'_> {
         }
     }
 
+    /// Its contents as MessagePack, if they are whole.
+    pub fn message_pack(&self) -> Option<Value<'_>> {
+        let document = self.document.get_or_init(|| Document::parse(self.contents));
+        document.as_ref().map(Document::root)
+    }
+
     pub fn describe(&self) -> Note {
         let version = || format!("{}.{}", self.word(0), self.word(1));
         let (title, summary) = match self.kind() {
@@ -184,7 +193,8 @@ impl RawNote<'_> {
             ),
             Kind::MessagePack => (
                 "metadata (MessagePack)",
-                Value::parse(self.contents).map_or_else(|| "damaged".into(), summarize),
+                self.message_pack()
+                    .map_or_else(|| "damaged".into(), summarize),
             ),
             Kind::BuildId => (
                 "build id",
