@@ -1,11 +1,13 @@
 //! Released items that only kdscope's own front ends had a use for. They keep working, and are left out of the docs.
 
+use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use crate::analysis::{diff, resources};
 use crate::binary::{self, CodeObject, Location, Patch, Piece, WriteError};
-use crate::descriptor::Descriptor;
+use crate::descriptor::{Descriptor, counted};
 use crate::report::{JsonLine, Keys};
 use crate::target::Processor;
 
@@ -68,4 +70,40 @@ impl Processor {
     pub fn lds_granule_in_llc(&self) -> Option<u32> {
         self.undocumented_lds_granule()
     }
+}
+
+#[doc(hidden)]
+#[deprecated(note = "use `library::Comparison`")]
+pub fn describe_change(left: &Descriptor, right: &Descriptor) -> String {
+    let figures = |descriptor| {
+        let found = resources(descriptor);
+        [
+            found.occupancy,
+            found.vgprs,
+            found.sgprs,
+            found.lds_bytes,
+            found.scratch_bytes,
+            found.wave_size,
+        ]
+    };
+    let names = ["occupancy", "VGPRs", "SGPRs", "LDS", "scratch", "wave size"];
+    let mut parts = Vec::new();
+    for (name, pair) in names
+        .into_iter()
+        .zip(figures(left).into_iter().zip(figures(right)))
+    {
+        if let (Some(before), Some(after)) = pair
+            && before != after
+        {
+            parts.push(format!("{name} {before} → {after}"));
+        }
+    }
+    let mut rows = diff(left, right);
+    rows.retain(|row| row.change.counts());
+    parts.push(match &rows[..] {
+        [] => "no field differs".into(),
+        [only] if parts.is_empty() => only.id.clone(),
+        _ => counted(rows.len() as u64, "fields"),
+    });
+    parts.join(", ")
 }

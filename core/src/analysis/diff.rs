@@ -9,8 +9,7 @@ use core::ops::Range;
 
 use super::checks::has_bad_entry;
 use super::kernel::Kernel;
-use super::summary::resources;
-use crate::descriptor::{Descriptor, Metadata, Origin, counted, printable};
+use crate::descriptor::{Descriptor, Metadata, Origin, printable};
 use crate::layout::{Role, Setting, Slot};
 
 /// How a field compares.
@@ -245,39 +244,4 @@ pub fn diff(left: &Descriptor, right: &Descriptor) -> Vec<FieldDiff> {
     }));
     rows.sort_by_key(|row| !row.change.counts());
     rows
-}
-
-/// A change in one line: the resources that changed, and which fields did.
-pub fn describe_change(left: &Descriptor, right: &Descriptor) -> String {
-    let figures = |descriptor| {
-        let found = resources(descriptor);
-        [
-            found.occupancy,
-            found.vgprs,
-            found.sgprs,
-            found.lds_bytes,
-            found.scratch_bytes,
-            found.wave_size,
-        ]
-    };
-    let names = ["occupancy", "VGPRs", "SGPRs", "LDS", "scratch", "wave size"];
-    let mut parts = Vec::new();
-    for (name, pair) in names
-        .into_iter()
-        .zip(figures(left).into_iter().zip(figures(right)))
-    {
-        if let (Some(before), Some(after)) = pair
-            && before != after
-        {
-            parts.push(format!("{name} {before} → {after}"));
-        }
-    }
-    let mut rows = diff(left, right);
-    rows.retain(|row| row.change.counts());
-    parts.push(match &rows[..] {
-        [] => "no field differs".into(),
-        [only] if parts.is_empty() => only.id.clone(),
-        _ => counted(rows.len() as u64, "fields"),
-    });
-    parts.join(", ")
 }

@@ -22,11 +22,13 @@ mod starting;
 mod summary;
 mod witnesses;
 
+#[allow(deprecated)]
+pub use crate::deprecated::describe_change;
 pub use allocation::{Span, SpanKind, Strip, allocation};
 pub use budget::{Budget, budget};
 pub use checks::{Example, Finding, Fix, Rule, Severity, check, missing_descriptor, rules};
 pub use coverage::{CodeTally, Coverage, coverage};
-pub use diff::{Change, FieldDiff, Side, describe_change, diff};
+pub use diff::{Change, FieldDiff, Side, diff};
 pub use file_diff::{FileDiff, diff_files};
 pub use generations::{FieldReading, Generation, across_generations, slot_across_generations};
 pub use landmarks::{Landmark, LandmarkKind, landmarks};

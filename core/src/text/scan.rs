@@ -5,12 +5,7 @@ use alloc::vec::Vec;
 
 /// Where `part` first occurs.
 pub(super) fn find(text: &str, part: &str) -> Option<usize> {
-    // Lines and parts are short, so this beats setting up the standard search.
-    let (bytes, part) = (text.as_bytes(), part.as_bytes());
-    bytes.windows(part.len().max(1)).position(|window| {
-        part.first()
-            .is_none_or(|first| *first == window[0] && window == part)
-    })
+    memchr::memmem::find(text.as_bytes(), part.as_bytes())
 }
 
 pub(super) fn has(text: &str, part: &str) -> bool {

@@ -1,6 +1,4 @@
-use kdscope_core::analysis::{
-    Change, describe_change, diff, diff_files, rules, slot_across_generations,
-};
+use kdscope_core::analysis::{Change, diff, diff_files, rules, slot_across_generations};
 
 use crate::*;
 
@@ -126,6 +124,7 @@ fn unknown_bits_are_not_differences() {
 }
 
 #[test]
+#[allow(deprecated)]
 fn files_are_matched_by_name_and_target_with_the_largest_change_first() {
     let named = |name: &str, target, edits: &[(&str, u64)]| {
         let mut descriptor = edited(target, edits);
@@ -152,11 +151,11 @@ fn files_are_matched_by_name_and_target_with_the_largest_change_first() {
         (vec![(3, 1), (1, 3), (0, 4)], vec![0], vec![4], 1)
     );
     assert_eq!(
-        describe_change(&left[3], &right[1]),
+        kdscope_core::analysis::describe_change(&left[3], &right[1]),
         "occupancy 4 → 3, VGPRs 64 → 68, 1 field"
     );
     assert_eq!(
-        describe_change(&left[0], &right[4]),
+        kdscope_core::analysis::describe_change(&left[0], &right[4]),
         "compute_pgm_rsrc1.fp16_ovfl"
     );
 }
