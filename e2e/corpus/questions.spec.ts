@@ -39,6 +39,6 @@ test("aiter's folder opens, and its files with no GPU code are counted", async (
   test.setTimeout(900_000);
   await editor(page, "Open folder").setInputFiles(released("aiter"), { timeout: 300_000 });
   await expect(kernels(page)).toHaveAttribute("data-checking", "false", { timeout: 600_000 });
-  await expect(page.locator(".facts")).toContainText("2,613 files with GPU code");
+  await expect(page.locator(".facts")).toContainText("2,613 files with kernels");
   await expect(page.getByRole("alert")).toHaveCount(0);
 });

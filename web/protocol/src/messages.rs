@@ -14,6 +14,8 @@ pub enum Job {
     /// Answered by `Checksums` of the ends, then by `IsText` or by `Rows`…, `Listed` and
     /// `Checked`…, in that order.
     List,
+    /// The same for a file of a folder, which gets no answer unless it is a container.
+    ListMember,
     /// Reads the code of these objects, each with its number of rows. Answered by `CodeRead`….
     ReadCode(Vec<(Location, usize)>),
     /// Answered by `Kernel`.

@@ -159,7 +159,7 @@ impl Runtime {
             JobInput::File(handle) => files::source(handle).clone(),
             JobInput::Text(text) => Source::new(gloo::file::Blob::new(&**text).into()),
         };
-        let (this, is_listing) = (self.clone(), matches!(job, Job::List));
+        let (this, is_listing) = (self.clone(), matches!(job, Job::List | Job::ListMember));
         let is_code = matches!(job, Job::ReadCode(_));
         let url = match job.needs_compressor() {
             true => site::asset("packer_loader.js"),

@@ -1,6 +1,7 @@
 //! The files of a drop, with all that is in its folders.
 
 use js_sys::{Array, Function, Promise};
+use kdscope_core::limits;
 use kdscope_state::DiskFile;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -49,7 +50,7 @@ pub fn path_of(file: &File) -> String {
 #[derive(Default)]
 pub struct Dropped {
     pub files: Vec<DiskFile>,
-    /// The paths of those that the browser would not hand over.
+    /// The paths of those that the browser would not hand over, or that lie too deep.
     pub refused: Vec<String>,
 }
 
@@ -63,14 +64,17 @@ pub fn walk(data: &DataTransfer) -> Option<impl Future<Output = Dropped> + use<>
     let mut stack = Vec::from_iter(entries.rev());
     stack.iter().any(Entry::is_folder).then_some(async move {
         let (mut dropped, mut asked) = (Dropped::default(), Vec::new());
-        while let Some(entry) = stack.pop() {
+        // One file too many is enough for the state to refuse them all.
+        while let Some(entry) = stack.pop().filter(|_| asked.len() <= limits::FOLDER_FILES) {
             let path = entry.full_path().trim_start_matches('/').to_owned();
             if !entry.is_folder() {
                 asked.push((
                     path,
                     JsFuture::from(Promise::new(&mut |ok, fail| entry.file(&ok, &fail))),
                 ));
-            } else if let Ok(entries) = contents(&entry).await {
+            } else if path.matches('/').count() <= limits::FOLDER_DEPTH
+                && let Ok(entries) = contents(&entry).await
+            {
                 stack.extend(entries);
             } else {
                 dropped.refused.push(path);

@@ -58,7 +58,9 @@ pub fn Notices(NoticesProps { builds }: &NoticesProps) -> Html {
         _ => ("error", format!("⚠ {}", counted(problems, "problem"))),
     };
     html! {
-        if !lines.is_empty() {
+        if let [(false, None, text)] = lines[..] {
+            <p class="notices muted">{ text }</p>
+        } else if !lines.is_empty() {
             <details class="notices" open={problems > 0}>
                 <summary class={tone}>{ summary }</summary>
                 <ul tabindex="0">

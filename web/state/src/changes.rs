@@ -1,6 +1,6 @@
 //! Two builds, kernel by kernel, as they were read: edits are left out.
 
-use kdscope_core::library::{Comparison, Matching, Row, RowTarget};
+use kdscope_core::library::{Comparison, Matching, Row, RowTarget, Stage};
 use kdscope_core::target::Target;
 
 use crate::handle::DiskFile;
@@ -176,6 +176,7 @@ impl Changes {
         }
         let mut matching = Matching::default();
         matching.targets.extend(basis.pair);
+        matching.pairs_lone_kernels = builds.iter().all(|build| build.folder.is_none());
         let [(old_ids, old), (new_ids, new)]: [(Vec<_>, Vec<_>); 2] = [0, 1].map(|side| {
             let files = builds[side].files.iter();
             self.targets[side] = Vec::from_iter(files.clone().flat_map(|file| file.targets()));
@@ -188,7 +189,10 @@ impl Changes {
             );
             for (_, (row, _)) in &mut kernels {
                 // Errors that one side alone has been searched for would pass as new.
-                row.summary.findings.take_if(|_| !basis.has_errors);
+                if !basis.has_errors {
+                    row.summary.findings = None;
+                    row.summary.stage = row.summary.stage.min(Stage::Metadata);
+                }
             }
             kernels.into_iter().unzip()
         });
@@ -198,7 +202,7 @@ impl Changes {
             .deciding_trends()
             .map(|trend| trend.column.id);
         self.table.usual_columns = USUAL_COLUMNS.iter().copied().chain(moved).collect();
-        if builds.iter().any(|build| build.files.len() > 1) {
+        if new.iter().any(|(row, _)| row.file != new[0].0.file) {
             self.table.usual_columns.push("file");
         }
         self.table

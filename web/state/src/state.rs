@@ -189,7 +189,10 @@ impl State {
                 let library = &self.workspace.library;
                 let (title, percent) = match library.folder(file.build) {
                     Some(_) if library.has_build(file.build) => return None,
-                    Some(it) => (&it.title, (it.without_gpu_code * 100 / it.files) as u64),
+                    Some(it) => (
+                        &it.title,
+                        (it.census.without_code * 100 / it.census.files) as u64,
+                    ),
                     None => (&file.title, file.percent()),
                 };
                 let title = title.clone();

@@ -60,7 +60,7 @@ pub fn Summary(SummaryProps { comparison, filter }: &SummaryProps) -> Html {
             <ul class="remarks muted">
                 if !comparison.common.is_empty() {
                     <li>
-                        { "Changed nearly everywhere: " }
+                        { "Nearly everywhere: " }
                         { Vec::from_iter(comparison.common.iter().map(ToString::to_string)).join("; ") + "." }
                     </li>
                 }

@@ -33,7 +33,7 @@ pub fn LibraryPage(props: &LibraryPageProps) -> Html {
                         { "Compare the two" }
                     </Button>
                 }
-                <Button action={Action::CloseFiles}>{ "Close" }</Button>
+                <Button action={Action::CloseFiles}>{ "Close all" }</Button>
             </div>
             <Notices builds={list.builds.clone()} />
             <div class="counts">
@@ -52,17 +52,16 @@ pub fn LibraryPage(props: &LibraryPageProps) -> Html {
 }
 
 fn facts(list: &KernelList) -> String {
-    let folders = || list.builds.iter().filter_map(|it| it.folder.as_ref());
-    let files = list.builds.iter().flat_map(|it| &it.files);
-    let passed_over: usize = folders().map(|folder| folder.without_gpu_code).sum();
-    let facts = [
-        Some(counted(list.count(), "kernel")),
-        Some(counted(list.table.targets.len(), "target")),
-        folders()
-            .next()
-            .map(|_| counted(files.count(), "file") + " with GPU code"),
-        (passed_over > 0).then(|| counted(passed_over, "file") + " without"),
-        compilers(&list.builds),
+    let mut facts = vec![
+        counted(list.count(), "kernel"),
+        counted(list.table.targets.len(), "target"),
     ];
-    Vec::from_iter(facts.into_iter().flatten()).join(" · ")
+    facts.extend(compilers(&list.builds));
+    for build in list.builds.iter() {
+        if let Some(folder) = &build.folder {
+            facts.push(counted(build.files.len(), "file") + " with kernels");
+            facts.extend((folder.census.without_code > 0).then(|| folder.census.to_string()));
+        }
+    }
+    facts.join(" · ")
 }

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use kdscope_core::binary::Census;
+
 use super::file::File;
 use crate::shared::Shared;
 
@@ -12,9 +14,7 @@ pub struct BuildId(pub(crate) u32);
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Folder {
     pub title: String,
-    /// How many files it has in all.
-    pub files: usize,
-    pub without_gpu_code: usize,
+    pub census: Census,
     /// A line for each fault, which starts with its file's path.
     pub damage: Vec<String>,
     /// How many files Cancel left unread.

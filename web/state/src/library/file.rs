@@ -270,17 +270,32 @@ impl File {
 
     /// Every kernel as the core's tables take it.
     pub(super) fn table_rows(&self) -> impl Iterator<Item = (KernelId, library::Row)> {
-        let title = Rc::<str>::from(&*self.title);
-        self.rows().map(move |(id, group, row)| {
-            let target = match &group.source {
-                Source::Object(object, _) => RowTarget::new(object.target, object.processor),
+        let mut file = Rc::<str>::from(&*self.title);
+        (0..).zip(&self.groups).flat_map(move |(group, contents)| {
+            let target = match &contents.source {
+                Source::Object(object, _) => {
+                    // The rows of one member of a wheel share its path.
+                    let own = object.location.file(&self.title);
+                    if *file != *own {
+                        file = own.into();
+                    }
+                    RowTarget::new(object.target, object.processor)
+                }
                 Source::Text(descriptor) => descriptor.into(),
             };
-            let name = self.names[row.name as usize].clone();
-            (
-                id,
-                library::Row::new(title.clone(), name, target, row.summary),
-            )
+            let file = file.clone();
+            (0..).zip(&contents.rows).map(move |(index, row)| {
+                let id = KernelId {
+                    file: self.id,
+                    group,
+                    index,
+                };
+                let name = self.names[row.name as usize].clone();
+                (
+                    id,
+                    library::Row::new(file.clone(), name, target, row.summary),
+                )
+            })
         })
     }
 

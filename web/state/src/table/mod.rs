@@ -54,6 +54,8 @@ pub struct Table {
     pub chosen_columns: Option<Vec<&'static Column>>,
     /// The ids of the columns that suit these lines.
     pub(crate) usual_columns: Vec<&'static str>,
+    /// Those that the filter and the order are about.
+    asked_columns: Vec<&'static Column>,
     /// The places of the chosen target's lines, in order. Kept so that filtering never sorts.
     scope: Shared<Vec<usize>>,
     /// How far the last of the lines has been read.
@@ -68,7 +70,7 @@ impl Table {
     pub fn columns(&self) -> Vec<&'static Column> {
         let is_shown = |column: &&Column| match &self.chosen_columns {
             Some(chosen) => chosen.contains(column),
-            None => self.usual_columns.contains(&column.id) || self.query.names(column),
+            None => self.usual_columns.contains(&column.id) || self.asked_columns.contains(column),
         };
         let mut columns = Vec::from_iter(COLUMNS.iter().filter(is_shown));
         columns.sort_by_key(|column| column.id != "demangled");
@@ -173,6 +175,8 @@ impl Table {
 
     fn filter(&mut self) {
         let (filter, mistake) = self.lines.parse(&self.query.text);
+        let sorted = self.query.sort.map(|sort| sort.column);
+        self.asked_columns = filter.columns().chain(sorted).collect();
         let selection = self.lines.select(&filter, &self.scope);
         let (mut matching, mut entries) = (selection.places, Vec::new());
         if self.query.is_grouped {

@@ -49,12 +49,6 @@ impl Query {
             ..self.clone()
         }
     }
-
-    pub(super) fn names(&self, column: &Column) -> bool {
-        let mut words = self.text.split(|c: char| !c.is_alphanumeric() && c != '_');
-        self.sort.is_some_and(|sort| sort.column == column)
-            || (column.is_number() && words.any(|word| word == column.id))
-    }
 }
 
 /// The order that suits a count of the kernels that have any of something.

@@ -108,12 +108,19 @@ impl State {
         }
     }
 
-    pub(super) fn write_address(&mut self) {
+    fn make_link(&mut self) {
         let link = self.view().and_then(|view| link::encode(&view).ok());
         let link = link.unwrap_or_default();
         if link != self.link {
             self.link = link;
             self.emit(Effect::KeepLink(self.link()));
+        }
+    }
+
+    pub(super) fn write_address(&mut self) {
+        // A table's address needs no link, and a folder would make one for each of its replies.
+        if !self.page.shows_table() {
+            self.make_link();
         }
         let visit = take(&mut self.visit);
         // The start screen leaves the address as it is, so that a damaged link can be mended by

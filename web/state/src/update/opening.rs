@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 
 use kdscope_core::descriptor::printable;
+use kdscope_core::library::grouped;
+use kdscope_core::limits;
 
 use crate::changes::{Age, Changes};
 use crate::effect::Effect;
@@ -37,8 +39,9 @@ impl State {
             ""
         };
         self.report(format!(
-            "The browser could not read {}{more}.",
-            shown.join(", ")
+            "Could not open {}{more}: unreadable, or nested more than {} deep.",
+            shown.join(", "),
+            limits::FOLDER_DEPTH
         ));
     }
 
@@ -57,6 +60,13 @@ impl State {
 
     /// The files of one folder become one build.
     fn take_in(&mut self, disks: Vec<DiskFile>) -> Vec<Shared<File>> {
+        if disks.len() > limits::FOLDER_FILES {
+            let most = grouped(limits::FOLDER_FILES);
+            self.report(format!(
+                "There are more than {most} files, which is the limit."
+            ));
+            return Vec::new();
+        }
         let mut folders = BTreeMap::<String, (BuildId, usize)>::new();
         let take_in = |disk: DiskFile| {
             let folder = disk
@@ -73,11 +83,11 @@ impl State {
         };
         let taken = disks.into_iter().map(take_in).collect();
         for (title, (build, files)) in folders {
-            let folder = Folder {
+            let mut folder = Folder {
                 title,
-                files,
                 ..Folder::default()
             };
+            folder.census.files = files;
             self.workspace.library.add_folder(build, folder);
         }
         taken
@@ -274,12 +284,9 @@ impl State {
         folder
             .damage
             .extend(damage.map(|notice| format!("{}: {}", file.title, notice.text)));
-        folder.without_gpu_code += usize::from(!file.is_damaged());
+        folder.census.without_code += usize::from(!file.is_damaged());
         if is_barren {
-            let mut lines = vec![format!(
-                "{}: no file in this folder has a kernel.",
-                folder.title
-            )];
+            let mut lines = vec![format!("{}: {}.", folder.title, folder.census)];
             lines.extend(folder.damage.iter().take(CAUSES_SHOWN).cloned());
             self.report(lines.join("\n"));
         }

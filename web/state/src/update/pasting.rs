@@ -153,10 +153,6 @@ impl State {
         let Some(disk) = file.and_then(|file| file.disk.clone()) else {
             return;
         };
-        if !disk.folder.is_empty() {
-            // A folder's sources and logs are not what it was opened for.
-            return self.change_file(id, |file| file.progress = Progress::Done);
-        }
         self.change_file(id, |file| file.progress = Progress::ReadingText);
         if disk.size < LONG_TEXT as u64 {
             // A short text may have to go in the paste box.

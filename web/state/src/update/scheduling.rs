@@ -97,7 +97,11 @@ impl State {
         let mut free = self.files().filter(|file| !busy.contains(&file.id));
         if let Some(file) = free.find(|file| needs_listing(file)) {
             let has_room = self.jobs.count(|task| matches!(task, Task::List(_))) < FILES_AT_ONCE;
-            return has_room.then_some((Task::List(file.id), Job::List, input_of(file)?));
+            let job = match self.workspace.library.folder(file.build) {
+                Some(_) => Job::ListMember,
+                None => Job::List,
+            };
+            return has_room.then_some((Task::List(file.id), job, input_of(file)?));
         }
         let mut free = self
             .workspace

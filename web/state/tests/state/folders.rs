@@ -10,6 +10,7 @@ fn folder() -> Vec<DiskFile> {
         file("build/host.o", bytes_of("empty.o")),
         file("build/lib/plain.hipfb", bytes_of("plain.hipfb")),
         file("build/log.txt", WORDS.into()),
+        file("build/stray.bin", vec![0; 64]),
         file("build/v5.o", bytes_of("v5.o")),
     ]
 }
@@ -28,7 +29,7 @@ fn files_with_no_gpu_code_are_counted_and_damaged_ones_named() {
         (&Page::Library, &None)
     );
     let record = record(&browser);
-    assert_eq!(record.without_gpu_code, 4, "{record:?}");
+    assert_eq!(record.census.without_code, 5, "{record:?}");
     assert!(matches!(&record.damage[..], [line] if line.starts_with("build/cut.o: ")));
 }
 
@@ -50,7 +51,7 @@ fn cancel_says_how_many_files_were_left() {
         browser.deliver(0);
     }
     browser.act(Action::CancelReading);
-    assert_eq!(record(&browser).unread, 2);
+    assert_eq!(record(&browser).unread, 3);
 }
 
 #[test]

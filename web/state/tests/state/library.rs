@@ -205,3 +205,30 @@ fn the_export_has_the_rows_and_columns_on_screen() {
         ("kernels.csv", &b"file,errors\n'=a.o,1\n"[..])
     );
 }
+
+#[test]
+fn a_wheel_s_rows_name_their_members() {
+    let mut browser = Browser::new();
+    browser.open("wheel.whl");
+    let mut files = browser.cells("file");
+    files.dedup();
+    assert!(
+        files.len() > 1 && files.iter().all(|it| it.starts_with("wheel.whl/")),
+        "{files:?}"
+    );
+    assert!(browser.state.list.table.columns().contains(&column("file")));
+}
+
+#[test]
+fn a_column_that_the_filter_is_about_comes_into_sight() {
+    let mut browser = library();
+    browser.filter("wave=32");
+    assert!(
+        browser
+            .state
+            .list
+            .table
+            .columns()
+            .contains(&column("wave_size"))
+    );
+}

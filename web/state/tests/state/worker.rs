@@ -14,7 +14,8 @@ pub fn replies(job: Job, input: &JobInput) -> Vec<Reply> {
     let text = || String::from_utf8_lossy(bytes);
     let mut replies = match job {
         Job::List if !bytes.is_empty() && !binary::is_binary(bytes) => vec![Reply::IsText],
-        Job::List => list(bytes),
+        Job::ListMember if !binary::is_container(bytes) => Vec::new(),
+        Job::List | Job::ListMember => list(bytes),
         Job::ReadCode(_) => {
             let scan = Scan::new(bytes.len() as u64, Detail::Full).with_code();
             let read = objects(scan, bytes).map(|(number, it)| vec![(number, check_code(it))]);

@@ -120,7 +120,7 @@ impl File {
         Blob::new_with_blob_sequence(&slices).map_err(explain)
     }
 
-    pub(super) async fn read_one(&self, range: Range<u64>) -> Outcome<Vec<u8>> {
+    pub async fn read_one(&self, range: Range<u64>) -> Outcome<Vec<u8>> {
         Ok(self.read(Vec::from([range])).await?.swap_remove(0).1)
     }
 

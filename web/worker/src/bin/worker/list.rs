@@ -13,6 +13,8 @@ use kdscope_protocol::{Batch, Checked, Checksums, Object, Reply, Row, check_code
 use crate::file::{CHANGED, File, Outcome};
 use crate::post::reply;
 
+const HEAD_BYTES: u64 = 1 << 10;
+
 /// Each message costs the page a render.
 const FIRST_PAUSE_MS: f64 = 400.0;
 const LONGEST_PAUSE_MS: f64 = 2000.0;
@@ -62,6 +64,15 @@ pub async fn run(file: &File) -> Outcome {
     )
     .await?;
     file.with_checksums(checksums).check_ends().await
+}
+
+/// Most of a folder's files are sources, so only their first bytes are read.
+pub async fn member(file: &File) -> Outcome {
+    let head = file.read_one(0..file.size().min(HEAD_BYTES)).await?;
+    match binary::is_container(&head) {
+        true => run(file).await,
+        false => Ok(()),
+    }
 }
 
 pub async fn read_code(file: &File, objects: &[(Location, usize)]) -> Outcome {

@@ -31,6 +31,7 @@ async fn run(
             reply(Reply::Reassembled(after.map(Box::new)));
         }
         Job::List => list::run(&file).await?,
+        Job::ListMember => list::member(&file).await?,
         Job::ReadCode(objects) => list::read_code(&file, &objects).await?,
         Job::Checksum => reply(Reply::Checksums(file.checksums().await?)),
         Job::Kernel(kernel) => kernels::describe(&file, &kernel).await?,
