@@ -106,7 +106,9 @@ export const count = (page: Page, label: string) => page.locator(".count", { has
 export async function cells(page: Page, heading: string) {
   const headings = await page.getByRole("columnheader").allTextContents();
   const place = headings.findIndex((text) => text.replace(/[↑↓]/, "") === heading);
-  return rows(page).locator(`> :nth-child(${place + 1})`).allTextContents();
+  return rows(page)
+    .locator(`> :nth-child(${place + 1})`)
+    .allTextContents();
 }
 
 export async function exportAs(page: Page, name: string | RegExp) {

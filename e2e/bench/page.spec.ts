@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { basename, join } from "node:path";
 import type { Locator, Page } from "@playwright/test";
-import { choose, editor, expect, kernels, released, rows, showView, test } from "../support";
+import { choose, editor, expect, kernels, released, showView, test } from "../support";
 
 const ROUNDS = 5;
 const root = (path: string) => join(import.meta.dirname, "../..", path);
@@ -18,23 +18,26 @@ async function list(page: Page, url: string, path: string, toTheEnd = true) {
   await page.goto(url);
   await editor(page, "Open file").waitFor({ state: "attached" });
   await page.waitForTimeout(500);
-  const watcher = await page.evaluateHandle((toTheEnd) => ({
-    result: new Promise<{ first: number; all: number; metadata: number; checked: number }>((done) => {
-      const times = { first: 0, all: 0, metadata: 0 };
-      let start = 0;
-      addEventListener("change", () => (start = performance.now()), true);
-      new MutationObserver(() => {
-        const list = document.querySelector<HTMLElement>("[data-testid=kernels]");
-        const now = performance.now() - start;
-        if (list?.querySelector(".row-window > *")) times.first ||= now;
-        if (list?.ariaBusy === "false") times.all ||= now;
-        const isReading = document.querySelector("[data-pass=Listing], [data-pass=Metadata]");
-        if (times.all && !isReading) times.metadata ||= now;
-        if (times.metadata && !toTheEnd) done({ ...times, checked: Number.NaN });
-        if (list?.dataset.checking === "false") done({ ...times, checked: now });
-      }).observe(document.body, { subtree: true, childList: true, attributes: true });
+  const watcher = await page.evaluateHandle(
+    (toTheEnd) => ({
+      result: new Promise<{ first: number; all: number; metadata: number; checked: number }>((done) => {
+        const times = { first: 0, all: 0, metadata: 0 };
+        let start = 0;
+        addEventListener("change", () => (start = performance.now()), true);
+        new MutationObserver(() => {
+          const list = document.querySelector<HTMLElement>("[data-testid=kernels]");
+          const now = performance.now() - start;
+          if (list?.querySelector(".row-window > *")) times.first ||= now;
+          if (list?.ariaBusy === "false") times.all ||= now;
+          const isReading = document.querySelector("[data-pass=Listing], [data-pass=Metadata]");
+          if (times.all && !isReading) times.metadata ||= now;
+          if (times.metadata && !toTheEnd) done({ ...times, checked: Number.NaN });
+          if (list?.dataset.checking === "false") done({ ...times, checked: now });
+        }).observe(document.body, { subtree: true, childList: true, attributes: true });
+      }),
     }),
-  }), toTheEnd);
+    toTheEnd,
+  );
   await choose(page, path);
   const times = await watcher.evaluate(({ result }) => result);
   const memory = await page.evaluate(async () => {
@@ -70,11 +73,20 @@ const retyping = (text: string, times: number): string[] =>
 async function editing(page: Page, when: string) {
   await showView(page, "Library");
   await kernels(page).press("PageDown");
-  await rows(page).and(page.locator("#cursor-row")).click();
+  const opening = await page.locator("#cursor-row").evaluate(async (row: HTMLElement) => {
+    const isRead = () => document.querySelector(".descriptor")?.textContent.includes("Checking against") === false;
+    const read = new Promise((done) => {
+      new MutationObserver((_, observer) => isRead() && done(observer.disconnect())).observe(document.body, { subtree: true, childList: true, characterData: true });
+    });
+    const start = performance.now();
+    row.click();
+    await read;
+    return performance.now() - start;
+  });
   await editor(page, "group_segment_fixed_size").fill("1");
   const edits = await keystrokes(editor(page, "group_segment_fixed_size"), retyping("0245", 25));
   expect(edits.length).toBeGreaterThanOrEqual(200);
-  return `edit ${when}: ${percentile(edits.slice(0, 200), 0.95).toFixed(1)} ms at the 95th percentile of 200 keystrokes`;
+  return `${when}: a kernel opens with its code in ${Math.round(opening)} ms; an edit takes ${percentile(edits.slice(0, 200), 0.95).toFixed(1)} ms at the 95th percentile of 200 keystrokes`;
 }
 
 /** Milliseconds from a click on each button until the DOM is updated and laid out. */
@@ -84,7 +96,9 @@ const clicks = (buttons: Locator) =>
     for (const button of all) {
       await new Promise((rested) => setTimeout(rested, 100));
       const start = performance.now();
-      const drawn = new Promise((done) => new MutationObserver(done).observe(button, { subtree: true, characterData: true, childList: true }));
+      const drawn = new Promise((done) =>
+        new MutationObserver(done).observe(button, { subtree: true, characterData: true, childList: true }),
+      );
       button.click();
       await drawn;
       document.body.getBoundingClientRect();
@@ -113,10 +127,7 @@ test("the page beside the peer", async ({ page, site }) => {
     }
   }
   const median = (index: number, key: keyof Listed) =>
-    percentile(
-      runs[index].map((run) => run[key]).filter(Number.isFinite),
-      0.5,
-    );
+    percentile(runs[index].map((run) => run[key]).filter(Number.isFinite), 0.5);
   const peerTime = percentile(peers, 0.5);
   const lines = [`peer on librocsparse.so: ${Math.round(peerTime)} ms`];
   for (const [index, path] of files.entries()) {

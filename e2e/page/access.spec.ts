@@ -1,6 +1,21 @@
 import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
-import { button, choose, list, rows, showView, EDGE, editor, example, expect, expectBytes, open, paste, SGPRS, test } from "../support";
+import {
+  button,
+  choose,
+  EDGE,
+  editor,
+  example,
+  expect,
+  expectBytes,
+  list,
+  open,
+  paste,
+  rows,
+  SGPRS,
+  showView,
+  test,
+} from "../support";
 
 async function expectNoViolations(page: Page) {
   const { violations } = await new AxeBuilder({ page }).analyze();

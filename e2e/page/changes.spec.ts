@@ -1,4 +1,18 @@
-import { bytes, button, cells, count, editor, example, expect, exportAs, list, rows, saved, showView, test } from "../support";
+import {
+  button,
+  bytes,
+  cells,
+  count,
+  editor,
+  example,
+  expect,
+  exportAs,
+  list,
+  rows,
+  saved,
+  showView,
+  test,
+} from "../support";
 
 test("two files are picked, judged, opened side by side, swapped and exported", async ({ page }) => {
   await showView(page, "Changes");

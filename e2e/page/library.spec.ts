@@ -1,7 +1,25 @@
 import { copyFile, mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
-import { bundleOf, button, cells, clipboard, count, editor, example, expect, exportAs, fixture, kernels, list, rows, saved, showView, test, upload } from "../support";
+import {
+  bundleOf,
+  button,
+  cells,
+  clipboard,
+  count,
+  editor,
+  example,
+  expect,
+  exportAs,
+  fixture,
+  kernels,
+  list,
+  rows,
+  saved,
+  showView,
+  test,
+  upload,
+} from "../support";
 
 async function openLibrary(page: Page) {
   await list(page, example("library.so"), 18);
@@ -118,6 +136,12 @@ test("a wheel's kernels are listed under their members' names, and open", async 
   await rows(page).last().click();
   await page.getByRole("tab", { name: "Metadata" }).click();
   await expect(page.getByRole("tabpanel")).toContainText("group_segment_fixed_size");
+});
+
+test("a target that is only assumed is said to be", async ({ page }) => {
+  const block = (name: string) => `.amdhsa_kernel ${name}\n.amdhsa_next_free_vgpr 8\n.amdhsa_next_free_sgpr 8\n.end_amdhsa_kernel\n`;
+  await list(page, upload("two.s", Buffer.from(block("a") + block("b"))), 2);
+  await expect(page.getByText("two.s names no processor")).toBeVisible();
 });
 
 test("at 390 px only the table scrolls sideways", async ({ page }) => {

@@ -1,7 +1,20 @@
 // What happens while a large file is still being listed.
 import { readFile } from "node:fs/promises";
 import type { Page } from "@playwright/test";
-import { bundleOf, button, choose, editor, expect, expectBytes, fixture, hex, kernels, showView, test, upload } from "../support";
+import {
+  bundleOf,
+  button,
+  choose,
+  editor,
+  expect,
+  expectBytes,
+  fixture,
+  hex,
+  kernels,
+  showView,
+  test,
+  upload,
+} from "../support";
 
 test.use({ serviceWorkers: "block" });
 

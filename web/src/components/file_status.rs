@@ -29,6 +29,17 @@ pub fn compilers(builds: &[Build]) -> Option<String> {
     }
 }
 
+/// A table has no room to mark a guess in each row.
+pub fn guess<'a>(builds: impl Iterator<Item = &'a Build>) -> Option<String> {
+    let file = builds
+        .flat_map(|build| &build.files)
+        .find(|file| file.assumes_processor())?;
+    Some(format!(
+        "{} names no processor, so its target is assumed, and its figures rest on that. Open a kernel to choose.",
+        file.title
+    ))
+}
+
 #[derive(PartialEq, Properties)]
 pub struct NoticesProps {
     pub builds: Shared<Vec<Build>>,

@@ -50,8 +50,7 @@ fn DropTarget() -> Html {
 }
 
 fn open_drop(data: &DataTransfer, side: Option<Age>, dispatch: Dispatch) {
-    let are_several = data.files().is_some_and(|files| files.length() > 1);
-    let open = move |files| match side.filter(|_| !are_several) {
+    let open = move |files| match side {
         Some(age) => ChangesAction::Open(age, files).into(),
         None => Action::OpenFiles(files),
     };

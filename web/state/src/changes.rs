@@ -105,6 +105,12 @@ impl Changes {
         (self.sides[age as usize], self.matched) = (Some(build), [None; 2]);
     }
 
+    pub(crate) fn choose_both(&mut self, builds: [BuildId; 2]) {
+        if self.sides != builds.map(Some) {
+            (self.sides, self.matched) = (builds.map(Some), [None; 2]);
+        }
+    }
+
     /// Lets go of a side that is gone, and fills an empty one where only one build can be meant.
     pub(crate) fn settle_sides(&mut self, open: &[Build], is_coming: impl Fn(BuildId) -> bool) {
         for side in &mut self.sides {

@@ -6,7 +6,8 @@ mod summary;
 use kdscope_state::{Activity, Build, Changes, ChangesStatus, Shared};
 use yew::prelude::*;
 
-use super::file_status::ReadingProgress;
+use super::common::{Banner, Tone};
+use super::file_status::{ReadingProgress, guess};
 use super::table::{Grid, Toolbar, shortfall};
 pub use sides::side_at;
 use sides::{Sides, TargetMatch};
@@ -28,13 +29,13 @@ pub struct ChangesPageProps {
 pub fn ChangesPage(props: &ChangesPageProps) -> Html {
     let (changes, table) = (&props.changes, &props.changes.table);
     let is_busy = props.activity.pass.is_some();
-    let mut sides = props
+    let sides = props
         .builds
         .iter()
         .filter(|it| changes.sides.contains(&Some(it.id)));
     let caveats = [
         caveat(changes.status, is_busy),
-        sides.any(Build::is_damaged).then_some(DAMAGED),
+        sides.clone().any(Build::is_damaged).then_some(DAMAGED),
         props.has_edits.then_some(EDITED),
     ];
     html! {
@@ -54,6 +55,9 @@ pub fn ChangesPage(props: &ChangesPageProps) -> Html {
                 }
                 <ReadingProgress builds={props.builds.clone()} activity={props.activity} />
             </Sides>
+            if let Some(text) = guess(sides) {
+                <Banner tone={Tone::Warning} {text} />
+            }
             for text in caveats.into_iter().flatten() {
                 <p class="warning" role="status">{ text }</p>
             }

@@ -5,8 +5,8 @@ mod overview;
 use kdscope_state::{Action, ChangesAction, KernelList};
 use yew::prelude::*;
 
-use super::common::Button;
-use super::file_status::{Notices, ReadingProgress, compilers, title_of};
+use super::common::{Banner, Button, Tone};
+use super::file_status::{Notices, ReadingProgress, compilers, guess, title_of};
 use super::numbers::counted;
 use super::table::{FindingsMenu, Grid, Toolbar, shortfall};
 use overview::{Counts, Histogram};
@@ -35,6 +35,9 @@ pub fn LibraryPage(props: &LibraryPageProps) -> Html {
                 }
                 <Button action={Action::CloseFiles}>{ "Close all" }</Button>
             </div>
+            if let Some(text) = guess(list.builds.iter()) {
+                <Banner tone={Tone::Warning} {text} />
+            }
             <Notices builds={list.builds.clone()} />
             <div class="counts">
                 <Counts overview={list.overview.clone()} filter={&filter} is_listing={props.is_listing} is_busy={props.is_checking} />

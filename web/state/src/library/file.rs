@@ -160,6 +160,14 @@ impl File {
         self.notices.iter().any(|notice| notice.is_damage)
     }
 
+    /// Whether it leaves the processor of a kernel unsaid, so that one was assumed.
+    pub fn assumes_processor(&self) -> bool {
+        self.groups.iter().any(|group| match &group.source {
+            Source::Object(object, _) => object.processor == ProcessorSource::Assumed,
+            Source::Text(descriptor) => descriptor.facts.processor == ProcessorSource::Assumed,
+        })
+    }
+
     /// How far the present stage of reading has come.
     pub fn percent(&self) -> u64 {
         let (done, all) = match self.progress {

@@ -23,11 +23,10 @@ const CAUSES_SHOWN: usize = 4;
 
 impl State {
     pub(super) fn open_files(&mut self, files: Vec<DiskFile>) {
-        let is_empty = |&age: &Age| self.changes.sides[age as usize].is_none();
-        let empty = Vec::from_iter(Age::BOTH.into_iter().filter(is_empty));
-        match self.page == Page::Changes && !empty.is_empty() {
-            true => self.open_sides(files, empty),
-            false => self.enqueue(files, |_| Arrival::Join),
+        match self.page {
+            Page::Changes if self.changes.sides[0].is_none() => self.open_sides(files, Age::Before),
+            Page::Changes => self.open_sides(files, Age::After),
+            _ => self.enqueue(files, |_| Arrival::Join),
         }
     }
 
@@ -45,13 +44,15 @@ impl State {
         ));
     }
 
-    /// Each file or folder becomes the next of these sides.
-    pub(super) fn open_sides(&mut self, files: Vec<DiskFile>, ages: Vec<Age>) {
+    /// One file or folder becomes this side, and two become both.
+    pub(super) fn open_sides(&mut self, files: Vec<DiskFile>, age: Age) {
         let files = self.take_in(files);
         let mut builds = Vec::from_iter(files.iter().map(|file| file.build));
         builds.dedup();
-        for (age, build) in ages.into_iter().zip(builds) {
-            self.changes.choose(age, build);
+        match builds[..] {
+            [] => {}
+            [only] => self.changes.choose(age, only),
+            [before, after, ..] => self.changes.choose_both([before, after]),
         }
         let arrival = Arrival::Side;
         self.incoming

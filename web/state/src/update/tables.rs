@@ -2,7 +2,7 @@
 
 use kdscope_core::report::TableFormat;
 
-use crate::changes::{Age, ChangesAction};
+use crate::changes::ChangesAction;
 use crate::effect::{Contents, Effect};
 use crate::library::BuildId;
 use crate::route::{Page, View};
@@ -125,13 +125,10 @@ impl State {
     pub(super) fn act_on_changes(&mut self, action: ChangesAction) {
         let changes = &mut self.changes;
         match action {
-            ChangesAction::Open(age, files) => self.open_sides(files, vec![age]),
+            ChangesAction::Open(age, files) => self.open_sides(files, age),
             ChangesAction::Choose(age, build) => changes.choose(age, build),
             ChangesAction::Compare(builds) => {
-                if changes.sides != builds.map(Some) {
-                    (Age::BOTH.into_iter().zip(builds))
-                        .for_each(|(age, it)| changes.choose(age, it));
-                }
+                changes.choose_both(builds);
                 self.enter(Page::Changes);
             }
             ChangesAction::Swap => {

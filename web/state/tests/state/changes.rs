@@ -166,3 +166,14 @@ fn steps_from_a_pair_go_through_the_changes_and_back_returns_to_the_last() {
         (&Page::Changes, 1)
     );
 }
+
+#[test]
+fn a_further_file_is_the_new_build_and_two_are_both() {
+    let mut browser = compared();
+    browser.open("xnack-good.o");
+    assert_eq!(verdicts(&browser), []);
+    browser.act(Action::OpenFiles(
+        ["xnack-bad.o", "xnack-good.o"].map(fixture).into(),
+    ));
+    assert_eq!(verdicts(&browser), [Verdict::Better]);
+}
