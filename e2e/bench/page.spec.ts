@@ -76,7 +76,11 @@ async function editing(page: Page, when: string) {
   const opening = await page.locator("#cursor-row").evaluate(async (row: HTMLElement) => {
     const isRead = () => document.querySelector(".descriptor")?.textContent.includes("Checking against") === false;
     const read = new Promise((done) => {
-      new MutationObserver((_, observer) => isRead() && done(observer.disconnect())).observe(document.body, { subtree: true, childList: true, characterData: true });
+      new MutationObserver((_, observer) => isRead() && done(observer.disconnect())).observe(document.body, {
+        subtree: true,
+        childList: true,
+        characterData: true,
+      });
     });
     const start = performance.now();
     row.click();

@@ -26,6 +26,7 @@ test("two files are picked, judged, opened side by side, swapped and exported", 
   await rows(page).click();
   await expect(bytes(page)).toBeVisible();
   await expect(page.locator(".compare")).toContainText(/1 field differs.*xnack-good\.o.*xnack-bad\.o/s);
+  await expect(page.locator(".pair-bar")).toContainText("worse: new errors");
   await page.goBack();
   await expect(editor(page, "Filter kernels")).toHaveValue("verdict=worse");
   await expect(button(page, "Stop comparing")).toHaveCount(0);

@@ -135,11 +135,12 @@ test("a wheel's kernels are listed under their members' names, and open", async 
   for (const file of await cells(page, "File")) expect(file).toMatch(/^wheel\.whl\/./);
   await rows(page).last().click();
   await page.getByRole("tab", { name: "Metadata" }).click();
-  await expect(page.getByRole("tabpanel")).toContainText("group_segment_fixed_size");
+  await expect(page.getByRole("tabpanel")).toContainText("global_buffer");
 });
 
 test("a target that is only assumed is said to be", async ({ page }) => {
-  const block = (name: string) => `.amdhsa_kernel ${name}\n.amdhsa_next_free_vgpr 8\n.amdhsa_next_free_sgpr 8\n.end_amdhsa_kernel\n`;
+  const block = (name: string) =>
+    `.amdhsa_kernel ${name}\n.amdhsa_next_free_vgpr 8\n.amdhsa_next_free_sgpr 8\n.end_amdhsa_kernel\n`;
   await list(page, upload("two.s", Buffer.from(block("a") + block("b"))), 2);
   await expect(page.getByText("two.s names no processor")).toBeVisible();
 });

@@ -5,7 +5,7 @@ use kdscope_state::{Downloads, Page, Shared, State, View, title_of};
 use yew::prelude::*;
 
 use super::banners::{LogBanner, ProblemBanner, WaitingBanner};
-use super::changes::ChangesPage;
+use super::changes::{ChangesPage, PairBar};
 use super::descriptor::{DescriptorPage, EmbedPage};
 use super::export_menu::ExportMenu;
 use super::kernel_list::KernelListPanel;
@@ -166,6 +166,9 @@ fn page(state: &State) -> Html {
             <>
                 if let Some(step) = document.lesson_step() {
                     <LessonCard {step} is_done={step.step().is_done(document.current())} />
+                }
+                if state.workspace.compares_row() {
+                    <PairBar change={state.changes.shown(&state.workspace).cloned()} />
                 }
                 <DescriptorPage
                     document={document.clone()}

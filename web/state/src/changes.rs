@@ -1,12 +1,13 @@
 //! Two builds, kernel by kernel, as they were read: edits are left out.
 
-use kdscope_core::library::{Comparison, Matching, Row, RowTarget, Stage};
+use kdscope_core::library::{Comparison, KernelChange, Matching, Row, RowTarget, Stage};
 use kdscope_core::target::Target;
 
 use crate::handle::DiskFile;
 use crate::library::{Build, BuildId, KernelId, Pass};
 use crate::shared::Shared;
 use crate::table::{Lines, Table};
+use crate::workspace::Workspace;
 
 /// A column that decides verdicts is shown too, where it moved.
 #[rustfmt::skip]
@@ -81,6 +82,15 @@ impl Changes {
         let kernel =
             |side: usize, at: &Option<(usize, Row)>| Some(self.kernels[side][at.as_ref()?.0]);
         Some([kernel(0, &change.before), kernel(1, &change.after)])
+    }
+
+    /// The change at the cursor, if its two kernels are what the workspace compares.
+    pub fn shown(&self, workspace: &Workspace) -> Option<&KernelChange> {
+        let place = self.table.entries.get(self.table.cursor)?.place()?;
+        let sides = [workspace.pin.as_ref()?.document, workspace.shown_id()?];
+        let kernels = sides.map(|id| workspace.kernel(id).map(|(_, kernel)| kernel));
+        let change = self.comparison()?.changes.get(place);
+        change.filter(|_| self.kernels(place) == Some(kernels))
     }
 
     /// The position of the pair this far from the cursor, or of the last in that direction.

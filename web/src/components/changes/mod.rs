@@ -1,5 +1,6 @@
 //! The Changes view: what a new build made worse, and what better.
 
+mod pair_bar;
 mod sides;
 mod summary;
 
@@ -9,6 +10,7 @@ use yew::prelude::*;
 use super::common::{Banner, Tone};
 use super::file_status::{ReadingProgress, guess};
 use super::table::{Grid, Toolbar, shortfall};
+pub use pair_bar::PairBar;
 pub use sides::side_at;
 use sides::{Sides, TargetMatch};
 use summary::Summary;

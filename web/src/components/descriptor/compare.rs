@@ -2,7 +2,7 @@
 
 use kdscope_core::analysis::{self, Change, FieldDiff};
 use kdscope_core::descriptor::printable;
-use kdscope_state::{Action, ChangesAction, Side, View, Workspace, title_of};
+use kdscope_state::{Action, ChangesAction, Side, Workspace, title_of};
 use yew::prelude::*;
 
 use crate::components::common::{Button, Disclosure, Table};
@@ -23,13 +23,6 @@ pub struct ComparisonProps {
 pub fn Comparison(ComparisonProps { workspace }: &ComparisonProps) -> Html {
     html! {
         <section class="card compare stack" aria-label="Comparison">
-            if workspace.compares_row() {
-                <div class="row">
-                    <Button class="small" action={Action::ShowView(View::Changes)}>{ "All changes" }</Button>
-                    <Button class="small" action={Action::StepKernel(-1)}>{ "Previous change" }</Button>
-                    <Button class="small" action={Action::StepKernel(1)}>{ "Next change" }</Button>
-                </div>
-            }
             if let Some(sides) = workspace.sides() {
                 <ChangedFields {sides} />
             } else {

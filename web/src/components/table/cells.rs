@@ -35,11 +35,13 @@ impl Track {
             ("demangled" | "name", _) => (260, 8),
             ("file", _) => (140, 4),
             ("advice", _) => (190, 3),
-            ("target", _) => (112, 2),
+            ("target", false) => (112, 2),
+            ("target", true) => (150, 2),
             ("lds_bytes" | "scratch_bytes" | "code_bytes", true) => (140, 1),
             ("limiter" | "occupancy", _) => (108, 1),
             (_, true) => (100, 1),
-            ("lds_bytes" | "scratch_bytes" | "code_bytes" | "warnings", false) => (76, 1),
+            ("code_bytes", false) => (88, 1),
+            ("lds_bytes" | "scratch_bytes" | "warnings", false) => (76, 1),
             (_, false) => (60, 1),
         };
         Self { least, share }

@@ -11,8 +11,8 @@ use crate::table::{Lines, Table};
 
 #[rustfmt::skip]
 const USUAL_COLUMNS: &[&str] = &[
-    "demangled", "target", "vgprs", "used_vgprs", "used_sgprs", "vgpr_spills", "lds_bytes",
-    "scratch_bytes", "code_bytes", "occupancy", "advice", "errors", "warnings",
+    "demangled", "target", "vgprs", "used_vgprs", "vgpr_spills", "lds_bytes", "scratch_bytes",
+    "occupancy", "advice", "errors", "warnings",
 ];
 
 /// The passes over a file, in their order.
@@ -90,10 +90,13 @@ impl KernelList {
         }
         let (kernels, rows) = library.rows();
         let has_several_files = rows.first().map(|it| &it.file) != rows.last().map(|it| &it.file);
-        self.table.usual_columns = USUAL_COLUMNS.into();
-        self.table
-            .usual_columns
-            .extend(has_several_files.then_some("file"));
+        // A laptop's screen has room for the file's name or for two more figures.
+        let more: &[_] = if has_several_files {
+            &["file"]
+        } else {
+            &["used_sgprs", "code_bytes"]
+        };
+        self.table.usual_columns = [USUAL_COLUMNS, more].concat();
         self.table.set_lines(Lines::Kernels(Shared::new(rows)));
         self.kernels = Shared::new(kernels);
         self.builds = Shared::new(library.builds());
