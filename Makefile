@@ -35,7 +35,7 @@ test: dist
 	$(WASM) cargo build --locked -p kdscope-no-std $(WASM_TARGET)
 	CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER=wasm-bindgen-test-runner \
 		$(WASM) cargo test --locked -p kdscope-core --test '*' $(WASM_TARGET)
-	cd e2e && npx playwright test --project page
+	cd e2e && npx playwright test --project page --project engines
 
 lint:
 	scripts/setup lint

@@ -17,6 +17,7 @@ export default defineConfig({
   },
   projects: [
     { name: "page", testDir: "page" },
+    { name: "engines", testDir: "engines" },
     { name: "corpus", testDir: "corpus" },
     { name: "bench", testDir: "bench", timeout: 1_200_000 },
   ],

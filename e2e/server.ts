@@ -15,9 +15,15 @@ const TYPES: Record<string, string> = {
 
 export const DIST = process.env.KDSCOPE_SITE ?? join(import.meta.dirname, "../dist");
 
+export type Fault = "answers 503" | "hangs" | "stalls";
+export type Site = Awaited<ReturnType<typeof serve>>;
+
 /** A plain static server on loopback. Setting `folder` publishes another release. */
 export async function serve(folder = DIST) {
   const server = createServer(async (request, response) => {
+    if (site.fault === "hangs") return;
+    if (site.fault === "stalls") return response.writeHead(200, { "content-type": "text/html" }).write("<!doctype");
+    if (site.fault === "answers 503") return response.writeHead(503).end("Service Unavailable");
     const path = new URL(request.url ?? "", "http://localhost").pathname;
     const file = path.startsWith(PREFIX) ? path.slice(PREFIX.length) || "index.html" : "missing";
     const body = await readFile(join(site.folder, file)).catch(() => undefined);
@@ -27,6 +33,7 @@ export async function serve(folder = DIST) {
   await new Promise<void>((listening) => server.listen(0, "127.0.0.1", listening));
   const site = {
     folder,
+    fault: undefined as Fault | undefined,
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}${PREFIX}`,
     close() {
       server.close();

@@ -2,12 +2,12 @@ import { execFileSync } from "node:child_process";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test as base, expect, type Page } from "@playwright/test";
-import { serve } from "./server";
+import { type Site, serve } from "./server";
 
 export { expect };
 
 /** Opens the start screen, and fails a test whose page throws or asks another origin for anything. */
-export const test = base.extend<{ site: Awaited<ReturnType<typeof serve>>; errors: string[] }>({
+export const test = base.extend<{ site: Site; errors: string[] }>({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
   site: async ({}, use) => {
     const site = await serve();

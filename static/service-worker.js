@@ -6,6 +6,8 @@ const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (
 // Copies of the site under other paths share this origin's caches.
 const PREFIX = `kdscope ${worker.registration.scope} `;
 const CACHE = PREFIX + RELEASE;
+// How long the server has to send the page, before the kept one is shown.
+const PATIENCE_MS = 3000;
 
 async function install() {
   const page = await fetch("./", { cache: "no-cache" });
@@ -27,8 +29,21 @@ async function activate() {
 /** Assets never change under one name; only the page says which release is current. @param {Request} request */
 async function respond(request) {
   if (request.mode !== "navigate") return (await caches.match(request, { ignoreVary: true })) ?? fetch(request);
-  const kept = () => caches.match("./", { cacheName: CACHE, ignoreVary: true });
-  return fetch(request, { cache: "no-cache" }).catch(async () => (await kept()) ?? Response.error());
+  const kept = await caches.match("./", { cacheName: CACHE, ignoreVary: true });
+  // Other files beside the page may be large, and the page is no stand-in for them.
+  const path = new URL(request.url).pathname.replace(/index\.html$/, "");
+  if (!kept || path !== new URL(worker.registration.scope).pathname) return fetch(request);
+  /** @type {Promise<Response>} */
+  const late = new Promise((give) => setTimeout(give, PATIENCE_MS, kept));
+  return Promise.race([fetchWhole(request).catch(() => kept), late]);
+}
+
+/** A server can also fail, or stall after its headers. @param {Request} request */
+async function fetchWhole(request) {
+  const response = await fetch(request, { cache: "no-cache" });
+  if (response.status >= 500) throw new Error(`the server answered ${response.status}`);
+  await response.clone().arrayBuffer();
+  return response;
 }
 
 worker.addEventListener("install", (event) => event.waitUntil(install()));

@@ -8,6 +8,7 @@ import {
   example,
   expect,
   expectBytes,
+  exportAs,
   list,
   open,
   paste,
@@ -27,7 +28,7 @@ const SCREENS: Record<string, (page: Page) => Promise<void>> = {
   "a library and its panels": async (page) => {
     await open(page, example("library.so"), 18);
     await editor(page, SGPRS).fill("0");
-    for (const name of ["Occupancy", "Assembly", "Metadata", "File"]) {
+    for (const name of ["Code", "Occupancy", "Assembly", "Metadata", "File"]) {
       await page.getByRole("tab", { name }).click();
       const { violations } = await new AxeBuilder({ page }).include(".inspector").analyze();
       expect(violations).toEqual([]);
@@ -52,8 +53,23 @@ const SCREENS: Record<string, (page: Page) => Promise<void>> = {
     await page.getByRole("button", { name: "One wrong bit" }).click();
     await expect(page.locator(".compare")).toContainText("differs");
   },
+  "the review before saving": async (page) => {
+    await open(page, example("xnack-bad.o"), 1);
+    await editor(page, SGPRS).fill("2");
+    await exportAs(page, "The file with all edits");
+    await expect(page.getByRole("dialog")).toBeVisible();
+  },
+  "counts, earlier edits and a question of which chip": async (page) => {
+    await paste(page, EDGE);
+    await editor(page, SGPRS).fill("0");
+    await paste(page, "gfx942 140 vgprs 8 KiB lds");
+    await page.getByLabel("Find a chip").fill("Vega");
+    await expect(page.getByText("covers several chips")).toBeVisible();
+  },
   "the reference": async (page) => {
-    await page.goto(`${page.url()}#reference/field/${SGPRS}`);
+    await page.getByRole("link", { name: "Reference", exact: true }).click();
+    await expectNoViolations(page);
+    await page.goto(`${page.url()}/field/${SGPRS}`);
     await expect(page.getByRole("article")).toBeVisible();
   },
   "a lesson": async (page) => {
@@ -71,14 +87,16 @@ const SCREENS: Record<string, (page: Page) => Promise<void>> = {
   },
 };
 
-for (const colorScheme of ["light", "dark"] as const) {
-  for (const [name, show] of Object.entries(SCREENS)) {
-    test(`axe finds nothing in ${name}, ${colorScheme}`, async ({ page }) => {
-      await page.emulateMedia({ colorScheme });
-      await show(page);
-      await expectNoViolations(page);
-    });
-  }
+for (const [name, show] of Object.entries(SCREENS)) {
+  test(`axe finds nothing in ${name}: light, dark, and on a phone`, async ({ page }) => {
+    await show(page);
+    await expectNoViolations(page);
+    await page.emulateMedia({ colorScheme: "dark" });
+    await expectNoViolations(page);
+    await page.setViewportSize({ width: 390, height: 844 });
+    await expectNoViolations(page);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+  });
 }
 
 test("the chosen theme is remembered", async ({ page }) => {

@@ -104,6 +104,45 @@ test("Back returns to a pasted descriptor with its history", async ({ page }) =>
   await expect(editor(page, SGPRS)).toHaveValue("2");
 });
 
+test("a reload has every digit even while the address bar is being held back", async ({ page }) => {
+  await paste(page, EDGE);
+  // With time stopped, every write counts against the limit and the delayed one never comes.
+  await page.clock.install();
+  await page.clock.pauseAt(Date.now() + 60_000);
+  await editor(page, "kernarg_size").evaluate((input: HTMLInputElement) => {
+    for (let size = 1; size <= 60; size++) {
+      input.value = `${size}`;
+      input.dispatchEvent(new InputEvent("input", { bubbles: true }));
+    }
+  });
+  expect(page.url()).not.toBe(await page.locator("html").getAttribute("data-permalink"));
+  await page.reload();
+  await expect(editor(page, "kernarg_size")).toHaveValue("60");
+});
+
+test("work that Back cannot reach is in a menu", async ({ page }) => {
+  await paste(page, EDGE);
+  await editor(page, SGPRS).fill("0");
+  await page.goBack();
+  await paste(page, "gfx942 rsrc1=0x00af0084");
+  await page.getByText("Earlier edits (1)").click();
+  await page.locator(".aside button").click();
+  await expectBytes(page, EDITED);
+});
+
+test("a link marks the pinned side's edits and a changed processor", async ({ page, context }) => {
+  await paste(page, "gfx900 rsrc1=0x00af0040");
+  await editor(page, SGPRS).fill("7");
+  await button(page, "Compare…").click();
+  await paste(page, "gfx900 rsrc1=0x00af0080");
+  await editor(page, "Processor").selectOption("gfx906");
+  const recipient = await context.newPage();
+  await recipient.goto(page.url());
+  await expect(recipient.locator(".compare")).toContainText("● was 1");
+  await button(recipient, /^Read as gfx900/).click();
+  await expect(editor(recipient, "Processor")).toHaveValue("gfx900");
+});
+
 test("a reload straight after typing has every digit", async ({ page }) => {
   await paste(page, EDGE);
   await editor(page, SGPRS).selectText();

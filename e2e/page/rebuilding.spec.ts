@@ -1,25 +1,11 @@
 // A file that is rebuilt on disk while it is open. Chromium refuses to read it, but Firefox reads the new bytes.
-// Playwright cannot drive a stock Firefox, so Puppeteer drives both browsers here.
 import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test as base, expect } from "@playwright/test";
-import puppeteer, { type ElementHandle, type LaunchOptions, type Page } from "puppeteer-core";
-import { CHROMIUM, FIREFOX } from "../browsers";
+import puppeteer, { type ElementHandle, type Page } from "puppeteer-core";
+import { PUPPETEER_BROWSERS } from "../browsers";
 import { serve } from "../server";
 import { bundleOf, fixture } from "../support";
-
-const BROWSERS: Record<string, (downloadPath: string) => LaunchOptions> = {
-  Chromium: (downloadPath) => ({
-    executablePath: CHROMIUM,
-    args: ["--no-sandbox"],
-    downloadBehavior: { policy: "allow", downloadPath },
-  }),
-  Firefox: (downloadPath) => ({
-    browser: "firefox",
-    executablePath: FIREFOX,
-    extraPrefsFirefox: { "browser.download.folderList": 2, "browser.download.dir": downloadPath },
-  }),
-};
 
 const BUNDLE = 2 ** 20;
 const WHOLE_FILE = "The file with all edits";
@@ -54,7 +40,7 @@ async function exportAs(page: Page, name: string) {
 
 type Session = { page: Page; path: string; edited: Buffer; downloads: () => Promise<Buffer[]> };
 
-for (const [name, options] of Object.entries(BROWSERS)) {
+for (const [name, options] of Object.entries(PUPPETEER_BROWSERS)) {
   /** Opens the library and edits its first kernel. */
   const test = base.extend<{ session: Session }>({
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.

@@ -39,6 +39,17 @@ test("after one visit the site works offline, the worker included", async ({ pag
   await expect(kernels(page)).toHaveAttribute("data-count", "18");
 });
 
+for (const fault of ["answers 503", "hangs", "stalls"] as const) {
+  test(`when the server ${fault} after a first visit, the kept copy opens`, async ({ page, site }) => {
+    const release = await builtRelease();
+    await expect.poll(() => isCached(page, release)).toBe(true);
+    site.fault = fault;
+    await page.reload();
+    await page.getByRole("button", { name: "Two words from a log" }).click();
+    await expectBytes(page, /4201af60/);
+  });
+}
+
 test("an update never mixes old and new files", async ({ page, site, context }) => {
   const [old, next] = [await builtRelease(), "0123456789ab"];
   await expect.poll(() => isCached(page, old)).toBe(true);

@@ -16,6 +16,7 @@ pub(crate) use finding::find;
 
 use crate::descriptor::Descriptor;
 use crate::limits;
+use crate::target::Target;
 
 /// What a link shows.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,10 +26,16 @@ pub struct View {
     pub descriptor: Descriptor,
     /// The same before its edits, if it has any. A link keeps only its bits.
     pub original: Option<Descriptor>,
+    /// The target that the bytes were given for, while they are read for another.
+    pub given_target: Option<Target>,
     /// A bit of the selected field.
     pub selected_bit: Option<usize>,
     /// The descriptor that this one is compared with.
     pub compared: Option<Descriptor>,
+    /// [`Self::original`], for the compared descriptor.
+    pub compared_original: Option<Descriptor>,
+    /// [`Self::given_target`], for the compared descriptor.
+    pub compared_given_target: Option<Target>,
     /// Set to show the descriptor alone, for an iframe.
     pub embed: Option<Embed>,
 }
@@ -86,8 +93,11 @@ impl View {
         Self {
             descriptor,
             original: None,
+            given_target: None,
             selected_bit: None,
             compared: None,
+            compared_original: None,
+            compared_given_target: None,
             embed: None,
         }
     }

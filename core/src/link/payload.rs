@@ -26,31 +26,55 @@ const KINDS: [&str; 22] = [
 pub(super) fn write(view: &View) -> Vec<u8> {
     let mut out = Writer::default();
     write_descriptor(&mut out, &view.descriptor);
-    if let Some(original) = &view.original {
-        out.nested(32, |out| write_bits(out, original));
-    }
+    write_past(&mut out, view.original.as_ref(), view.given_target);
     out.number(33, view.selected_bit.map(|bit| bit as u64));
     if let Some(compared) = &view.compared {
-        out.nested(34, |out| write_descriptor(out, compared));
+        out.nested(34, |out| {
+            write_descriptor(out, compared);
+            write_past(
+                out,
+                view.compared_original.as_ref(),
+                view.compared_given_target,
+            );
+        });
     }
     out.0
 }
 
 pub(super) fn read(bytes: &[u8]) -> Result<View, Error> {
     let records = Records::parse(bytes)?;
-    let descriptor = read_descriptor(&records)?;
+    let mut view = read_side(&records)?;
+    view.selected_bit = records.number(33)?;
+    if let Some(other) = records.nested(34, read_side)? {
+        view.compared = Some(other.descriptor);
+        view.compared_original = other.original;
+        view.compared_given_target = other.given_target;
+    }
+    Ok(view)
+}
+
+/// What a descriptor was before the user changed it.
+fn write_past(out: &mut Writer, original: Option<&Descriptor>, given_target: Option<Target>) {
+    if let Some(original) = original {
+        out.nested(32, |out| write_bits(out, original));
+    }
+    if let Some(target) = given_target {
+        out.bytes(35, &target.to_bytes());
+    }
+}
+
+/// A descriptor and its past.
+fn read_side(records: &Records) -> Result<View, Error> {
+    let descriptor = read_descriptor(records)?;
     let original = records.nested(32, |records| {
         let mut original = descriptor.clone();
         original.copy_bits_from(&read_bits(records, descriptor.layout(), descriptor.target)?);
         Ok(original)
     })?;
-    let compared = records.nested(34, read_descriptor)?;
     Ok(View {
-        descriptor,
         original,
-        selected_bit: records.number(33)?,
-        compared,
-        embed: None,
+        given_target: (records.bytes(35)).and_then(|it| Target::from_bytes(it.try_into().ok()?)),
+        ..View::new(descriptor)
     })
 }
 

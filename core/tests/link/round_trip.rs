@@ -43,6 +43,13 @@ fn a_link_decodes_to_what_made_it() {
             (view.original, view.selected_bit) = (Some(descriptor), Some(bit));
         }
         view.compared = rng.bool().then(|| random_descriptor(rng, layout));
+        view.given_target = rng.bool().then(|| random_descriptor(rng, layout).target);
+        if let Some(compared) = view.compared.as_ref().filter(|_| rng.bool()) {
+            let mut original = compared.clone();
+            original.copy_bits_from(&Descriptor::unknown(layout, compared.target));
+            view.compared_original = Some(original);
+            view.compared_given_target = Some(view.descriptor.target);
+        }
         let fragment = link::encode(&view).unwrap();
         assert!(
             fragment["v1/".len()..]

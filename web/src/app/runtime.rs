@@ -44,6 +44,7 @@ impl Runtime {
             address_bar: RefCell::default(),
             after_render: RefCell::default(),
         }));
+        address::catch_up();
         runtime.follow_address();
         // A link is shown without the worker, so it is fetched early only where input is expected.
         if runtime.state().visible().is_none() {
@@ -146,6 +147,7 @@ impl Runtime {
             }),
             Effect::PickFiles => components::pick_files(),
             Effect::FocusPasteBox => self.after_render(components::focus_paste_box),
+            Effect::EnterView => self.after_render(components::enter_view),
             Effect::RevealField(bit) => self.after_render(move || components::reveal_field(bit)),
         }
     }

@@ -13,6 +13,8 @@ use wasm_bindgen::{JsCast, JsValue};
 const WINDOW_MS: f64 = 30_000.0;
 const IMMEDIATE_WRITES: usize = 40;
 const DELAY_MS: u32 = 500;
+/// Holds the fragment in the address bar and the one that is delayed, in case of a reload.
+const DELAYED_KEY: &str = "kdscope-delayed-address";
 
 /// The page's address without its fragment.
 pub fn site() -> String {
@@ -59,7 +61,11 @@ impl AddressBar {
             self.delayed = None;
             replace(&address);
         } else {
-            let later = address.clone();
+            let (later, both) = (
+                address.clone(),
+                format!("{} {}", fragment(), address.fragment),
+            );
+            _ = storage().map(|storage| storage.set_item(DELAYED_KEY, &both));
             self.delayed = Some((address, Timeout::new(DELAY_MS, move || replace(&later))));
         }
     }
@@ -74,10 +80,33 @@ impl AddressBar {
     /// Drops a delayed write, as its history entry has been left.
     pub fn forget_delayed(&mut self) {
         self.delayed = None;
+        take_delayed();
     }
 }
 
+/// Makes the write that a reload came before.
+pub fn catch_up() {
+    let both = take_delayed().unwrap_or_default();
+    if let Some((_, delayed)) = both.rsplit_once(' ').filter(|(old, _)| *old == fragment()) {
+        replace(&Address {
+            fragment: delayed.into(),
+            bookmark: bookmark(),
+        });
+    }
+}
+
+fn storage() -> Option<web_sys::Storage> {
+    window().session_storage().ok()?
+}
+
+fn take_delayed() -> Option<String> {
+    let storage = storage()?;
+    let both = storage.get_item(DELAYED_KEY).ok()??;
+    storage.remove_item(DELAYED_KEY).ok().and(Some(both))
+}
+
 fn replace(address: &Address) {
+    take_delayed();
     _ = history().replace_state_with_url(&stored(address), "", Some(&url(address)));
 }
 

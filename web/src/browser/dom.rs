@@ -24,17 +24,6 @@ pub fn focus(selector: &str) {
     }
 }
 
-/// Gives focus to the first of these that there is, if the element that had it is gone.
-pub fn recover_focus(selectors: &[&str]) {
-    let is_lost = document()
-        .active_element()
-        .is_none_or(|it| it.tag_name() == "BODY");
-    let element = selectors.iter().find_map(|it| find::<HtmlElement>(it));
-    if let Some(element) = element.filter(|_| is_lost) {
-        _ = element.focus();
-    }
-}
-
 /// Scrolls no further than it takes to show the element.
 pub fn reveal(element: &Element) {
     // The browser's own way scrolls every page around a frame too.
@@ -96,6 +85,15 @@ pub fn move_focus(event: &Event, group: &str, items: &str, step: i32) -> Option<
     event.prevent_default();
     to.focus().ok()?;
     Some(to)
+}
+
+/// Makes Tab leave the nearest `group` from its one tab stop, wherever in it the focus is.
+pub fn leave_by_tab(event: &KeyboardEvent, group: &str, items: &str) -> Option<()> {
+    let group = closest(event, group).filter(|_| event.key() == "Tab")?;
+    let stop = group
+        .query_selector(&format!("{items}:not([tabindex])"))
+        .ok()??;
+    stop.unchecked_into::<HtmlElement>().focus().ok()
 }
 
 /// Leaves a value on the root element, for scripts outside the wasm module.

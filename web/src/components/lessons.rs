@@ -1,8 +1,11 @@
 use kdscope_core::teach::{Lesson, lessons};
-use kdscope_state::{Action, LessonAction, LessonStep};
+use kdscope_state::{Action, LessonAction, LessonStep, StepProgress};
 use yew::prelude::*;
 
 use super::common::{Button, Choice, Destination};
+
+const STRAYED: &str =
+    "You have changed more than this step asks for, so what it says may not hold here.";
 
 fn href(lesson: &Lesson) -> String {
     format!("#lessons/{}", lesson.id)
@@ -33,30 +36,36 @@ pub fn LessonsPage() -> Html {
 #[derive(PartialEq, Properties)]
 pub struct LessonCardProps {
     pub step: LessonStep,
-    pub is_done: bool,
+    pub progress: StepProgress,
 }
 
 #[component]
-pub fn LessonCard(&LessonCardProps { step, is_done }: &LessonCardProps) -> Html {
+pub fn LessonCard(&LessonCardProps { step, progress }: &LessonCardProps) -> Html {
     let (lesson, index) = (step.lesson(), step.index);
     let button = |text: &str, action, class: Option<&'static str>| {
         html! {
             <Button class={classes!(class)} action={Action::Lesson(action)}>{ text }</Button>
         }
     };
-    let (tone, outcome) = match step.step().action() {
-        Some(action) if !is_done => ("muted", format!("Your turn: {action}.")),
+    let (tone, outcome) = match (progress, step.step().action()) {
+        (StepProgress::Strayed, _) => ("warning", STRAYED.into()),
+        (StepProgress::ToDo, Some(action)) => ("muted", format!("Your turn: {action}.")),
         _ => ("good", format!("✓ {}", step.step().effect)),
     };
-    let emphasis = is_done.then_some("primary");
+    let help = match progress {
+        StepProgress::ToDo => Some(("Do it for me", LessonAction::Perform)),
+        StepProgress::Strayed => Some(("Start the step again", LessonAction::GoTo(index))),
+        StepProgress::Done => None,
+    };
+    let emphasis = help.is_none().then_some("primary");
     let place = format!("step {} of {}", index + 1, lesson.steps.len());
     html! {
         <section class="card lesson stack" aria-label="Lesson">
             <div class="row">
                 <strong>{ lesson.title }</strong>
                 <span class="muted grow">{ place }</span>
-                if !is_done {
-                    { button("Do it for me", LessonAction::Perform, None) }
+                if let Some((text, action)) = help {
+                    { button(text, action, None) }
                 }
                 if index > 0 {
                     { button("Previous", LessonAction::GoTo(index - 1), None) }

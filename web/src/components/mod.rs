@@ -11,6 +11,7 @@ mod descriptor;
 mod editor;
 mod export_menu;
 mod file_status;
+mod focus;
 mod hooks;
 mod inspector;
 mod kernel_list;
@@ -30,6 +31,7 @@ mod view_switch;
 mod window_input;
 
 pub use editor::reveal_field;
+pub use focus::enter_view;
 pub use hooks::{Dispatch, use_window_event};
 pub use paste_box::focus_paste_box;
 pub use shell::Shell;

@@ -1,17 +1,18 @@
 use kdscope_core::layout::Layout;
+use kdscope_core::target::Target;
 use kdscope_core::text::{self, Options};
 use kdscope_state::{Action, LONG_TEXT, PasteBox};
 use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, HtmlTextAreaElement};
 use yew::prelude::*;
 
-use super::common::{Button, Item, Select, processor_items};
+use super::common::{Button, Item, ProcessorSearch, Select, processor_items};
 use super::hooks::use_dispatch;
 use super::numbers::grouped;
 use crate::browser::dom;
 
 const HINT: &str = "Paste hex, a dump from objdump, gdb or xxd, .amdhsa_ directives, register \
-    values, a runtime log or a kdscope link.";
+    values, register counts from a build log, a runtime log or a kdscope link.";
 
 #[derive(PartialEq, Properties)]
 pub struct PasteAreaProps {
@@ -87,6 +88,12 @@ fn replacement(event: &Event) -> Option<String> {
     (selection == (0..area.text_length()) || text.len() >= LONG_TEXT).then_some(text)
 }
 
+fn reading_for(options: &Options, target: Target) -> Action {
+    let mut options = options.clone();
+    options.target = Some(target);
+    Action::SetPasteOptions(options)
+}
+
 #[derive(PartialEq, Properties)]
 struct SettingsProps {
     options: Options,
@@ -113,9 +120,12 @@ fn Settings(props: &SettingsProps) -> Html {
     }
     let from_text = with(&|it| it.target = None);
     let mut targets = vec![Item::new("", "the processor in the text", from_text)];
-    targets.extend(processor_items(|chosen| {
-        with(&|it| it.target = chosen.name.parse().ok())
-    }));
+    let target = options.target.map_or("", |target| target.processor.name);
+    let read_for = {
+        let options = options.clone();
+        move |processor| reading_for(&options, Target::new(processor))
+    };
+    targets.extend(processor_items(target, read_for.clone()));
     let mut layouts = vec![Item::new(
         "",
         "layout from the text",
@@ -127,14 +137,14 @@ fn Settings(props: &SettingsProps) -> Html {
     }
 
     let register = options.register.clone().unwrap_or_default();
-    let target = options.target.map_or("", |target| target.processor.name);
     html! {
         <>
             if props.asks_register {
                 <Select label="Register" value={register} items={registers} />
             }
             <span class="muted">{ "Read for" }</span>
-            <Select label="Read for" value={target} items={targets} />
+            <Select class="fitted" label="Read for" value={target} items={targets} />
+            <ProcessorSearch choose={read_for} />
             <Select label="Layout" value={options.layout.map_or("", Layout::id)} items={layouts} />
         </>
     }

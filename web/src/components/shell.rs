@@ -1,13 +1,14 @@
 //! The frame of every page, and which page goes in it.
 
 use gloo::utils::document;
-use kdscope_state::{Downloads, Page, Shared, State, View, title_of};
+use kdscope_state::{Downloads, Page, Shared, State, title_of};
 use yew::prelude::*;
 
 use super::banners::{LogBanner, ProblemBanner, WaitingBanner};
 use super::changes::{ChangesPage, PairBar};
 use super::descriptor::{DescriptorPage, EmbedPage};
 use super::export_menu::ExportMenu;
+use super::focus::{Place, SkipLink};
 use super::kernel_list::KernelListPanel;
 use super::lessons::{LessonCard, LessonsPage};
 use super::library::LibraryPage;
@@ -19,7 +20,6 @@ use super::toast::Toast;
 use super::top_bar::{BackToDescriptor, DescriptorActions, TopBar};
 use super::view_switch::ViewSwitch;
 use super::window_input::WindowInput;
-use crate::browser::dom;
 
 #[derive(PartialEq, Properties)]
 pub struct StateProps {
@@ -67,6 +67,12 @@ fn Frame(StateProps { state }: &StateProps) -> Html {
     };
     html! {
         <div class="app" data-idle={state.is_idle().to_string()}>
+            <nav aria-label="Skip links">
+                <SkipLink to={Place::Content} />
+                if has_list && !workspace.library.is_empty() {
+                    <SkipLink to={Place::Kernels} />
+                }
+            </nav>
             <TopBar can_compare={state.visible().is_some()} {is_comparing} {views}>
                 if let Some(document) = state.visible() {
                     <DescriptorActions
@@ -107,16 +113,6 @@ fn Frame(StateProps { state }: &StateProps) -> Html {
 fn Main(StateProps { state }: &StateProps) -> Html {
     let is_start = state.page == Page::Start;
     let is_centred = is_start || state.page == Page::Lessons;
-    let last_view = use_mut_ref(|| state.page.view());
-    use_effect_with(state.page.view(), move |&view| {
-        if last_view
-            .replace(view)
-            .is_some_and(|last| Some(last) != view)
-            || view == Some(View::Library)
-        {
-            dom::recover_focus(&["[data-testid=kernels], [data-testid=changes]", "#work"]);
-        }
-    });
     // Each part keeps its place, so that the paste box keeps its caret when its text starts to
     // decode.
     html! {
@@ -165,7 +161,7 @@ fn page(state: &State) -> Html {
         (Page::Descriptor | Page::Embed(_), Some(document)) => html! {
             <>
                 if let Some(step) = document.lesson_step() {
-                    <LessonCard {step} is_done={step.step().is_done(document.current())} />
+                    <LessonCard {step} progress={step.progress(document.current())} />
                 }
                 if state.workspace.compares_row() {
                     <PairBar change={state.changes.shown(&state.workspace).cloned()} />

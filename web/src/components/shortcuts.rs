@@ -5,14 +5,16 @@ use web_sys::HtmlDialogElement;
 use yew::prelude::*;
 
 use super::common::{Table, focus_search_box};
+use super::focus::Place;
 use super::hooks::{Dispatch, use_dispatch, use_window_event};
 use crate::browser::dom;
 
-const SHORTCUTS: [(&str, &str); 13] = [
+const SHORTCUTS: [(&str, &str); 14] = [
     ("o", "Open a file"),
     ("p", "Show the paste box"),
     ("Ctrl V", "Read the clipboard, from anywhere"),
     ("/", "Filter kernels, or search the reference"),
+    ("f  d", "Go to the fields, or to the panels of detail"),
     ("j  k", "Next and previous kernel"),
     ("]  [", "The same kernel for the next and previous target"),
     ("← → ↑ ↓", "Move among bytes, bits, tabs and kernels"),
@@ -72,6 +74,8 @@ fn press(event: &KeyboardEvent, dispatch: &Dispatch) {
         "p" => dispatch.send(Action::ShowPasteBox),
         "l" => dispatch.send(Action::Copy(Export::Link)),
         "o" => dispatch.send(Action::PickFiles),
+        "f" => Place::Fields.focus(),
+        "d" => Place::Panels.focus(),
         "/" => focus_search_box(),
         "?" => show_shortcuts(),
         _ => return,

@@ -1,9 +1,13 @@
 //! The start screen, above and below the paste box.
 
 use kdscope_state::{Action, EXAMPLES};
+use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::common::{Button, Choice, Destination};
+use super::hooks::use_dispatch;
+
+const SAMPLE_COUNTS: &str = "gfx942 140 vgprs 8 KiB lds 256 threads";
 
 #[component]
 pub fn Hero() -> Html {
@@ -26,10 +30,42 @@ pub fn Hero() -> Html {
     }
 }
 
+/// Its text goes on in the paste box, where each keystroke gives the next answer.
+#[component]
+fn Calculator() -> Html {
+    let input = use_node_ref();
+    let onsubmit = use_dispatch().callback({
+        let input = input.clone();
+        move |event: SubmitEvent| {
+            event.prevent_default();
+            let text = input.cast::<HtmlInputElement>().map(|input| input.value());
+            let text = text.filter(|text| !text.trim().is_empty());
+            Action::Calculate(text.as_deref().unwrap_or(SAMPLE_COUNTS).into())
+        }
+    });
+    html! {
+        <form class="calculator card row" {onsubmit}>
+            <label for="counts"><strong>{ "Occupancy calculator" }</strong></label>
+            <input
+                id="counts"
+                ref={input}
+                class="mono grow"
+                type="text"
+                placeholder={SAMPLE_COUNTS}
+                spellcheck="false"
+                autocomplete="off"
+                autocapitalize="off"
+            />
+            <button>{ "Calculate" }</button>
+        </form>
+    }
+}
+
 #[component]
 pub fn Examples() -> Html {
     html! {
         <div class="page stack">
+            <Calculator />
             <h2 class="caption">{ "Or try an example" }</h2>
             <ul class="choices">
                 for example in EXAMPLES {

@@ -38,9 +38,6 @@ fn Inputs() -> Html {
     let on_pick = use_dispatch().callback(Action::OpenFiles);
     html! {
         <>
-            <button type="button" class="skip" onclick={|_| dom::focus("#work")}>
-                { "Skip to content" }
-            </button>
             <a class="brand" href="#">{ "kdscope" }</a>
             <Picker id="file" label="Open file" multiple=true on_pick={&on_pick}>{ "Open file…" }</Picker>
             <Picker label="Open folder" is_folder=true {on_pick}>{ "Folder…" }</Picker>

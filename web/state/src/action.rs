@@ -7,7 +7,7 @@ use kdscope_core::text::{ByteOrder, Options};
 use kdscope_protocol::Reply;
 
 use crate::changes::ChangesAction;
-use crate::document::Edit;
+use crate::document::{DocumentId, Edit};
 use crate::examples::Example;
 use crate::export::{Download, Export};
 use crate::handle::{DiskFile, Handle};
@@ -46,6 +46,8 @@ pub enum Action {
     Paste(Rc<str>),
     /// The paste box's text after a keystroke.
     TypeText(Rc<str>),
+    /// Starts the paste box off with these counts, for the user to vary.
+    Calculate(Rc<str>),
     SetPasteOptions(Options),
     /// Reads the text behind the descriptor on screen again.
     ReadInOrder(ByteOrder),
@@ -53,6 +55,10 @@ pub enum Action {
     DismissLog,
 
     Edit(Edit),
+    /// Returns to work that is out of sight.
+    ShowDocument(DocumentId),
+    /// Makes a new descriptor of the counts on screen.
+    BuildDescriptor,
     /// Selects the field that has this bit.
     Select(Option<usize>),
 

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use kdscope_core::descriptor::Descriptor;
+use kdscope_core::target::Target;
 
 use crate::document::{DocumentId, Origin};
 use crate::library::BuildId;
@@ -13,7 +14,9 @@ pub struct Side {
     pub descriptor: Rc<Descriptor>,
     /// Where it came from; may be empty.
     pub source: String,
-    pub is_edited: bool,
+    /// What it was before its edits, if it has any.
+    pub unedited: Option<Descriptor>,
+    pub given_target: Option<Target>,
 }
 
 impl Workspace {
@@ -37,19 +40,25 @@ impl Workspace {
         (before != after).then_some([before, after])
     }
 
+    /// Where a document came from; may be empty.
+    pub(crate) fn source(&self, id: DocumentId) -> &str {
+        match self.document(id).map(|document| &document.origin) {
+            Some(Origin::File(_)) => self.kernel(id).map_or("", |(file, _)| &file.title),
+            Some(Origin::ClosedFile(title)) => title,
+            Some(Origin::Link) => "from the link",
+            Some(Origin::BeforeEdits) => "before the edits",
+            Some(Origin::Counts) => "built from counts",
+            Some(Origin::Text(_) | Origin::Lesson(_) | Origin::Sample) | None => "",
+        }
+    }
+
     fn side(&self, id: DocumentId, version: &Rc<Descriptor>) -> Option<Side> {
         let document = self.document(id)?;
-        let source = match &document.origin {
-            Origin::File(_) => &self.kernel(id)?.0.title,
-            Origin::ClosedFile(title) => title,
-            Origin::Link => "from the link",
-            Origin::BeforeEdits => "before the edits",
-            Origin::Text(_) | Origin::Lesson(_) | Origin::Sample => "",
-        };
         Some(Side {
             descriptor: version.clone(),
-            source: source.into(),
-            is_edited: !version.same_bits(document.original()),
+            source: self.source(id).into(),
+            unedited: Some(document.unedited_of(version)).filter(|it| !it.same_bits(version)),
+            given_target: document.given_target_of(version),
         })
     }
 }

@@ -45,6 +45,8 @@ pub enum Effect {
     },
     PickFiles,
     FocusPasteBox,
+    /// Another view is on screen: it starts at its top, and takes the focus.
+    EnterView,
     /// Scrolls to the field that starts at this bit.
     RevealField(usize),
 }

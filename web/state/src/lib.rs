@@ -14,6 +14,7 @@
 //! A state is cheap to clone and to compare, as all that is large in it is [`Shared`].
 
 mod action;
+mod aside;
 mod changes;
 mod code;
 mod comparison;
@@ -35,11 +36,12 @@ mod update;
 mod workspace;
 
 pub use action::{Action, Event, LessonAction};
+pub use aside::Aside;
 pub use changes::{Age, Changes, ChangesAction, ChangesStatus};
 pub use code::{Code, Instructions};
 pub use comparison::Side;
 pub use document::{
-    Decoded, Document, DocumentId, Draft, Edit, Input, LessonStep, Origin, title_of,
+    Decoded, Document, DocumentId, Draft, Edit, Input, LessonStep, Origin, StepProgress, title_of,
 };
 pub use effect::{Address, Contents, Effect};
 pub use examples::{EXAMPLES, Example};

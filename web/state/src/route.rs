@@ -4,6 +4,7 @@ use kdscope_core::link::Embed;
 use serde::{Deserialize, Serialize};
 
 use crate::document::DocumentId;
+use crate::library::FileId;
 use crate::workspace::PinnedBy;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -62,6 +63,14 @@ pub enum Panel {
     Assembly,
     Metadata,
     File,
+}
+
+/// What the user takes for one view. Moving among the kernels of a file stays within it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Scene {
+    Page(Page),
+    File(FileId),
+    Document(DocumentId),
 }
 
 /// What a history entry keeps beside its link, so that Back finds the very documents again.

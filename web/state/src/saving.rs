@@ -4,10 +4,9 @@ use kdscope_core::analysis::{self, Review};
 use kdscope_core::binary::{Edit, WayOut};
 use kdscope_core::descriptor::{Descriptor, ProcessorSource};
 use kdscope_core::report::file_stem;
-use kdscope_core::target::Target;
 use kdscope_protocol::{Save, Stage};
 
-use crate::document::{Document, Origin, title_of};
+use crate::document::{Document, title_of};
 use crate::library::KernelId;
 use crate::shared::Shared;
 use crate::workspace::Workspace;
@@ -89,7 +88,7 @@ impl Saving {
             KernelEdits {
                 title: title_of(after),
                 target: before.target.to_string(),
-                is_retargeted: document.built_for().is_some(),
+                is_retargeted: document.given_target().is_some(),
                 awaits_details: document.awaits_details(),
                 review: analysis::review(&before, after, self.syncs_metadata),
             }
@@ -140,14 +139,4 @@ fn as_in_file(document: &Document) -> Descriptor {
     let mut before = Descriptor::clone(original);
     before.facts.launch = document.current().facts.launch;
     before
-}
-
-impl Document {
-    /// The target of its file, while the menus have it read for another.
-    pub fn built_for(&self) -> Option<Target> {
-        let original = self.original();
-        let is_stated = matches!(self.origin, Origin::File(_))
-            && original.facts.processor == ProcessorSource::Stated;
-        Some(original.target).filter(|&own| is_stated && own != self.current().target)
-    }
 }

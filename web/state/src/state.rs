@@ -13,7 +13,7 @@ use crate::jobs::{Jobs, Task};
 use crate::library::{Activity, File, KernelId, KernelList, Pass};
 use crate::opening::{Incoming, Question};
 use crate::paste::PasteBox;
-use crate::route::{Page, Panel};
+use crate::route::{Page, Panel, Scene};
 use crate::saving::Saving;
 use crate::shared::Shared;
 use crate::workspace::Workspace;
@@ -52,6 +52,8 @@ pub struct State {
     /// What the update under way has led to; empty between updates.
     pub(crate) effects: Vec<Effect>,
     pub(crate) visit: Visit,
+    /// `None` until the first update.
+    pub(crate) scene: Option<Scene>,
 }
 
 /// Whether Back should return to where the user was before an update.
@@ -126,7 +128,12 @@ impl State {
         let mut view = View::new(Descriptor::clone(document.current()));
         view.original = document.is_edited().then(|| document.unedited());
         view.selected_bit = self.selected_bit;
-        view.compared = (self.workspace.sides()).map(|[pinned, _]| (*pinned.descriptor).clone());
+        view.given_target = document.given_target();
+        if let Some([pinned, _]) = self.workspace.sides() {
+            view.compared = Some(Descriptor::clone(&pinned.descriptor));
+            view.compared_original = pinned.unedited;
+            view.compared_given_target = pinned.given_target;
+        }
         if let Page::Embed(embed) = &self.page {
             view.embed = Some(embed.clone());
         }

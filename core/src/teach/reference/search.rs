@@ -1,9 +1,10 @@
 //! Finding entries by what people call them.
 
+use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::{Entry, reference};
+use super::{Entry, Kind, reference};
 use crate::names::{distance, is_slip};
 
 /// Where a query was found, the best place first.
@@ -18,9 +19,11 @@ enum Place {
 
 /// The entries that any name of theirs, or else their summary, finds. The best come first.
 pub fn search(query: &str) -> Vec<Entry> {
+    let entries = reference();
+    let query = &without_header_marks(query, &entries);
     let whole = letters(query);
     let words: Vec<String> = query.split([' ', ':', '.']).map(letters).collect();
-    let entries = reference().into_iter().filter(|_| !whole.is_empty());
+    let entries = entries.into_iter().filter(|_| !whole.is_empty());
     let mut found: Vec<_> = entries
         .filter_map(|entry| Some((rank(&entry, &whole, &words)?, entry)))
         .collect();
@@ -32,6 +35,36 @@ pub fn search(query: &str) -> Vec<Entry> {
         found.retain(|(rank, _)| rank.0 < Place::Misspelt);
     }
     found.into_iter().map(|(_, entry)| entry).collect()
+}
+
+/// A register or field as the drivers' headers write it, in our own spelling: `regX`, `mmX`, `X__FIELD_MASK`,
+/// `R_00B848_X`, `S_00B848_FIELD`, or an address with leading zeros. Any other query stays.
+fn without_header_marks(query: &str, entries: &[Entry]) -> String {
+    let query = query.trim().to_ascii_lowercase();
+    let mut words = entries.iter().filter(|entry| entry.kind == Kind::Word);
+    let address = |digits| Some(format!("{:#x}", u32::from_str_radix(digits, 16).ok()?));
+    if let Some(address) = query.strip_prefix("0x").and_then(address) {
+        return address;
+    }
+    if let [kind @ ("r" | "s" | "g" | "c"), digits, name] =
+        query.splitn(3, '_').collect::<Vec<_>>()[..]
+        && let Some(address) = address(digits).filter(|_| digits.len() == 6)
+    {
+        let register = words.find(|word| kind != "r" && word.names.contains(&address));
+        return register.map_or(name.into(), |register| format!("{}.{name}", register.title));
+    }
+    let bare = query.strip_prefix("reg").or(query.strip_prefix("mm"));
+    let bare = bare.filter(|bare| words.any(|word| bare.starts_with(&word.title)));
+    let name = bare.unwrap_or(&query);
+    match name.split_once("__") {
+        Some((register, field)) if !register.is_empty() => {
+            let plain = field
+                .strip_suffix("_mask")
+                .or(field.strip_suffix("__shift"));
+            format!("{register}.{}", plain.unwrap_or(field))
+        }
+        _ => name.into(),
+    }
 }
 
 /// The place, the distance to the nearest name, and whether that is only an alias.

@@ -5,6 +5,9 @@ use yew::prelude::*;
 
 use crate::components::hooks::use_dispatch;
 
+/// Of one processor in a menu.
+const MOST_NAMES: usize = 8;
+
 /// An option of a [`Select`].
 #[derive(Clone, PartialEq)]
 pub struct Item {
@@ -39,12 +42,13 @@ impl Item {
     }
 }
 
-/// Every processor under its family. An item's value is the processor's name.
-pub fn processor_items(choose: impl Fn(&'static Processor) -> Action) -> Vec<Item> {
+/// Every processor under its family. An item's value is the processor's name. The `chosen` one
+/// goes without its other names, so that it fits the closed menu.
+pub fn processor_items(chosen: &str, choose: impl Fn(&'static Processor) -> Action) -> Vec<Item> {
     let item = |processor: &'static Processor| {
-        let text = match processor.aliases {
-            [] => processor.name.into(),
-            aliases => format!("{} ({})", processor.name, aliases.join(", ")),
+        let text = match other_names(processor) {
+            names if names.is_empty() || processor.name == chosen => processor.name.into(),
+            names => format!("{} ({names})", processor.name),
         };
         Item {
             group: Some(processor.family.name()),
@@ -58,6 +62,15 @@ pub fn processor_items(choose: impl Fn(&'static Processor) -> Action) -> Vec<Ite
     };
     let families = Family::ALL.iter().copied();
     families.flat_map(members).map(item).collect()
+}
+
+fn other_names(processor: &Processor) -> String {
+    let aliases = processor.aliases.iter().copied();
+    let mut names = Vec::from_iter(aliases.chain(processor.popular_names()));
+    if names.len() > MOST_NAMES {
+        names.splice(MOST_NAMES.., ["…"]);
+    }
+    names.join(", ")
 }
 
 #[derive(PartialEq, Properties)]
@@ -104,8 +117,10 @@ pub fn Select(props: &SelectProps) -> Html {
             None => options,
         }
     };
+    let shown = props.items.iter().find(|item| item.value == props.value);
+    let style = format!("--letters:{}", shown.map_or(0, |item| item.text.len()));
     html! {
-        <select ref={node} class={props.class.clone()} aria-label={&props.label} {onchange}>
+        <select ref={node} class={props.class.clone()} {style} aria-label={&props.label} {onchange}>
             { for props.items.chunk_by(|a, b| a.group == b.group).map(group) }
         </select>
     }

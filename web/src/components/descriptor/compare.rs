@@ -6,7 +6,7 @@ use kdscope_state::{Action, ChangesAction, Side, Workspace, title_of};
 use yew::prelude::*;
 
 use crate::components::common::{Button, Disclosure, Table};
-use crate::components::editor::data_bits;
+use crate::components::editor::{data_bits, wrappable};
 use crate::components::numbers::counted;
 
 /// How many of the other open files are offered as the other side.
@@ -100,9 +100,9 @@ pub fn ChangedFields(props: &ChangedFieldsProps) -> Html {
                 <h2 class="grow">{ verdict }</h2>
                 <Button class="small" action={Action::SwapSides}>{ "Swap" }</Button>
             </div>
-            <Table {head}><FieldRows rows={notable} /></Table>
+            <Table {head}><FieldRows rows={notable} sides={props.sides.clone()} /></Table>
             <Disclosure title={counted(same.len(), "field") + " the same or not given"}>
-                <Table><FieldRows rows={same} /></Table>
+                <Table><FieldRows rows={same} sides={props.sides.clone()} /></Table>
             </Disclosure>
         </>
     }
@@ -114,39 +114,57 @@ fn heading(part: &str, side: &Side) -> AttrValue {
         name.replace_range(cut.., "…");
     }
     let (target, source) = (side.descriptor.target, &side.source);
-    let edited = if side.is_edited { " ● edited" } else { "" };
+    let edited = if side.unedited.is_some() {
+        " ● edited"
+    } else {
+        ""
+    };
     format!("{part}: {name}\n{target} {source}{edited}").into()
 }
 
 #[derive(PartialEq, Properties)]
 struct FieldRowsProps {
     rows: Vec<FieldDiff>,
+    sides: [Side; 2],
 }
 
 #[component]
-fn FieldRows(FieldRowsProps { rows }: &FieldRowsProps) -> Html {
+fn FieldRows(FieldRowsProps { rows, sides }: &FieldRowsProps) -> Html {
     html! {
         for row in rows {
             <tr data-bits={row.right.as_ref().map(|side| data_bits(&side.bits))}>
                 <th scope="row" class="mono">
-                    { &*printable(&row.id) }
+                    { wrappable(&printable(&row.id)) }
                     if matches!(row.change, Change::Meaning | Change::Moved) {
                         <span class="tag muted">{ row.change.name() }</span>
                     }
                 </th>
-                { cell(row.left.as_ref()) }
-                { cell(row.right.as_ref()) }
+                { cell(row.left.as_ref(), &sides[0]) }
+                { cell(row.right.as_ref(), &sides[1]) }
             </tr>
         }
     }
 }
 
-fn cell(side: Option<&analysis::Side>) -> Html {
+fn cell(side: Option<&analysis::Side>, whole: &Side) -> Html {
+    let was = side
+        .zip(whole.unedited.as_ref())
+        .and_then(|(side, unedited)| {
+            let old = unedited.read(side.bits.clone());
+            old.filter(|_| old != whole.descriptor.read(side.bits.clone()))
+        });
     let (class, text) = match side.map(|side| (&side.raw, &side.meaning)) {
         None => (Some("muted"), "no such field".into()),
         Some((None, _)) => (Some("muted"), "unknown".into()),
         Some((Some(raw), meaning)) if raw == meaning => (None, raw.clone()),
         Some((Some(raw), meaning)) => (None, format!("{raw} · {meaning}")),
     };
-    html! { <td {class}>{ &*printable(&text) }</td> }
+    html! {
+        <td {class}>
+            { &*printable(&text) }
+            if let Some(old) = was {
+                <span class="tag edited">{ format!(" ● was {old}") }</span>
+            }
+        </td>
+    }
 }

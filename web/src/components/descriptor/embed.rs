@@ -2,6 +2,7 @@ use kdscope_core::link::Embed;
 use kdscope_state::{Code, Decoded, Document, Shared, Side};
 use yew::prelude::*;
 
+use super::counts::Counts;
 use super::embedded_part::EmbeddedPart;
 use super::guesses::Guesses;
 use super::heading::EditCount;
@@ -54,7 +55,7 @@ pub fn EmbedPage(props: &EmbedPageProps) -> Html {
                 <a href={&props.link} target="_blank">{ "Open in kdscope" }</a>
             </div>
             <Guesses document={props.document.clone()} />
-            if props.embed == Embed::Descriptor {
+            if props.embed == Embed::Descriptor && !decoded.descriptor.is_counts_only() {
                 <Bytes decoded={decoded.clone()} marks={marks.clone()} />
             }
             if let (Embed::Part(part), true) = (&props.embed, decoded.is_readable()) {
@@ -64,6 +65,8 @@ pub fn EmbedPage(props: &EmbedPageProps) -> Html {
                     code={props.code.clone()}
                     sides={props.sides.clone()}
                 />
+            } else if decoded.descriptor.is_counts_only() {
+                <Counts {decoded} can_build=false />
             } else if decoded.is_readable() {
                 <Words decoded={decoded.clone()} marks={marks.clone()} {only} />
                 <FieldHelp {decoded} {marks} />

@@ -45,11 +45,11 @@ fn good_news(decoded: &Decoded, coverage: &Coverage) -> Option<String> {
         .all(|it| it.severity == Severity::Note);
     let mut text = match decoded.descriptor.unknown_mask() {
         _ if !is_sound => String::new(),
-        Some(_) => format!(
+        Some(_) if !decoded.descriptor.is_counts_only() => format!(
             " No errors or warnings in the bits given. {}",
             coverage.summary
         ),
-        None => format!(" No errors or warnings. {}", coverage.summary),
+        _ => format!(" No errors or warnings. {}", coverage.summary),
     };
     if !decoded.cleared.is_empty() {
         text += &format!(" Your edit cleared {}.", decoded.cleared.join(", "));
@@ -73,7 +73,10 @@ fn finding(finding: &Finding) -> Html {
                 }
             </p>
             if let Some(fix) = &finding.fix {
-                <Button class="small primary" action={Action::Edit(Edit::Fix(fix.clone()))}>
+                <Button
+                    class={classes!("small", (finding.severity > Severity::Note).then_some("primary"))}
+                    action={Action::Edit(Edit::Fix(fix.clone()))}
+                >
                     { &fix.label }
                 </Button>
             }

@@ -1,12 +1,15 @@
 //! Everything that was guessed about the descriptor on screen, each with its alternative.
 
-use kdscope_core::descriptor::ProcessorSource;
+use kdscope_core::descriptor::Descriptor;
 use kdscope_core::report::{self, Assumption, Guess};
 use kdscope_core::target::Target;
-use kdscope_state::{Action, Document, Edit, Reading, Shared};
+use kdscope_state::{Action, Document, Edit, Origin, Reading, Shared};
 use yew::prelude::*;
 
 use crate::components::common::{Banner, Button, Tone};
+
+const BUILT: &str = "This is a new descriptor, not the one that the counts came from. What they do \
+    not decide holds the assembler's default, and is marked so.";
 
 #[derive(PartialEq, Properties)]
 pub struct ReadingBannerProps {
@@ -49,27 +52,43 @@ pub struct GuessesProps {
 
 #[component]
 pub fn Guesses(GuessesProps { document }: &GuessesProps) -> Html {
-    let (target, original) = (document.current().target, document.original());
-    let given =
-        Some(original.target).filter(|_| original.facts.processor == ProcessorSource::Stated);
+    let descriptor = document.current();
+    let what = if descriptor.is_counts_only() {
+        "counts"
+    } else {
+        "bytes"
+    };
+    let reread = |given| {
+        let past = match document.origin {
+            Origin::File(_) => "The menus do not retarget the file, which stays built",
+            _ => "They were given",
+        };
+        format!(
+            "The same {what}, read as {}. {past} for {given}.",
+            descriptor.target
+        )
+    };
     html! {
         <>
-            if let Some(given) = given.filter(|&given| given != target) {
-                <Banner
-                    tone={Tone::Note}
-                    text={format!("The same bytes, read as {target}. They were given for {given}.")}
-                >
+            if let Some(given) = document.given_target() {
+                <Banner tone={Tone::Note} text={reread(given)}>
                     { offer(format!("Read as {given}"), Edit::Retarget(given).into()) }
                 </Banner>
             }
-            for assumption in report::assumptions(document.current()) {
-                { guess(assumption, target) }
+            if matches!(document.origin, Origin::Counts) {
+                <Banner tone={Tone::Note} text={BUILT} />
+            }
+            for assumption in report::assumptions(descriptor) {
+                { guess(assumption, descriptor) }
             }
         </>
     }
 }
 
-fn guess(assumption: Assumption, target: Target) -> Html {
+fn guess(assumption: Assumption, descriptor: &Descriptor) -> Html {
+    let (target, others) = (descriptor.target, &descriptor.facts.other_targets);
+    let confirm =
+        |&target: &Target| offer(format!("It is {target}"), Edit::Retarget(target).into());
     let (text, alternative) = match assumption.guess {
         Guess::UnknownProcessor { mach, .. } => (
             format!(
@@ -78,15 +97,13 @@ fn guess(assumption: Assumption, target: Target) -> Html {
             ),
             None,
         ),
+        Guess::Processor if !others.is_empty() => (
+            format!("Assumed {target}: the text names more than one processor. Which is it?"),
+            Some([&target].into_iter().chain(others).map(confirm).collect()),
+        ),
         Guess::Processor => (
-            format!(
-                "Assumed {target}: the input names no processor. The same bits mean other things \
-                 on others, so choose yours above."
-            ),
-            Some(offer(
-                format!("It is {target}"),
-                Edit::Retarget(target).into(),
-            )),
+            format!("Assumed {target}: the input names no processor. Choose yours above."),
+            Some(confirm(&target)),
         ),
         Guess::WaveSize { assumed, other, .. } => (
             format!(

@@ -1,8 +1,10 @@
-use kdscope_state::{Action, Decoded, Edit, File, KernelId, Shared};
+use kdscope_state::{Action, Aside, Decoded, Edit, File, KernelId, Shared};
 use yew::prelude::*;
 
+use super::aside_menu::AsideMenu;
 use super::target_menus::TargetMenus;
 use crate::components::common::{Button, Item, Select};
+use crate::components::focus::{Place, SkipLink};
 use crate::components::numbers::counted;
 
 /// Beyond this many, a kernel's copies go in a menu.
@@ -12,27 +14,37 @@ const MOST_CHIPS: usize = 5;
 pub struct HeadingProps {
     pub decoded: Shared<Decoded>,
     pub kernel: Option<(Shared<File>, KernelId)>,
+    pub aside: Vec<Aside>,
 }
 
 #[component]
-pub fn Heading(HeadingProps { decoded, kernel }: &HeadingProps) -> Html {
-    let layout = decoded.descriptor.layout().title();
+pub fn Heading(
+    HeadingProps {
+        decoded,
+        kernel,
+        aside,
+    }: &HeadingProps,
+) -> Html {
+    let layout = match decoded.descriptor.is_counts_only() {
+        true => "counts",
+        false => decoded.descriptor.layout().title(),
+    };
     html! {
-        <div class="title stack">
+        <div class="title row">
             <div class="row">
                 <h1 title={decoded.title.clone()}>{ &decoded.title }</h1>
+                if let Some((file, kernel)) = kernel {
+                    <p class="origin muted">{ format!("{layout} in {}", file.place(*kernel)) }</p>
+                }
+                <span class="grow" />
+                if decoded.has_fields() {
+                    <SkipLink to={Place::Panels} />
+                    <SkipLink to={Place::Fields} />
+                }
                 <EditCount decoded={decoded.clone()} />
+                <AsideMenu work={aside.clone()} />
             </div>
-            if let Some((file, kernel)) = kernel {
-                <p class="origin muted">{ format!("{layout} in {}", file.place(*kernel)) }</p>
-            }
             <TargetMenus descriptor={&decoded.descriptor} />
-            if let Some(own) = decoded.built_for {
-                <p class="origin warning">
-                    { format!("These menus only read the same bytes another way. They do not \
-                        retarget the file, which stays built for {own}.") }
-                </p>
-            }
             if let Some((file, kernel)) = kernel.clone() {
                 <BuiltFor {file} {kernel} />
             }

@@ -1,12 +1,15 @@
 //! One descriptor: the middle and right columns, or an embed.
 
+mod aside_menu;
 mod compare;
+mod counts;
 mod embed;
 mod embedded_part;
 mod findings;
 mod guesses;
 mod heading;
 mod page;
+mod status;
 mod target_menus;
 mod tiles;
 

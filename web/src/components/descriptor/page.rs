@@ -2,11 +2,13 @@ use kdscope_state::{Code, Decoded, Document, Panel, Shared, Workspace};
 use yew::prelude::*;
 
 use super::compare::Comparison;
+use super::counts::Counts;
 use super::findings::Findings;
 use super::guesses::{Guesses, ReadingBanner};
 use super::heading::Heading;
+use super::status::StatusLine;
 use super::tiles::Tiles;
-use crate::components::editor::{Bytes, Words, use_marks};
+use crate::components::editor::{Bytes, Steady, Words, use_marks};
 use crate::components::inspector::{Inspector, NamedValues};
 
 #[derive(PartialEq, Properties)]
@@ -37,26 +39,39 @@ pub fn DescriptorPage(props: &DescriptorPageProps) -> Html {
             onpointermove={listeners.onpointermove}
             onpointerout={listeners.onpointerout}
         >
-            <div class="descriptor stack">
-                <Heading decoded={decoded.clone()} kernel={kernel.clone()} />
-                if let Some(reading) = reading.cloned() {
-                    <ReadingBanner {reading} />
-                }
-                <Guesses document={document.clone()} />
-                if workspace.pin.is_some() {
-                    <Comparison workspace={workspace.clone()} />
-                }
-                if decoded.is_readable() {
-                    <Tiles decoded={decoded.clone()} />
-                    <Findings decoded={decoded.clone()} />
-                }
-                <Bytes decoded={decoded.clone()} marks={marks.clone()} />
-                if decoded.is_readable() {
-                    <Words decoded={decoded.clone()} marks={marks.clone()} />
-                }
-                if decoded.descriptor.bytes().is_empty() {
-                    <NamedValues decoded={decoded.clone()} />
-                }
+            <div class="descriptor">
+                <StatusLine decoded={decoded.clone()} />
+                <div class="overview stack">
+                    <Heading
+                        decoded={decoded.clone()}
+                        kernel={kernel.clone()}
+                        aside={workspace.work_aside()}
+                    />
+                    <Guesses document={document.clone()} />
+                    if let Some(reading) = reading.cloned() {
+                        <ReadingBanner {reading} />
+                    }
+                    if workspace.pin.is_some() {
+                        <Comparison workspace={workspace.clone()} />
+                    }
+                    if decoded.is_readable() {
+                        <Tiles decoded={decoded.clone()} />
+                        <Findings decoded={decoded.clone()} />
+                    }
+                </div>
+                <Steady document={workspace.shown_id()}>
+                    if decoded.descriptor.is_counts_only() {
+                        <Counts decoded={decoded.clone()} />
+                    } else {
+                        <Bytes decoded={decoded.clone()} marks={marks.clone()} />
+                        if decoded.has_fields() {
+                            <Words decoded={decoded.clone()} marks={marks.clone()} />
+                        }
+                        if decoded.descriptor.bytes().is_empty() {
+                            <NamedValues decoded={decoded.clone()} />
+                        }
+                    }
+                </Steady>
             </div>
             if decoded.is_readable() {
                 <Inspector

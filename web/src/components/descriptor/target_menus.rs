@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use kdscope_core::descriptor::{Descriptor, ProcessorSource};
 use kdscope_core::target::{Feature, Target};
-use kdscope_state::Edit;
+use kdscope_state::{Action, Edit};
 use yew::prelude::*;
 
-use crate::components::common::{Item, Select, processor_items};
+use crate::components::common::{Item, ProcessorSearch, Select, processor_items};
 
 #[derive(PartialEq, Properties)]
 pub struct TargetMenusProps {
@@ -19,7 +19,7 @@ pub fn TargetMenus(TargetMenusProps { descriptor }: &TargetMenusProps) -> Html {
     let (target, layout) = (descriptor.target, descriptor.layout());
     let is_known = !matches!(descriptor.facts.processor, ProcessorSource::Unknown(_));
     html! {
-        <div class="row">
+        <div class="row target-menus">
             <ProcessorMenu {target} {is_known} />
             if is_known && layout.describes_code() {
                 { feature("xnack", target, |target| &mut target.xnack) }
@@ -43,19 +43,25 @@ struct ProcessorMenuProps {
 
 #[component]
 fn ProcessorMenu(&ProcessorMenuProps { target, is_known }: &ProcessorMenuProps) -> Html {
-    let mut items = processor_items(|processor| {
+    let choose = move |processor| -> Action {
         Edit::Retarget(Target::with_features(
             processor,
             target.xnack,
             target.sramecc,
         ))
         .into()
-    });
+    };
+    let value = if is_known { target.processor.name } else { "" };
+    let mut items = processor_items(value, choose);
     if !is_known {
         items.insert(0, Item::blank("Choose…"));
     }
-    let value = if is_known { target.processor.name } else { "" };
-    html! { <Select class="processor" label="Processor" {value} {items} /> }
+    html! {
+        <>
+            <Select class="fitted" label="Processor" {value} {items} />
+            <ProcessorSearch {choose} />
+        </>
+    }
 }
 
 fn feature(label: &'static str, mut target: Target, of: fn(&mut Target) -> &mut Feature) -> Html {
@@ -68,7 +74,7 @@ fn feature(label: &'static str, mut target: Target, of: fn(&mut Target) -> &mut 
     });
     html! {
         if SETTINGS.contains(&present) {
-            <Select {label} value={present.name()} items={items.to_vec()} />
+            <Select class="fitted" {label} value={present.name()} items={items.to_vec()} />
         }
     }
 }
@@ -81,7 +87,7 @@ fn version(descriptor: &Descriptor) -> Html {
     }
     let version = descriptor.facts.code_object_version;
     let value = version.map(|it| it.to_string()).unwrap_or_default();
-    html! { <Select label="Code object version" {value} {items} /> }
+    html! { <Select class="fitted" label="Code object version" {value} {items} /> }
 }
 
 fn wave_size(descriptor: &Descriptor) -> Html {

@@ -2,6 +2,7 @@ use kdscope_core::analysis::{Tile, TileKind};
 use kdscope_state::{Action, Decoded, Panel, Shared};
 use yew::prelude::*;
 
+use crate::browser::dom;
 use crate::components::editor::field_bits;
 use crate::components::hooks::use_dispatch;
 
@@ -15,10 +16,19 @@ pub struct TilesProps {
 pub fn Tiles(TilesProps { decoded }: &TilesProps) -> Html {
     let dispatch = use_dispatch();
     let tile = |(now, before): (&Tile, &Tile)| {
-        let onclick = panel_for(now.kind).map(|panel| dispatch.sender(Action::ShowPanel(panel)));
+        let onclick = panel_for(now.kind)
+            .filter(|_| !decoded.descriptor.is_counts_only())
+            .map(|panel| {
+                dispatch.callback(move |_| {
+                    // On a narrow screen the panels lie below all the fields.
+                    dom::find(".inspector").inspect(dom::reveal);
+                    Action::ShowPanel(panel)
+                })
+            });
+        let style = format!("--letters:{}", now.detail.len().max(1));
         let bits = field_bits(decoded, now.field.as_deref());
         html! {
-            <button type="button" class="card tile" data-bits={bits} {onclick}>
+            <button type="button" class="card tile" {style} data-bits={bits} {onclick}>
                 <span class="muted">{ now.label }</span>
                 <strong>
                     { &now.value }

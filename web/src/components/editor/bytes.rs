@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 use super::marks::{Look, Marks, data_bits, tint};
 use crate::browser::dom;
-use crate::components::common::{LiveInput, Refusal, symbol_of};
+use crate::components::common::{LiveInput, Refusal};
 
 const PER_ROW: usize = 16;
 /// More bytes than this would cover too much of the fields to stay in sight.
@@ -55,10 +55,10 @@ pub fn Bytes(BytesProps { decoded, marks }: &BytesProps) -> Html {
             data-hex={hex.clone()}
             hidden={size == 0}
             onkeydown={|event| _ = follow_arrow(&event)}
+            onmousedown={|event: MouseEvent| _ = take_press(&event)}
             onclick={|event: MouseEvent| select_digits(&event)}
             onfocusin={|event: FocusEvent| select_digits(&event)}
         >
-            <div class="byte-status" data-status={status(decoded)} />
             { for (0..size).step_by(PER_ROW).map(row) }
             <Refusal {draft} />
         </section>
@@ -105,24 +105,21 @@ fn ByteRow(props: &ByteRowProps) -> Html {
     }
 }
 
-/// Shown under the bytes once the resources and findings have scrolled away.
-fn status(decoded: &Decoded) -> String {
-    let figures = decoded
-        .tiles
-        .iter()
-        .map(|it| format!("{} {}", it.label, it.value));
-    let findings = decoded.findings.iter();
-    let findings = findings.map(|it| format!("{} {}", symbol_of(it.severity), it.id));
-    figures.chain(findings).collect::<Vec<_>>().join("   ")
-}
-
 fn follow_arrow(event: &KeyboardEvent) -> Option<()> {
+    dom::leave_by_tab(event, ".bytes", "input");
     let step = match &*event.key() {
         "ArrowUp" => -(PER_ROW as i32),
         "ArrowDown" => PER_ROW as i32,
         _ => dom::sideways(event)?,
     };
     dom::move_focus(event, ".bytes", "input", step).map(drop)
+}
+
+/// Left to itself, WebKit puts a caret among the digits once the click is over.
+fn take_press(event: &MouseEvent) -> Option<()> {
+    let input = event.target_dyn_into::<HtmlInputElement>()?;
+    event.prevent_default();
+    input.focus().ok()
 }
 
 /// Typing replaces a byte: inserting a third digit is never what was meant.

@@ -76,6 +76,7 @@ pub fn FieldRow(FieldRowProps { field, mark }: &FieldRowProps) -> Html {
         true => slot.range(),
         false => format!("{:#04x}", slot.word.offset),
     };
+    let menu = menu(field);
     html! {
         <tr
             class={classes!(field.is_idle.then_some("idle"), *mark)}
@@ -83,10 +84,19 @@ pub fn FieldRow(FieldRowProps { field, mark }: &FieldRowProps) -> Html {
             data-field={slot.id()}
         >
             <td class="field-bits mono">{ place }</td>
-            <th class="field-name mono" scope="row">{ name(&slot.name()) }</th>
-            <td class="field-editor">{ editor(field, &dispatch) }</td>
-            <td class="field-meaning">
-                { meaning(field) }
+            <th class="field-name mono" scope="row">{ wrappable(&slot.name()) }</th>
+            if menu.is_none() {
+                <td class="field-editor">{ editor(field, &dispatch) }</td>
+            }
+            <td
+                class={classes!("field-meaning", menu.is_some().then_some("field-choice"))}
+                colspan={menu.is_some().then_some("2")}
+            >
+                if let Some(menu) = menu.clone() {
+                    { menu }
+                } else {
+                    { meaning(field) }
+                }
                 // As an `Option`, it would shift its siblings and so replace the input being typed in.
                 if let Some(it) = &field.remark {
                     { remark(it) }
@@ -100,45 +110,60 @@ pub fn FieldRow(FieldRowProps { field, mark }: &FieldRowProps) -> Html {
     }
 }
 
-fn name(name: &str) -> Html {
+/// An id or a name, which may wrap after an underscore.
+pub fn wrappable(name: &str) -> Html {
     html! {
         if name.len() < LONG_NAME {
             { name }
         } else {
-            for part in name.split_inclusive('_') { <>{ part }<wbr /></> }
+            for part in name.split_inclusive(['_', '.']) { <>{ part }<wbr /></> }
         }
     }
 }
 
+/// The editor of a field that has named values. It says the meaning too, so it takes both columns.
+fn menu(field: &Field) -> Option<Html> {
+    let (slot, value) = (field.slot, field.raw.clone());
+    let names = slot.field.choices().filter(|_| !slot.field.is_flag())?;
+    let max = slot.max().filter(|&max| max <= 255)?;
+    let name = |raw: u64| {
+        let name = names.get(raw as usize).filter(|name| !name.is_empty());
+        *name.unwrap_or(&"undefined")
+    };
+    let item = |raw| {
+        Item::new(
+            raw,
+            format!("{raw}: {}", name(raw)),
+            Edit::Write(slot.bits(), raw),
+        )
+    };
+    let unknown = field.value.is_none().then(|| Item::blank("?"));
+    let items: Vec<_> = unknown.into_iter().chain((0..=max).map(item)).collect();
+    Some(html! {
+        <>
+            <Select class="fitted" label={slot.id()} {value} {items} />
+            if field.value.map(name) != Some(&field.meaning) {
+                <span>{ &field.meaning }</span>
+            }
+        </>
+    })
+}
+
 fn editor(field: &Field, dispatch: &Dispatch) -> Html {
     let (slot, value) = (field.slot, field.raw.clone());
-    let write = |raw| Edit::Write(slot.bits(), raw);
-    match (slot.field.choices(), slot.max()) {
-        _ if slot.field.is_flag() => html! {
+    let (input, draft) = (Input::Raw(slot), field.raw_draft.clone());
+    let flip = Edit::Write(slot.bits(), u64::from(field.value != Some(1)));
+    html! {
+        if slot.field.is_flag() {
             <input
                 type="checkbox"
                 aria-label={slot.id()}
                 checked={field.value == Some(1)}
                 ~indeterminate={field.value.is_none()}
-                onchange={dispatch.sender(write(u64::from(field.value != Some(1))))}
+                onchange={dispatch.sender(flip)}
             />
-        },
-        (Some(names), Some(max @ ..=255)) => {
-            let item = |raw: u64| {
-                let name = names.get(raw as usize).filter(|name| !name.is_empty());
-                Item::new(
-                    raw,
-                    format!("{raw}: {}", name.unwrap_or(&"undefined")),
-                    write(raw),
-                )
-            };
-            let unknown = field.value.is_none().then(|| Item::blank("?"));
-            let items: Vec<_> = unknown.into_iter().chain((0..=max).map(item)).collect();
-            html! { <Select label={slot.id()} {value} {items} /> }
-        }
-        _ => {
-            let (input, draft) = (Input::Raw(slot), field.raw_draft.clone());
-            html! { <LiveInput class="mono" label={slot.id()} {input} {value} {draft} /> }
+        } else {
+            <LiveInput class="mono" label={slot.id()} {input} {value} {draft} />
         }
     }
 }

@@ -20,6 +20,7 @@ pub fn strip(decoded: &Decoded, marks: &Marks, word: &PlacedWord) -> Html {
         is_tab_stop: at == tab_stop,
     };
     let onkeydown = |event: KeyboardEvent| {
+        dom::leave_by_tab(&event, ".strip", "button");
         dom::sideways(&event).and_then(|step| dom::move_focus(&event, ".strip", "button", step));
     };
     let label = format!("Bits of {}", word.word.label);
@@ -85,7 +86,9 @@ fn StripField(props: &StripFieldProps) -> Html {
             data-bits={data_bits(&slot.bits())}
         >
             <div class="strip-bits">{ for props.bits.iter().map(button) }</div>
-            <span class="strip-label">{ slot.field.label }</span>
+            <span class="strip-label" style={format!("--letters:{}", slot.field.label.len().max(1))}>
+                <span>{ slot.field.label }</span>
+            </span>
         </div>
     }
 }

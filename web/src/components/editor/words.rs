@@ -38,7 +38,9 @@ pub fn Words(
         html! { <WordCard {key} decoded={decoded.clone()} {marks} {words} /> }
     };
     html! {
-        <div class="stack">{ for cards(decoded, only.as_deref()).into_iter().map(card) }</div>
+        <section id="fields" class="stack" aria-label="Fields" tabindex="-1">
+            { for cards(decoded, only.as_deref()).into_iter().map(card) }
+        </section>
     }
 }
 
@@ -111,6 +113,12 @@ fn WordCard(
                 { generations.clone() }
             }
             <table class="fields">
+                <colgroup>
+                    <col class="places" />
+                    <col class="names" />
+                    <col class={classes!("editors", is_shared.then_some("wide"))} />
+                    <col />
+                </colgroup>
                 <tbody>
                     for slot in words.iter().flat_map(|word| word.slots()) {
                         <FieldRow field={Field::of(decoded, slot)} mark={marks.on(&slot.bits())} />

@@ -21,15 +21,19 @@ pub struct FieldHelpProps {
 pub fn FieldHelp(FieldHelpProps { decoded, marks }: &FieldHelpProps) -> Html {
     let marked = marks.hovered.clone().chain(marks.selected.clone()).next();
     let chosen = (!marks.selected.is_empty()).then_some("chosen");
+    let slot = marked.and_then(|bit| decoded.slot_at(bit));
     html! {
-        <div class={classes!("field-help", "stack", chosen)} tabindex="0">
-            if let Some(slot) = marked.and_then(|bit| decoded.slot_at(bit)) {
+        <section
+            class={classes!("field-help", "stack", chosen, slot.map(|_| "filled"))}
+            aria-label="Explanation"
+            tabindex="0"
+        >
+            if let Some(slot) = slot {
                 { explanation(&decoded.descriptor, slot) }
             } else {
-                <h2 class="unseen">{ "Explanation" }</h2>
                 <p class="muted">{ HINT }</p>
             }
-        </div>
+        </section>
     }
 }
 

@@ -1,4 +1,4 @@
-//! The right column: the field's explanation, and one panel of detail.
+//! The right column: one panel of detail, and the field's explanation.
 
 mod allocation;
 mod assembly;
@@ -25,7 +25,10 @@ pub use metadata::NamedValues;
 pub use occupancy::OccupancyPanel;
 pub use registers::RegistersPanel;
 
-const PANELS: [(Panel, &str); 6] = [
+type Panels = &'static [(Panel, &'static str)];
+
+const COUNTS_PANELS: Panels = &[(Panel::Registers, "Registers"), (Panel::Metadata, "Counts")];
+const PANELS: Panels = &[
     (Panel::Registers, "Registers"),
     (Panel::Code, "Code"),
     (Panel::Occupancy, "Occupancy"),
@@ -46,7 +49,18 @@ pub struct InspectorProps {
 #[component]
 pub fn Inspector(props: &InspectorProps) -> Html {
     let (decoded, selected) = (props.decoded.clone(), props.marks.selected.clone());
-    let content = match props.panel {
+    // Counts have no code or directives, and their occupancy stands in the middle of the page.
+    let panels = match decoded.descriptor.is_counts_only() {
+        true => COUNTS_PANELS,
+        false => PANELS,
+    };
+    let is_offered = panels.iter().any(|&(panel, _)| panel == props.panel);
+    let chosen = if is_offered {
+        props.panel
+    } else {
+        Panel::default()
+    };
+    let content = match chosen {
         Panel::Registers => html! { <RegistersPanel {decoded} /> },
         Panel::Code => html! { <CodePanel {decoded} code={props.code.clone()} /> },
         Panel::Occupancy => html! { <OccupancyPanel {decoded} /> },
@@ -56,22 +70,26 @@ pub fn Inspector(props: &InspectorProps) -> Html {
     };
     html! {
         <section class="inspector" aria-label="Details">
-            <FieldHelp decoded={props.decoded.clone()} marks={props.marks.clone()} />
-            <Tabs chosen={props.panel} />
+            <h2 class="unseen">{ "Details" }</h2>
+            <Tabs {panels} {chosen} />
             <div class="panel" role="tabpanel" aria-labelledby="chosen-tab" tabindex="0">
                 { content }
             </div>
+            if props.decoded.has_fields() {
+                <FieldHelp decoded={props.decoded.clone()} marks={props.marks.clone()} />
+            }
         </section>
     }
 }
 
 #[derive(PartialEq, Properties)]
 struct TabsProps {
+    panels: Panels,
     chosen: Panel,
 }
 
 #[component]
-fn Tabs(&TabsProps { chosen }: &TabsProps) -> Html {
+fn Tabs(&TabsProps { panels, chosen }: &TabsProps) -> Html {
     let dispatch = use_dispatch();
     let onkeydown = |event: KeyboardEvent| {
         let step = dom::sideways(&event);
@@ -81,7 +99,7 @@ fn Tabs(&TabsProps { chosen }: &TabsProps) -> Html {
     };
     html! {
         <div class="tabs" role="tablist" {onkeydown}>
-            for (panel, title) in PANELS {
+            for &(panel, title) in panels {
                 <button
                     type="button"
                     role="tab"

@@ -35,6 +35,8 @@ pub fn Row(props: &RowProps) -> Html {
         file.name(kernel).map_or("", Name::shown),
         file.target_name(kernel),
     );
+    let cut = target.find("-generic").or(target.find([':', ' ']));
+    let (chip, features) = target.split_at(cut.unwrap_or(target.len()));
     let worst = summary.findings.and_then(|findings| findings.worst());
     html! {
         <div
@@ -60,7 +62,10 @@ pub fn Row(props: &RowProps) -> Html {
                 }
             </div>
             <div class="kernel-numbers">
-                <span>{ target }</span>
+                <span>{ chip }</span>
+                if !features.is_empty() {
+                    <span class="features">{ features }</span>
+                }
                 for (column, _) in figures() { { figure(column, summary) } }
             </div>
         </div>

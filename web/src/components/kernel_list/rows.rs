@@ -69,6 +69,7 @@ pub fn Rows(props: &RowsProps) -> Html {
             aria-label="Kernels"
             aria-activedescendant={has_chosen.then_some(CHOSEN_ROW)}
             aria-busy={props.is_listing.to_string()}
+            id="kernel-list"
             data-testid="kernels"
             data-count={list.count().to_string()}
             data-checking={props.is_checking.to_string()}

@@ -5,7 +5,6 @@ use kdscope_core::analysis::{self, Finding, Severity, Tile};
 use kdscope_core::descriptor::{Descriptor, ProcessorSource};
 use kdscope_core::layout::{PlacedWord, Slot};
 use kdscope_core::library::Name;
-use kdscope_core::target::Target;
 
 use super::draft::{Draft, Input};
 use super::editing::Document;
@@ -15,8 +14,6 @@ pub struct Decoded {
     pub descriptor: Rc<Descriptor>,
     pub unedited: Descriptor,
     pub awaits_details: bool,
-    /// The target of its file, while the menus have it read for another.
-    pub built_for: Option<Target>,
     pub title: String,
     pub findings: Vec<Finding>,
     /// The rules that fired before the edits and do not after them.
@@ -30,6 +27,7 @@ pub struct Decoded {
 /// The kernel's name or, where it has none, what kind of thing it is.
 pub fn title_of(descriptor: &Descriptor) -> String {
     match &*descriptor.facts.name {
+        "" if descriptor.is_counts_only() => "Register counts".into(),
         "" => format!("Unnamed {}", descriptor.layout().title()),
         name => Name::new(name.into()).shown().into(),
     }
@@ -49,7 +47,6 @@ impl Decoded {
             unedited_tiles: analysis::summary(&unedited),
             draft: document.draft().cloned(),
             awaits_details: document.awaits_details(),
-            built_for: document.built_for(),
             descriptor,
             unedited,
             findings,
@@ -60,6 +57,11 @@ impl Decoded {
     /// With only a placeholder for a processor, any meaning shown would be a guess.
     pub fn is_readable(&self) -> bool {
         !matches!(self.descriptor.facts.processor, ProcessorSource::Unknown(_))
+    }
+
+    /// Whether there are bits to show as fields.
+    pub fn has_fields(&self) -> bool {
+        self.is_readable() && !self.slots.is_empty() && !self.descriptor.is_counts_only()
     }
 
     pub fn is_edited(&self) -> bool {

@@ -72,9 +72,24 @@ impl Document {
 
     /// The bytes from before the edits, read as the current ones are.
     pub fn unedited(&self) -> Descriptor {
-        let mut unedited = Descriptor::clone(self.current());
+        self.unedited_of(self.current())
+    }
+
+    pub(crate) fn unedited_of(&self, version: &Descriptor) -> Descriptor {
+        let mut unedited = version.clone();
         unedited.copy_bits_from(self.original());
         unedited
+    }
+
+    /// The target that the input stated, while the bytes are read for another.
+    pub fn given_target(&self) -> Option<Target> {
+        self.given_target_of(self.current())
+    }
+
+    pub(crate) fn given_target_of(&self, version: &Descriptor) -> Option<Target> {
+        let original = self.original();
+        let is_stated = original.facts.processor == ProcessorSource::Stated;
+        Some(original.target).filter(|&given| is_stated && given != version.target)
     }
 
     /// Every version that undo and redo can reach, oldest first.

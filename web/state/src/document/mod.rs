@@ -10,4 +10,4 @@ pub use decoded::{Decoded, title_of};
 pub use draft::{Draft, Input};
 pub use editing::{Document, Edit};
 pub(crate) use origin::Details;
-pub use origin::{DocumentId, LessonStep, Origin};
+pub use origin::{DocumentId, LessonStep, Origin, StepProgress};

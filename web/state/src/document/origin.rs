@@ -1,5 +1,6 @@
 //! What a document is called, and where it came from.
 
+use kdscope_core::descriptor::Descriptor;
 use kdscope_core::teach::{Lesson, Step, lessons};
 use serde::{Deserialize, Serialize};
 
@@ -25,6 +26,8 @@ pub enum Origin {
     Link,
     /// A copy of another document as it was before some edits.
     BeforeEdits,
+    /// Built from counts that came without bytes.
+    Counts,
     Lesson(LessonStep),
     /// From the reference, or from a lesson that was left.
     Sample,
@@ -45,6 +48,14 @@ pub struct LessonStep {
     pub index: usize,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum StepProgress {
+    ToDo,
+    Done,
+    /// The target or other bits have changed too, so what the step says may not hold.
+    Strayed,
+}
+
 impl LessonStep {
     pub fn lesson(self) -> &'static Lesson {
         &lessons()[self.lesson]
@@ -52,6 +63,32 @@ impl LessonStep {
 
     pub fn step(self) -> &'static Step {
         &self.lesson().steps[self.index]
+    }
+
+    /// The descriptor as the step finds it, and as it leaves it.
+    fn ends(self) -> Option<[Descriptor; 2]> {
+        let start = self.lesson().descriptor_at(self.index)?;
+        let mut goal = start.clone();
+        self.step().perform(&mut goal);
+        Some([start, goal])
+    }
+
+    pub(crate) fn changes_target(self) -> bool {
+        (self.ends()).is_some_and(|[start, goal]| start.target != goal.target)
+    }
+
+    pub fn progress(self, descriptor: &Descriptor) -> StepProgress {
+        let Some([_, goal]) = self.ends() else {
+            return StepProgress::Strayed;
+        };
+        let chip = |it: &Descriptor| (it.target.processor, it.target.xnack);
+        let is_on_target = chip(descriptor) == chip(&goal);
+        match self.step().is_done(descriptor) {
+            true if is_on_target && descriptor.same_bits(&goal) => StepProgress::Done,
+            // A change of target may take more than one menu.
+            false if is_on_target || self.changes_target() => StepProgress::ToDo,
+            _ => StepProgress::Strayed,
+        }
     }
 
     pub fn next_lesson(self) -> Option<&'static Lesson> {

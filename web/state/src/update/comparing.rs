@@ -2,10 +2,13 @@
 
 use kdscope_core::descriptor::Descriptor;
 
-use crate::document::Origin;
+use crate::document::{DocumentId, Origin};
 use crate::library::FileId;
 use crate::state::{State, Visit};
 use crate::workspace::PinnedBy;
+
+const PIN_STAYS: &str =
+    "Compared with your pin. To see its own comparison, stop comparing and open it again.";
 
 impl State {
     pub(super) fn toggle_compare(&mut self) {
@@ -46,6 +49,22 @@ impl State {
         };
         self.workspace.pin(shown, pin.by);
         self.show(other, Visit::New);
+    }
+
+    pub(super) fn return_to(&mut self, id: DocumentId) {
+        if self.workspace.document(id).is_some() {
+            self.end_brought_comparison();
+            self.show(id, Visit::New);
+        }
+    }
+
+    /// Pins one side of a comparison that an example or a link brings, unless the user has a pin.
+    pub(super) fn bring_comparison(&mut self, side: DocumentId) {
+        self.end_brought_comparison();
+        match self.workspace.pin {
+            None => self.workspace.pin(side, PinnedBy::Input),
+            Some(_) => self.say(PIN_STAYS.into()),
+        }
     }
 
     /// Ends a comparison that an example or a link brought, but none that the user began.

@@ -9,7 +9,11 @@ impl State {
         if let Some(descriptor) = step.lesson().descriptor_at(step.index) {
             let id = self.add_document(descriptor, Origin::Lesson(step));
             self.show(id, Visit::Same);
-            self.point_at(Some(step.step().field));
+            // The target's menus are at the top, where a new view starts.
+            match step.changes_target() {
+                true => self.select_field(Some(step.step().field)),
+                false => self.point_at(Some(step.step().field)),
+            }
         }
     }
 

@@ -47,12 +47,15 @@ impl State {
             Action::HidePasteBox => self.paste_box.hide(),
             Action::Paste(text) => self.paste(text),
             Action::TypeText(text) => self.type_text(text),
+            Action::Calculate(text) => self.calculate(text),
             Action::SetPasteOptions(options) => self.set_paste_options(options),
             Action::ReadInOrder(order) => self.read_in_order(order),
             Action::ApplyLog => self.apply_log(),
             Action::DismissLog => self.log = None,
 
             Action::Edit(edit) => self.edit(edit),
+            Action::ShowDocument(id) => self.return_to(id),
+            Action::BuildDescriptor => self.build_descriptor(),
             Action::Select(bit) => self.selected_bit = bit,
 
             Action::ShowKernel(kernel) => self.show_kernel(kernel, Visit::New),
@@ -100,6 +103,7 @@ impl State {
         self.schedule_jobs();
         self.pace_tables();
         self.write_address();
+        self.follow_scene();
         take(&mut self.effects)
     }
 }

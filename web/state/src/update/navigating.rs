@@ -5,11 +5,12 @@ use std::rc::Rc;
 
 use kdscope_core::descriptor::Descriptor;
 use kdscope_core::link::{self, View};
+use kdscope_core::target::Target;
 use kdscope_core::teach::lessons;
 
 use crate::document::{Document, DocumentId, LessonStep, Origin};
 use crate::effect::{Address, Effect};
-use crate::route::{Bookmark, Page};
+use crate::route::{Bookmark, Page, Scene};
 use crate::state::{State, Visit};
 use crate::workspace::PinnedBy;
 
@@ -31,7 +32,7 @@ impl State {
             _ => match link::decode(&format!("#{fragment}")) {
                 Ok(view) => {
                     self.end_brought_comparison();
-                    self.open_view(view, bookmark.filter(|it| it.session == self.session));
+                    self.open_view(view, bookmark);
                 }
                 Err(error) => {
                     // Leaving the previous bytes under this address would pass them off as the
@@ -70,16 +71,16 @@ impl State {
         let is_linked = |document: &Document| {
             **document.current() == view.descriptor
                 && document.original().same_bits(unedited)
+                && document.given_target() == view.given_target
                 && document.lesson_step().is_none()
         };
         let on_screen = self.workspace.shown().filter(|it| is_linked(it));
         let on_screen = on_screen.and(self.workspace.shown_id());
-        let bookmarked = bookmark.map(|it| it.shown);
+        let own = bookmark.filter(|it| it.session == self.session);
+        let bookmarked = own.map(|it| it.shown);
         let known = bookmarked.filter(|&id| self.workspace.document(id).is_some());
         let id = known.or(on_screen).unwrap_or_else(|| {
-            let id = self.add_document(unedited.clone(), Origin::Link);
-            let edit = |it: &mut Descriptor| it.clone_from(&view.descriptor);
-            self.workspace.change(id, |document| document.change(edit));
+            let id = self.add_linked(&view.descriptor, view.original.as_ref(), view.given_target);
             // A comparison is what its link is about, and sits at the top.
             let field = view.selected_bit.filter(|_| view.compared.is_none());
             self.effects.extend(field.map(Effect::RevealField));
@@ -87,24 +88,73 @@ impl State {
         });
         self.show(id, Visit::New);
         self.selected_bit = view.selected_bit;
-        self.page = view.embed.map_or(Page::Descriptor, Page::Embed);
-        self.restore_pin(bookmark.and_then(|it| it.pin), view.compared);
+        self.page = view.embed.clone().map_or(Page::Descriptor, Page::Embed);
+        self.restore_pin(bookmark, &view);
+    }
+
+    /// A document that has come to be `now` by a change of target, and then one of its bits.
+    fn add_linked(
+        &mut self,
+        now: &Descriptor,
+        unedited: Option<&Descriptor>,
+        given_target: Option<Target>,
+    ) -> DocumentId {
+        let unedited = unedited.unwrap_or(now);
+        let mut given = unedited.clone();
+        given.target = given_target.unwrap_or(given.target);
+        let id = self.add_document(given, Origin::Link);
+        for version in [unedited, now] {
+            let step = |document: &mut Document| document.change(|it| it.clone_from(version));
+            self.workspace.change(id, step);
+        }
+        id
     }
 
     /// An entry that has no comparison leaves the pin as it is.
-    fn restore_pin(&mut self, kept: Option<(DocumentId, PinnedBy)>, linked: Option<Descriptor>) {
+    fn restore_pin(&mut self, bookmark: Option<Bookmark>, view: &View) {
+        let is_own = bookmark.is_some_and(|it| it.session == self.session);
+        let kept = bookmark.and_then(|it| it.pin);
+        if let Some((id, by)) = kept.filter(|it| is_own && self.workspace.document(it.0).is_some())
+        {
+            self.workspace.pin(id, by);
+            if let Some((pin, linked)) = self.workspace.pin.as_mut().zip(view.compared.clone()) {
+                pin.snapshot = Rc::new(linked);
+            }
+            return;
+        }
+        let (unedited, given_target) =
+            (view.compared_original.as_ref(), view.compared_given_target);
+        let linked = (view.compared.as_ref()).map(|it| self.add_linked(it, unedited, given_target));
         match (kept, linked) {
-            (Some((id, by)), linked) if self.workspace.document(id).is_some() => {
-                self.workspace.pin(id, by);
-                if let Some((pin, linked)) = self.workspace.pin.as_mut().zip(linked) {
-                    pin.snapshot = Rc::new(linked);
+            // The user's pin outlives a reload. With no other side yet, it is on the shown one.
+            (Some((_, PinnedBy::User)), _) => {
+                if let Some(id) = linked.or(self.workspace.shown_id()) {
+                    self.workspace.pin(id, PinnedBy::User);
                 }
             }
-            (_, Some(linked)) => {
-                let id = self.add_document(linked, Origin::Link);
-                self.workspace.pin(id, PinnedBy::Input);
+            (_, Some(id)) => {
+                self.bring_comparison(id);
+                self.workspace.forget_if_idle(id);
             }
             (_, None) => {}
+        }
+    }
+
+    pub(super) fn follow_scene(&mut self) {
+        let shown = self.visible().and(self.workspace.shown_id());
+        let scene = match (self.visible_kernel(), shown) {
+            (Some(kernel), _) => Scene::File(kernel.file),
+            (None, Some(id)) => Scene::Document(id),
+            (None, None) => Scene::Page(self.page.clone()),
+        };
+        // A page that has just loaded is at its top, and an embed must not take its host's focus.
+        let has_changed = self
+            .scene
+            .replace(scene.clone())
+            .is_some_and(|it| it != scene);
+        if has_changed && !matches!(self.page, Page::Embed(_)) {
+            // Before any effect that goes to a place within the view.
+            self.effects.insert(0, Effect::EnterView);
         }
     }
 

@@ -205,7 +205,7 @@ impl State {
                 let other = self.workspace.library.file(other);
                 let before = other.and_then(|other| other.kernels().next());
                 if let Some(before) = before.and_then(|it| self.workspace.open_kernel(it)) {
-                    self.workspace.pin(before, PinnedBy::Input);
+                    self.bring_comparison(before);
                 }
                 self.show_kernel(first, Visit::Same);
             }

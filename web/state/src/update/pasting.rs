@@ -52,6 +52,12 @@ impl State {
         self.read_paste_box(Purpose::Typed);
     }
 
+    pub(super) fn calculate(&mut self, text: Rc<str>) {
+        self.paste_box.options = Options::default();
+        self.focus_paste_box();
+        self.type_text(text);
+    }
+
     pub(super) fn set_paste_options(&mut self, options: Options) {
         self.paste_box.options = options;
         self.read_paste_box(Purpose::Typed);

@@ -1,6 +1,7 @@
 //! Putting a document on screen.
 
 use kdscope_core::descriptor::Descriptor;
+use kdscope_core::text;
 
 use crate::document::{Document, DocumentId, Origin};
 use crate::effect::Effect;
@@ -43,7 +44,7 @@ impl State {
         self.go_to(Page::Descriptor);
         let Some(left) = left else { return };
 
-        // Back is the only way to work that is in no list, so that keeps its history entry.
+        // Work that is in no list keeps its history entry, whose link outlives a reload.
         let holds_work = self
             .workspace
             .document(left)
@@ -61,10 +62,27 @@ impl State {
         }
     }
 
-    /// Selects the shown document's field of this id, and scrolls to it.
-    pub(super) fn point_at(&mut self, field: Option<&str>) {
+    pub(super) fn build_descriptor(&mut self) {
+        let entry = self.visible().filter(|it| it.current().is_counts_only());
+        match entry.map(|it| text::descriptor_from_counts(it.current())) {
+            Some(Ok(built)) => {
+                let id = self.add_document(built, Origin::Counts);
+                self.show(id, Visit::New);
+            }
+            Some(Err(error)) => self.report(format!("Cannot build a descriptor: {error}.")),
+            None => {}
+        }
+    }
+
+    /// Selects the shown document's field of this id.
+    pub(super) fn select_field(&mut self, field: Option<&str>) {
         let slot = field.and_then(|id| self.workspace.shown()?.current().slot(id));
         self.selected_bit = slot.map(|slot| slot.bits().start);
+    }
+
+    /// The same, and scrolls to it.
+    pub(super) fn point_at(&mut self, field: Option<&str>) {
+        self.select_field(field);
         self.effects
             .extend(self.selected_bit.map(Effect::RevealField));
     }

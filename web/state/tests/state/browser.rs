@@ -64,6 +64,7 @@ pub struct Browser {
     pub is_asking: bool,
     /// The names of the files that were saved.
     pub downloads: Vec<String>,
+    pub views_entered: usize,
     /// Each effect's events keep their order, but not among the effects.
     pub pending: Vec<(Option<JobId>, VecDeque<Event>)>,
 }
@@ -81,6 +82,7 @@ impl Browser {
             overwritten: Vec::new(),
             is_asking: false,
             downloads: Vec::new(),
+            views_entered: 0,
             pending: Vec::new(),
         };
         browser.go(0);
@@ -89,6 +91,12 @@ impl Browser {
 
     pub fn reloaded(&self) -> Self {
         Self::at(self.address().clone(), 2)
+    }
+
+    /// Someone else's page, opened on this one's link.
+    pub fn shared(&self) -> Self {
+        let (fragment, bookmark) = (self.address().fragment.clone(), None);
+        Self::at(Address { fragment, bookmark }, 3)
     }
 
     pub fn address(&self) -> &Address {
@@ -232,6 +240,7 @@ impl Browser {
                 Effect::PushAddress(address) => self.push(address),
                 Effect::ReplaceAddress(address) => self.history[self.position] = address,
                 Effect::Download(name, _) => self.downloads.push(name),
+                Effect::EnterView => self.views_entered += 1,
                 Effect::Ask(_) => {
                     assert!(!self.is_asking, "one question at a time");
                     self.is_asking = true;

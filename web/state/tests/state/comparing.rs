@@ -21,7 +21,13 @@ fn link_to(text: &str) -> String {
 
 #[test]
 fn the_pin_stays_however_the_other_side_is_opened() {
-    let ways: [fn(&mut Browser); 9] = [
+    let ways: [fn(&mut Browser); 11] = [
+        |browser| browser.act(example("One wrong bit")),
+        |browser| {
+            let mut other = Browser::new();
+            other.act(example("One wrong bit"));
+            browser.follow_link(&other.address().fragment);
+        },
         |browser| browser.paste(OTHER_WORDS),
         |browser| browser.act(Action::TypeText(OTHER_WORDS.into())),
         |browser| browser.paste(&format!("https://example.org/#{}", link_to(OTHER_WORDS))),
@@ -48,7 +54,7 @@ fn the_pin_stays_however_the_other_side_is_opened() {
             .sides()
             .unwrap_or_else(|| panic!("way {way}"));
         assert_eq!(pinned.descriptor.get(SGPRS), Some(7), "way {way}");
-        assert!(pinned.is_edited);
+        assert!(pinned.unedited.is_some());
     }
 }
 
@@ -62,8 +68,36 @@ fn swapping_and_stopping_keeps_the_edits_of_both_sides() {
     assert_eq!(browser.sgprs(), 7);
     browser.act(Edit::Undo);
     assert_eq!(browser.sgprs(), 1);
-    browser.go(-1);
+    browser.act(Action::ShowDocument(
+        browser.state.workspace.work_aside()[0].id,
+    ));
     assert_eq!(browser.sgprs(), 9);
+}
+
+#[test]
+fn a_link_has_the_edits_of_the_pinned_side() {
+    let mut browser = pinned_with_an_edit();
+    browser.paste(OTHER_WORDS);
+    let mut recipient = browser.shared();
+    let [pinned, shown] = recipient.state.workspace.sides().unwrap();
+    assert_eq!(pinned.descriptor.get(SGPRS), Some(7));
+    assert_eq!(pinned.unedited.unwrap().get(SGPRS), Some(1));
+    assert_eq!(shown.unedited, None);
+    recipient.act(Action::SwapSides);
+    recipient.act(Edit::Revert);
+    assert_eq!(recipient.sgprs(), 1);
+}
+
+#[test]
+fn the_users_pin_outlives_a_reload_with_or_without_another_side() {
+    let mut browser = pinned_with_an_edit();
+    for _ in 0..2 {
+        let mut reloaded = browser.reloaded();
+        reloaded.act(example("Two words from a log"));
+        let [pinned, _] = reloaded.state.workspace.sides().unwrap();
+        assert_eq!(pinned.descriptor.get(SGPRS), Some(7));
+        browser.paste(OTHER_WORDS);
+    }
 }
 
 #[test]

@@ -1,4 +1,5 @@
-use kdscope_state::{Action, Edit, LessonAction, Page};
+use kdscope_core::teach::lessons;
+use kdscope_state::{Action, Edit, LessonAction, Page, StepProgress};
 
 use crate::browser::{Browser, OTHER_WORDS, SGPRS, WORDS};
 
@@ -81,10 +82,82 @@ fn a_paste_that_is_refused_in_the_reference_is_brought_into_sight() {
 #[test]
 fn a_lesson_keeps_its_step_over_a_reload() {
     let mut browser = Browser::new();
-    browser.follow_link(&format!("lessons/{}", kdscope_core::teach::lessons()[0].id));
+    browser.follow_link(&format!("lessons/{}", lessons()[0].id));
     browser.act(Action::Lesson(LessonAction::GoTo(2)));
     assert_eq!(
         browser.reloaded().document().lesson_step().unwrap().index,
         2
     );
+}
+
+#[test]
+fn a_step_is_ticked_only_on_the_descriptor_that_it_speaks_of() {
+    let progress = |browser: &Browser| {
+        let step = browser.document().lesson_step().unwrap();
+        step.progress(browser.descriptor())
+    };
+    for lesson in lessons() {
+        let mut browser = Browser::new();
+        browser.follow_link(&format!("lessons/{}", lesson.id));
+        for index in 0..lesson.steps.len() {
+            browser.act(Action::Lesson(LessonAction::GoTo(index)));
+            assert_ne!(progress(&browser), StepProgress::Strayed);
+            browser.act(Action::Lesson(LessonAction::Perform));
+            assert_eq!(progress(&browser), StepProgress::Done);
+            let flipped = browser.descriptor().read(0..1).map_or(1, |bit| bit ^ 1);
+            for edit in [
+                Edit::Retarget("gfx601".parse().unwrap()),
+                Edit::Write(0..1, flipped),
+            ] {
+                browser.act(edit);
+                assert_ne!(
+                    progress(&browser),
+                    StepProgress::Done,
+                    "{} {index}",
+                    lesson.id
+                );
+                browser.act(Edit::Undo);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_changed_processor_stays_marked_after_a_reload_and_for_a_recipient() {
+    let mut browser = edited_twice();
+    browser.act(Edit::Retarget("gfx1030".parse().unwrap()));
+    for mut other in [browser.reloaded(), browser.shared()] {
+        let given = other.document().given_target().unwrap();
+        assert_eq!(given.processor.name, "gfx900");
+        assert_eq!(other.descriptor().target.processor.name, "gfx1030");
+        other.act(Edit::Retarget(given));
+        assert_eq!((other.document().given_target(), other.sgprs()), (None, 12));
+    }
+}
+
+#[test]
+fn work_whose_history_entry_was_overwritten_is_listed() {
+    let mut browser = edited_twice();
+    assert_eq!(browser.state.workspace.work_aside(), []);
+    browser.go(-1);
+    browser.paste(OTHER_WORDS);
+    browser.act(Action::ShowDocument(
+        browser.state.workspace.work_aside()[0].id,
+    ));
+    browser.act(Edit::Undo);
+    assert_eq!(browser.sgprs(), 5);
+}
+
+#[test]
+fn a_new_view_starts_afresh_but_an_edit_or_the_next_kernel_does_not() {
+    let mut browser = edited_twice();
+    assert_eq!(browser.views_entered, 1);
+    browser.follow_link("reference");
+    browser.follow_link("reference/field/kernarg_size");
+    assert_eq!(browser.views_entered, 3);
+    browser.open("library.so");
+    browser.act(Action::BackToDescriptor);
+    browser.views_entered = 0;
+    browser.act(Action::StepKernel(1));
+    assert_eq!(browser.views_entered, 0);
 }

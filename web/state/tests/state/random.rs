@@ -8,8 +8,8 @@ use kdscope_core::link;
 use kdscope_core::teach::lessons;
 use kdscope_core::text::ByteOrder;
 use kdscope_state::{
-    Action, Age, ChangesAction, DiskFile, Document, DocumentId, EXAMPLES, Edit, Extent, Input,
-    LessonAction, Origin, Page, Pin, PinnedBy, Query, SaveAction, State, TableAction, View,
+    Action, Age, ChangesAction, DiskFile, Document, EXAMPLES, Edit, Extent, Input, LessonAction,
+    Origin, Page, Pin, PinnedBy, Query, SaveAction, State, TableAction, View,
 };
 
 use crate::browser::{Browser, OTHER_WORDS, WORDS, bytes_of, file, fixture, truncated};
@@ -111,6 +111,7 @@ fn any_changes_action(rng: &mut Rng, state: &State) -> ChangesAction {
 }
 
 fn any_action(rng: &mut Rng, state: &State) -> Action {
+    let aside = state.workspace.work_aside();
     let kernels = &Vec::from_iter(state.list.matching());
     match (rng.u8(..30), state.visible()) {
         (0..5, None) if state.page.shows_table() => any_table_action(rng, state).into(),
@@ -131,6 +132,7 @@ fn any_action(rng: &mut Rng, state: &State) -> Action {
             Action::OpenFiles(files.filter(|_| rng.bool()).collect())
         }
         (11, _) => Action::OpenExample(&EXAMPLES[rng.usize(1..EXAMPLES.len())]),
+        (20, _) if !aside.is_empty() => Action::ShowDocument(pick(rng, &aside).id),
         (12..14, _) => Action::Paste(pick(rng, &TEXTS).into()),
         (14, _) => Action::TypeText(pick(rng, &TEXTS).into()),
         (15, _) if !kernels.is_empty() => Action::ShowKernel(pick(rng, kernels)),
@@ -147,6 +149,7 @@ fn any_action(rng: &mut Rng, state: &State) -> Action {
                 Action::Save(SaveAction::Open(Extent::File)),
                 Action::Save(SaveAction::Confirm),
                 Action::ApplyLog,
+                Action::BuildDescriptor,
                 Action::CancelReading,
                 Action::CloseFiles,
                 Action::ShowPasteBox,
@@ -233,23 +236,30 @@ fn check_work_is_kept(before: &State, step: &Step, after: &State) {
     }
 }
 
-/// A document that is in no list gives up its history entry only when it holds no work.
-fn check_work_is_reachable(before: &State, browser: &Browser) {
-    let (Some(id @ DocumentId::Lone(_)), after) = (before.workspace.shown_id(), &browser.state)
-    else {
-        return;
-    };
-    let holds_work = after
-        .workspace
-        .document(id)
-        .is_some_and(|it| it.holds_work());
-    if holds_work && after.workspace.shown_id() != Some(id) {
-        let entries = browser.history.iter().chain(&browser.overwritten);
-        let mut bookmarks = entries.filter_map(|entry| entry.bookmark);
+/// All work is on screen, in the kernel list, or in the list of work aside.
+fn check_work_is_reachable(state: &State) {
+    let (workspace, aside) = (&state.workspace, state.workspace.work_aside());
+    let work = workspace.documents().filter(|(_, it)| it.holds_work());
+    for (id, _) in work.filter(|(_, it)| it.lesson_step().is_none()) {
+        let is_listed = workspace.kernel(id).is_some() || aside.iter().any(|it| it.id == id);
         assert!(
-            bookmarks.any(|it| it.shown() == id),
-            "no way back to {id:?}"
+            is_listed || workspace.shown_id() == Some(id),
+            "no way to {id:?}"
         );
+    }
+}
+
+/// A reload keeps the edits on screen, the marks of both sides, and the user's pin.
+fn check_reload_keeps_the_view(browser: &Browser) {
+    let before = &browser.state;
+    if before
+        .visible()
+        .is_some_and(|it| it.lesson_step().is_none())
+    {
+        let after = browser.reloaded().state;
+        assert_eq!(after.view(), before.view());
+        let is_users = |state: &State| state.workspace.pin.iter().any(|it| it.by == PinnedBy::User);
+        assert_eq!(is_users(&after), is_users(before));
     }
 }
 
@@ -269,7 +279,7 @@ fn own_pin(state: &State) -> Option<&Pin> {
     }
 }
 
-/// The user's pin ends by their word alone, and moves only for another comparison.
+/// The user's pin ends and moves by their word alone.
 fn check_pin_stays(before: &State, step: &Step, after: &State) {
     let Some(old) = own_pin(before).filter(|it| it.by == PinnedBy::User) else {
         return;
@@ -281,7 +291,7 @@ fn check_pin_stays(before: &State, step: &Step, after: &State) {
         step,
         Step::Go(_) | Step::Act(Action::SwapSides | Action::CompareWithUnedited)
     );
-    assert!(new.document == old.document || may_move || new.by == PinnedBy::Input);
+    assert!(new.document == old.document || may_move);
 }
 
 fn check_consistency(browser: &Browser) {
@@ -369,7 +379,10 @@ fn no_sequence_of_actions_loses_work() {
             take(&mut browser, step.clone());
             let after = &browser.state;
             check_work_is_kept(&before, &step, after);
-            check_work_is_reachable(&before, &browser);
+            check_work_is_reachable(after);
+            if rng.u8(..4) == 0 {
+                check_reload_keeps_the_view(&browser);
+            }
             check_files_close_with_consent(&before, &step, after);
             check_pin_stays(&before, &step, after);
             check_consistency(&browser);
