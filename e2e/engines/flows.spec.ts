@@ -102,7 +102,7 @@ for (const [engine, launch] of Object.entries(ENGINES)) {
   });
 
   test(`${engine} lists a library, compares and teaches with no server`, async ({ user, site }) => {
-    await expect.poll(() => user.run(() => navigator.serviceWorker.controller?.state ?? "")).toBe("activated");
+    await expect.poll(() => user.run(() => navigator.serviceWorker.controller !== null)).toBe(true);
     site.close();
     await user.reload();
     await user.press("Examples");

@@ -47,6 +47,15 @@ test("a text that names two processors offers both", async ({ page }) => {
   await expect(page.getByText("Assumed gfx")).toBeHidden();
 });
 
+test("a guessed radix is marked, with the other on offer", async ({ page }) => {
+  await paste(page, "gfx900 rsrc1=11468864");
+  await expect(page.getByText("radix is a guess")).toBeVisible();
+  const word = editor(page, "rsrc1 in hex");
+  const other = (await word.inputValue()) === "0x11468864" ? "0x00af0040" : "0x11468864";
+  await button(page, /^Read as (hex|decimal)$/).click();
+  await expect(word).toHaveValue(other);
+});
+
 test("a link opens from a sentence, from Markdown and from wrapped mail", async ({ page }) => {
   await paste(page, "gfx900 rsrc1=0x00af0040");
   const link = page.url();

@@ -58,6 +58,15 @@ pub fn PasteArea(props: &PasteAreaProps) -> Html {
             if let Some(error) = error {
                 <p class="error" role="alert">{ format!("✕ {error}") }</p>
             }
+            if !paste_box.processor_choices().is_empty() {
+                <div class="row" role="group" aria-label="Which processor?">
+                    for &target in paste_box.processor_choices() {
+                        <Button action={reading_for(&paste_box.options, target)}>
+                            { target.to_string() }
+                        </Button>
+                    }
+                </div>
+            }
             <div class="row">
                 <Settings
                     options={paste_box.options.clone()}

@@ -51,6 +51,7 @@ pub enum Action {
     SetPasteOptions(Options),
     /// Reads the text behind the descriptor on screen again.
     ReadInOrder(ByteOrder),
+    ReadInRadix(u32),
     ApplyLog,
     DismissLog,
 

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use kdscope_core::link;
+use kdscope_core::target::Target;
 use kdscope_core::text::{self, ErrorKind, Options, Paste};
 
 use crate::handle::Handle;
@@ -41,6 +42,13 @@ pub struct Reading {
     pub is_order_open: bool,
 }
 
+impl Reading {
+    /// The radix that was taken, if the text leaves that to the user.
+    pub fn open_radix(&self) -> Option<u32> {
+        self.options.radix.or(self.paste.guessed_radix)
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct PasteBox {
     pub text: Rc<str>,
@@ -70,6 +78,14 @@ impl PasteBox {
         let is_bare = |error: &text::Error| error.kind == ErrorKind::WhichRegister;
         self.options.register.is_some()
             || matches!(&self.refusal, Some(Refusal::Text(error)) if is_bare(error))
+    }
+
+    /// The processors that the text could mean, if its name for one covers several.
+    pub fn processor_choices(&self) -> &[Target] {
+        match &self.refusal {
+            Some(Refusal::Text(error)) => &error.choices,
+            _ => &[],
+        }
     }
 
     /// A choice that is out of sight must not steer the next paste.

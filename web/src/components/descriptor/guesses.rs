@@ -24,13 +24,21 @@ pub fn ReadingBanner(ReadingBannerProps { reading }: &ReadingBannerProps) -> Htm
         .byte_order
         .map(|it| format!(", read as {}", it.title()));
     let guesses = report::text_assumptions(paste);
-    let (tone, doubt) = match guesses.iter().any(|it| it.guess == Guess::ByteOrder) {
-        true => (
-            Tone::Warning,
-            " The text does not settle the byte order, so that is a guess.",
-        ),
-        false => (Tone::Note, ""),
+    let doubt = |guess: &Assumption| match guess.guess {
+        Guess::ByteOrder => " The text does not settle the byte order, so that is a guess.",
+        Guess::Radix => " The digits could be hex or decimal, so their radix is a guess.",
+        _ => "",
     };
+    let doubt = String::from_iter(guesses.iter().map(doubt));
+    let tone = if guesses.is_empty() {
+        Tone::Note
+    } else {
+        Tone::Warning
+    };
+    let other_radix = reading.open_radix().map(|radix| match radix {
+        16 => ("decimal", 10),
+        _ => ("hex", 16),
+    });
     let (order, notes) = (order.unwrap_or_default(), paste.notes.join(" "));
     let other = paste
         .byte_order
@@ -40,6 +48,9 @@ pub fn ReadingBanner(ReadingBannerProps { reading }: &ReadingBannerProps) -> Htm
         <Banner {tone} text={format!("Recognised {}{order}.{doubt} {notes}", paste.recognised)}>
             if let Some(other) = other {
                 { offer(format!("Read as {}", other.title()), Action::ReadInOrder(other)) }
+            }
+            if let Some((name, radix)) = other_radix {
+                { offer(format!("Read as {name}"), Action::ReadInRadix(radix)) }
             }
         </Banner>
     }

@@ -49,7 +49,8 @@ impl State {
             Action::TypeText(text) => self.type_text(text),
             Action::Calculate(text) => self.calculate(text),
             Action::SetPasteOptions(options) => self.set_paste_options(options),
-            Action::ReadInOrder(order) => self.read_in_order(order),
+            Action::ReadInOrder(order) => self.read_otherwise(|it| it.byte_order = Some(order)),
+            Action::ReadInRadix(radix) => self.read_otherwise(|it| it.radix = Some(radix)),
             Action::ApplyLog => self.apply_log(),
             Action::DismissLog => self.log = None,
 

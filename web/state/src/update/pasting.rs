@@ -5,7 +5,7 @@ use std::rc::Rc;
 use kdscope_core::descriptor::ProcessorSource;
 use kdscope_core::link;
 use kdscope_core::target::Target;
-use kdscope_core::text::{ByteOrder, Options};
+use kdscope_core::text::Options;
 
 use crate::document::DocumentId;
 use crate::effect::Effect;
@@ -40,9 +40,9 @@ impl State {
     }
 
     pub(super) fn paste(&mut self, text: Rc<str>) {
-        // These two answered questions about the previous text.
+        // These answered questions about the previous text.
         let options = &mut self.paste_box.options;
-        (options.byte_order, options.register) = (None, None);
+        (options.byte_order, options.register, options.radix) = (None, None, None);
         self.paste_box.text = text;
         self.read_paste_box(Purpose::Pasted);
     }
@@ -107,11 +107,15 @@ impl State {
         }
     }
 
-    pub(super) fn read_in_order(&mut self, order: ByteOrder) {
+    /// Reads the text again with another answer to a guess, for the processor on screen.
+    pub(super) fn read_otherwise(&mut self, answer: impl FnOnce(&mut Options)) {
         let shown = self.workspace.shown().map(|document| document.current());
         let stated = shown.filter(|it| it.facts.processor == ProcessorSource::Stated);
         let target = stated.map(|descriptor| descriptor.target);
-        self.read_again(|options| (options.byte_order, options.target) = (Some(order), target));
+        self.read_again(|options| {
+            options.target = target;
+            answer(options);
+        });
     }
 
     /// Naming the processor of untouched text that names none means reading that text for it.

@@ -21,11 +21,12 @@ impl State {
         let earlier = self.continued_reading(purpose);
         if let Purpose::Again(id) = purpose {
             let order = request.options.byte_order;
-            let keeps_order = earlier
-                .as_ref()
-                .is_some_and(|it| it.options.byte_order == order || it.paste.byte_order == order);
+            let keeps_digits = earlier.as_ref().is_some_and(|it| {
+                (it.options.byte_order == order || it.paste.byte_order == order)
+                    && it.options.radix == request.options.radix
+            });
             // A reading for another processor gives way to what was done while it was under way.
-            if earlier.is_none() || (keeps_order && self.text_holds_work(id)) {
+            if earlier.is_none() || (keeps_digits && self.text_holds_work(id)) {
                 return;
             }
         }
@@ -96,8 +97,13 @@ impl State {
             (Purpose::Again(_), _) => {
                 self.report(format!("Cannot read the text that way: {error}."))
             }
-            // A file that holds a bare number goes to the box, which can ask about it.
-            (Purpose::File(id), JobInput::Text(text)) if error.kind == ErrorKind::WhichRegister => {
+            // A file that raises a question goes to the box, which can ask it.
+            (Purpose::File(id), JobInput::Text(text))
+                if matches!(
+                    error.kind,
+                    ErrorKind::WhichRegister | ErrorKind::WhichProcessor
+                ) =>
+            {
                 self.change_file(id, File::cancel);
                 (self.paste_box.text, self.paste_box.options) = (text, request.options);
                 self.refuse_paste(error);

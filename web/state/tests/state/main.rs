@@ -9,6 +9,7 @@ mod folders;
 mod library;
 mod navigating;
 mod opening;
+mod pasting;
 mod random;
 mod saving;
 mod worker;

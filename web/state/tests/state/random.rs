@@ -20,7 +20,9 @@ const STEPS: usize = 120;
 const BLOCKS: &str = ".amdhsa_kernel a\n.amdhsa_next_free_vgpr 8\n.amdhsa_next_free_sgpr 8\n\
     .end_amdhsa_kernel\n.amdhsa_kernel b\n.amdhsa_next_free_vgpr 40\n.amdhsa_next_free_sgpr 8\n\
     .end_amdhsa_kernel\n";
-const TEXTS: [&str; 8] = [
+const TEXTS: [&str; 10] = [
+    "gfx942 140 vgprs 8 KiB lds",
+    "RDNA3 96 vgprs",
     WORDS,
     OTHER_WORDS,
     BLOCKS,
@@ -148,6 +150,7 @@ fn any_action(rng: &mut Rng, state: &State) -> Action {
                 Action::ReadInOrder(ByteOrder::Memory),
                 Action::Save(SaveAction::Open(Extent::File)),
                 Action::Save(SaveAction::Confirm),
+                Action::ReadInRadix(16),
                 Action::ApplyLog,
                 Action::BuildDescriptor,
                 Action::CancelReading,

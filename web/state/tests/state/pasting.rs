@@ -1,0 +1,53 @@
+use kdscope_core::text::Options;
+use kdscope_state::{Action, Edit};
+
+use crate::browser::{Browser, file};
+
+const VGPRS: &str = "compute_pgm_rsrc1.granulated_workitem_vgpr_count";
+
+#[test]
+fn a_descriptor_built_from_counts_is_a_new_one_and_back_has_the_counts() {
+    let mut browser = Browser::new();
+    browser.act(Action::Calculate("gfx942 140 vgprs 8 KiB lds".into()));
+    assert!(browser.descriptor().is_counts_only() && browser.state.paste_box.is_open);
+    browser.act(Action::BuildDescriptor);
+    // 18 blocks of 8 hold 140.
+    assert_eq!(browser.descriptor().get(VGPRS), Some(17));
+    assert_eq!(
+        browser.descriptor().get("group_segment_fixed_size"),
+        Some(8192)
+    );
+    browser.go(-1);
+    assert!(browser.descriptor().is_counts_only());
+}
+
+#[test]
+fn a_name_that_covers_several_chips_is_asked_about_in_a_file_too() {
+    let mut browser = Browser::new();
+    browser.act(Action::OpenFiles(vec![file(
+        "a.txt",
+        b"RDNA3 96 vgprs".into(),
+    )]));
+    let mut options = Options::default();
+    options.target = browser.state.paste_box.processor_choices().last().copied();
+    browser.act(Action::SetPasteOptions(options));
+    assert_eq!(browser.descriptor().target.processor.name, "gfx1103");
+}
+
+#[test]
+fn a_guessed_radix_is_switched_both_ways_and_the_edits_stay_within_reach() {
+    let mut browser = Browser::new();
+    browser.paste("gfx900 rsrc1=11468864");
+    let radix = |browser: &Browser| {
+        let workspace = &browser.state.workspace;
+        workspace.reading(workspace.shown_id()?)?.open_radix()
+    };
+    assert!(radix(&browser).is_some());
+    browser.act(Edit::Write(384..385, 1));
+    for (chosen, word) in [(16, 0x1146_8864), (10, 11_468_864)] {
+        browser.act(Action::ReadInRadix(chosen));
+        assert_eq!(radix(&browser), Some(chosen));
+        assert_eq!(browser.descriptor().read(384..416), Some(word));
+    }
+    assert_eq!(browser.state.workspace.work_aside().len(), 1);
+}
