@@ -23,7 +23,7 @@ pub struct Inputs<'a> {
 
 enum Part<'a> {
     /// It cannot be opened twice, or was opened already.
-    Open(Input<'a>),
+    Open(Box<Input<'a>>),
     Named(&'a Path),
     InFolder(PathBuf),
 }
@@ -33,7 +33,7 @@ impl<'a> From<Input<'a>> for Inputs<'a> {
         Self {
             selection: input.selection,
             reads_code: input.reads_code,
-            parts: vec![Part::Open(input)],
+            parts: vec![Part::Open(input.into())],
             is_abridged: false,
             is_single: true,
             tally: Tally::default(),
@@ -60,7 +60,7 @@ impl<'a> Inputs<'a> {
                 parts.push(Part::Named(path));
                 Ok(())
             } else {
-                Input::open(path, selection).map(|input| parts.push(Part::Open(input)))
+                Input::open(path, selection).map(|input| parts.push(Part::Open(input.into())))
             };
             if let Err(error) = opened {
                 tally.lose(&error, true);

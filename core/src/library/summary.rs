@@ -45,14 +45,6 @@ impl Summary {
         Self::unchecked(descriptor).with_findings(&analysis::check(descriptor))
     }
 
-    /// The same for a kernel whose code is yet to be read, which may add findings.
-    pub fn before_code(descriptor: &Descriptor) -> Self {
-        Self {
-            stage: Stage::Metadata,
-            ..Self::of(descriptor)
-        }
-    }
-
     /// Every figure, without the time that the checks take.
     pub fn unchecked(descriptor: &Descriptor) -> Self {
         let figures = analysis::figures(descriptor);

@@ -103,7 +103,7 @@ pub(super) fn mentions<'a>(lines: &[Line<'a>]) -> Result<Vec<Mention<'a>>, Error
                 .last()
                 .is_some_and(|it| it.strength > Strength::Prose)
         };
-        if !is_settled(&found) && !is_settled(&here) && !(is_source && line.is_statement()) {
+        if !(is_settled(&found) || is_settled(&here) || (is_source && line.is_statement())) {
             here.extend(popular.mentions(line, text));
             here.sort_by_key(|mention| mention.index);
         }
