@@ -129,7 +129,9 @@ impl State {
         let was_listing = file.is_listing();
         change(file);
         let is_newly_listed = was_listing && !file.is_listing();
-        if is_newly_listed && !file.names.is_empty() {
+        if is_newly_listed && file.names.is_empty() {
+            file.are_names_indexed = true;
+        } else if is_newly_listed {
             self.effects
                 .push(Effect::IndexNames(id, file.names.clone()));
         }

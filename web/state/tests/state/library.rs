@@ -232,3 +232,23 @@ fn a_column_that_the_filter_is_about_comes_into_sight() {
             .contains(&column("wave_size"))
     );
 }
+
+#[test]
+fn pasted_counts_of_several_kernels_open_as_rows() {
+    let remarks = |(name, spills): (&str, u32)| {
+        let lines = [
+            format!("Function Name: {name}"),
+            "    SGPRs: 20".into(),
+            "    VGPRs: 64".into(),
+            format!("    VGPRs Spill: {spills}"),
+        ];
+        let remark =
+            |line| format!("k.hip:1:1: remark: {line} [-Rpass-analysis=kernel-resource-usage]\n");
+        lines.map(remark).concat()
+    };
+    let mut browser = Browser::new();
+    browser.paste(&("-mcpu=gfx942\n".to_owned() + &[("a", 0), ("b", 12)].map(remarks).concat()));
+    assert_eq!(browser.state.page, Page::Library);
+    browser.filter("vgpr_spills>0 used_vgprs=64");
+    assert_eq!(browser.cells("name"), ["b"]);
+}
