@@ -23,6 +23,11 @@ fn typed_counts_have_an_occupancy_a_link_and_no_bits() {
             .iter()
             .all(|field| field["value"].is_null())
     );
+    let listing = piped(typed, &["show", "-"]).exits(0).out;
+    assert_eq!(
+        piped(listing, &["list", "-"]).out,
+        piped(typed, &["list", "-"]).out
+    );
     let link = piped(typed, &["link", "-"]).exits(0).out;
     let advice = "Cut 12 VGPRs, from 140 to 128";
     run(&["show", &format!("see <{}>.", link.trim())])

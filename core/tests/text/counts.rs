@@ -245,7 +245,8 @@ fn rocprofs_tables_give_each_kernel_once() {
         .replace(',', "\t")
         .replace('\0', ", ")
         .replace('"', "");
-    for text in [ROCPROF_1, ROCPROF_3, &in_spreadsheet] {
+    let with_total = format!("{ROCPROF_3}Total,,,32768,16,132,68,64,96,17,2,69632");
+    for text in [ROCPROF_1, ROCPROF_3, &in_spreadsheet, &with_total] {
         assert_eq!(
             lines(text, &on("MI250X")),
             [
@@ -303,7 +304,7 @@ fn counts_as_people_type_them() {
     );
     assert_eq!(
         lines(
-            "It went from 128 VGPRs to 140 VGPRs, of 512 VGPRs per SIMD",
+            "It went from 128 VGPRs to 140 VGPRs, up by 12 VGPRs, of 512 VGPRs per SIMD",
             &on("gfx942")
         ),
         ["128 - - -", "140 - - -"]

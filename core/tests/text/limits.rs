@@ -53,3 +53,60 @@ fn a_few_characters_cannot_ask_for_gigabytes() {
         assert_eq!(refusal(text).kind, ErrorKind::Limit, "{text}");
     }
 }
+
+/// A quick relative of the fuzz targets, for the tests that run everywhere.
+#[test]
+fn damaged_text_gives_an_answer_or_an_error() {
+    let mut random = fastrand::Rng::with_seed(3);
+    let seeds = Vec::from_iter(
+        super::wrappings::FIXTURES
+            .iter()
+            .chain(super::reports::ALL)
+            .filter(|it| it.len() < 4000),
+    );
+    let strays = [
+        "é",
+        "😀",
+        "\"",
+        "'",
+        "\\",
+        "(",
+        "[",
+        "{",
+        "<",
+        "/*",
+        "-",
+        ",",
+        ":",
+        "=",
+        "|",
+        "\t",
+        "\n",
+        "```",
+        "#v1/",
+        "0x",
+        "gfx",
+        "amdgpu9.",
+        "99999999999999999999",
+        " <repeats 9 times>",
+        "\n.if ",
+        "\n.irp ",
+        "\n.macro ",
+        "\n.endm\n",
+        "\n.exitm\n",
+        " vgprs ",
+        "RX 7",
+    ];
+    for _ in 0..1000 {
+        let mut text = seeds[random.usize(..seeds.len())].to_string();
+        for _ in 0..random.usize(1..6) {
+            let start = text.floor_char_boundary(random.usize(..=text.len()));
+            let end = text.floor_char_boundary(start + [0, 0, 3, 40, 4000][random.usize(..5)]);
+            text.replace_range(start..end, strays[random.usize(..strays.len())]);
+        }
+        match text::read(&text, &on("gfx942")) {
+            Ok(read) => assert!(!read.descriptors.is_empty() || read.log.is_some(), "{text}"),
+            Err(error) => assert!(!error.to_string().contains(char::is_control), "{text}"),
+        }
+    }
+}

@@ -254,7 +254,7 @@ const STAMPS: &[fn(usize) -> String] = &[
 ];
 
 #[rustfmt::skip]
-const FIXTURES: &[&str] = &[
+pub const FIXTURES: &[&str] = &[
     DEMO_SOURCE, fixture!("source/macros.s"), fixture!("kernels.s"), fixture!("v2.s"), fixture!("pal.s"), fixture!("pal-named.s"),
     fixture!("pal-readelf.txt"), fixture!("pal-legacy-readelf.txt"), fixture!("mesa.s"), fixture!("kernels-objdump.txt"),
     fixture!("objdump-directives.txt"), fixture!("folded-hexdump.txt"), fixture!("gdb-print-string.txt"),

@@ -62,7 +62,7 @@ pub(in crate::text) fn read_remarks(input: &Input) -> Outcome {
         if let Some(name) = name {
             records[at].name = line.as_typed(name).into();
         }
-        records[at].items.extend(items);
+        records[at].take(items);
         Error::check(records.len(), limits::TEXT_DESCRIPTORS, "descriptors")?;
     }
     let (mut reading, mut functions) = (Reading::default(), Vec::new());
@@ -148,7 +148,7 @@ pub(in crate::text) fn read_comments(input: &Input) -> Outcome {
             (record.name, start) = (name.into(), index);
         }
         is_function |= heading == Some("function info:");
-        record.items.extend(items);
+        record.take(items);
     }
     offer(reading, &functions)
 }

@@ -68,6 +68,8 @@ const QUALIFIERS: [&str; 17] = [
     "spilled",
     "dynamic",
 ];
+/// Before a number, these make it a change in a count: "cut 12 VGPRs".
+const DIFFERENCES: [&str; 7] = ["cut", "save", "saves", "saved", "by", "extra", "another"];
 const MOST_WORDS_IN_A_LABEL: usize = 4;
 const SIZES: [&str; 10] = [
     "b", "byte", "bytes", "k", "kb", "kib", "m", "mb", "mib", "blocks",
@@ -249,7 +251,9 @@ impl<'a> Items<'a> {
         let is_other = scan::starts_with_any(
             skip(end, ""),
             &["per simd", "per cu", "per wgp", "available"],
-        ) || matches!(label, "workgroups" | "work-groups" | "block");
+        ) || matches!(label, "workgroups" | "work-groups" | "block")
+            || DIFFERENCES.contains(&previous)
+            || scan::starts_with_any(skip(end, ""), &["more", "less", "fewer", "too many"]);
         let item = Item {
             key,
             label: line.as_typed(label),

@@ -76,7 +76,7 @@ pub(in crate::text) fn read(input: &Input) -> Outcome {
         if is_register {
             shader.registers.push(*line);
         }
-        shader.record.items.extend(items);
+        shader.record.take(items);
         shader.take_rest(line);
     }
     if shader.record.has_registers() {

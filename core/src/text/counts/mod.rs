@@ -34,7 +34,16 @@ struct Record<'a> {
     items: Vec<Item<'a>>,
 }
 
-impl Record<'_> {
+impl<'a> Record<'a> {
+    /// Keeps the first of each kind.
+    fn take(&mut self, items: impl IntoIterator<Item = Item<'a>>) {
+        for item in items {
+            if !self.has(item.key) {
+                self.items.push(item);
+            }
+        }
+    }
+
     fn has(&self, key: Key) -> bool {
         self.items.iter().any(|item| item.key == key)
     }

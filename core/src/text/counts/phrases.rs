@@ -15,14 +15,15 @@ use crate::text::seems::Seems;
 const TYPED_LINES: usize = 3;
 
 pub(in crate::text) fn read(input: &Input) -> Outcome {
-    if !input.mentions(&["gpr", " registers", "lds"]) {
+    let is_short = input.lines.len() <= TYPED_LINES;
+    if !(input.mentions(&["gpr", " registers"]) || is_short && input.mentions(&["lds"])) {
         return Ok(None);
     }
     let seems = Seems::of(input.lines);
     if seems.is_some_and(Seems::is_program) {
         return Ok(None);
     }
-    let is_typed = input.lines.len() <= TYPED_LINES && seems.is_none();
+    let is_typed = is_short && seems.is_none();
     let mut reading = Reading::default();
     let (mut record, mut loose) = (Record::default(), Vec::new());
     for line in input
@@ -47,9 +48,7 @@ pub(in crate::text) fn read(input: &Input) -> Outcome {
             if record.has(item.key) && (item.is_tied || record.get(item.key) != item.value.ok()) {
                 add(input, &core::mem::take(&mut record), is_typed, &mut reading)?;
             }
-            if !record.has(item.key) {
-                record.items.push(item);
-            }
+            record.take([item]);
         }
         if let Some(name) = scan::after(line.text, "name(\"").filter(|_| !record.items.is_empty()) {
             record.name = super::profiled_name(line.as_typed(scan::before(name, "\""))).into();

@@ -86,15 +86,19 @@ impl Header {
         headings
             .iter_mut()
             .for_each(|it| *it = scan::before(it, " (").replace(['_', ' ', '-', '\\'], ""));
-        let is_there = |names: &[&str]| headings.iter().any(|it| names.contains(&it.as_str()));
-        let is_profile = is_there(&["kernelname"]);
+        let is_there = |name: &str| headings.iter().any(|it| it == name);
+        let (is_profile, has_used_vgprs, has_used_sgprs) = (
+            is_there("kernelname"),
+            is_there("usedvgprs"),
+            is_there("usedsgprs"),
+        );
         let column = |heading: &String| match heading.as_str() {
             "kernelname" | "kernel" | "name" | "function" => Column::Name,
             "target" | "processor" | "arch" | "device" => Column::Target,
             "workgroupsizex" | "workgroupsizey" | "workgroupsizez" => Column::Side,
             // Ours are rounded up where the exact counts stand beside them.
-            "vgprs" if is_there(&["usedvgprs"]) => Column::Other,
-            "sgprs" if is_there(&["usedsgprs"]) => Column::Other,
+            "vgprs" if has_used_vgprs => Column::Other,
+            "sgprs" if has_used_sgprs => Column::Other,
             "usedvgprs" => Column::Count(Key::AllVgprs),
             // rocprof leaves the AGPRs out of it.
             "vgprcount" if is_profile => Column::Count(Key::Vgprs),
@@ -193,6 +197,18 @@ pub(in crate::text) fn read(input: &Input) -> Outcome {
                     line.number
                 ));
             }
+            continue;
+        }
+        if ["total", "sum"]
+            .iter()
+            .any(|word| cells[0].eq_ignore_ascii_case(word))
+            && record.name != cells[0]
+            || record.name == "Total"
+        {
+            reading.notes.add(&format!(
+                "Line {} was skipped: it is a total, not a kernel.",
+                line.number
+            ));
             continue;
         }
         // A profile has a row for each launch and counter.

@@ -16,6 +16,9 @@ use crate::target::{Processor, Target};
 /// The other targets that are kept to be offered.
 pub(super) const MOST_RIVALS: usize = 8;
 
+/// More of them would settle nothing, and each takes a search.
+const MOST_POPULAR_NAMES: usize = 64;
+
 /// A place where the text names a target.
 pub(super) struct Mention<'a> {
     /// The index of the first line that it is about.
@@ -77,7 +80,7 @@ pub(super) fn mentions<'a>(lines: &[Line<'a>]) -> Result<Vec<Mention<'a>>, Error
     let mut found: Vec<Mention> = Vec::new();
     let mut unknown: Option<(Strength, Error)> = None;
     let mut kernels = None;
-    let popular = popular::Finder::new();
+    let (popular, mut popular_names) = (popular::Finder::new(), 0);
     for (index, line) in lines.iter().enumerate() {
         // A command may go on in the next line.
         let next = (lines.get(index + 1))
@@ -103,8 +106,12 @@ pub(super) fn mentions<'a>(lines: &[Line<'a>]) -> Result<Vec<Mention<'a>>, Error
                 .last()
                 .is_some_and(|it| it.strength > Strength::Prose)
         };
-        if !(is_settled(&found) || is_settled(&here) || (is_source && line.is_statement())) {
+        let is_needless =
+            is_settled(&found) || is_settled(&here) || (is_source && line.is_statement());
+        if popular_names < MOST_POPULAR_NAMES && !is_needless {
+            let before = here.len();
             here.extend(popular.mentions(line, text));
+            popular_names += here.len() - before;
             here.sort_by_key(|mention| mention.index);
         }
         if text == "amdhsa.kernels:" {

@@ -253,7 +253,7 @@ impl<'a> Expander<'a, '_> {
     fn cut_off(&mut self, rest: &[Line], missing: Doubt<'a>) -> Result<(), Error> {
         self.conditions.open_in_doubt(missing);
         // Each such search goes to the end of the text.
-        self.spend(rest.len() / 8, 0)
+        self.spend(rest.len(), 0)
     }
 
     fn spend(&self, lines: usize, bytes: usize) -> Result<(), Error> {
