@@ -78,10 +78,12 @@ test("each part of the page can be embedded", async ({ page }) => {
   }
 });
 
-test("a link in an embed opens in a tab of its own", async ({ page, context }) => {
+test("an embed shows a cited instruction in place, and opens a link in a tab of its own", async ({ page, context }) => {
   await openBadKernel(page);
   await exportAs(page, "Embed: the findings");
   const { frame } = await embedded(page);
+  await frame.getByRole("button", { name: "Show the instruction" }).first().click();
+  await expect(frame.locator(".instructions")).toContainText("s_mov_b32 s12");
   const [tab] = await Promise.all([context.waitForEvent("page"), frame.locator(".finding a").first().click()]);
   await expect(tab).toHaveURL(/#reference\/check\//);
   await expect(frame.locator(".finding")).not.toHaveCount(0);

@@ -63,7 +63,7 @@ fn metadata_can_follow_an_earlier_edit() {
 #[test]
 fn a_value_that_does_not_fit_the_metadata_is_refused_with_the_most_that_does() {
     set("k.co", &["group_segment_fixed_size=128", "--sync-metadata"]).refuses(
-        "the LDS size of 128 does not fit in place: the metadata has room for at most 127",
+        "the LDS size of 128 does not fit in place: the metadata of k on gfx90a has room for at most 127",
     );
     set(
         "v2.o",

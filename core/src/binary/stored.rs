@@ -6,9 +6,9 @@ use alloc::vec::Vec;
 
 use super::msgpack::Value;
 use super::write::Cell;
-use super::{Patch, WriteError};
+use super::{Kernel, Patch, WriteError};
 use crate::analysis::{MetadataChange, Repeated};
-use crate::descriptor::Metadata;
+use crate::descriptor::{Descriptor, Metadata, demangle, printable};
 use crate::metadata::yaml::Yaml;
 use crate::metadata::{Tree, hsa, hsa_v2};
 
@@ -106,11 +106,17 @@ impl Stored {
         }
     }
 
-    fn patch(self, change: &MetadataChange) -> Result<Patch, WriteError> {
+    fn patch(self, change: &MetadataChange, of: &Descriptor) -> Result<Patch, WriteError> {
         let (value, most) = (u64::from(change.to), self.most());
         if value > most {
             let what = change.what;
-            return Err(WriteError::MetadataWouldGrow { what, value, most });
+            let kernel = format!("{} on {}", printable(&demangle(&of.facts.name)), of.target);
+            return Err(WriteError::MetadataWouldGrow {
+                kernel,
+                what,
+                value,
+                most,
+            });
         }
         let (offset, bytes) = match self {
             Self::Integer(cell) => return cell.patch(value),
@@ -122,16 +128,20 @@ impl Stored {
     }
 }
 
-/// What makes these changes to a kernel whose values are `stored`.
+/// What makes these changes to a kernel's metadata.
 pub(super) fn patches(
-    stored: &[(Repeated, Stored)],
+    kernel: &Kernel,
     changes: &[MetadataChange],
 ) -> Result<Vec<Patch>, WriteError> {
     let mut patches = Vec::new();
     for change in changes {
         let before = patches.len();
-        for (_, place) in stored.iter().filter(|(what, _)| *what == change.what) {
-            patches.push(place.patch(change)?);
+        for (_, place) in kernel
+            .repeats
+            .iter()
+            .filter(|(what, _)| *what == change.what)
+        {
+            patches.push(place.patch(change, &kernel.descriptor)?);
         }
         if patches.len() == before {
             return Err(WriteError::MetadataNotPlain(change.what));

@@ -1,5 +1,6 @@
 //! Edits as replacements of ranges, so that a file is never copied through memory.
 
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -98,10 +99,12 @@ pub enum WriteError {
     Unverified,
     /// A value needs more bytes than the metadata note has for it.
     #[error(
-        "the {what} of {value} does not fit in place: the metadata has room for at most {most} there, and a longer number would move the rest of the file; rebuild the kernel, or leave the metadata as it is"
+        "the {what} of {value} does not fit in place: the metadata of {kernel} has room for at most {most}, and a longer number would move the rest of the file; rebuild the kernel, or leave the metadata as it is"
     )]
     #[non_exhaustive]
     MetadataWouldGrow {
+        /// The kernel and its target.
+        kernel: String,
         /// Which value.
         what: Repeated,
         /// The new value.

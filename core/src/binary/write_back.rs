@@ -191,10 +191,12 @@ impl WriteBack {
         patches.extend(object.changes(changes)?);
         if self.range.is_none() {
             self.extracted = object.copy_with(&patches);
-        } else if let Some((_, within)) = object.location.in_unpacked() {
+        } else if let Some((bundle, within)) = object.location.in_unpacked() {
             self.in_bundle.extend(within.relative_to_file(patches)?);
-            let mut awaited = self.awaited.values();
-            if !awaited.any(|(other, _)| other.layers == object.location.layers) {
+            let mut in_same_bundle = self
+                .awaited
+                .range(Vec::from([bundle])..Vec::from([bundle + 1]));
+            if in_same_bundle.next().is_none() {
                 self.repack(object)?;
             }
         } else {
@@ -235,5 +237,5 @@ fn metadata_patches(kernel: &Kernel, bytes: &[u8]) -> Result<Vec<Patch>, WriteEr
     let mut after = Descriptor::new(before.layout(), before.target, bytes.into())
         .map_err(|_| WriteError::Mismatch)?;
     after.facts = before.facts.clone();
-    stored::patches(&kernel.repeats, &sync_metadata(before, &mut after))
+    stored::patches(kernel, &sync_metadata(before, &mut after))
 }

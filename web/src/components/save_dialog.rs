@@ -1,6 +1,6 @@
 //! Every edit with what it brings, before a patched file is saved.
 
-use kdscope_core::analysis::{Finding, MetadataChange};
+use kdscope_core::analysis::{Finding, MetadataChange, Severity};
 use kdscope_core::binary::WayOut;
 use kdscope_core::descriptor::printable;
 use kdscope_protocol::Stage;
@@ -79,6 +79,7 @@ pub fn SaveDialog(SaveDialogProps { saving, workspace }: &SaveDialogProps) -> Ht
             }
             { status(saving) }
             <div class="row save-buttons">
+                <span class="grow error">{ new_errors(&edits) }</span>
                 <Button action={Action::Save(SaveAction::Cancel)}>{ "Cancel" }</Button>
                 <Button class="primary" action={Action::Save(SaveAction::Confirm)}
                     disabled={is_working}>
@@ -86,6 +87,15 @@ pub fn SaveDialog(SaveDialogProps { saving, workspace }: &SaveDialogProps) -> Ht
                 </Button>
             </div>
         </dialog>
+    }
+}
+
+/// Beside the button, as the list may have scrolled them out of view.
+fn new_errors(edits: &[KernelEdits]) -> String {
+    let brought = edits.iter().flat_map(|it| &it.review.brought);
+    match brought.filter(|it| it.severity == Severity::Error).count() {
+        0 => String::new(),
+        count => counted(count, "new error"),
     }
 }
 

@@ -21,17 +21,25 @@ pub struct EmbeddedPartProps {
 #[component]
 pub fn EmbeddedPart(props: &EmbeddedPartProps) -> Html {
     let decoded = props.decoded.clone();
+    let code = html! {
+        <div class="card panel">
+            <CodePanel decoded={decoded.clone()} code={props.code.clone()} />
+        </div>
+    };
+    // The other parts link to instructions, which then appear below them.
+    let cited = html! { if props.code.focus.is_some() { { code.clone() } } };
     match (props.part, props.sides.clone()) {
-        (Part::Findings, _) => findings(decoded),
+        (Part::Findings, _) => findings(decoded, cited),
         (Part::Occupancy, _) => html! {
             <div class="card panel"><OccupancyPanel {decoded} /></div>
         },
         (Part::Registers, _) => html! {
-            <div class="card panel"><RegistersPanel {decoded} /></div>
+            <>
+                <div class="card panel"><RegistersPanel {decoded} /></div>
+                { cited }
+            </>
         },
-        (Part::Code, _) => html! {
-            <div class="card panel"><CodePanel {decoded} code={props.code.clone()} /></div>
-        },
+        (Part::Code, _) => code,
         (Part::Comparison, Some(sides)) => html! {
             <section class="card compare stack" aria-label="Comparison">
                 <ChangedFields {sides} />
@@ -44,12 +52,13 @@ pub fn EmbeddedPart(props: &EmbeddedPartProps) -> Html {
 }
 
 /// With each rule's explanation, as the reference is not at hand.
-fn findings(decoded: Shared<Decoded>) -> Html {
+fn findings(decoded: Shared<Decoded>, cited: Html) -> Html {
     let fired = |rule: &&analysis::Rule| decoded.findings.iter().any(|it| it.id == rule.id);
     html! {
         <>
             <Tiles decoded={decoded.clone()} />
             <Findings decoded={decoded.clone()} />
+            { cited }
             for rule in analysis::rules().iter().filter(fired) {
                 <Captioned caption={format!("About {}", rule.id)}>
                     <p>{ rule.explanation }</p>
