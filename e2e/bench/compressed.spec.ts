@@ -3,15 +3,15 @@ import { join } from "node:path";
 import { button, editor, expect, exportAs, kernels, open, test } from "../support";
 
 const ROUNDS = 5;
+/** Of the 19 MB bundle. */
+const KERNELS = 3775;
 const made = (name: string) => join(import.meta.dirname, "../../target/bench", name);
 const median = (values: number[]) => Math.round(values.toSorted((a, b) => a - b)[values.length >> 1]);
 const SETTLED = "[data-idle=true] [data-checking=false]";
 
 test("repacking a bundle of 19 MB", async ({ page }) => {
-  await page.getByLabel("Open file").setInputFiles(made("bundle.hipfb"));
+  await open(page, made("bundle.hipfb"), KERNELS);
   await page.locator(SETTLED).waitFor();
-  await kernels(page).press("Home");
-  await kernels(page).press("Enter");
   const times: number[] = [];
   for (let round = 1; round <= ROUNDS; round++) {
     await editor(page, "private_segment_fixed_size").fill(`${16 * round}`);
@@ -24,8 +24,7 @@ test("repacking a bundle of 19 MB", async ({ page }) => {
 });
 
 test("opening kernels of a bundle of 400 MB", async ({ page }) => {
-  const [copies, each] = [21, 3950];
-  await open(page, made("huge.hipfb"), copies * each);
+  await open(page, made("huge.hipfb"), 21 * KERNELS);
   await expect(page.locator(SETTLED)).toBeVisible({ timeout: 600_000 });
   const times: number[] = [];
   for (let round = 1; round <= ROUNDS; round++) {
