@@ -3,8 +3,9 @@
 use std::io::{self, Write};
 
 use kdscope_core::descriptor::Descriptor;
+use kdscope_core::library::{Build, Comparison};
 use kdscope_core::link::{self, View};
-use kdscope_core::{analysis, report};
+use kdscope_core::report;
 
 use crate::args::Site;
 use crate::{Output, say};
@@ -16,29 +17,27 @@ pub fn print(out: &mut Output, mut view: View, site: &Site) -> io::Result<()> {
     out.write_all(report::markdown(&view, &url.unwrap_or_default()).as_bytes())
 }
 
-/// Returns whether the two differ.
-pub fn pair(out: &mut Output, a: &Descriptor, b: &Descriptor, site: &Site) -> io::Result<bool> {
+pub fn pair(out: &mut Output, a: &Descriptor, b: &Descriptor, site: &Site) -> io::Result<()> {
     let mut view = View::new(b.clone());
     view.compared = Some(a.clone());
-    print(out, view, site)?;
-    Ok(analysis::diff(a, b).iter().any(|row| row.change.counts()))
+    print(out, view, site)
 }
 
-/// A report for each kernel that changed. Returns whether the files differ.
+/// A report for each kernel that changed.
 pub fn files(
     out: &mut Output,
-    a: &[Descriptor],
-    b: &[Descriptor],
+    comparison: &Comparison,
+    [a, b]: [&Build; 2],
     site: &Site,
-) -> io::Result<bool> {
-    let diff = analysis::diff_files(a, b);
-    out.write_all(report::markdown_overview(&diff, a, b).as_bytes())?;
-    for &(left, right) in &diff.changed {
-        if out.get_ref().is_closed {
-            break;
+) -> io::Result<()> {
+    out.write_all(report::markdown_overview(comparison, a, b).as_bytes())?;
+    for change in &comparison.changes {
+        if let (Some((old, _)), Some((new, _))) = (&change.before, &change.after)
+            && !out.get_ref().is_closed
+        {
+            writeln!(out)?;
+            pair(out, &a[*old].1, &b[*new].1, site)?;
         }
-        writeln!(out)?;
-        pair(out, &a[left], &b[right], site)?;
     }
-    Ok(!diff.is_empty())
+    Ok(())
 }

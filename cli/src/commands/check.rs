@@ -1,10 +1,10 @@
 use std::collections::BTreeMap;
 use std::io::Write;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use kdscope_core::analysis::{self, CodeTally, Severity};
 use kdscope_core::binary::Detail;
-use kdscope_core::descriptor::{ProcessorSource, printable};
+use kdscope_core::descriptor::printable;
 use kdscope_core::report::{JsonLine, Keys};
 
 use super::{Status, finding_line, readable, title};
@@ -16,7 +16,6 @@ pub fn run(arguments: &Check, selection: &Selection, out: &mut Output) -> Result
     let inputs = Inputs::open(&arguments.inputs, selection)?.with_code();
     let is_allowed = |id: &str| arguments.allow.iter().any(|allowed| allowed == id);
     let mut counts = BTreeMap::<(Severity, &str), usize>::new();
-    let mut unchecked = 0;
     let mut coverage = CodeTally::default();
     let tally = inputs.walk(Detail::Full, |input, found| {
         let mut findings = match found {
@@ -25,10 +24,6 @@ pub fn run(arguments: &Check, selection: &Selection, out: &mut Output) -> Result
         };
         if let Found::Descriptor(descriptor, _) = found {
             coverage.add(descriptor);
-            unchecked += usize::from(matches!(
-                descriptor.facts.processor,
-                ProcessorSource::Unknown(_)
-            ));
         }
         for finding in &findings {
             *counts.entry((finding.severity, finding.id)).or_default() += 1;
@@ -89,19 +84,7 @@ pub fn run(arguments: &Check, selection: &Selection, out: &mut Output) -> Result
         .keys()
         .any(|&(severity, id)| severity >= least && !is_allowed(id));
     if !has_failed {
-        tally.ensure_whole()?;
-        ensure!(
-            !tally.damaged_metadata,
-            "damaged metadata kept some checks from running, so the result is incomplete"
-        );
-        ensure!(
-            !tally.unread_code,
-            "some code could not be read, so the result is incomplete; --no-code checks without it"
-        );
-        ensure!(
-            unchecked == 0,
-            "most checks could not run on the descriptors for an unknown processor ({unchecked}); name a known one with --target"
-        );
+        tally.ensure_checked()?;
     }
     Ok(Status::flagged_if(has_failed))
 }

@@ -87,8 +87,9 @@ impl<'a> Found<'a> {
 /// What went through a walk.
 #[derive(Clone, Copy, Default)]
 pub struct Tally {
-    pub damaged_metadata: bool,
-    pub unread_code: bool,
+    damaged_metadata: bool,
+    unread_code: bool,
+    of_unknown_processor: usize,
     pub descriptors: usize,
     missing: usize,
     unreadable: usize,
@@ -100,6 +101,7 @@ impl Tally {
     fn add(&mut self, other: &Self) {
         self.damaged_metadata |= other.damaged_metadata;
         self.unread_code |= other.unread_code;
+        self.of_unknown_processor += other.of_unknown_processor;
         self.descriptors += other.descriptors;
         self.missing += other.missing;
         self.unreadable += other.unreadable;
@@ -118,6 +120,25 @@ impl Tally {
         ensure!(
             self.unreadable == 0,
             "parts of the input could not be read, so the result is incomplete"
+        );
+        Ok(())
+    }
+
+    /// Nor is a pass that rests on checks or figures that could not be had.
+    pub fn ensure_checked(&self) -> Result<()> {
+        self.ensure_whole()?;
+        ensure!(
+            !self.damaged_metadata,
+            "damaged metadata kept some checks from running, so the result is incomplete"
+        );
+        ensure!(
+            !self.unread_code,
+            "some code could not be read, so the result is incomplete; --no-code checks without it"
+        );
+        ensure!(
+            self.of_unknown_processor == 0,
+            "most checks could not run on the descriptors for an unknown processor ({}); name a known one with --target",
+            self.of_unknown_processor
         );
         Ok(())
     }

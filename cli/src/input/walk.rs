@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use kdscope_core::binary::{CodeObject, Detail, Item, Location, Notice, NoticeKind, Scan};
-use kdscope_core::descriptor::Descriptor;
+use kdscope_core::descriptor::{Descriptor, ProcessorSource};
 use kdscope_core::report;
 
 use super::select::Selector;
@@ -217,6 +217,10 @@ impl<'a> Walk<'a> {
         }
         self.selection.complete(descriptor);
         self.tally.descriptors += 1;
+        self.tally.of_unknown_processor += usize::from(matches!(
+            descriptor.facts.processor,
+            ProcessorSource::Unknown(_)
+        ));
         for assumption in report::assumptions(descriptor) {
             if self.said.insert(assumption.message.clone()) {
                 say(format_args!(

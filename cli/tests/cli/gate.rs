@@ -81,8 +81,9 @@ fn a_baseline_equals_its_build_whatever_it_holds() {
     unknown[48] = 0x7e;
     let recorded = piped(&unknown, &["list", "-", "--json", "--columns", "all"]).out;
     gate(recorded, &unknown, &[GATE])
-        .exits(0)
-        .prints("2 the same");
+        .exits(2)
+        .prints("2 the same")
+        .says("unknown processor");
 }
 
 #[test]
@@ -113,6 +114,23 @@ fn a_gate_that_could_not_look_does_not_pass() {
         .exits(2)
         .says("no kernel and target in common");
     gate("", &same, &["wave_size"]).refuses("cannot get worse");
+    let damaged = replaced(&same, b"\xaeamdhsa.kernels", b"\xc1amdhsa.kernels");
+    gate(baseline(&path), &damaged, &["lds"])
+        .exits(2)
+        .says("damaged metadata");
+    let bare = fixture("faults.co");
+    run(&["diff", &bare, &bare, "--fail-on", "vgpr_spills"])
+        .exits(2)
+        .says("neither build gives vgpr_spills");
+}
+
+#[test]
+fn errors_are_not_compared_where_only_one_side_has_the_code_that_shows_them() {
+    let bad = example("xnack-bad.o");
+    let link = run(&["link", "--no-code", &bad]).out;
+    run(&["diff", link.trim(), &bad, "--fail-on", "errors"])
+        .exits(2)
+        .says("only one build gives errors, or the metadata and code behind them");
 }
 
 #[test]

@@ -236,3 +236,30 @@ impl Launch {
         (self.dynamic_lds, self.adds_no_lds) = (bytes.unwrap_or(0), bytes == Some(0));
     }
 }
+
+impl Facts {
+    /// What a long list has to keep, beside each kernel's name, target and bytes, for
+    /// a comparison to give the answer that it gives on whole descriptors.
+    ///
+    /// Only the bulky parts are left out: the name, the producer, the code and the arguments that bear on no figure.
+    pub fn abridged(&self) -> Self {
+        let metadata = self.metadata.as_ref().map(|metadata| Metadata {
+            arguments: (metadata.arguments.iter())
+                .filter(|it| it.takes_dynamic_lds())
+                .cloned()
+                .collect(),
+            named: metadata.named.clone(),
+            ..*metadata
+        });
+        Self {
+            name: String::new(),
+            producer: None,
+            code: None,
+            metadata,
+            placement: self.placement.clone(),
+            defaults: self.defaults.clone(),
+            other_targets: self.other_targets.clone(),
+            ..*self
+        }
+    }
+}

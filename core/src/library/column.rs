@@ -252,6 +252,25 @@ impl Column {
         }
     }
 
+    /// What a build does that has a [comparable](Self::comparable) figure: `gives vgpr_spills`.
+    pub(super) fn giving(&self) -> String {
+        match self.stage {
+            Stage::Complete => {
+                alloc::format!("gives {}, or the metadata and code behind them,", self.id)
+            }
+            _ => alloc::format!("gives {}", self.id),
+        }
+    }
+
+    /// The figures before and after, if both are known and can be held against each other.
+    ///
+    /// The same bytes get more findings where there is metadata or code to hold them against.
+    pub(super) fn comparable(&self, [before, after]: [&Summary; 2]) -> Option<(u32, u32)> {
+        let is_fair = self.stage < Stage::Complete
+            || (before.witnesses.zip(after.witnesses)).is_none_or(|(old, new)| old == new);
+        (self.number(before).zip(self.number(after))).filter(|(old, new)| is_fair || old == new)
+    }
+
     /// The cell of a row.
     pub fn value<'a>(&self, row: &'a Row) -> Value<'a> {
         let summary = &row.summary;

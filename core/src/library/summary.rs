@@ -1,9 +1,7 @@
 //! A kernel's figures.
 
-use alloc::string::String;
-
 use crate::analysis::{self, Finding, Limits, NextWave, Resources, Rule, Severity};
-use crate::descriptor::{Descriptor, Facts, Metadata};
+use crate::descriptor::{Descriptor, ProcessorSource};
 
 /// How far a kernel has been read. A large file's columns arrive in this order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,12 +35,14 @@ pub struct Summary {
     pub(crate) code_bytes: Option<u32>,
     pub(crate) limits: Option<Limits>,
     pub(crate) next_wave: Option<NextWave>,
+    /// Whether the checks had metadata, and code. A baseline does not say.
+    pub(crate) witnesses: Option<[bool; 2]>,
 }
 
 impl Summary {
     /// Every figure, and the findings.
     pub fn of(descriptor: &Descriptor) -> Self {
-        Self::unchecked(descriptor).with_findings(&analysis::check(descriptor))
+        Self::checked(descriptor, &analysis::check(descriptor))
     }
 
     /// Every figure, without the time that the checks take.
@@ -60,6 +60,7 @@ impl Summary {
             code_bytes: descriptor.facts.code_bytes,
             limits: figures.limits,
             next_wave: figures.next_wave,
+            witnesses: None,
         }
     }
 
@@ -81,11 +82,17 @@ impl Summary {
         }
     }
 
-    pub(crate) fn with_findings(self, findings: &[Finding]) -> Self {
+    pub(crate) fn checked(descriptor: &Descriptor, findings: &[Finding]) -> Self {
+        let facts = &descriptor.facts;
+        // Most rules cannot run on an unknown processor, so to find no error says nothing.
+        let is_telling = |findings: &Findings| {
+            findings.errors > 0 || !matches!(facts.processor, ProcessorSource::Unknown(_))
+        };
         Self {
             stage: Stage::Complete,
-            findings: Some(Findings::of(findings)),
-            ..self
+            findings: Some(Findings::of(findings)).filter(is_telling),
+            witnesses: Some([facts.metadata.is_some(), facts.code.is_some()]),
+            ..Self::unchecked(descriptor)
         }
     }
 }
@@ -141,31 +148,4 @@ impl Findings {
 fn bit(id: &str) -> u64 {
     let place = analysis::rules().iter().position(|rule| rule.id == id);
     place.map_or(0, |place| 1 << place)
-}
-
-impl Facts {
-    /// What a long list has to keep, beside each kernel's name, target and bytes, for
-    /// [`analysis::diff_files`] to give the answer that it gives on whole descriptors.
-    ///
-    /// Only the bulky parts are left out: the name, the producer, the code and the arguments that bear on no figure.
-    pub fn abridged(&self) -> Self {
-        let metadata = self.metadata.as_ref().map(|metadata| Metadata {
-            arguments: (metadata.arguments.iter())
-                .filter(|it| it.takes_dynamic_lds())
-                .cloned()
-                .collect(),
-            named: metadata.named.clone(),
-            ..*metadata
-        });
-        Self {
-            name: String::new(),
-            producer: None,
-            code: None,
-            metadata,
-            placement: self.placement.clone(),
-            defaults: self.defaults.clone(),
-            other_targets: self.other_targets.clone(),
-            ..*self
-        }
-    }
 }

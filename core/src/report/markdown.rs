@@ -8,9 +8,10 @@ use core::iter::once;
 use super::assumptions;
 use super::markup::{code, fenced, plain, table};
 use crate::analysis::{
-    Change, FieldDiff, FileDiff, Finding, Side, check, coverage, diff, occupancy, summary,
+    Change, FieldDiff, Finding, Side, check, coverage, diff, occupancy, summary,
 };
 use crate::descriptor::{Descriptor, ProcessorSource, demangle, place_of, printable};
+use crate::library::{Build, Comparison};
 use crate::link::{self, View};
 use crate::text::{Format, export};
 
@@ -52,22 +53,24 @@ pub fn markdown(view: &View, url: &str) -> String {
 }
 
 /// What goes above the reports on the kernels that changed between two files: the counts, and those that only one has.
-pub fn markdown_overview(diff: &FileDiff, before: &[Descriptor], after: &[Descriptor]) -> String {
-    let [changed, removed, added] = [diff.changed.len(), diff.removed.len(), diff.added.len()];
+pub fn markdown_overview(comparison: &Comparison, before: &Build, after: &Build) -> String {
+    let one_sided = comparison.one_sided_changes(before, after);
+    let (mut changed, mut removed, mut added) = (0, Vec::new(), Vec::new());
+    for change in comparison.changes.iter().cloned().chain(one_sided) {
+        match (change.before, change.after) {
+            (Some((at, _)), None) => removed.push(format!("Removed {}", title(&before[at].1))),
+            (None, Some((at, _))) => added.push(format!("Added {}", title(&after[at].1))),
+            _ => changed += 1,
+        }
+    }
     let mut text = format!(
-        "## {changed} changed, {removed} removed, {added} added, {} unchanged\n",
-        diff.unchanged
+        "## {changed} changed, {} removed, {} added, {} unchanged\n",
+        removed.len(),
+        added.len(),
+        comparison.headline.same
     );
-    if removed + added > 0 {
-        let removed = diff
-            .removed
-            .iter()
-            .map(|&at| format!("Removed {}", title(&before[at])));
-        let added = diff
-            .added
-            .iter()
-            .map(|&at| format!("Added {}", title(&after[at])));
-        text += &format!("\n{}\n", bullets(removed.chain(added)));
+    if removed.len() + added.len() > 0 {
+        text += &format!("\n{}\n", bullets(removed.into_iter().chain(added)));
     }
     text
 }

@@ -110,12 +110,18 @@ fn csv_cell<'a>(column: &Column, row: &'a Row) -> Cow<'a, str> {
     }
 }
 
-/// A spreadsheet runs a cell that starts like a formula, quoted or not, unless an apostrophe comes first.
+/// A spreadsheet runs a cell that starts like a formula, quoted or not, unless an apostrophe comes first. In many
+/// countries it starts a cell at each semicolon.
 fn inert(text: Cow<str>) -> Cow<str> {
-    match text.trim_start().starts_with(['=', '+', '-', '@']) {
-        true => format!("'{text}").into(),
-        false => text,
+    let is_formula = |cell: &str| cell.trim_start().starts_with(['=', '+', '-', '@']);
+    if !text.split(';').any(is_formula) {
+        return text;
     }
+    let apostrophe = |cell| if is_formula(cell) { "'" } else { "" };
+    let cells = text
+        .split(';')
+        .map(|cell| format!("{}{cell}", apostrophe(cell)));
+    Vec::from_iter(cells).join(";").into()
 }
 
 fn csv_record(cells: &[Cow<str>]) -> String {

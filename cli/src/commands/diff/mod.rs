@@ -47,22 +47,22 @@ pub fn run(arguments: &Diff, selection: &Selection, out: &mut Output) -> Result<
         "no kernel of A pairs up with one of B; name A's target with --target, or choose one kernel with --kernel"
     );
 
-    let differs = if arguments.bug_report {
-        let [a, b] = [&a, &b].map(|it| Vec::from_iter(it.kernels.iter().map(|(_, it)| it.clone())));
-        match is_pair {
-            true => bug_report::pair(out, &a[0], &b[0], &arguments.site)?,
-            false => bug_report::files(out, &a, &b, &arguments.site)?,
-        }
-    } else {
-        print(arguments, &comparison, [&a, &b], is_pair, out)?;
-        // Builds for different targets differ, unless the user says to match those.
-        let is_retargeted =
-            !is_pair && matching.targets.is_empty() && !comparison.matched_targets.is_empty();
-        is_retargeted || !comparison.changes.is_empty() || !comparison.one_sided.is_empty()
-    };
+    let (site, sides) = (&arguments.site, [&a.kernels[..], &b.kernels[..]]);
+    match (arguments.bug_report, is_pair) {
+        (true, true) => bug_report::pair(out, &sides[0][0].1, &sides[1][0].1, site)?,
+        (true, false) => bug_report::files(out, &comparison, sides, site)?,
+        (false, _) => print(arguments, &comparison, [&a, &b], is_pair, out)?,
+    }
+    // Builds for different targets differ, unless the user says to match those.
+    let is_retargeted =
+        !is_pair && matching.targets.is_empty() && !comparison.matched_targets.is_empty();
+    let differs =
+        is_retargeted || !comparison.changes.is_empty() || !comparison.one_sided.is_empty();
     let gate = comparison.gate();
-    if !matches!(gate, Some(Gate::Failed(_))) {
-        a.tally.ensure_whole().and(b.tally.ensure_whole())?;
+    match gate {
+        Some(Gate::Failed(_)) => {}
+        Some(_) => a.tally.ensure_checked().and(b.tally.ensure_checked())?,
+        None => a.tally.ensure_whole().and(b.tally.ensure_whole())?,
     }
     match gate {
         None => Ok(Status::flagged_if(differs)),

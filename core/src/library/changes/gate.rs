@@ -23,6 +23,8 @@ pub enum Gate {
     NothingCompared,
     /// Only one build gives this column, for so many kernels.
     NotGiven(&'static Column, usize),
+    /// Neither build gives this column for any kernel.
+    NeverGiven(&'static Column),
 }
 
 impl Comparison {
@@ -32,13 +34,16 @@ impl Comparison {
         let mut watched = trends.filter(|trend| self.watched.contains(&trend.column));
         let losses = watched.clone().filter(|trend| trend.worse > 0);
         let losses = Vec::from_iter(losses.map(|trend| (trend.column, trend.worse)));
-        Some(match watched.find(|trend| trend.not_compared > 0) {
-            _ if self.watched.is_empty() => return None,
-            _ if !losses.is_empty() => Gate::Failed(losses),
-            _ if self.headline.compared == 0 => Gate::NothingCompared,
-            Some(trend) => Gate::NotGiven(trend.column, trend.not_compared),
-            None => Gate::Passed(self.watched.clone()),
-        })
+        Some(
+            match watched.find(|trend| trend.not_compared > 0 || trend.compared == 0) {
+                _ if self.watched.is_empty() => return None,
+                _ if !losses.is_empty() => Gate::Failed(losses),
+                _ if self.headline.compared == 0 => Gate::NothingCompared,
+                Some(trend) if trend.not_compared == 0 => Gate::NeverGiven(trend.column),
+                Some(trend) => Gate::NotGiven(trend.column, trend.not_compared),
+                None => Gate::Passed(self.watched.clone()),
+            },
+        )
     }
 
     /// Whether a watched column got worse in this kernel.
@@ -71,10 +76,11 @@ impl fmt::Display for Gate {
             Self::NothingCompared => {
                 f.write_str("Undecided: the builds have no kernel and target in common.")
             }
+            Self::NeverGiven(column) => write!(f, "Undecided: neither build gives {}.", column.id),
             Self::NotGiven(column, count) => write!(
                 f,
-                "Undecided: only one build gives {} for {}. A baseline needs `list --json --columns all`.",
-                column.id,
+                "Undecided: only one build {} for {}. A baseline needs `list --json --columns all`.",
+                column.giving(),
                 several(*count, "kernels")
             ),
         }

@@ -36,7 +36,9 @@ pub struct Trend {
     pub from_zero: usize,
     /// The kernels in which it got better.
     pub better: usize,
-    /// The kernels for which only one side gives it.
+    /// The kernels for which both sides give it.
+    pub(super) compared: usize,
+    /// The kernels for which only one side gives it or, of findings, has the metadata or code to find them in.
     pub not_compared: usize,
 }
 
@@ -49,14 +51,17 @@ impl Headline {
         let trend = |column: &'static Column| {
             let shifts = || changes.iter().filter_map(|change| change.shift(column));
             let losses = || shifts().filter(|shift| shift.is_worse());
-            let is_known = |row: &Row| column.number(&row.summary).is_some();
-            let halves = pairs.clone().filter(|[a, b]| is_known(a) != is_known(b));
+            let is_known = |row: &&Row| column.number(&row.summary).is_some();
+            let given = pairs.clone().filter(|pair| pair.iter().any(is_known));
+            let figures = given.map(|pair| column.comparable(pair.map(|row| &row.summary)));
+            let compared = figures.clone().flatten().count();
             Trend {
                 column,
                 worse: losses().count(),
                 from_zero: losses().filter(|shift| shift.before == 0).count(),
                 better: shifts().filter(|shift| !shift.is_worse()).count(),
-                not_compared: halves.count(),
+                compared,
+                not_compared: figures.count() - compared,
             }
         };
         let mut trends = Vec::from_iter(COLUMNS.iter().filter(|it| it.can_worsen()).map(trend));
@@ -156,8 +161,8 @@ impl Comparison {
         for trend in &self.headline.trends {
             if trend.column.decides_verdict() && trend.not_compared > 0 {
                 notes.push(format!(
-                    "Only one build gives {} for {}, so that is not compared.",
-                    trend.column.id,
+                    "Only one build {} for {}, so that is not compared.",
+                    trend.column.giving(),
                     several(trend.not_compared, "kernels")
                 ));
             }

@@ -15,7 +15,7 @@ pub use headline::{Headline, Trend};
 pub use matching::OneSided;
 pub use verdict::{KernelChange, Shift, Verdict};
 
-use super::{Column, Row, RowTarget, Stage};
+use super::{Column, Row, RowTarget};
 use crate::analysis::Content;
 use crate::descriptor::Descriptor;
 use crate::target::Target;
@@ -71,10 +71,8 @@ impl Comparison {
             );
             let sides = [(old, &before[old].0), (new, &after[new].0)];
             let change = KernelChange::paired(sides, fields);
-            let is_fair = have_the_same_witnesses([&before[old], &after[new]]);
             let counts = |Shift { column, .. }| {
-                (column.decides_verdict() || matching.watched.contains(&column))
-                    && (is_fair || column.stage < Stage::Complete)
+                column.decides_verdict() || matching.watched.contains(&column)
             };
             if change.fields.is_empty() && !change.shifts().any(counts) {
                 same += 1;
@@ -116,10 +114,4 @@ impl Comparison {
                 })
         })
     }
-}
-
-/// The same bytes get more findings where there is metadata or code to hold them against.
-fn have_the_same_witnesses(sides: [&(Row, Descriptor); 2]) -> bool {
-    let [old, new] = sides.map(|(_, it)| (it.facts.metadata.is_some(), it.facts.code.is_some()));
-    old == new || sides.iter().any(|(row, _)| row.is_from_baseline)
 }

@@ -133,8 +133,8 @@ impl KernelChange {
 
     /// How a column's figure moved, if it did.
     pub fn shift(&self, column: &'static Column) -> Option<Shift> {
-        let [before, after] = self.rows()?.map(|row| column.number(&row.summary));
-        let (before, after) = before.zip(after).filter(|(old, new)| old != new)?;
+        let figures = column.comparable(self.rows()?.map(|row| &row.summary));
+        let (before, after) = figures.filter(|(old, new)| old != new)?;
         Some(Shift {
             column,
             before,

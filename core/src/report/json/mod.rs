@@ -80,7 +80,7 @@ impl JsonLine<'_> {
         };
         let findings = (self.keys != Keys::List).then(|| analysis::check(descriptor));
         let every_column = findings.as_ref().filter(|_| is_whole).map(|findings| {
-            let summary = Summary::unchecked(descriptor).with_findings(findings);
+            let summary = Summary::checked(descriptor, findings);
             let row = Names::default().row(self.file.unwrap_or("").into(), descriptor, summary);
             (row, Vec::from_iter(COLUMNS))
         });
