@@ -142,6 +142,12 @@ impl Elf {
     pub(super) const PAL: u8 = 65;
     pub(super) const MESA: u8 = 66;
 
+    /// The producer for a heading, without the address of its source: `AMD clang 19.0.0git`.
+    pub fn compiler(&self) -> Option<String> {
+        let name = self.producer.as_ref()?.split(" (").next()?;
+        Some(printable(name).replace(" version", ""))
+    }
+
     /// The runtime that the OS ABI stands for.
     pub fn os_name(&self) -> &'static str {
         match self.os_abi {

@@ -24,7 +24,7 @@ pub fn compilers(builds: &[Build]) -> Option<String> {
     all.dedup();
     match &all[..] {
         [] => None,
-        [only] => Some(only.replace(" version", "")),
+        [only] => Some(only.to_string()),
         several => Some(counted(several.len(), "compiler")),
     }
 }

@@ -23,6 +23,7 @@ mod effect;
 mod examples;
 mod export;
 mod handle;
+mod ids;
 mod jobs;
 mod library;
 mod opening;

@@ -66,7 +66,7 @@ pub fn ChangesPage(props: &ChangesPageProps) -> Html {
             if let Some(comparison) = changes.comparison().cloned() {
                 <Summary {comparison} filter={table.query.text.clone()} />
                 if table.lines.count() > 0 {
-                    <Toolbar table={table.clone()} hint="Words, and conditions such as worse=occupancy vgprs>64" />
+                    <Toolbar table={table.clone()} hint="Filter: attn worse=scratch vgprs>64" />
                     if let Some(text) = shortfall(table, false, is_busy) {
                         <p class="muted" role="status">{ text }</p>
                     }

@@ -43,7 +43,7 @@ pub fn LibraryPage(props: &LibraryPageProps) -> Html {
                 <Counts overview={list.overview.clone()} filter={&filter} is_listing={props.is_listing} is_busy={props.is_checking} />
                 <Histogram overview={list.overview.clone()} {filter} />
             </div>
-            <Toolbar table={table.clone()} hint="Words, and conditions such as vgpr_spills>0 occupancy<=2">
+            <Toolbar table={table.clone()} hint="Filter: attn vgpr_spills>0 waves<=2">
                 <FindingsMenu query={table.query.clone()} overview={list.overview.clone()} />
             </Toolbar>
             if let Some(text) = shortfall(table, props.is_listing, props.is_checking) {

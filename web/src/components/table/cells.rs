@@ -32,9 +32,9 @@ impl Track {
     /// A change has two figures in a cell.
     pub fn of(column: &Column, is_change: bool) -> Self {
         let (least, share) = match (column.id, is_change) {
-            ("demangled" | "name", _) => (260, 8),
+            ("demangled" | "name", _) => (210, 8),
             ("file", _) => (140, 4),
-            ("advice", _) => (190, 3),
+            ("advice", _) => (170, 4),
             ("target", false) => (112, 2),
             ("target", true) => (150, 2),
             ("lds_bytes" | "scratch_bytes" | "code_bytes", true) => (140, 1),

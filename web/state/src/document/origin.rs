@@ -4,7 +4,7 @@ use kdscope_core::descriptor::Descriptor;
 use kdscope_core::teach::{Lesson, Step, lessons};
 use serde::{Deserialize, Serialize};
 
-use crate::library::KernelId;
+use crate::ids::KernelId;
 use crate::paste::Reading;
 use crate::shared::Shared;
 

@@ -5,10 +5,8 @@ use std::rc::Rc;
 use kdscope_core::binary::Census;
 
 use super::file::File;
+use crate::ids::BuildId;
 use crate::shared::Shared;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct BuildId(pub(crate) u32);
 
 /// What became of the files of a folder that gave no kernels.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -34,7 +32,6 @@ impl Build {
         (self.folder.as_ref()).map_or(&self.files[0].title, |folder| &folder.title)
     }
 
-    /// The distinct compilers, without the addresses of their sources.
     pub fn compilers(&self) -> Vec<Rc<str>> {
         let mut compilers = Vec::from_iter(self.files.iter().flat_map(|it| it.compilers.clone()));
         compilers.sort();

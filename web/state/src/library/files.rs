@@ -3,9 +3,10 @@ use std::collections::BTreeMap;
 use kdscope_core::descriptor::Descriptor;
 use kdscope_core::library::{Row, Summary};
 
-use super::build::{Build, BuildId, Folder};
-use super::file::{File, FileId, KernelId};
+use super::build::{Build, Folder};
+use super::file::File;
 use crate::document::Document;
+use crate::ids::{BuildId, FileId, KernelId};
 use crate::shared::Shared;
 
 /// The open files.

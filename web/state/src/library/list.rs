@@ -4,8 +4,9 @@
 use kdscope_core::library::Overview;
 
 use super::build::Build;
-use super::file::KernelId;
+use super::file::Pass;
 use super::files::Library;
+use crate::ids::KernelId;
 use crate::shared::Shared;
 use crate::table::{Lines, Table};
 
@@ -14,14 +15,6 @@ const USUAL_COLUMNS: &[&str] = &[
     "demangled", "target", "vgprs", "used_vgprs", "vgpr_spills", "lds_bytes", "scratch_bytes",
     "occupancy", "advice", "errors", "warnings",
 ];
-
-/// The passes over a file, in their order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Pass {
-    Listing,
-    Metadata,
-    Code,
-}
 
 /// How the reading of the open files is going.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

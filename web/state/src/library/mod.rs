@@ -5,7 +5,8 @@ mod file;
 mod files;
 mod list;
 
-pub use build::{Build, BuildId, Folder};
-pub use file::{File, FileId, KernelId, Notice, Progress};
+pub use crate::ids::{BuildId, FileId, KernelId};
+pub use build::{Build, Folder};
+pub use file::{File, Notice, Pass, Progress};
 pub use files::Library;
-pub use list::{Activity, KernelList, Pass};
+pub use list::{Activity, KernelList};

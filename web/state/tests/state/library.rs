@@ -42,6 +42,10 @@ fn several_kernels_open_in_the_library_and_one_on_its_descriptor() {
     let mut browser = library();
     assert_eq!(browser.state.page, Page::Library);
     assert_eq!(browser.history.len(), 2);
+    let compilers = browser.state.list.builds[0].compilers();
+    assert!(
+        matches!(&compilers[..], [only] if only.starts_with("Debian clang 22.") && !only.contains('('))
+    );
     browser.open("plain.hipfb");
     assert_eq!(browser.state.page, Page::Library);
     browser.open("k.co");

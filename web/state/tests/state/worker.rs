@@ -94,7 +94,7 @@ fn list(file: &[u8]) -> Vec<Reply> {
         }
         replies.push(Reply::Rows(batch));
     }
-    let objects = objects(Scan::new(file.len() as u64, Detail::Full), file);
+    let objects = objects(Scan::new(file.len() as u64, Detail::Full).abridged(), file);
     let checked = objects.map(|(number, object)| Checked::new(number, object));
     replies.extend([Reply::Listed, Reply::Checked(checked.collect(), Vec::new())]);
     replies

@@ -168,7 +168,7 @@ async fn revisit<T>(
     let mut is_same = true;
     let scan = |size, wanted: &[Location]| match Scan::revisit(size, Detail::Full, wanted) {
         scan if subject == NoticeKind::Code => scan.with_code(),
-        scan => scan,
+        scan => scan.abridged(),
     };
     file.revisit(&locations, scan, |items| {
         for item in items {
