@@ -25,7 +25,7 @@ pub fn TargetMenus(TargetMenusProps { descriptor }: &TargetMenusProps) -> Html {
                 { feature("xnack", target, |target| &mut target.xnack) }
                 { feature("sramecc", target, |target| &mut target.sramecc) }
             }
-            if !layout.code_object_versions().is_empty() {
+            if !layout.code_object_versions().is_empty() && !descriptor.is_counts_only() {
                 { version(descriptor) }
             }
             if is_known && descriptor.leaves_wave_size_open() {

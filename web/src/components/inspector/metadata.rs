@@ -46,8 +46,13 @@ fn values(decoded: &Decoded) -> Html {
         Agreement::Alone => html! { <td>{ &row.descriptor }</td> },
         _ => html! { <td>{ &row.descriptor }<span class="good">{ " ✓" }</span></td> },
     };
+    let said = if decoded.descriptor.is_counts_only() {
+        "Given"
+    } else {
+        "Metadata"
+    };
     html! {
-        <Table head={["Value", "Metadata", "Descriptor"].map(AttrValue::from).to_vec()}>
+        <Table head={["Value", said, "Descriptor"].map(AttrValue::from).to_vec()}>
             for row in analysis::metadata_rows(&decoded.descriptor) {
                 <tr data-bits={field_bits(decoded, row.field.as_deref())}>
                     <th scope="row">{ &*printable(&row.label) }</th>

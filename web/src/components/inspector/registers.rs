@@ -15,9 +15,11 @@ pub struct RegistersPanelProps {
 /// What the registers hold when the wave starts, and how many there are.
 #[component]
 pub fn RegistersPanel(RegistersPanelProps { decoded }: &RegistersPanelProps) -> Html {
-    let starting = analysis::starting_registers(&decoded.descriptor);
+    // Counts have one witness, and say nothing of how a wave starts.
+    let whole = Some(&*decoded.descriptor).filter(|it| !it.is_counts_only());
+    let starting = whole.map(analysis::starting_registers).unwrap_or_default();
     let budgets = analysis::budget(&decoded.descriptor);
-    let witnesses = analysis::witnesses(&decoded.descriptor);
+    let witnesses = whole.map(analysis::witnesses).unwrap_or_default();
     let head = ["Resource", "Code", "Metadata", "Descriptor"].map(AttrValue::from);
     html! {
         <div class="stack">
