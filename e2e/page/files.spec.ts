@@ -166,6 +166,7 @@ test.describe("with a broken worker", () => {
     await page.reload();
     await choose(page, example("library.so"));
     await expect(page.getByRole("alert")).toContainText("library.so");
+    await page.close();
     errors.length = 0;
   });
 

@@ -153,6 +153,7 @@ fn a_field_shows_its_bits_formula_and_names_by_generation() {
 #[test]
 fn search_finds_by_any_name_best_first() {
     const VGPRS: &str = "field/compute_pgm_rsrc1.granulated_workitem_vgpr_count";
+    const IN_REGISTER: &str = "field/compute_pgm_rsrc1.vgprs";
     for (query, best) in [
         ("VGPRBlocks", VGPRS),
         ("vgprs", VGPRS),
@@ -169,9 +170,9 @@ fn search_finds_by_any_name_best_first() {
         ("mmCOMPUTE_PGM_RSRC1", "word/compute_pgm_rsrc1"),
         ("R_00B848_COMPUTE_PGM_RSRC1", "word/compute_pgm_rsrc1"),
         ("0x00B848", "word/compute_pgm_rsrc1"),
-        ("S_00B848_VGPRS", VGPRS),
-        ("COMPUTE_PGM_RSRC1__VGPRS_MASK", VGPRS),
-        ("COMPUTE_PGM_RSRC1__VGPRS__SHIFT", VGPRS),
+        ("S_00B848_VGPRS", IN_REGISTER),
+        ("COMPUTE_PGM_RSRC1__VGPRS_MASK", IN_REGISTER),
+        ("COMPUTE_PGM_RSRC1__VGPRS__SHIFT", IN_REGISTER),
         (
             "G_00B02C_EXTRA_LDS_SIZE",
             "field/spi_shader_pgm_rsrc2_ps.extra_lds_size",

@@ -1,7 +1,7 @@
 //! Starts jobs, each on a worker of its own, and keeps finished workers for the next.
 
 use std::cell::{Cell, RefCell};
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
 use gloo::events::EventListener;
 use gloo::timers::callback::{Interval, Timeout};
@@ -19,6 +19,8 @@ use crate::wire;
 const PATIENCE: u32 = 90;
 /// The same while it loads: a failed download of its wasm raises no event.
 const PATIENCE_TO_START: u32 = 20;
+/// Offline, WebKit fails to load the second of two workers that start at the same moment.
+const MOST_STARTS: u32 = 3;
 const IDLE_WORKERS: usize = 2;
 /// Wasm memory never shrinks, so a worker that has grown past this is not kept.
 const IDLE_MEMORY: u64 = 128 << 20;
@@ -38,6 +40,7 @@ struct Worker {
     /// Whether it is kept once its job is done.
     is_reused: Cell<bool>,
     is_ready: Cell<bool>,
+    starts: Cell<u32>,
     silence: Cell<u32>,
     /// The request, until the worker is ready for it.
     unsent: Cell<Option<JsValue>>,
@@ -157,33 +160,49 @@ impl Drop for Running {
 
 impl Worker {
     fn spawn(url: &str) -> Rc<Self> {
-        Rc::new_cyclic(|this: &Weak<Self>| {
-            let thread = web_sys::Worker::new(url).ok().map(|thread| {
-                let listen = |name, handle: fn(Rc<Self>, JsValue)| {
-                    let this = this.clone();
-                    EventListener::new(&thread, name, move |event| {
-                        let data = event.dyn_ref().map_or(JsValue::NULL, MessageEvent::data);
-                        this.upgrade()
-                            .into_iter()
-                            .for_each(|this| handle(this, data.clone()));
-                    })
-                };
-                let listeners = [
-                    listen("message", Self::receive),
-                    listen("error", |this, _| this.lose()),
-                ];
-                let this = this.clone();
-                let watchdog = Interval::new(1000, move || {
-                    this.upgrade().into_iter().for_each(Self::tick)
-                });
-                (thread, listeners, watchdog)
+        let worker = Rc::new(Self {
+            url: url.into(),
+            ..Self::default()
+        });
+        worker.start_thread();
+        worker
+    }
+
+    fn start_thread(self: &Rc<Self>) {
+        self.starts.set(self.starts.get() + 1);
+        let thread = web_sys::Worker::new(&self.url).ok().map(|thread| {
+            let listen = |name, handle: fn(Rc<Self>, JsValue)| {
+                let this = Rc::downgrade(self);
+                EventListener::new(&thread, name, move |event| {
+                    let data = event.dyn_ref().map_or(JsValue::NULL, MessageEvent::data);
+                    this.upgrade()
+                        .into_iter()
+                        .for_each(|this| handle(this, data.clone()));
+                })
+            };
+            let listeners = [
+                listen("message", Self::receive),
+                listen("error", |this, _| this.take_error()),
+            ];
+            let this = Rc::downgrade(self);
+            let watchdog = Interval::new(1000, move || {
+                this.upgrade().into_iter().for_each(Self::tick)
             });
-            Self {
-                url: url.into(),
-                thread: RefCell::new(thread),
-                ..Self::default()
+            (thread, listeners, watchdog)
+        });
+        if let Some((failed, ..)) = self.thread.replace(thread) {
+            failed.terminate();
+        }
+    }
+
+    fn take_error(self: Rc<Self>) {
+        if !self.is_ready.get() && self.starts.get() < MOST_STARTS {
+            self.start_thread();
+            if self.is_alive() {
+                return;
             }
-        })
+        }
+        self.lose();
     }
 
     fn is_alive(&self) -> bool {
