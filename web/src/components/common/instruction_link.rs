@@ -17,7 +17,7 @@ pub struct InstructionLinkProps {
 pub fn InstructionLink(InstructionLinkProps { to, text }: &InstructionLinkProps) -> Html {
     html! {
         <Button
-            class="plain link"
+            class="plain link instruction-link"
             title={format!("Show {} in the Code panel", printable(&to.text))}
             action={Action::ShowInstruction(to.offset)}
         >

@@ -157,6 +157,10 @@ pub fn use_marks(decoded: &Decoded, selected_bit: Option<usize>) -> (Marks, Mark
         let Some(bits) = bits_under(&event).filter(|bits| !bits.is_empty()) else {
             return;
         };
+        // The field's explanation would rise over the link before the click ends, and then over the code.
+        if dom::is_within(&event, ".instruction-link") {
+            return;
+        }
         // These only name a field, so a click on them goes to its row.
         if dom::is_within(&event, ".finding, .compare") && !dom::is_within(&event, "button, a") {
             reveal_field(bits.start);
