@@ -152,6 +152,7 @@ fn disassembly_source_code_build_logs_and_other_memory_give_no_descriptor() {
 fn addresses_times_and_small_numbers_give_no_descriptor() {
     for text in [
         "0x7f0000001000 0x7f0000002000",
+        "void f() {\n  launch(107, 214, 1, 0x017c6e29);\n}",
         &"0x00007f1234560000\n".repeat(8),
         "[1709547072, 1709547073, 1709547074, 1709547075]",
         "Contents of section .data:\n 0000 10000000 00000000 00000000 00000000",

@@ -36,6 +36,10 @@ fn data(text: &str) -> String {
     if start > 0 && value.len() < 24 && !value.starts_with(['{', '[', '(']) {
         return String::new();
     }
+    // `launch(64, 1, 1, 0x100);` passes numbers, and stores none.
+    if start == 0 && value.ends_with(");") && !value.contains(['[', '{', '\'', '"']) {
+        return String::new();
+    }
     let opening = |text: &str| text.find(['(', '[', '{', '\'']);
     while let Some(at) = opening(&code[start..]).filter(|&at| {
         !code[start..start + at]
