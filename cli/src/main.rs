@@ -15,6 +15,10 @@ use kdscope_core::descriptor::printable;
 use args::{Cli, Command};
 use commands::Status;
 
+/// Descriptors are made on one thread and dropped on another, which is slow with the system's allocator.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let Cli { command, selection } = Cli::parse();
     let out = &mut BufWriter::with_capacity(64 << 10, UntilClosed::default());
