@@ -43,6 +43,9 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install 1.96.0 --profile minimal --target "$TARGET" && rustup default 1.96.0
+      # The allocator is written in C.
+      - if: runner.os == 'Linux'
+        run: sudo apt-get update -qq && sudo apt-get install -y -qq musl-tools
       - run: cargo build --locked --release -p kdscope --target "$TARGET"
       - run: tar -czf "kdscope-$TARGET.tar.gz" LICENSE-APACHE LICENSE-MIT -C "target/$TARGET/release" "$PROGRAM"
       - uses: actions/upload-artifact@v4

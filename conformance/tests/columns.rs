@@ -95,10 +95,8 @@ fn every_column_is_what_llvm_readelf_prints() {
 }
 
 #[test]
-fn one_click_finds_the_kernels_of_librocsparse_that_spill_if_fetched() {
-    if !corpus_folder().join("librocsparse.so").exists() {
-        return eprintln!("librocsparse.so is left out; scripts/fetch-corpus --all fetches it");
-    }
+#[ignore = "needs scripts/fetch-corpus --all"]
+fn one_click_finds_the_kernels_of_librocsparse_that_spill() {
     let (build, printed) = library("librocsparse.so");
     let rows = Vec::from_iter(build.into_iter().map(|(row, _)| row));
     let all = Vec::from_iter(0..rows.len());

@@ -1,4 +1,4 @@
-//! Every cap on size, count and depth. Input past one is refused with a message that names it, unless it says "read" or "kept".
+//! The caps on size, count and depth. Input past one is refused with a message that names it, unless it says "read" or "kept".
 
 // Names
 

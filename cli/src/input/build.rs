@@ -1,9 +1,10 @@
 //! One side of a comparison: a file, a folder or a baseline.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use kdscope_core::binary::Detail;
 use kdscope_core::descriptor::Descriptor;
 use kdscope_core::library::{Names, Row, Summary};
@@ -18,6 +19,8 @@ pub struct Build {
     /// Whether it is a folder or a baseline, which stands for a whole build however few its kernels.
     pub is_collection: bool,
     pub tally: Tally,
+    /// The kernels that only the metadata has.
+    missing: BTreeSet<String>,
 }
 
 impl Build {
@@ -34,9 +37,13 @@ impl Build {
             },
         };
         let (mut kernels, mut rows) = (Vec::new(), Rows::default());
+        let mut missing = BTreeSet::new();
         let tally = inputs.with_code().walk(Detail::Full, |input, found| {
             match found {
-                Found::Missing(name, object) => input.say_missing(name, object),
+                Found::Missing(name, object) => {
+                    input.say_missing(name, object);
+                    missing.insert(name.into());
+                }
                 Found::Descriptor(descriptor, _) => {
                     let row = rows.of(input, found, descriptor, Summary::of(descriptor));
                     kernels.push((row, descriptor.clone()));
@@ -53,7 +60,17 @@ impl Build {
             kernels,
             is_collection: is_folder(path),
             tally,
+            missing,
         })
+    }
+
+    /// A kernel that has lost its descriptor cannot be launched, and must not pass as removed.
+    pub fn ensure_none_lost_since(&self, older: &Self) -> Result<()> {
+        let mut names = older.kernels.iter().map(|(row, _)| &row.name);
+        match names.find(|name| self.missing.contains(name.symbol())) {
+            Some(name) => bail!("{} has lost its descriptor, though the metadata still lists it", name.shown()),
+            None => Ok(()),
+        }
     }
 
     fn recorded(mut kernels: Vec<(Row, Descriptor)>, selection: &Selection) -> Result<Self> {
@@ -69,6 +86,7 @@ impl Build {
             kernels,
             is_collection: true,
             tally: Tally::default(),
+            missing: BTreeSet::new(),
         })
     }
 }

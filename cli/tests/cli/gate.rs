@@ -117,11 +117,31 @@ fn a_gate_that_could_not_look_does_not_pass() {
     let damaged = replaced(&same, b"\xaeamdhsa.kernels", b"\xc1amdhsa.kernels");
     gate(baseline(&path), &damaged, &["lds"])
         .exits(2)
+        .prints("Undecided: part of a build")
         .says("damaged metadata");
+    let (_folder, half_read) = folder(&[("a.so", &same), ("b.so", &same[..900])]);
+    let diff = ["diff", &path, &half_read, "--fail-on", GATE, "--format", "markdown"];
+    run(&diff).exits(2).prints("**Undecided: part of a build");
+    run(&["diff", &path, &fixture("missing.o"), "--fail-on", "errors"])
+        .exits(2)
+        .says("local has lost its descriptor");
     let bare = fixture("faults.co");
     run(&["diff", &bare, &bare, "--fail-on", "vgpr_spills"])
         .exits(2)
         .says("neither build gives vgpr_spills");
+}
+
+#[test]
+fn an_error_that_takes_the_place_of_another_is_new() {
+    let bad = example("xnack-bad.o");
+    let (mend, damage) = (format!("{SGPRS}=2"), "group_segment_fixed_size=4");
+    let other = run(&["set", &bad, &mend, damage, "-o", "-"])
+        .says("cleared error [xnack-sgpr-margin]")
+        .says("new error [metadata-mismatch]");
+    for before in [bytes_of(&bad), baseline(&bad).into()] {
+        gate(&before, &other.bytes, &["errors"]).exits(1).prints("new errors");
+        gate(&before, &bytes_of(&bad), &["errors"]).exits(0);
+    }
 }
 
 #[test]

@@ -29,6 +29,14 @@ fn set_prints_the_findings_that_it_brings_and_clears_and_still_succeeds() {
 }
 
 #[test]
+fn an_edit_that_leads_away_from_the_code_clears_nothing_that_the_code_showed() {
+    let (faults, edit) = (fixture("faults.co"), "kernarg_preload_spec_length=1");
+    let set = run(&["set", &faults, "--kernel", "too_few", edit, "-o", "-"])
+        .says("not checked against the code: with preloaded arguments");
+    assert!(!set.err.contains("cleared"), "{}", set.err);
+}
+
+#[test]
 fn synchronised_metadata_leaves_no_mismatch() {
     for (file, edit) in [
         ("v5.hsaco", "group_segment_fixed_size=4096"),

@@ -34,8 +34,9 @@ pub use generations::{FieldReading, Generation, across_generations, slot_across_
 pub use landmarks::{Landmark, LandmarkKind, landmarks};
 pub use metadata::{Agreement, MetadataRow, metadata_rows};
 pub use occupancy::{Cut, Limit, Occupancy, OccupancyStep, SizeSource, occupancy};
+pub(crate) use checks::RULE_COUNT;
 pub(crate) use review::sync_metadata;
-pub use review::{MetadataChange, Repeated, Review, review};
+pub use review::{MetadataChange, Repeated, Review, cleared, review};
 pub use starting::{RegisterKind, StartingRegister, starting_registers};
 pub use summary::{Resources, Tile, TileKind, resources, summary};
 pub use witnesses::{Testimony, witnesses};

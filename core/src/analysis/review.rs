@@ -6,7 +6,7 @@ use core::fmt;
 
 use super::kernel::Kernel;
 use super::{Change, FieldDiff, Finding, check, diff};
-use crate::descriptor::{Descriptor, Metadata};
+use crate::descriptor::{Descriptor, Metadata, NoCode};
 use crate::layout::Setting;
 
 /// A value that both the descriptor and the metadata give. It displays as its name in a sentence.
@@ -140,8 +140,30 @@ pub struct Review {
     pub metadata: Vec<MetadataChange>,
     /// The findings that the kernel did not have.
     pub brought: Vec<Finding>,
-    /// The findings of rules that stop firing.
+    /// The findings that the edit has [`cleared`].
     pub cleared: Vec<Finding>,
+    /// Why the kernel's code, which was checked before the edit, is not after it.
+    pub unchecked_code: Option<NoCode>,
+}
+
+/// The findings of rules that fire before an edit and not after it.
+///
+/// An edit that leads away from the code that was read clears nothing that only the code showed.
+pub fn cleared(before: &Descriptor, after: &Descriptor) -> Vec<Finding> {
+    let has = |findings: &[Finding], id| findings.iter().any(|it| it.id == id);
+    let (mut cleared, left) = (check(before), check(after));
+    cleared.retain(|old| !has(&left, old.id));
+    if unchecked_code(before, after).is_some() {
+        let mut without_code = before.clone();
+        without_code.facts.code = None;
+        let still_checked = check(&without_code);
+        cleared.retain(|old| has(&still_checked, old.id));
+    }
+    cleared
+}
+
+fn unchecked_code(before: &Descriptor, after: &Descriptor) -> Option<NoCode> {
+    before.code().ok().and(after.code().err())
 }
 
 /// Reviews saving the bits of `edited` into the kernel `before`, whose target and facts stay as they are.
@@ -150,17 +172,16 @@ pub fn review(before: &Descriptor, edited: &Descriptor, syncs_metadata: bool) ->
     after.copy_bits_from(edited);
     let mut synced = after.clone();
     let metadata = sync_metadata(before, &mut synced);
-    let mut cleared = check(before);
-    let found = check(if syncs_metadata { &synced } else { &after });
-    let is_new = |new: &&Finding| !cleared.iter().any(|old| old.message == new.message);
-    let brought = found.iter().filter(is_new).cloned().collect();
-    cleared.retain(|old| !found.iter().any(|new| new.id == old.id));
+    let saved = if syncs_metadata { &synced } else { &after };
+    let (known, mut brought) = (check(before), check(saved));
+    brought.retain(|new| !known.iter().any(|old| old.message == new.message));
     let mut fields = diff(before, &after);
     fields.retain(|row| matches!(row.change, Change::Value | Change::Moved | Change::OneSided));
     Review {
         fields,
         metadata,
         brought,
-        cleared,
+        cleared: cleared(before, saved),
+        unchecked_code: unchecked_code(before, saved),
     }
 }

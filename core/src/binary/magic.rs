@@ -113,7 +113,7 @@ pub(super) fn describe_other(head: &[u8]) -> &'static str {
             "this starts like text, but it has NUL bytes or is past the limit for text, and no AMDGPU code object was found in it"
         }
         _ => {
-            "no AMDGPU code object was found in this data, and a raw descriptor has exactly 64 or 256 bytes"
+            "no AMDGPU code object was found in this data, and a raw descriptor has exactly 16, 64 or 256 bytes"
         }
     }
 }

@@ -266,9 +266,13 @@ impl Column {
     ///
     /// The same bytes get more findings where there is metadata or code to hold them against.
     pub(super) fn comparable(&self, [before, after]: [&Summary; 2]) -> Option<(u32, u32)> {
-        let is_fair = self.stage < Stage::Complete
-            || (before.witnesses.zip(after.witnesses)).is_none_or(|(old, new)| old == new);
+        let is_fair = self.stage < Stage::Complete || before.was_checked_like(after);
         (self.number(before).zip(self.number(after))).filter(|(old, new)| is_fair || old == new)
+    }
+
+    /// Whether it counts errors, which differ in kind as well as in number.
+    pub(crate) fn counts_errors(&self) -> bool {
+        self.id == "errors"
     }
 
     /// The cell of a row.

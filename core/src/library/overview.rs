@@ -6,9 +6,9 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::advice::FEW_REGISTERS;
-use super::{Column, Filter, Row, RowTarget, Stage};
+use super::{Column, Filter, Row, RowTarget, Stage, Value};
 use crate::analysis::rules;
-use crate::numbers::several;
+use crate::numbers::{grouped, several};
 
 /// A library at a glance.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -40,6 +40,8 @@ pub struct Count {
     pub kernels: usize,
     /// Whether more may come.
     pub is_pending: bool,
+    /// Whether no kernel gives the figure that it asks about, so that zero would be a guess.
+    pub is_unknown: bool,
     /// A few words to go below the number; may be empty.
     pub remark: String,
 }
@@ -85,19 +87,23 @@ fn severities(rows: &[&Row]) -> Option<String> {
 impl Overview {
     /// Counts the rows at `places`: all of them, or those of one target.
     pub fn of(rows: &[Row], places: &[usize]) -> Self {
+        let chosen = || places.iter().map(|&place| &rows[place]);
         let count = |(label, term, remark): (_, _, Remark)| {
             let filter = Filter::parse(term).expect("the counts' terms are sound");
             let found = filter.select(rows, places);
             let members = Vec::from_iter(found.places.iter().map(|&place| &rows[place]));
+            let silent_on = |column: &Column| chosen().filter(|row| column.value(row) == Value::Unknown).count();
+            let silent = filter.columns().map(silent_on).sum();
+            let silence = (silent > 0).then(|| format!("not given for {}", grouped(silent)));
             Count {
                 label,
                 term,
                 kernels: members.len(),
                 is_pending: found.undecided > 0,
-                remark: remark(&members).unwrap_or_default(),
+                is_unknown: silent > 0 && silent == places.len(),
+                remark: silence.or_else(|| remark(&members)).unwrap_or_default(),
             }
         };
-        let chosen = || places.iter().map(|&place| &rows[place]);
         let mut targets = BTreeMap::new();
         let mut fired = BTreeMap::<&str, usize>::new();
         for row in chosen() {

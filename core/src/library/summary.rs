@@ -95,6 +95,15 @@ impl Summary {
             ..Self::unchecked(descriptor)
         }
     }
+
+    pub(super) fn was_checked_like(&self, other: &Self) -> bool {
+        (self.witnesses.zip(other.witnesses)).is_none_or(|(own, other)| own == other)
+    }
+
+    pub(super) fn has_new_errors_since(&self, before: &Self) -> bool {
+        let findings = self.findings.zip(before.findings);
+        self.was_checked_like(before) && findings.is_some_and(|(now, then)| now.has_errors_unlike(then))
+    }
 }
 
 /// Findings without their messages.
@@ -107,7 +116,9 @@ pub struct Findings {
     /// How many are warnings.
     pub warnings: u32,
     /// A bit for each place in [`analysis::rules`].
-    fired: u64,
+    fired: u32,
+    /// The same for the rules that found errors.
+    erring: u32,
 }
 
 impl Findings {
@@ -115,7 +126,10 @@ impl Findings {
     pub fn of(findings: &[Finding]) -> Self {
         let mut counted = Self::default();
         for finding in findings {
-            counted.errors += u32::from(finding.severity == Severity::Error);
+            if finding.severity == Severity::Error {
+                counted.errors += 1;
+                counted.note_error_of(finding.id);
+            }
             counted.warnings += u32::from(finding.severity == Severity::Warning);
             counted.fired |= bit(finding.id);
         }
@@ -139,13 +153,33 @@ impl Findings {
 
     /// The rules that fired.
     pub fn rules(self) -> impl Iterator<Item = &'static Rule> {
-        let last = (u64::BITS - self.fired.leading_zeros()) as usize;
-        let places = analysis::rules().iter().take(last).enumerate();
-        places.filter_map(move |(place, rule)| (self.fired >> place & 1 == 1).then_some(rule))
+        rules_in(self.fired)
+    }
+
+    pub(crate) fn rules_with_errors(self) -> impl Iterator<Item = &'static Rule> {
+        rules_in(self.erring)
+    }
+
+    pub(super) fn note_error_of(&mut self, rule: &str) {
+        self.erring |= bit(rule);
+    }
+
+    /// Whether a rule finds an error that found none before. A baseline may count errors without naming them.
+    pub(super) fn has_errors_unlike(self, before: Self) -> bool {
+        let are_named = before.errors == 0 || before.erring != 0;
+        are_named && self.erring & !before.erring != 0
     }
 }
 
-fn bit(id: &str) -> u64 {
+const _: () = assert!(analysis::RULE_COUNT <= u32::BITS as usize);
+
+fn rules_in(bits: u32) -> impl Iterator<Item = &'static Rule> {
+    let last = (u32::BITS - bits.leading_zeros()) as usize;
+    let places = analysis::rules().iter().take(last).enumerate();
+    places.filter_map(move |(place, rule)| (bits >> place & 1 == 1).then_some(rule))
+}
+
+fn bit(id: &str) -> u32 {
     let place = analysis::rules().iter().position(|rule| rule.id == id);
     place.map_or(0, |place| 1 << place)
 }

@@ -33,7 +33,8 @@ pub(crate) fn plain(text: &str) -> String {
         }
         escaped.push(character);
     }
-    escaped
+    // Bare addresses would become links.
+    escaped.replace("://", "\\://").replace("www.", "www\\.")
 }
 
 /// A table of cells that are Markdown already.

@@ -144,8 +144,7 @@ fn csv_record(cells: &[Cow<str>]) -> String {
 fn name_cell(text: &str) -> String {
     match text {
         "" => String::new(),
-        _ if text.contains("\\|") => plain(text),
-        _ => code(text).replace('|', "\\|"),
+        _ => code(&text.replace("\\|", "\\u{5c}|")).replace('|', "\\|"),
     }
 }
 

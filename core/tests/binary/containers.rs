@@ -238,7 +238,7 @@ fn files_without_descriptors_say_what_they_hold() {
         ),
         (b"PK\x03\x04\0\0", "zip archive"),
         (b"r\0s\0r\0c\0", "UTF-16"),
-        (&[0; 63], "exactly 64 or 256 bytes"),
+        (&[0; 63], "exactly 16, 64 or 256 bytes"),
         (&with(&[b'a'; 100], 80, &[0]), "has NUL bytes"),
         (b"", "empty"),
     ] {

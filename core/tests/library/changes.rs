@@ -167,6 +167,19 @@ fn namesakes_are_matched_by_their_files() {
 }
 
 #[test]
+fn a_file_in_a_new_folder_does_not_take_the_place_of_one_that_stayed() {
+    let file = |path, spills| build(path, [kernel("k", "gfx90a").spills(spills)]);
+    let before = file("old/lib/a.co", 0);
+    for added in ["new/test/t.co", "new/a.co"] {
+        let after = [file(added, 0), file("new/lib/a.co", 1)].concat();
+        assert_eq!(
+            lines(&Comparison::new(&before, &after, &Matching::default())),
+            ["k worse: now spills VGPRs", "k added: only in the newer build"]
+        );
+    }
+}
+
+#[test]
 fn namesakes_of_one_file_pair_with_their_equals_first() {
     let twin = |spills| kernel("k", "gfx90a").spills(spills);
     let comparison = compare([twin(0), twin(5)], [twin(5), twin(0)]);

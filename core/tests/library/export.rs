@@ -36,7 +36,7 @@ fn a_name_stays_text_in_markdown() {
 | `=cmd()` | 8 |
 | ` @x` | 8 |
 | `a\|b` | 8 |
-| a\\\|b | 8 |
+| `a\u{5c}\|b` | 8 |
 | `x,"y"\n` | 8 |
 | `` `[a](b) `` | 8 |
 "#;

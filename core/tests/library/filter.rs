@@ -52,6 +52,12 @@ fn conditions_are_read_as_people_type_them() {
         ("is=close", "gemm"),
         ("file=attention name=_z4", "gemm"),
         ("file!=attention", ""),
+        ("file=other,attention", "gemm fill tile scan"),
+        ("file=\"other,attention\"", ""),
+        ("-vgpr_spills>0", "fill tile"),
+        ("-target=gfx90a", "scan"),
+        ("-target!=gfx90a -is=close", "fill tile"),
+        ("128>", "gemm"),
     ] {
         assert_eq!(found(text), expected, "{text}");
     }
@@ -78,6 +84,7 @@ fn a_mistake_is_explained() {
             "limiter=x",
             "vgprs, sgprs, lds, workgroup, none",
         ),
+        ("a 64<vgprs", "64<vgprs", "starts with its column"),
         ("a or b", "or", "no \"or\""),
         ("verdict=worse", "verdict=worse", "for a comparison"),
     ] {

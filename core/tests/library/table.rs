@@ -120,6 +120,16 @@ fn each_count_and_bar_is_what_a_click_on_it_finds() {
 }
 
 #[test]
+fn a_count_says_how_many_kernels_do_not_give_its_figure() {
+    let mut stripped = kernel("bare", "gfx900");
+    stripped.0.facts.metadata = None;
+    let rows = rows([stripped, kernel("whole", "gfx900")]);
+    let spills = |places| Overview::of(&rows, places).counts.swap_remove(0);
+    assert!(spills(&[0]).is_unknown && !spills(&[0, 1]).is_unknown);
+    assert_eq!(spills(&[0, 1]).remark, "not given for 1");
+}
+
+#[test]
 fn counts_without_bytes_get_a_row_and_a_verdict() {
     let counted = |vgprs| {
         let target = "gfx942".parse().unwrap();

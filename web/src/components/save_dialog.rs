@@ -143,6 +143,9 @@ fn kernel(edits: &KernelEdits, syncs_metadata: bool) -> Html {
             if edits.awaits_details {
                 <Banner tone={Tone::Note} text="Checking against the metadata…" />
             }
+            if let Some(cause) = review.unchecked_code {
+                <Banner tone={Tone::Note} text={format!("Not checked against the code: {cause}.")} />
+            }
             { for review.brought.iter().map(brought) }
             for finding in &review.cleared {
                 <Banner tone={Tone::Good} text={format!("✓ Clears {}.", finding.id)} />

@@ -32,7 +32,12 @@ pub fn run(arguments: &Diff, selection: &Selection, out: &mut Output) -> Result<
     let is_pair = [&a, &b]
         .iter()
         .all(|it| it.kernels.len() == 1 && !it.is_collection);
+    let completeness = match arguments.fail_on.is_empty() {
+        true => a.tally.ensure_whole().and(b.tally.ensure_whole()),
+        false => (a.tally.ensure_checked().and(b.tally.ensure_checked())).and(b.ensure_none_lost_since(&a)),
+    };
     let mut matching = Matching::default();
+    matching.is_incomplete = completeness.is_err();
     matching.watched.clone_from(&arguments.fail_on);
     matching.pairs_lone_kernels = is_pair;
     if let Some(after) = arguments.target_b.filter(|_| !is_pair) {
@@ -58,17 +63,12 @@ pub fn run(arguments: &Diff, selection: &Selection, out: &mut Output) -> Result<
         !is_pair && matching.targets.is_empty() && !comparison.matched_targets.is_empty();
     let differs =
         is_retargeted || !comparison.changes.is_empty() || !comparison.one_sided.is_empty();
-    let gate = comparison.gate();
-    match gate {
-        Some(Gate::Failed(_)) => {}
-        Some(_) => a.tally.ensure_checked().and(b.tally.ensure_checked())?,
-        None => a.tally.ensure_whole().and(b.tally.ensure_whole())?,
-    }
-    match gate {
-        None => Ok(Status::flagged_if(differs)),
-        Some(Gate::Passed(_)) => Ok(Status::Fine),
-        Some(Gate::Failed(_)) => Ok(Status::Flagged),
-        Some(undecided) => bail!("{undecided}"),
+    match (comparison.gate(), completeness) {
+        (Some(Gate::Failed(_)), _) => Ok(Status::Flagged),
+        (_, Err(cause)) => Err(cause),
+        (None, _) => Ok(Status::flagged_if(differs)),
+        (Some(Gate::Passed(_)), _) => Ok(Status::Fine),
+        (Some(undecided), _) => bail!("{undecided}"),
     }
 }
 

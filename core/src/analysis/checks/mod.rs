@@ -186,6 +186,8 @@ static RULES: &[Rule] = &[
     waves::REGISTER_SURPLUS,
 ];
 
+pub(crate) const RULE_COUNT: usize = RULES.len();
+
 /// Every rule.
 pub fn rules() -> &'static [Rule] {
     RULES

@@ -19,6 +19,8 @@ pub enum Gate {
     Passed(Vec<&'static Column>),
     /// These did, each in so many kernels.
     Failed(Vec<(&'static Column, usize)>),
+    /// Part of a build could not be read or checked.
+    Incomplete,
     /// The builds have no kernel in common, so a pass would mean nothing.
     NothingCompared,
     /// Only one build gives this column, for so many kernels.
@@ -38,6 +40,7 @@ impl Comparison {
             match watched.find(|trend| trend.not_compared > 0 || trend.compared == 0) {
                 _ if self.watched.is_empty() => return None,
                 _ if !losses.is_empty() => Gate::Failed(losses),
+                _ if self.is_incomplete => Gate::Incomplete,
                 _ if self.headline.compared == 0 => Gate::NothingCompared,
                 Some(trend) if trend.not_compared == 0 => Gate::NeverGiven(trend.column),
                 Some(trend) => Gate::NotGiven(trend.column, trend.not_compared),
@@ -73,6 +76,7 @@ impl fmt::Display for Gate {
                     Vec::from_iter(losses.iter().map(loss)).join("; ")
                 )
             }
+            Self::Incomplete => f.write_str("Undecided: part of a build could not be read or checked."),
             Self::NothingCompared => {
                 f.write_str("Undecided: the builds have no kernel and target in common.")
             }

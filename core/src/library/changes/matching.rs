@@ -6,6 +6,7 @@ use core::cmp::Ordering;
 
 use hashbrown::HashMap;
 
+use super::roots::root_lengths;
 use super::{Build, Matching};
 use crate::analysis::{Content, take_pairs};
 use crate::library::{COLUMNS, RowTarget, Summary};
@@ -35,7 +36,7 @@ pub(super) struct Matched {
 #[derive(Clone, Copy)]
 struct Traits<'a> {
     target: u32,
-    /// Below the folder that all the files of its build share.
+    /// Below the root of its build.
     path: &'a str,
     content: &'a Content<'a>,
     summary: &'a Summary,
@@ -71,25 +72,6 @@ const LIKENESSES: [fn(&Traits, &Traits) -> Ordering; 7] = [
     |_, _| Ordering::Equal,
 ];
 
-/// The length of the folder that all the files share.
-fn shared_folder(build: &Build) -> usize {
-    let mut files = build
-        .chunk_by(|a, b| a.0.file == b.0.file)
-        .map(|it| &*it[0].0.file);
-    let Some(first) = files.next() else { return 0 };
-    let shared = |file: &str| {
-        file.bytes()
-            .zip(first.bytes())
-            .take_while(|(a, b)| a == b)
-            .count()
-    };
-    let length = files.map(shared).min().unwrap_or(first.len());
-    let last = first.as_bytes()[..length]
-        .iter()
-        .rposition(|byte| b"/\\".contains(byte));
-    last.map_or(0, |slash| slash + 1)
-}
-
 pub(super) fn pair(
     [before, after]: [&Build; 2],
     contents: &[Vec<Content>; 2],
@@ -100,8 +82,8 @@ pub(super) fn pair(
     }
     // Kernels can pair only within a set: the same name, and the same processor or the same chosen pair.
     let mut sets = HashMap::<(Result<usize, u32>, &str), [Vec<Entry>; 2]>::new();
+    let roots = root_lengths([before, after]);
     for (side, build) in [before, after].into_iter().enumerate() {
-        let folder = shared_folder(build);
         for (place, (row, _)) in build.iter().enumerate() {
             let is_chosen = |&(_, &(old, new)): &(usize, &(Target, Target))| {
                 (row.target.known()).is_some_and(|own| [old, new][side].selects(&own))
@@ -114,7 +96,7 @@ pub(super) fn pair(
             for key in keys {
                 let traits = Traits {
                     target: row.target.key(),
-                    path: &row.file[folder..],
+                    path: &row.file[roots[side]..],
                     content: &contents[side][place],
                     summary: &row.summary,
                 };

@@ -4,6 +4,7 @@ mod fields;
 mod gate;
 mod headline;
 mod matching;
+mod roots;
 mod verdict;
 
 use alloc::vec::Vec;
@@ -34,6 +35,8 @@ pub struct Matching {
     pub watched: Vec<&'static Column>,
     /// Whether two builds of one kernel each are a pair, whatever their names and targets.
     pub pairs_lone_kernels: bool,
+    /// Whether part of a build could not be read or checked, so that no gate may pass.
+    pub is_incomplete: bool,
 }
 
 /// Two builds, kernel by kernel.
@@ -52,6 +55,7 @@ pub struct Comparison {
     pub one_sided: Vec<OneSided>,
     /// As in the [`Matching`].
     pub watched: Vec<&'static Column>,
+    is_incomplete: bool,
 }
 
 impl Comparison {
@@ -95,6 +99,7 @@ impl Comparison {
             matched_targets: matched.targets,
             one_sided: matched.one_sided,
             watched: matching.watched.clone(),
+            is_incomplete: matching.is_incomplete,
         }
     }
 

@@ -45,7 +45,7 @@ impl Verdict {
     }
 }
 
-/// A figure that is known on both sides, and differs.
+/// A figure that is known on both sides, and differs or counts other errors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Shift {
@@ -55,12 +55,14 @@ pub struct Shift {
     pub before: u32,
     /// In the newer.
     pub after: u32,
+    /// Whether there are errors of a new kind, which is a loss however many others went.
+    has_new_errors: bool,
 }
 
 impl Shift {
     /// Whether it is a loss rather than a gain, for a column that [can worsen](Column::can_worsen).
     pub fn is_worse(&self) -> bool {
-        self.column.worsening(self.before, self.after) > 0
+        self.has_new_errors || self.column.worsening(self.before, self.after) > 0
     }
 }
 
@@ -133,12 +135,14 @@ impl KernelChange {
 
     /// How a column's figure moved, if it did.
     pub fn shift(&self, column: &'static Column) -> Option<Shift> {
-        let figures = column.comparable(self.rows()?.map(|row| &row.summary));
-        let (before, after) = figures.filter(|(old, new)| old != new)?;
-        Some(Shift {
+        let [old, new] = self.rows()?.map(|row| &row.summary);
+        let (before, after) = column.comparable([old, new])?;
+        let has_new_errors = after > 0 && column.counts_errors() && new.has_new_errors_since(old);
+        (before != after || has_new_errors).then_some(Shift {
             column,
             before,
             after,
+            has_new_errors,
         })
     }
 
@@ -154,9 +158,9 @@ impl KernelChange {
     /// New errors outweigh all else.
     pub(super) fn weight(&self) -> Option<(bool, u64)> {
         let [before, after] = self.rows()?.map(|row| &row.summary);
-        let errors = [before, after].map(|it| it.findings.map(|findings| findings.errors));
+        let is_broken = |shift: Shift| shift.column.counts_errors() && shift.is_worse();
         Some((
-            errors[0].is_some() && errors[0] < errors[1],
+            self.shifts().any(is_broken),
             size_of_change(&before.resources, &after.resources),
         ))
     }
@@ -190,6 +194,7 @@ impl KernelChange {
     fn reason(&self, shift: &Shift) -> Option<String> {
         let [appears, grows, shrinks, goes] = shift.column.verdict?.reasons;
         let reason = match (shift.is_worse(), shift.before, shift.after) {
+            _ if shift.has_new_errors => appears,
             (true, 0, _) => appears,
             (true, ..) => grows,
             (false, _, 0) => goes,

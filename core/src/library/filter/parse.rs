@@ -24,7 +24,7 @@ pub(super) fn filter(text: &str, is_for_changes: bool) -> Result<Filter, FilterE
                 "a filter can have {} words and conditions",
                 limits::FILTER_TERMS
             )),
-            Some((left, operator)) => condition(left, operator, term.value, is_for_changes)
+            Some((left, operator)) => condition(left, operator, &term, is_for_changes)
                 .map(|condition| filter.conditions.push(condition)),
             None => add_word(&mut filter, &term),
         };
@@ -63,9 +63,14 @@ fn add_word(filter: &mut Filter, term: &Term) -> Result<(), String> {
 fn condition(
     left: &str,
     operator: &str,
-    right: &str,
+    term: &Term,
     is_for_changes: bool,
 ) -> Result<Condition, String> {
+    let (right, has_minus) = (term.value, left.starts_with('-'));
+    let left = &left[has_minus.into()..];
+    if left.starts_with(|c: char| c.is_ascii_digit()) {
+        return Err("a condition starts with its column, as in vgprs>64".into());
+    }
     let keyword = KEYWORDS.iter().find(|it| it.eq_ignore_ascii_case(left));
     let column = match keyword {
         Some(_) => None,
@@ -88,6 +93,11 @@ fn condition(
     let tests = match column {
         Some(column) if column.is_number() => vec![number(column, operator, &right)?],
         _ if !is_equality => return Err(format!("{left} is not a number; write = or !=")),
+        // Names are full of commas, and paths are not.
+        Some(column) if matches!(column.source, Source::File) && !term.is_quoted => {
+            let parts = right.split(',').filter(|part| !part.is_empty());
+            parts.map(|part| Test::Contains(column, part.into())).collect()
+        }
         Some(column) if !matches!(column.source, Source::Target | Source::Limiter) => {
             vec![Test::Contains(column, right)]
         }
@@ -97,7 +107,7 @@ fn condition(
             right.split(',').map(test).collect::<Result<_, _>>()?
         }
     };
-    Ok(Condition { tests, is_negated })
+    Ok(Condition { tests, is_negated: is_negated != has_minus })
 }
 
 fn number(column: &'static Column, operator: &str, right: &str) -> Result<Test, String> {

@@ -23,7 +23,7 @@ pub(super) struct Term<'a> {
 impl Term<'_> {
     /// The column that a condition is about, or `verdict`. Other keywords can well be combined.
     pub fn subject(&self) -> Option<&'static str> {
-        match self.comparison?.0 {
+        match self.comparison?.0.trim_start_matches('-') {
             "verdict" => Some("verdict"),
             left => Some(Column::named(left).ok()?.id),
         }
@@ -61,12 +61,17 @@ fn take(text: &str, belongs: impl Fn(char) -> bool) -> (&str, &str) {
 fn comparison(text: &str) -> Option<((&str, &str), &str)> {
     let (left, rest) = take(text, |c| c.is_ascii_alphanumeric() || c == '_' || c == '-');
     let (operator, right) = take(rest.trim_start(), |c| SIGNS.contains(&c));
-    if operator.is_empty() || !left.starts_with(|c: char| c.is_ascii_alphabetic()) {
+    let (subject, right) = (left.strip_prefix('-').unwrap_or(left), right.trim_start());
+    if operator.is_empty() || subject.is_empty() {
         return None;
     }
-    let right = right.trim_start();
     let is_number = right.starts_with(|c: char| c.is_ascii_digit());
-    let is_meant = match Column::named(left) {
+    let is_meant = match Column::named(subject) {
+        // `128>` ends a template, while `64<vgprs` is a condition the wrong way round.
+        _ if !subject.starts_with(|c: char| c.is_ascii_alphabetic()) => {
+            let (id, _) = take(right, |c| c.is_ascii_alphanumeric() || c == '_');
+            Column::named(id).is_ok_and(Column::is_number)
+        }
         // `kernel<float>` is a template.
         Ok(column) if operator == "<" => column.is_number(),
         Ok(_) => true,

@@ -32,6 +32,12 @@ impl Serialize for Cells<'_> {
                 Value::List(ids) => map.serialize_entry(column.id, &ids),
             }?;
         }
+        // With these, a baseline can tell a new error from one that it took the place of.
+        let findings = self.row.summary.findings.filter(|it| it.errors > 0);
+        if let Some(findings) = findings.filter(|_| self.columns.iter().any(|it| it.counts_errors())) {
+            let ids = Vec::from_iter(findings.rules_with_errors().map(|rule| rule.id));
+            map.serialize_entry("error_rules", &ids)?;
+        }
         // `target` is null for these, and a baseline has to tell them apart.
         if let RowTarget::Unknown(mach) = self.row.target {
             map.serialize_entry("mach", &mach)?;

@@ -34,14 +34,20 @@ pub fn AssemblyPanel(AssemblyPanelProps { decoded, selected }: &AssemblyPanelPro
         .as_ref()
         .map_or_else(|| assembly.text().into(), |it| it.text.clone());
     let is_refused = draft.as_ref().and_then(Draft::refusal).is_some();
+    let is_pending = draft.as_ref().is_some_and(Draft::is_pending);
     let (tone, verdict) = match assembly.exact {
         _ if is_refused => ("muted", "This text is not applied"),
+        _ if is_pending => ("muted", "Assembling…"),
         true => ("good", "✓ Assembles to the same bytes"),
         false => ("warning", "⚠ This text is not exact"),
     };
     let copy = |format, text: &str| {
         html! {
-            <Button class="small" action={Action::Copy(Export::Text(format))} disabled={is_refused}>
+            <Button
+                class="small"
+                action={Action::Copy(Export::Text(format))}
+                disabled={is_refused || is_pending}
+            >
                 { text }
             </Button>
         }

@@ -22,6 +22,7 @@ pub fn Counts(props: &CountsProps) -> Html {
     let tile = |count: &Count| {
         let so_far = grouped(count.kernels);
         let (figure, remark) = match (count.is_pending || props.is_listing, count.kernels) {
+            (false, _) if count.is_unknown => ("–".into(), count.remark.clone()),
             (false, _) => (so_far, count.remark.clone()),
             (true, kernels) => (
                 if kernels == 0 {

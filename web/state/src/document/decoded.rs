@@ -37,8 +37,8 @@ impl Decoded {
     pub fn of(document: &Document) -> Self {
         let (descriptor, unedited) = (document.current().clone(), document.unedited());
         let findings = analysis::check(&descriptor);
-        let mut cleared: Vec<_> = analysis::check(&unedited).iter().map(|it| it.id).collect();
-        cleared.retain(|&id| findings.iter().all(|finding| finding.id != id));
+        let cleared = analysis::cleared(&unedited, &descriptor);
+        let mut cleared = Vec::from_iter(cleared.iter().map(|finding| finding.id));
         cleared.dedup();
         Self {
             title: title_of(&descriptor),

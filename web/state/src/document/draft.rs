@@ -38,6 +38,11 @@ pub(super) enum Status {
 }
 
 impl Draft {
+    /// Whether the worker has yet to say what the text means.
+    pub fn is_pending(&self) -> bool {
+        matches!(self.status, Status::Assembling(_))
+    }
+
     /// Why the text was refused.
     pub fn refusal(&self) -> Option<Rc<str>> {
         match &self.status {

@@ -1,3 +1,4 @@
+use std::mem::take;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -39,6 +40,8 @@ pub struct Document {
     pub origin: Origin,
     history: History,
     typing: Option<Typing>,
+    /// Edits that wait for the assembly that was typed before them.
+    held: Vec<Edit>,
     /// The bytes when they were last downloaded in their file.
     saved: Option<Vec<u8>>,
 }
@@ -57,6 +60,7 @@ impl Document {
             origin,
             history: History::new(descriptor),
             typing: None,
+            held: Vec::new(),
             saved: None,
         }
     }
@@ -127,11 +131,12 @@ impl Document {
     /// Whether its history holds anything of the user's, other than a choice of processor.
     pub fn holds_work(&self) -> bool {
         let original = self.original();
-        self.versions().skip(1).any(|version| {
+        let is_work = |version: &Rc<Descriptor>| {
             let mut version = Descriptor::clone(version);
             (version.target, version.facts.processor) = (original.target, original.facts.processor);
             version != **original
-        })
+        };
+        self.unassembled().is_some() || self.versions().skip(1).any(is_work)
     }
 
     pub(crate) fn has_unsaved_edits(&self) -> bool {
@@ -143,6 +148,10 @@ impl Document {
     }
 
     pub(crate) fn apply(&mut self, edit: Edit) {
+        let rewrites_assembly = matches!(edit, Edit::Type { input: Input::Assembly, .. }) && self.held.is_empty();
+        if self.unassembled().is_some() && !rewrites_assembly {
+            return self.held.push(edit);
+        }
         match edit {
             Edit::Type {
                 input,
@@ -204,8 +213,7 @@ impl Document {
     /// Assembly that waits for the worker, and the descriptor that it changes.
     pub(crate) fn unassembled(&self) -> Option<(&Rc<str>, &Descriptor)> {
         let draft = self.draft()?;
-        matches!(draft.status, Status::Assembling(_))
-            .then_some((&draft.text, self.history.present()))
+        draft.is_pending().then_some((&draft.text, self.history.present()))
     }
 
     /// Assembly holds many edits, so a mistake in it keeps the last good result.
@@ -222,6 +230,7 @@ impl Document {
             Err(reason) => (Status::Refused(reason.into()), self.typed().cloned()),
         };
         self.set_typing(Input::Assembly, text, status, result);
+        take(&mut self.held).into_iter().for_each(|edit| self.apply(edit));
     }
 
     fn typed(&self) -> Option<&Rc<Descriptor>> {

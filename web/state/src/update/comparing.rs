@@ -9,15 +9,20 @@ use crate::workspace::PinnedBy;
 
 const PIN_STAYS: &str =
     "Compared with your pin. To see its own comparison, stop comparing and open it again.";
+const PIN_IS_BACK: &str = "Compared with your earlier pin again.";
 
 impl State {
     pub(super) fn toggle_compare(&mut self) {
         let visible = self.visible().and(self.workspace.shown_id());
-        if self.page.takes_input()
-            && self.workspace.pin.take().is_none()
-            && let Some(id) = visible
-        {
-            self.workspace.pin(id, PinnedBy::User);
+        match (&self.workspace.pin, visible) {
+            _ if !self.page.takes_input() => {}
+            (Some(pin), _) if pin.covered.is_some() => {
+                self.workspace.end_row_comparison();
+                self.say(PIN_IS_BACK.into());
+            }
+            (Some(_), _) => self.workspace.pin = None,
+            (None, Some(id)) => self.workspace.pin(id, PinnedBy::User),
+            (None, None) => {}
         }
     }
 

@@ -116,8 +116,12 @@ impl State {
         let kept = bookmark.and_then(|it| it.pin);
         if let Some((id, by)) = kept.filter(|it| is_own && self.workspace.document(it.0).is_some())
         {
-            self.workspace.pin(id, by);
-            if let Some((pin, linked)) = self.workspace.pin.as_mut().zip(view.compared.clone()) {
+            match by {
+                PinnedBy::Input => self.bring_comparison(id),
+                PinnedBy::User | PinnedBy::Row => self.workspace.pin(id, by),
+            }
+            let restored = self.workspace.pin.as_mut().filter(|pin| pin.by == by);
+            if let Some((pin, linked)) = restored.zip(view.compared.clone()) {
                 pin.snapshot = Rc::new(linked);
             }
             return;

@@ -162,8 +162,9 @@ impl State {
         if self.jobs.count(is_text) > 0 {
             return None;
         }
-        if let Some((text, before)) = self.workspace.shown().and_then(|it| it.unassembled()) {
-            let task = Task::Assemble(self.workspace.shown_id()?, text.clone());
+        let unassembled = (self.workspace.documents()).find_map(|(id, it)| Some((id, it.unassembled()?)));
+        if let Some((id, (text, before))) = unassembled {
+            let task = Task::Assemble(id, text.clone());
             let job = Job::Reassemble(Box::new(before.clone()));
             return Some((task, job, JobInput::Text(text.clone())));
         }

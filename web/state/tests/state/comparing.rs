@@ -1,7 +1,7 @@
 use std::rc::Rc;
 
 use kdscope_core::binary;
-use kdscope_state::{Action, Edit, View};
+use kdscope_state::{Action, Edit, PinnedBy, View};
 
 use crate::browser::{Browser, OTHER_WORDS, SGPRS, WORDS, bytes_of, example, file};
 
@@ -134,4 +134,18 @@ fn a_broken_entry_offset_is_a_change_between_files() {
     browser.act(Action::ShowView(View::Changes));
     let comparison = browser.state.changes.comparison().unwrap();
     assert_eq!((comparison.changes.len(), comparison.headline.same), (1, 0));
+}
+
+#[test]
+fn going_back_to_an_example_that_is_a_comparison_keeps_the_users_pin() {
+    let mut browser = Browser::new();
+    browser.act(example("One wrong bit"));
+    browser.paste(WORDS);
+    while !(browser.state.workspace.pin.iter()).any(|pin| pin.by == PinnedBy::User) {
+        browser.act(Action::ToggleCompare);
+    }
+    browser.go(-1);
+    browser.act(example("Two words from a log"));
+    let [pinned, _] = browser.state.workspace.sides().unwrap();
+    assert_eq!(pinned.descriptor.get(SGPRS), Some(1));
 }

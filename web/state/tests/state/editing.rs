@@ -113,6 +113,23 @@ fn a_mistake_in_the_assembly_keeps_its_last_good_result() {
 }
 
 #[test]
+fn assembly_that_is_still_with_the_worker_outlasts_later_edits_and_a_departure() {
+    let mut browser = Browser::new();
+    browser.open_first_of("faults.co");
+    let text = kdscope_core::text::assembly(browser.descriptor()).text();
+    browser.start(Edit::Type {
+        input: Input::Assembly,
+        text: text.replace("group_segment_fixed_size 0", "group_segment_fixed_size 64").into(),
+        continues: true,
+    });
+    browser.type_in(SGPRS, "7");
+    browser.act(Action::StepKernel(1));
+    browser.act(Action::StepKernel(-1));
+    let lds = browser.descriptor().get("group_segment_fixed_size");
+    assert_eq!((lds, browser.sgprs()), (Some(64), 7));
+}
+
+#[test]
 fn launch_sizes_are_read_whole_or_refused() {
     let mut browser = pasted();
     let launch = |browser: &Browser| browser.descriptor().facts.launch;

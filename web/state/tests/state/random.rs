@@ -287,8 +287,9 @@ fn check_pin_stays(before: &State, step: &Step, after: &State) {
     let Some(old) = own_pin(before).filter(|it| it.by == PinnedBy::User) else {
         return;
     };
-    let Some(new) = own_pin(after) else {
-        return assert!(matches!(step, Step::Act(Action::ToggleCompare)));
+    let Some(new) = own_pin(after).filter(|it| it.by == PinnedBy::User) else {
+        let was_in_sight = !before.workspace.compares_row();
+        return assert!(was_in_sight && matches!(step, Step::Act(Action::ToggleCompare)));
     };
     let may_move = matches!(
         step,
