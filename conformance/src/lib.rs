@@ -1,11 +1,13 @@
 //! What the conformance tests share: running LLVM and finding the released libraries.
 
+use std::ffi::OsStr;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::Command;
 
 use kdscope_core::binary::{CodeObject, Item, Scan};
 use kdscope_core::target::{Family, Processor};
+use walkdir::{DirEntry, WalkDir};
 
 /// Runs an LLVM tool on `input` and returns what it printed, or its complaint.
 pub fn llvm(tool: &str, arguments: &[&str], input: &[u8]) -> Result<Vec<u8>, String> {
@@ -56,6 +58,17 @@ pub fn corpus_folder() -> PathBuf {
     std::env::var_os("KDSCOPE_CORPUS")
         .expect("KDSCOPE_CORPUS is unset; use `make conformance`")
         .into()
+}
+
+/// A library of the corpus, or the code objects in one of its folders.
+pub fn corpus_files(name: &str) -> Vec<PathBuf> {
+    let path = corpus_folder().join(name);
+    let is_code = |extension: &OsStr| extension == "co" || extension == "hsaco";
+    let is_wanted = |file: &PathBuf| *file == path || file.extension().is_some_and(is_code);
+    let entries = WalkDir::new(&path).sort_by_file_name().into_iter();
+    let files = entries.map(|entry| entry.expect("run scripts/fetch-corpus"));
+    let files = files.filter(|entry| !entry.file_type().is_dir());
+    files.map(DirEntry::into_path).filter(is_wanted).collect()
 }
 
 /// The code objects that a scan finds in a file.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use kdscope_conformance::{corpus_folder, llvm};
+use kdscope_conformance::{corpus_files, llvm};
 use kdscope_core::binary::{Detail, Item, Scan};
 use kdscope_core::descriptor::Descriptor;
 use kdscope_core::library::{Column, Comparison, Filter, Matching, Names, Overview, Row, Summary};
@@ -53,9 +53,12 @@ fn readelf(object: &[u8]) -> BTreeMap<String, Printed> {
 
 /// Every kernel of a library, after holding its columns against LLVM's, with what LLVM printed.
 fn library(name: &str) -> (Vec<(Row, Descriptor)>, Vec<Printed>) {
-    let file = std::fs::read(corpus_folder().join(name)).expect("run scripts/fetch-corpus");
+    let items = |path| {
+        let file = std::fs::read(path).unwrap();
+        Vec::from_iter(Scan::new(file.len() as u64, Detail::Bytes).over(&file))
+    };
     let (mut names, mut build, mut all_printed) = (Names::default(), Vec::new(), Vec::new());
-    for item in Scan::new(file.len() as u64, Detail::Bytes).over(&file) {
+    for item in corpus_files(name).into_iter().flat_map(items) {
         let Item::Object(object) = item else {
             panic!("{item:?}");
         };
@@ -89,6 +92,7 @@ fn every_column_is_what_llvm_readelf_prints() {
         ("libhsa-5.2.3.so", 290),
         ("bnb-rocm714.dll", 3850),
         ("cupy40-cub.so", 3753),
+        ("aiter", 2613),
     ] {
         assert_eq!(library(name).0.len(), kernels);
     }

@@ -8,7 +8,8 @@ export interface Driver {
   type(text: string): Promise<unknown>;
   /** Presses a letter with Ctrl held down. */
   control(letter: "a" | "c" | "v" | "z"): Promise<unknown>;
-  choose(path: string): Promise<unknown>;
+  /** Gives a file to the input with this label. */
+  choose(label: string, path: string): Promise<unknown>;
   /** The contents of every download so far. */
   downloads(): Promise<Buffer[]>;
   close(): Promise<unknown>;

@@ -72,7 +72,7 @@ for (const [engine, launch] of Object.entries(ENGINES)) {
   });
 
   test(`${engine} opens a file, fixes its error, and downloads it`, async ({ user }) => {
-    await user.choose(example("xnack-bad.o"));
+    await user.choose("Open file", example("xnack-bad.o"));
     await user.sees(".finding.error", "xnack-sgpr-margin");
     const before = Buffer.from(await user.hex(), "hex");
     await user.click("[role=tab]", "Code");
@@ -99,6 +99,27 @@ for (const [engine, launch] of Object.entries(ENGINES)) {
     }
     await user.click('[aria-label="kernarg_size"]');
     await user.click(".status-line");
+  });
+
+  test(`${engine} filters a library and exports its rows`, async ({ user }) => {
+    await user.choose("Open file", example("library.so"));
+    await expect.poll(() => user.read(KERNELS, "data-checking")).toBe("false");
+    await user.fill("Filter kernels", "target=gfx942");
+    await user.press("Export");
+    await user.press("Download as CSV");
+    const rows = async () => (await user.downloads()).join().trim().split("\n").slice(1);
+    await expect.poll(rows).toEqual(Array(6).fill(expect.stringContaining("gfx942")));
+  });
+
+  test(`${engine} judges two builds, and opens a row side by side`, async ({ user }) => {
+    await user.press("Changes");
+    await user.sees("#work", "Before");
+    await user.choose("Before: file", example("xnack-good.o"));
+    await user.choose("After: file", example("xnack-bad.o"));
+    await user.click(".row-window > *", "new errors");
+    await user.sees(".compare", "1 field differs");
+    await user.run(() => history.back());
+    await user.sees(".row-window", "worse");
   });
 
   test(`${engine} lists a library, compares and teaches with no server`, async ({ user, site }) => {

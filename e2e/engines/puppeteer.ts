@@ -21,7 +21,7 @@ export async function launch(options: LaunchOptions, folder: string): Promise<Dr
       await page.keyboard.press(letter);
       await page.keyboard.up("Control");
     },
-    choose: async (path) => (await page.waitForSelector("input#file"))?.uploadFile(path),
+    choose: async (label, path) => (await page.waitForSelector(`input[aria-label="${label}"]`))?.uploadFile(path),
     downloads: async () => Promise.all((await readdir(folder)).map(read)),
     close: () => browser.close(),
   };

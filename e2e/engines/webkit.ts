@@ -81,8 +81,9 @@ export async function launch(folder: string): Promise<Driver> {
           [...text].flatMap((letter) => stroke(letter)),
         ),
       control: (letter) => act("key", stroke(CONTROL, stroke(letter))),
-      async choose(path) {
-        const [input] = Object.values(await post("/element", { using: "css selector", value: "input#file" }));
+      async choose(label, path) {
+        const selector = `input[aria-label="${label}"]`;
+        const [input] = Object.values(await post("/element", { using: "css selector", value: selector }));
         await post(`/element/${input}/value`, { text: path });
       },
       downloads: async () => (await run(keptDownloads)).map((bytes) => Buffer.from(bytes)),

@@ -35,6 +35,12 @@ for (const [name, viewport] of Object.entries(SIZES)) {
       }
     });
 
+    test("the longest kind of target is not clipped", async ({ page }) => {
+      await paste(page, "gfx90a:sramecc+:xnack- rsrc1=0x00af0040");
+      await expect(page.locator(".descriptor")).toContainText("xnack");
+      expect(await clipped(page)).toEqual([]);
+    });
+
     test("a refusal and a new view are in sight from far down the page", async ({ page }) => {
       await paste(page, EDGE);
       await row(page, "kernarg_size").scrollIntoViewIfNeeded();

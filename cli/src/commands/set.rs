@@ -179,7 +179,9 @@ fn review(
             .iter()
             .map(|it| format!("cleared {} [{}]", it.severity.name(), it.id)),
     );
-    lines.extend((review.unchecked_code).map(|cause| format!("not checked against the code: {cause}")));
+    lines.extend(
+        (review.unchecked_code).map(|cause| format!("not checked against the code: {cause}")),
+    );
     lines
 }
 

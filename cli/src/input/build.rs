@@ -68,7 +68,10 @@ impl Build {
     pub fn ensure_none_lost_since(&self, older: &Self) -> Result<()> {
         let mut names = older.kernels.iter().map(|(row, _)| &row.name);
         match names.find(|name| self.missing.contains(name.symbol())) {
-            Some(name) => bail!("{} has lost its descriptor, though the metadata still lists it", name.shown()),
+            Some(name) => bail!(
+                "{} has lost its descriptor, though the metadata still lists it",
+                name.shown()
+            ),
             None => Ok(()),
         }
     }

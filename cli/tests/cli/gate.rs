@@ -120,7 +120,15 @@ fn a_gate_that_could_not_look_does_not_pass() {
         .prints("Undecided: part of a build")
         .says("damaged metadata");
     let (_folder, half_read) = folder(&[("a.so", &same), ("b.so", &same[..900])]);
-    let diff = ["diff", &path, &half_read, "--fail-on", GATE, "--format", "markdown"];
+    let diff = [
+        "diff",
+        &path,
+        &half_read,
+        "--fail-on",
+        GATE,
+        "--format",
+        "markdown",
+    ];
     run(&diff).exits(2).prints("**Undecided: part of a build");
     run(&["diff", &path, &fixture("missing.o"), "--fail-on", "errors"])
         .exits(2)
@@ -139,7 +147,9 @@ fn an_error_that_takes_the_place_of_another_is_new() {
         .says("cleared error [xnack-sgpr-margin]")
         .says("new error [metadata-mismatch]");
     for before in [bytes_of(&bad), baseline(&bad).into()] {
-        gate(&before, &other.bytes, &["errors"]).exits(1).prints("new errors");
+        gate(&before, &other.bytes, &["errors"])
+            .exits(1)
+            .prints("new errors");
         gate(&before, &bytes_of(&bad), &["errors"]).exits(0);
     }
 }

@@ -26,6 +26,7 @@ mod witnesses;
 pub use crate::deprecated::describe_change;
 pub use allocation::{Span, SpanKind, Strip, allocation};
 pub use budget::{Budget, budget};
+pub(crate) use checks::RULE_COUNT;
 pub use checks::{Example, Finding, Fix, Rule, Severity, check, missing_descriptor, rules};
 pub use coverage::{CodeTally, Coverage, coverage};
 pub use diff::{Change, FieldDiff, Side, diff};
@@ -34,7 +35,6 @@ pub use generations::{FieldReading, Generation, across_generations, slot_across_
 pub use landmarks::{Landmark, LandmarkKind, landmarks};
 pub use metadata::{Agreement, MetadataRow, metadata_rows};
 pub use occupancy::{Cut, Limit, Occupancy, OccupancyStep, SizeSource, occupancy};
-pub(crate) use checks::RULE_COUNT;
 pub(crate) use review::sync_metadata;
 pub use review::{MetadataChange, Repeated, Review, cleared, review};
 pub use starting::{RegisterKind, StartingRegister, starting_registers};

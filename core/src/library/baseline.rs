@@ -86,7 +86,9 @@ fn summary(object: &Object, descriptor: &Descriptor) -> Result<Summary, String> 
     // One of the two counts alone would pass the other off as zero.
     let has_both = object.contains_key("errors") && object.contains_key("warnings");
     summary.findings.take_if(|_| !has_both);
-    if let (Some(findings), Some(Value::Array(ids))) = (&mut summary.findings, object.get("error_rules")) {
+    if let (Some(findings), Some(Value::Array(ids))) =
+        (&mut summary.findings, object.get("error_rules"))
+    {
         let ids = ids.iter().filter_map(Value::as_str);
         ids.for_each(|id| findings.note_error_of(id));
     }

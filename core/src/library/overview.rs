@@ -92,7 +92,11 @@ impl Overview {
             let filter = Filter::parse(term).expect("the counts' terms are sound");
             let found = filter.select(rows, places);
             let members = Vec::from_iter(found.places.iter().map(|&place| &rows[place]));
-            let silent_on = |column: &Column| chosen().filter(|row| column.value(row) == Value::Unknown).count();
+            let silent_on = |column: &Column| {
+                chosen()
+                    .filter(|row| column.value(row) == Value::Unknown)
+                    .count()
+            };
             let silent = filter.columns().map(silent_on).sum();
             let silence = (silent > 0).then(|| format!("not given for {}", grouped(silent)));
             Count {

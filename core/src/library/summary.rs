@@ -102,7 +102,8 @@ impl Summary {
 
     pub(super) fn has_new_errors_since(&self, before: &Self) -> bool {
         let findings = self.findings.zip(before.findings);
-        self.was_checked_like(before) && findings.is_some_and(|(now, then)| now.has_errors_unlike(then))
+        self.was_checked_like(before)
+            && findings.is_some_and(|(now, then)| now.has_errors_unlike(then))
     }
 }
 

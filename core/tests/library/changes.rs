@@ -174,7 +174,10 @@ fn a_file_in_a_new_folder_does_not_take_the_place_of_one_that_stayed() {
         let after = [file(added, 0), file("new/lib/a.co", 1)].concat();
         assert_eq!(
             lines(&Comparison::new(&before, &after, &Matching::default())),
-            ["k worse: now spills VGPRs", "k added: only in the newer build"]
+            [
+                "k worse: now spills VGPRs",
+                "k added: only in the newer build"
+            ]
         );
     }
 }

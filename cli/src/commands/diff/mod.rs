@@ -34,7 +34,8 @@ pub fn run(arguments: &Diff, selection: &Selection, out: &mut Output) -> Result<
         .all(|it| it.kernels.len() == 1 && !it.is_collection);
     let completeness = match arguments.fail_on.is_empty() {
         true => a.tally.ensure_whole().and(b.tally.ensure_whole()),
-        false => (a.tally.ensure_checked().and(b.tally.ensure_checked())).and(b.ensure_none_lost_since(&a)),
+        false => (a.tally.ensure_checked().and(b.tally.ensure_checked()))
+            .and(b.ensure_none_lost_since(&a)),
     };
     let mut matching = Matching::default();
     matching.is_incomplete = completeness.is_err();

@@ -76,7 +76,9 @@ impl fmt::Display for Gate {
                     Vec::from_iter(losses.iter().map(loss)).join("; ")
                 )
             }
-            Self::Incomplete => f.write_str("Undecided: part of a build could not be read or checked."),
+            Self::Incomplete => {
+                f.write_str("Undecided: part of a build could not be read or checked.")
+            }
             Self::NothingCompared => {
                 f.write_str("Undecided: the builds have no kernel and target in common.")
             }

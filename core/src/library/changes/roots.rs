@@ -15,16 +15,20 @@ pub(super) fn root_lengths(builds: [&Build; 2]) -> [usize; 2] {
         Vec::from_iter(runs.map(|run| &*run[0].0.file))
     });
     let [old, new] = files.each_ref().map(|files| shared_folders(files));
-    let higher_on_one_side = (old.iter().map(|&own| [own, new[0]]))
-        .chain(new.iter().map(|&own| [old[0], own]));
+    let higher_on_one_side =
+        (old.iter().map(|&own| [own, new[0]])).chain(new.iter().map(|&own| [old[0], own]));
     let equal_paths = |cuts: &[usize; 2]| {
         let old = BTreeSet::from_iter(files[0].iter().map(|file| &file[cuts[0]..]));
         let new = files[1].iter().map(|file| &file[cuts[1]..]);
         let equal = new.filter(|path| old.contains(path));
         // Of two ways to match as many, the one with longer paths is the surer.
-        equal.fold((0, 0), |(count, length), path| (count + 1, length + path.len()))
+        equal.fold((0, 0), |(count, length), path| {
+            (count + 1, length + path.len())
+        })
     };
-    higher_on_one_side.max_by_key(equal_paths).unwrap_or_default()
+    higher_on_one_side
+        .max_by_key(equal_paths)
+        .unwrap_or_default()
 }
 
 /// The lengths of the folders that hold all the files, the deepest first. There is at least the empty one.
@@ -32,6 +36,8 @@ fn shared_folders(files: &[&str]) -> Vec<usize> {
     let first = files.first().copied().unwrap_or_default().as_bytes();
     let shared = |file: &&str| file.bytes().zip(first).take_while(|(a, b)| a == *b).count();
     let length = files.iter().map(shared).min().unwrap_or(0);
-    let ends = (1..=length).rev().filter(|&end| b"/\\".contains(&first[end - 1]));
+    let ends = (1..=length)
+        .rev()
+        .filter(|&end| b"/\\".contains(&first[end - 1]));
     ends.take(limits::FOLDER_DEPTH).chain([0]).collect()
 }

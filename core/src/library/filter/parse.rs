@@ -96,7 +96,9 @@ fn condition(
         // Names are full of commas, and paths are not.
         Some(column) if matches!(column.source, Source::File) && !term.is_quoted => {
             let parts = right.split(',').filter(|part| !part.is_empty());
-            parts.map(|part| Test::Contains(column, part.into())).collect()
+            parts
+                .map(|part| Test::Contains(column, part.into()))
+                .collect()
         }
         Some(column) if !matches!(column.source, Source::Target | Source::Limiter) => {
             vec![Test::Contains(column, right)]
@@ -107,7 +109,10 @@ fn condition(
             right.split(',').map(test).collect::<Result<_, _>>()?
         }
     };
-    Ok(Condition { tests, is_negated: is_negated != has_minus })
+    Ok(Condition {
+        tests,
+        is_negated: is_negated != has_minus,
+    })
 }
 
 fn number(column: &'static Column, operator: &str, right: &str) -> Result<Test, String> {

@@ -34,7 +34,9 @@ impl Serialize for Cells<'_> {
         }
         // With these, a baseline can tell a new error from one that it took the place of.
         let findings = self.row.summary.findings.filter(|it| it.errors > 0);
-        if let Some(findings) = findings.filter(|_| self.columns.iter().any(|it| it.counts_errors())) {
+        if let Some(findings) =
+            findings.filter(|_| self.columns.iter().any(|it| it.counts_errors()))
+        {
             let ids = Vec::from_iter(findings.rules_with_errors().map(|rule| rule.id));
             map.serialize_entry("error_rules", &ids)?;
         }

@@ -109,7 +109,10 @@ pub fn doubted(text: String, column: &Column, summary: &Summary) -> (String, Opt
     if rests_on_wave_size && summary.resources.wave_size_assumed {
         (text + "?", Some("The wave size is assumed"))
     } else if column.is_upper_bound(summary) {
-        (format!("≤{text}"), Some("Dynamic LDS, or a count that was not given, may lower it"))
+        (
+            format!("≤{text}"),
+            Some("Dynamic LDS, or a count that was not given, may lower it"),
+        )
     } else {
         (text, None)
     }

@@ -148,7 +148,13 @@ impl Document {
     }
 
     pub(crate) fn apply(&mut self, edit: Edit) {
-        let rewrites_assembly = matches!(edit, Edit::Type { input: Input::Assembly, .. }) && self.held.is_empty();
+        let rewrites_assembly = matches!(
+            edit,
+            Edit::Type {
+                input: Input::Assembly,
+                ..
+            }
+        ) && self.held.is_empty();
         if self.unassembled().is_some() && !rewrites_assembly {
             return self.held.push(edit);
         }
@@ -213,7 +219,9 @@ impl Document {
     /// Assembly that waits for the worker, and the descriptor that it changes.
     pub(crate) fn unassembled(&self) -> Option<(&Rc<str>, &Descriptor)> {
         let draft = self.draft()?;
-        draft.is_pending().then_some((&draft.text, self.history.present()))
+        draft
+            .is_pending()
+            .then_some((&draft.text, self.history.present()))
     }
 
     /// Assembly holds many edits, so a mistake in it keeps the last good result.
@@ -230,7 +238,9 @@ impl Document {
             Err(reason) => (Status::Refused(reason.into()), self.typed().cloned()),
         };
         self.set_typing(Input::Assembly, text, status, result);
-        take(&mut self.held).into_iter().for_each(|edit| self.apply(edit));
+        take(&mut self.held)
+            .into_iter()
+            .for_each(|edit| self.apply(edit));
     }
 
     fn typed(&self) -> Option<&Rc<Descriptor>> {

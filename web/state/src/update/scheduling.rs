@@ -162,7 +162,8 @@ impl State {
         if self.jobs.count(is_text) > 0 {
             return None;
         }
-        let unassembled = (self.workspace.documents()).find_map(|(id, it)| Some((id, it.unassembled()?)));
+        let unassembled =
+            (self.workspace.documents()).find_map(|(id, it)| Some((id, it.unassembled()?)));
         if let Some((id, (text, before))) = unassembled {
             let task = Task::Assemble(id, text.clone());
             let job = Job::Reassemble(Box::new(before.clone()));

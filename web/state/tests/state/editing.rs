@@ -119,7 +119,9 @@ fn assembly_that_is_still_with_the_worker_outlasts_later_edits_and_a_departure()
     let text = kdscope_core::text::assembly(browser.descriptor()).text();
     browser.start(Edit::Type {
         input: Input::Assembly,
-        text: text.replace("group_segment_fixed_size 0", "group_segment_fixed_size 64").into(),
+        text: text
+            .replace("group_segment_fixed_size 0", "group_segment_fixed_size 64")
+            .into(),
         continues: true,
     });
     browser.type_in(SGPRS, "7");
