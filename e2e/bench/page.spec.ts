@@ -69,11 +69,9 @@ async function keystrokes(input: Locator, keys: string[]) {
 const retyping = (text: string, times: number): string[] =>
   Array.from({ length: times }, () => [...text, ...Array(text.length).fill("Backspace")]).flat();
 
-/** Opens a kernel that has not been open, and types in it. */
-async function editing(page: Page, when: string) {
-  await showView(page, "Library");
-  await kernels(page).press("PageDown");
-  const opening = await page.locator("#cursor-row").evaluate(async (row: HTMLElement) => {
+/** Milliseconds from a click on a kernel's row until it is on screen, with its code checked. */
+const opening = (row: Locator) =>
+  row.evaluate(async (row: HTMLElement) => {
     const isRead = () => document.querySelector(".descriptor")?.textContent.includes("Checking against") === false;
     const read = new Promise((done) => {
       new MutationObserver((_, observer) => isRead() && done(observer.disconnect())).observe(document.body, {
@@ -85,12 +83,27 @@ async function editing(page: Page, when: string) {
     const start = performance.now();
     row.click();
     await read;
-    return performance.now() - start;
+    return Math.round(performance.now() - start);
   });
+
+/** Opens kernels of code objects that have not been open, and types in the last. */
+async function editing(page: Page, when: string, share: number) {
+  const scrollOn = async () => {
+    share += 0.04;
+    await kernels(page).evaluate((list, share) => list.scrollTo(0, share * list.scrollHeight), share);
+    await page.waitForTimeout(200);
+    return page.locator(".row-window > *").nth(5);
+  };
+  const [fromLibrary, fromList]: number[][] = [[], []];
+  for (let round = 0; round < ROUNDS; round++) {
+    await showView(page, "Library");
+    fromLibrary.push(await opening(await scrollOn()));
+    fromList.push(await opening(await scrollOn()));
+  }
   await editor(page, "group_segment_fixed_size").fill("1");
   const edits = await keystrokes(editor(page, "group_segment_fixed_size"), retyping("0245", 25));
   expect(edits.length).toBeGreaterThanOrEqual(200);
-  return `${when}: a kernel opens with its code in ${Math.round(opening)} ms; an edit takes ${percentile(edits.slice(0, 200), 0.95).toFixed(1)} ms at the 95th percentile of 200 keystrokes`;
+  return `${when}: a kernel opens with its code in ${percentile(fromList, 0.5)} ms, or ${percentile(fromLibrary, 0.5)} ms from the Library view; an edit takes ${percentile(edits.slice(0, 200), 0.95).toFixed(1)} ms at the 95th percentile of 200 keystrokes`;
 }
 
 /** Milliseconds from a click on each button until the DOM is updated and laid out. */
@@ -150,9 +163,10 @@ test("the page beside the peer", async ({ page, site }) => {
 
 test("typing, sorting and opening with librocsparse open", async ({ page, site }) => {
   await list(page, site.url, released("librocsparse.so"), false);
-  const lines = [await editing(page, "while the code is read")];
+  const lines = [await editing(page, "while the code is read", 0)];
+  await expect(kernels(page)).toHaveAttribute("data-checking", "true");
   await expect(kernels(page)).toHaveAttribute("data-checking", "false", { timeout: 900_000 });
-  lines.push(await editing(page, "afterwards"));
+  lines.push(await editing(page, "afterwards", 0.5));
   await showView(page, "Library");
   const typed = [...retyping("csrmv<float", 2), ...retyping("vgprs>64", 2)];
   const filters = await keystrokes(editor(page, "Filter kernels"), typed);
@@ -164,16 +178,25 @@ test("typing, sorting and opening with librocsparse open", async ({ page, site }
 
 test("a folder of thousands of files", async ({ page }) => {
   const longest = await page.evaluateHandle(() => {
-    const longest = { task: 0, start: 0 };
+    const longest = { task: 0, before: 0, start: Number.POSITIVE_INFINITY };
     addEventListener("change", () => (longest.start = performance.now()), true);
     new PerformanceObserver((tasks) => {
-      for (const task of tasks.getEntries()) longest.task = Math.max(longest.task, task.duration);
+      for (const { startTime, duration } of tasks.getEntries()) {
+        // The browser makes its list of the files in the task that then tells the page.
+        const before = Math.min(duration, Math.max(0, longest.start - startTime));
+        longest.before = Math.max(longest.before, before);
+        longest.task = Math.max(longest.task, duration - before);
+      }
     }).observe({ type: "longtask" });
     return longest;
   });
   await editor(page, "Open folder").setInputFiles(released("aiter"), { timeout: 300_000 });
   await expect(kernels(page)).toHaveAttribute("data-checking", "false", { timeout: 900_000 });
-  const [task, all] = await longest.evaluate(({ task, start }) => [task, performance.now() - start].map(Math.round));
+  const [task, before, all] = await longest.evaluate(({ task, before, start }) =>
+    [task, before, performance.now() - start].map(Math.round),
+  );
   const count = await kernels(page).getAttribute("data-count");
-  console.log(`aiter: ${count} kernels read and checked in ${all} ms; the longest task took ${task || "under 50"} ms`);
+  console.log(
+    `aiter: handed over by the browser in ${before} ms; ${count} kernels read and checked in ${all} ms; the longest task took ${task || "under 50"} ms`,
+  );
 });

@@ -1,5 +1,5 @@
 import type { Page } from "@playwright/test";
-import { button, choose, EDGE, editor, example, expect, open, paste, row, test, upload } from "../support";
+import { button, choose, EDGE, editor, example, expect, open, paste, row, rows, test, upload } from "../support";
 
 const SIZES = {
   "a small laptop": { width: 1280, height: 720 },
@@ -11,7 +11,7 @@ const SIZES = {
 /** The elements whose text is cut off, or that stick out of their column. */
 const clipped = (page: Page) =>
   page
-    .locator(":is(.top, .descriptor, .inspector, .tabs, .panel, .tile, .byte-row, .strip-label, html)")
+    .locator(":is(.top, .descriptor, .inspector, .tabs, .panel, .tile, .byte-row, .strip-label, .grid-row > *, html)")
     .evaluateAll((all) =>
       all
         .filter((it) => it.scrollWidth > it.clientWidth + 1)
@@ -52,6 +52,14 @@ for (const [name, viewport] of Object.entries(SIZES)) {
     });
   });
 }
+
+test("on a small laptop the table shows its targets and its advice whole", async ({ page }) => {
+  await page.setViewportSize(SIZES["a small laptop"]);
+  const remarks = (name: string) => `remark: Function Name: ${name}\nremark: VGPRs: 68\nremark: TotalSGPRs: 20\n`;
+  await paste(page, `--offload-arch=gfx90a:sramecc+:xnack-\n${remarks("a")}${remarks("b")}`);
+  await expect(rows(page).first()).toContainText(/gfx90a:sramecc\+:xnack-.*4 fewer give/);
+  expect(await clipped(page)).toEqual([]);
+});
 
 test("a bit stays under the pointer when a finding goes, even at the top of the page", async ({ page }) => {
   await paste(page, "gfx900 rsrc1=0x80bf0040");

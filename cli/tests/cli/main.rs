@@ -6,6 +6,8 @@ mod gate;
 mod inputs;
 mod lists;
 mod pastes;
+#[cfg(target_os = "linux")]
+mod progress;
 mod reports;
 mod set;
 mod sharing;

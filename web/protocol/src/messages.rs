@@ -11,8 +11,8 @@ use crate::saving::{Save, Stage};
 /// A piece of work on a file or blob.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Job {
-    /// Answered by `Checksums` of the ends, then by `IsText` or by `Rows`…, `Listed` and
-    /// `Checked`…, in that order.
+    /// Answered by `Size` and `Checksums` of the ends, then by `IsText` or by `Rows`…, `Listed`
+    /// and `Checked`…, in that order.
     List,
     /// The same for a file of a folder, which gets no answer unless it is a container.
     ListMember,
@@ -42,6 +42,8 @@ impl Job {
 /// Every job ends with `Done` or `Failed`, and nothing follows those.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Reply {
+    /// Of the file, in bytes. Asking for it blocks a thread, which a folder's files would add up.
+    Size(u64),
     /// The file is for the text reader.
     IsText,
     Rows(Batch),

@@ -106,6 +106,7 @@ impl Runtime {
         match effect {
             Effect::StartJob { id, job, input } => self.start_job(id, &job, &input),
             Effect::EndJob(id) => _ = self.0.jobs.borrow_mut().remove(&id),
+            Effect::RestJob(id) => _ = self.0.jobs.borrow().get(&id).map(|it| it.rest(PAUSE_MS)),
             Effect::FetchExample(example) => self.notify_later(async move {
                 Event::ExampleFetched(example, files::fetch_example(example).await)
             }),

@@ -15,7 +15,6 @@ pub(super) fn disk_file(path: &str, blob: Blob) -> DiskFile {
     DiskFile {
         name: name.into(),
         folder: folder.into(),
-        size: blob.size() as u64,
         handle: Handle::new(Source::new(blob)),
     }
 }

@@ -23,6 +23,8 @@ pub enum Effect {
     },
     /// Stops a job, or lets go of one that has ended.
     EndJob(JobId),
+    /// Has a job stand still for as long as a `Pause` takes.
+    RestJob(JobId),
     FetchExample(&'static Example),
     LoadText(FileId, Handle),
     /// Calls [`Name::prepare`] on each, between the user's keystrokes.

@@ -22,6 +22,5 @@ pub struct DiskFile {
     pub name: String,
     /// Its folders from the one that was opened down, each with its slash. Empty for a lone file.
     pub folder: String,
-    pub size: u64,
     pub handle: Handle,
 }

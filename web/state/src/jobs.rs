@@ -31,6 +31,12 @@ pub enum Task {
     },
 }
 
+impl Task {
+    pub fn goes_through_file(&self) -> bool {
+        matches!(self, Self::List(_) | Self::ReadCode(_) | Self::Checksum(_))
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct TextRequest {
     pub text: JobInput,

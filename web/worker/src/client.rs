@@ -142,6 +142,13 @@ pub fn start(
     }
 }
 
+impl Running {
+    /// Asks the job to stand still for this long, when it next reads.
+    pub fn rest(&self, milliseconds: u32) {
+        self.worker.post(|| Some(milliseconds.into()));
+    }
+}
+
 impl Drop for Running {
     fn drop(&mut self) {
         // A worker that finished this job may be on another by now.
@@ -210,11 +217,16 @@ impl Worker {
     }
 
     fn send(&self) {
+        self.post(|| self.unsent.take());
+    }
+
+    /// Does nothing until the worker is ready.
+    fn post(&self, message: impl FnOnce() -> Option<JsValue>) {
         if let (true, Some((thread, ..))) = (self.is_ready.get(), &*self.thread.borrow())
-            && let Some(request) = self.unsent.take()
+            && let Some(message) = message()
         {
             thread
-                .post_message(&request)
+                .post_message(&message)
                 .expect("bytes and blobs can be posted");
         }
     }

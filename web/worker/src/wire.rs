@@ -1,7 +1,8 @@
 //! How values cross between the threads, for the client and the worker only.
 //!
 //! A value is an array of its encoded bytes and one attachment. The worker also sends bare strings:
-//! first the name of a lock that it holds for life, then an empty one each second.
+//! first the name of a lock that it holds for life, then an empty one each second. The page
+//! also sends bare numbers: the milliseconds for which the job is to rest.
 
 use js_sys::{Array, Function, Reflect, Uint8Array};
 use serde::Serialize;

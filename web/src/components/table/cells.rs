@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use kdscope_core::library::{Column, KernelChange, Labels, Line, Row, Summary, Value, Verdict};
+use kdscope_state::Table;
 use yew::prelude::*;
 
 use super::name::KernelName;
@@ -29,14 +30,17 @@ impl Track {
         format!("min({}px,48vw)", self.least)
     }
 
-    /// A change has two figures in a cell.
-    pub fn of(column: &Column, is_change: bool) -> Self {
-        let (least, share) = match (column.id, is_change) {
+    pub fn of(column: &Column, table: &Table) -> Self {
+        let targets = table.targets.iter();
+        let letters = targets.map(|(it, _)| it.to_string().len()).max();
+        let target = 20 + 7 * letters.unwrap_or(0).max("gfx1030".len()) as u32;
+        // A change has two figures in a cell.
+        let (least, share) = match (column.id, table.lines.are_changes()) {
             ("demangled" | "name", _) => (210, 8),
             ("file", _) => (140, 4),
-            ("advice", _) => (170, 4),
-            ("target", false) => (112, 2),
-            ("target", true) => (150, 2),
+            ("advice", _) => (196, 3),
+            ("target", false) => (target, 1),
+            ("target", true) => (target.max(150), 2),
             ("lds_bytes" | "scratch_bytes" | "code_bytes", true) => (140, 1),
             ("limiter" | "occupancy", _) => (108, 1),
             (_, true) => (100, 1),

@@ -90,7 +90,7 @@ pub fn Grid(props: &GridProps) -> Html {
         <div
             ref={&window.node}
             class="grid card"
-            style={layout(&columns, are_changes)}
+            style={layout(&columns, table)}
             role={if table.query.is_grouped { "treegrid" } else { "grid" }}
             tabindex="0"
             aria-label={if are_changes { "Changes" } else { "Kernels" }}
@@ -117,9 +117,9 @@ fn key_action(key: &str, cursor: usize) -> Option<Action> {
     })
 }
 
-fn layout(columns: &[&Column], are_changes: bool) -> String {
-    let mut tracks = Vec::from_iter(columns.iter().map(|it| Track::of(it, are_changes)));
-    if are_changes {
+fn layout(columns: &[&Column], table: &Table) -> String {
+    let mut tracks = Vec::from_iter(columns.iter().map(|it| Track::of(it, table)));
+    if table.lines.are_changes() {
         tracks.insert(0, Track::VERDICT);
         tracks.push(Track::WHY);
     }

@@ -20,7 +20,7 @@ impl State {
             }
         }
         self.workspace.change(id, |document| document.apply(edit));
-        self.pause_for_typing();
+        self.give_way_to_user();
     }
 
     /// Goes to the kernel that the log names, and gives it the logged launch.

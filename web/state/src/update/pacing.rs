@@ -1,5 +1,5 @@
-//! When the rows follow the files and the edits. That goes over every kernel, so it must not come
-//! between two keystrokes, or after each of a folder's thousands of replies.
+//! When files are read, and the rows follow them and the edits. That goes over every kernel, so it
+//! must not come between two keystrokes, or after each of a folder's thousands of replies.
 
 use crate::effect::Effect;
 use crate::route::Page;
@@ -10,10 +10,15 @@ const FEW_KERNELS: usize = 2000;
 const FEW_FILES: usize = 16;
 
 impl State {
-    pub(super) fn pause_for_typing(&mut self) {
+    /// For an edit, or a kernel that is being opened.
+    pub(super) fn give_way_to_user(&mut self) {
         if self.list.count() > FEW_KERNELS && self.page.shows_descriptor() {
             self.start_pause();
             self.pause = Some(Pause::Prolonged);
+            let running = self.jobs.running.iter();
+            let long = running.filter(|(_, task)| task.goes_through_file());
+            self.effects
+                .extend(long.map(|(&id, _)| Effect::RestJob(id)));
         }
     }
 

@@ -160,11 +160,11 @@ impl State {
 
     pub(super) fn read_file_as_text(&mut self, id: FileId) {
         let file = self.files().find(|file| file.id == id);
-        let Some(disk) = file.and_then(|file| file.disk.clone()) else {
+        let Some((disk, size)) = file.and_then(|it| Some((it.disk.clone()?, it.size))) else {
             return;
         };
         self.change_file(id, |file| file.progress = Progress::ReadingText);
-        if disk.size < LONG_TEXT as u64 {
+        if size < LONG_TEXT as u64 {
             // A short text may have to go in the paste box.
             self.emit(Effect::LoadText(id, disk.handle));
         } else {

@@ -41,6 +41,7 @@ impl State {
 
     fn take_listing(&mut self, id: FileId, reply: Reply) {
         match reply {
+            Reply::Size(size) => self.change_file(id, |file| file.size = size),
             Reply::IsText => self.read_file_as_text(id),
             Reply::Rows(batch) => self.change_file(id, |file| file.add_batch(batch)),
             Reply::Listed => self.change_file(id, |file| file.progress = Progress::Checking(0)),

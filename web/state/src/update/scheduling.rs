@@ -61,11 +61,11 @@ impl State {
         while let Some(plan) = self.next_listing() {
             self.start_job(plan);
         }
-        let plans = [
-            self.next_kernel_job(),
-            self.next_text(),
-            self.next_checksum(),
-        ];
+        if let Some(plan) = self.next_kernel_job() {
+            self.start_job(plan);
+            self.give_way_to_user();
+        }
+        let plans = [self.next_text(), self.next_checksum()];
         plans
             .into_iter()
             .flatten()
@@ -184,9 +184,7 @@ impl State {
             return None;
         }
         let is_due = |file: &File| {
-            file.disk
-                .as_ref()
-                .is_some_and(|disk| !Checksums::ends_cover(disk.size))
+            !Checksums::ends_cover(file.size)
                 && !self.jobs.checksummed.contains(&file.id)
                 && (matches!(file.progress, Progress::ReadingCode(_) | Progress::Done)
                     || self.workspace.unsaved_files().any(|id| id == file.id))

@@ -24,7 +24,6 @@ pub fn file(name: &str, bytes: Vec<u8>) -> DiskFile {
     DiskFile {
         name: name[start..].into(),
         folder: name[..start].into(),
-        size: bytes.len() as u64,
         handle: Handle::new(bytes),
     }
 }

@@ -103,8 +103,7 @@ fn rows_counts_filter_and_order_follow_an_edit_and_its_undoing() {
     assert_eq!(browser.cells("lds_bytes"), before);
 }
 
-#[test]
-fn in_a_large_library_the_rows_wait_for_a_pause_in_the_typing() {
+fn large_library() -> Browser {
     let mut browser = Browser::new();
     let block = |number| {
         format!(
@@ -112,6 +111,24 @@ fn in_a_large_library_the_rows_wait_for_a_pause_in_the_typing() {
         )
     };
     browser.paste(&String::from_iter((0..2001).map(block)));
+    browser
+}
+
+#[test]
+fn in_a_large_library_the_reading_rests_at_each_keystroke() {
+    for (mut browser, rests) in [(large_library(), true), (library(), false)] {
+        browser.act(Action::ShowView(View::Descriptor));
+        browser.start(Action::OpenFiles(vec![fixture("xnack-bad.o")]));
+        let listing = browser.pending.iter().find_map(|(job, _)| *job).unwrap();
+        let effects = browser.state.update(Edit::Undo.into());
+        let is_rest = |it: &Effect| matches!(it, Effect::RestJob(job) if *job == listing);
+        assert_eq!(effects.iter().any(is_rest), rests);
+    }
+}
+
+#[test]
+fn in_a_large_library_the_rows_wait_for_a_pause_in_the_typing() {
+    let mut browser = large_library();
     browser.type_in(LDS, "4096");
     assert_eq!(browser.count_of("is=edited"), 0);
     browser.settle();

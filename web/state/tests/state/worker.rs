@@ -12,10 +12,11 @@ pub fn replies(job: Job, input: &JobInput) -> Vec<Reply> {
         JobInput::Text(text) => text.as_bytes(),
     };
     let text = || String::from_utf8_lossy(bytes);
+    let size = Reply::Size(bytes.len() as u64);
     let mut replies = match job {
-        Job::List if !bytes.is_empty() && !binary::is_binary(bytes) => vec![Reply::IsText],
+        Job::List if !bytes.is_empty() && !binary::is_binary(bytes) => vec![size, Reply::IsText],
         Job::ListMember if !binary::is_container(bytes) => Vec::new(),
-        Job::List | Job::ListMember => list(bytes),
+        Job::List | Job::ListMember => [size].into_iter().chain(list(bytes)).collect(),
         Job::ReadCode(_) => {
             let scan = Scan::new(bytes.len() as u64, Detail::Full).with_code();
             let read = objects(scan, bytes).map(|(number, it)| vec![(number, check_code(it))]);

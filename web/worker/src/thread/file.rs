@@ -1,5 +1,6 @@
 //! Reading ranges of the user's file, and making copies of it.
 
+use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -12,7 +13,7 @@ use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, DomException, FileReaderSync, Response};
 
-use super::Unpacked;
+use super::{Unpacked, rest};
 
 /// The error is a message for the user.
 pub type Outcome<T = ()> = Result<T, String>;
@@ -35,6 +36,8 @@ const NO_ROOM: &str = "the browser has no room for a copy of this size; use `kds
 pub struct File {
     blob: Blob,
     checksums: Rc<Checksums>,
+    /// All of a small file, once its ends have been read. A folder has thousands of them.
+    whole: RefCell<Option<Vec<u8>>>,
     pub unpacked: Unpacked,
 }
 
@@ -58,12 +61,9 @@ impl File {
         Self {
             blob,
             checksums,
+            whole: RefCell::default(),
             unpacked: Unpacked::default(),
         }
-    }
-
-    pub fn with_checksums(&self, checksums: Checksums) -> Self {
-        Self::new(self.blob.clone(), checksums)
     }
 
     pub fn size(&self) -> u64 {
@@ -124,18 +124,34 @@ impl File {
         Ok(self.read(Vec::from([range])).await?.swap_remove(0).1)
     }
 
-    /// Notices a rebuilt file before all its checksums are known.
-    pub async fn check_ends(&self) -> Outcome {
-        if !self.checksums.is_empty() {
-            self.read(Checksums::ends(self.size())).await?;
+    pub async fn head(&self, most: u64) -> Outcome<Vec<u8>> {
+        let length = self.size().min(most);
+        if let Some(whole) = &*self.whole.borrow() {
+            return Ok(whole[..length as usize].into());
         }
-        Ok(())
+        self.read_one(0..length).await
+    }
+
+    /// Reads the ends anew, which notices a rebuilt file before all its checksums are known, and
+    /// gives their checksums.
+    pub async fn check_ends(&self) -> Outcome<Checksums> {
+        let ends = self.read(Checksums::ends(self.size())).await?;
+        let mut checksums = Checksums::default();
+        for (start, bytes) in &ends {
+            checksums.record(*start, bytes);
+        }
+        if Checksums::ends_cover(self.size()) {
+            let blocks = Vec::from_iter(ends.into_iter().map(|(_, bytes)| bytes));
+            self.whole.replace(Some(blocks.concat()));
+        }
+        Ok(checksums)
     }
 
     /// The checksums of every block.
     pub async fn checksums(&self) -> Outcome<Checksums> {
         let mut all = Checksums::default();
         for range in stretches(0..self.size()) {
+            rest::take().await;
             all.record(range.start, &self.read_one(range).await?);
         }
         self.check_ends().await?;
@@ -158,6 +174,11 @@ impl File {
     /// way.
     pub async fn scan(&self, scan: Scan, mut take: impl FnMut(Vec<Item>, u64)) -> Outcome {
         let mut scan = scan.with_request_cost(REQUEST_COST);
+        if let Some(whole) = &*self.whole.borrow() {
+            scan.over(whole)
+                .for_each(|item| take(vec![item], self.size()));
+            return Ok(());
+        }
         let mut found = Vec::new();
         let (mut gathered, mut readings) = (Vec::new(), Vec::new());
         loop {
@@ -183,6 +204,7 @@ impl File {
                     take(std::mem::take(&mut found), scan.progress());
                     let read;
                     (read, _, readings) = select_all(readings).await;
+                    rest::take().await;
                     for (start, bytes) in read? {
                         scan.supply(start, bytes);
                     }

@@ -2,6 +2,7 @@
 
 pub mod file;
 pub mod post;
+mod rest;
 mod saving;
 mod serving;
 mod unpacked;

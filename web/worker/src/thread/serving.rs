@@ -8,9 +8,9 @@ use wasm_bindgen::closure::Closure;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::MessageEvent;
 
-use super::Unpacked;
 use super::file::{File, Outcome};
 use super::post::{reply, scope, signal};
+use super::{Unpacked, rest};
 use crate::wire;
 
 pub struct Request {
@@ -27,6 +27,10 @@ pub fn serve(run: impl AsyncFn(Request) -> Outcome + Copy + 'static) {
     }));
     EventListener::new(&scope(), "message", move |event| {
         let message = event.unchecked_ref::<MessageEvent>().data();
+        if let Some(milliseconds) = message.as_f64() {
+            return rest::ask(milliseconds as u32);
+        }
+        rest::ask(0);
         wasm_bindgen_futures::spawn_local(async move {
             let outcome = async { run(request(&message).await?).await };
             reply(outcome.await.map_or_else(Reply::Failed, |()| Reply::Done));
@@ -51,9 +55,12 @@ async fn request(message: &JsValue) -> Outcome<Request> {
         wire::unpack::<(Job, bool, Checksums)>(message)
             .ok_or("the page and its worker are of different versions; reload the page")?;
     let blobs: Array = blobs.unchecked_into();
+    let is_listed = !checksums.is_empty();
     let mut file = File::new(blobs.get(0).unchecked_into(), checksums);
     file.unpacked = Unpacked(blobs.get(1).unchecked_into());
-    file.check_ends().await?;
+    if is_listed {
+        file.check_ends().await?;
+    }
     Ok(Request {
         job,
         file,

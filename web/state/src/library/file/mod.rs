@@ -50,6 +50,8 @@ pub struct File {
     pub notices: Vec<Notice>,
     /// `None` for pasted text.
     pub(crate) disk: Option<DiskFile>,
+    /// In bytes, once its listing has begun.
+    pub(crate) size: u64,
     /// Set where the kernels came from text.
     pub(crate) reading: Option<Shared<Reading>>,
     pub(crate) names: Vec<Rc<Name>>,
@@ -70,6 +72,7 @@ impl File {
             progress: Progress::Listing(0),
             notices: Vec::new(),
             disk,
+            size: 0,
             reading: None,
             names: Vec::new(),
             are_names_indexed: false,

@@ -63,7 +63,7 @@ impl File {
     /// How far the present stage of reading has come.
     pub fn percent(&self) -> u64 {
         let (done, all) = match self.progress {
-            Progress::Listing(bytes) => (bytes, self.disk.as_ref().map_or(0, |disk| disk.size)),
+            Progress::Listing(bytes) => (bytes, self.size),
             Progress::Checking(objects) | Progress::ReadingCode(objects) => {
                 (objects, self.groups.len() as u64)
             }

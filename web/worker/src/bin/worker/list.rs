@@ -40,16 +40,12 @@ impl Pace {
 }
 
 pub async fn run(file: &File) -> Outcome {
-    let ends = file.read(Checksums::ends(file.size())).await?;
-    let mut checksums = Checksums::default();
-    for (start, bytes) in &ends {
-        checksums.record(*start, bytes);
-    }
+    reply(Reply::Size(file.size()));
+    let checksums = file.check_ends().await?;
     reply(Reply::Checksums(checksums.clone()));
 
-    let (_, first) = &ends[0];
-    let head = &first[..first.len().min(binary::SNIFF_BYTES)];
-    if !head.is_empty() && !binary::is_binary(head) && file.size() <= limits::TEXT_BYTES as u64 {
+    let head = file.head(binary::SNIFF_BYTES as u64).await?;
+    if !head.is_empty() && !binary::is_binary(&head) && file.size() <= limits::TEXT_BYTES as u64 {
         reply(Reply::IsText);
         return Ok(());
     }
@@ -63,13 +59,15 @@ pub async fn run(file: &File) -> Outcome {
         Reply::Checked,
     )
     .await?;
-    file.with_checksums(checksums).check_ends().await
+    match file.check_ends().await? == checksums {
+        true => Ok(()),
+        false => Err(CHANGED.into()),
+    }
 }
 
 /// Most of a folder's files are sources, so only their first bytes are read.
 pub async fn member(file: &File) -> Outcome {
-    let head = file.read_one(0..file.size().min(HEAD_BYTES)).await?;
-    match binary::is_container(&head) {
+    match binary::is_container(&file.head(HEAD_BYTES).await?) {
         true => run(file).await,
         false => Ok(()),
     }

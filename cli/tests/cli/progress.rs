@@ -1,0 +1,51 @@
+//! What long work shows meanwhile.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::process::Stdio;
+use std::thread::sleep;
+use std::time::Duration;
+
+use rustix::pty::{self, OpenptFlags};
+
+use crate::{command, example};
+
+const FILES: usize = 200;
+const ERASE: &str = "\r\x1b[K";
+
+/// Lists a folder, which takes long because its output is left unread for a while.
+fn list_slowly(stderr: impl Into<Stdio>) -> Vec<u8> {
+    let folder = tempfile::tempdir().unwrap();
+    for number in 0..FILES {
+        let copy = folder.path().join(format!("{number}.so"));
+        fs::copy(example("library.so"), copy).unwrap();
+    }
+    let mut list = command(&["list", "--json", folder.path().to_str().unwrap()]);
+    let mut child = list.env("TERM", "xterm").stderr(stderr).spawn().unwrap();
+    let mut out = child.stdout.take().unwrap();
+    out.read_exact(&mut [0]).unwrap();
+    sleep(Duration::from_millis(700));
+    io::copy(&mut out, &mut io::sink()).unwrap();
+    child.wait_with_output().unwrap().stderr
+}
+
+#[test]
+fn a_terminal_is_told_how_far_the_work_has_come_and_is_left_clean() {
+    let screen = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC);
+    let screen = screen.unwrap();
+    pty::unlockpt(&screen).unwrap();
+    let path = pty::ptsname(&screen, Vec::new()).unwrap();
+    let terminal = File::options().write(true).open(path.to_str().unwrap());
+    list_slowly(terminal.unwrap());
+    let mut shown = Vec::new();
+    // A terminal that has been closed ends with an error.
+    _ = File::from(screen).read_to_end(&mut shown);
+    let shown = String::from_utf8(shown).unwrap();
+    assert!(shown.contains(&format!(" of {FILES}: ")), "{shown:?}");
+    assert!(shown.ends_with(ERASE), "{shown:?}");
+}
+
+#[test]
+fn a_log_gets_no_progress() {
+    assert_eq!(list_slowly(Stdio::piped()), b"");
+}
