@@ -66,14 +66,14 @@ fn compiled_libraries() {
     );
 }
 
-/// Metadata that was written with the assembly declares, and does not count.
+/// Metadata that was written with the assembly declares, and does not count. The 112 compiled kernels are among the equal.
 #[test]
 fn assembly_kernels() {
     count(
         &["aiter"],
         &[
             ("VgprIndexing", 20),
-            ("equal", 115),
+            ("equal", 227),
             ("fewer SGPRs than the metadata", 326),
             ("fewer VGPRs than the metadata", 1863),
             ("more SGPRs than the metadata", 177),
