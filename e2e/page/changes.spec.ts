@@ -2,6 +2,8 @@ import {
   button,
   bytes,
   cells,
+  choose,
+  cli,
   count,
   editor,
   example,
@@ -12,6 +14,7 @@ import {
   saved,
   showView,
   test,
+  upload,
 } from "../support";
 
 test("two files are picked, judged, opened side by side, swapped and exported", async ({ page }) => {
@@ -35,6 +38,16 @@ test("two files are picked, judged, opened side by side, swapped and exported", 
   await expect(rows(page)).toHaveText([/better.*no errors left/]);
   const csv = (await saved(page, () => exportAs(page, "Download as CSV"))).toString();
   expect(csv).toMatch(/^verdict,demangled,.*errors_before,errors_after,why\nbetter,.*,1,0,no errors left\n$/);
+});
+
+test("the totals are those of the chosen target", async ({ page }) => {
+  await list(page, example("library.so"), 18);
+  await showView(page, "Changes");
+  const edit = ["--kernel", "reduce_sum", "--all", "private_segment_fixed_size=4096", "-o", "-"];
+  await choose(page, upload("edited.so", cli("set", example("library.so"), ...edit)));
+  await expect(page.getByText("18 kernels compared: 3 worse")).toBeVisible();
+  await editor(page, "Show target").selectOption({ index: 1 });
+  await expect(page.getByText("6 kernels compared: 1 worse, 0 better, 5 the same.")).toBeVisible();
 });
 
 test("one target of a file is matched with another", async ({ page }) => {

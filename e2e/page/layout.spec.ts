@@ -14,7 +14,7 @@ const clipped = (page: Page) =>
     .locator(":is(.top, .descriptor, .inspector, .tabs, .panel, .tile, .byte-row, .strip-label, .grid-row > *, html)")
     .evaluateAll((all) =>
       all
-        .filter((it) => it.scrollWidth > it.clientWidth + 1)
+        .filter((it) => it.scrollWidth > it.clientWidth + 1 || (it.matches(".prose") && it.scrollHeight > 31))
         .map((it) => `${it.className}: ${it.textContent.slice(0, 40)}`),
     );
 

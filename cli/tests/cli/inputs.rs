@@ -220,7 +220,7 @@ fn several_kernels_of_two_targets_are_not_called_added_and_removed() {
     ];
     piped(bytes_of(&library), &arguments)
         .exits(1)
-        .prints("b on gfx1100\n  more waves: wave32 in place of wave64")
+        .prints("neutral b on gfx1100\n")
         .prints("1 changed, 1 removed, 0 added");
 }
 

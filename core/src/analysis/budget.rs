@@ -141,9 +141,10 @@ fn pair_in_use(kernel: &Kernel, pair: Pair) -> (Option<bool>, &'static str) {
         Pair::XnackMask if kernel.descriptor.target.xnack.may_be_on() => {
             (Some(true), "because xnack is not off")
         }
-        Pair::FlatScratch if kernel.processor.has_architected_flat_scratch() => {
-            (Some(true), "always on this processor")
-        }
+        Pair::FlatScratch if kernel.processor.has_architected_flat_scratch() => (
+            Some(true),
+            "compilers count it on this processor, used or not",
+        ),
         _ if kernel.uses(pair) => (Some(true), "the code uses it"),
         _ if kernel.has_whole_code() => (Some(false), "the code does not use it"),
         Pair::Vcc => (None, "if the code uses it; the descriptor does not say"),

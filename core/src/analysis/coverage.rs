@@ -23,8 +23,8 @@ pub struct Coverage {
 /// Says what the checks rest on, to show with their result.
 pub fn coverage(descriptor: &Descriptor) -> Coverage {
     let kernel = Kernel::new(descriptor);
-    let has_metadata = descriptor.facts.metadata.is_some();
-    let and_metadata = if has_metadata { ", the metadata" } else { "" };
+    let counts = (descriptor.facts.metadata.as_ref()).map(|it| it.origin.title());
+    let and_metadata = counts.map_or(String::new(), |it| format!(", {it}"));
     let mut summary: String = match descriptor.code() {
         _ if !kernel.knows_processor() => {
             "The processor is not known, so most checks could not run.".into()
@@ -42,11 +42,8 @@ pub fn coverage(descriptor: &Descriptor) -> Coverage {
             "Checked against part of the code{and_metadata} and the processor's limits. The code may use more than was seen."
         ),
         Err(cause) => {
-            let against = if has_metadata {
-                "the metadata and the processor's limits"
-            } else {
-                "the processor's limits"
-            };
+            let against =
+                counts.map_or(String::new(), |it| format!("{it} and ")) + "the processor's limits";
             match cause {
                 NoCode::NotRead => format!("Checked against {against}, but not against the code."),
                 cause => format!("Checked against {against}, but not against the code: {cause}."),

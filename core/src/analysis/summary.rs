@@ -141,19 +141,30 @@ fn joined(parts: &[Option<String>]) -> String {
 }
 
 /// The best witness's count, and who that is.
-fn in_use<'a>(
-    kernel: &Kernel<'a>,
-    by_code: fn(&Kernel<'a>, &Usage) -> u32,
+fn in_use(
+    kernel: &Kernel,
+    by_code: impl Fn(&Usage) -> String,
     recorded: Option<u32>,
 ) -> Option<String> {
     match (kernel.code, recorded) {
-        (Some(code), recorded) if code.is_whole() || recorded.is_none() => Some(format!(
-            "code needs {}",
-            count_in(code, by_code(kernel, code))
-        )),
+        (Some(code), recorded) if code.is_whole() || recorded.is_none() => {
+            Some(format!("code needs {}", by_code(code)))
+        }
         (_, recorded) => {
             recorded.map(|count| format!("{count} used, says {}", kernel.count_source()))
         }
+    }
+}
+
+/// AGPRs lie behind ACCUM_OFFSET, however few VGPRs the code names in front of it.
+fn vgprs_needed(kernel: &Kernel, code: &Usage) -> String {
+    let least = kernel.least_vgprs_for(code);
+    match kernel.vgprs_for(code) {
+        Some((needed, ..)) if needed > least && code.is_whole() => {
+            format!("{needed}, or {least} with a lower ACCUM_OFFSET")
+        }
+        Some((needed, ..)) => count_in(code, needed.max(least)),
+        None => count_in(code, least),
     }
 }
 
@@ -194,7 +205,7 @@ fn vgprs(kernel: &Kernel) -> Tile {
             .map(|count| format!("{count} allocated")),
         in_use(
             kernel,
-            Kernel::least_vgprs_for,
+            |code| vgprs_needed(kernel, code),
             kernel.used_vgprs().filter(|_| field.is_some()),
         ),
         kernel.has_dynamic_vgprs().then(|| "dynamic".into()),
@@ -204,7 +215,8 @@ fn vgprs(kernel: &Kernel) -> Tile {
 
 fn sgprs(kernel: &Kernel) -> Tile {
     let field = kernel.id(Setting::Sgprs);
-    let used = in_use(kernel, Kernel::sgprs_for, kernel.used_sgprs());
+    let needed = |code: &Usage| count_in(code, kernel.sgprs_for(code));
+    let used = in_use(kernel, needed, kernel.used_sgprs());
     if kernel.knows_processor() && !kernel.processor.allocates_sgprs() {
         let value = kernel.processor.addressable_sgprs().to_string();
         return tile(

@@ -26,14 +26,22 @@ impl Summary {
         };
         let is_alone = |limit| limits == [limit];
         let cut = match Vec::from_iter(next.excesses())[..] {
-            [] => "the count is padded; less gives".into(),
+            [] => {
+                let most = Limit::ALL.into_iter().filter_map(|it| next.most(it));
+                let most = Vec::from_iter(most.map(|count| format!("{count}")));
+                format!("padded; a count of {} gives", most.join(" and "))
+            }
             [(Limit::Lds, bytes)] if is_alone(Limit::Lds) => format!("{} less gives", size(bytes)),
             [(limit, 1)] if is_alone(limit) => "1 fewer gives".into(),
             [(limit, excess)] if is_alone(limit) => format!("{excess} fewer give"),
             [only @ (Limit::Lds, _)] => amount(only) + " gives",
             ref cuts => Vec::from_iter(cuts.iter().copied().map(amount)).join(" and ") + " give",
         };
-        Some(format!("{names}: {cut} {}", next.waves))
+        let cut_limits = next.excesses().map(|(limit, _)| limit);
+        Some(match limits.len() > 1 && cut_limits.eq(limits) {
+            true => format!("{cut} {}", next.waves),
+            false => format!("{names}: {cut} {}", next.waves),
+        })
     }
 
     /// How many registers stand between the kernel and more waves, if nothing else does.

@@ -1,6 +1,54 @@
 use kdscope_core::analysis::{budget, metadata_rows, occupancy, resources};
 
+use kdscope_core::text;
+
 use crate::*;
+
+fn pasted(text: &str) -> Descriptor {
+    let paste = text::read(text, &Default::default());
+    paste.unwrap().descriptors.remove(0)
+}
+
+#[test]
+fn the_vgprs_that_code_needs_are_enough_with_the_accum_offset_that_it_has() {
+    let at = |offset: u32| {
+        let kernel = pasted(&format!(
+            ".amdgcn_target \"amdgcn-amd-amdhsa--gfx942\"
+            k:
+            v_accvgpr_write_b32 a7, v0
+            s_endpgm
+            .amdhsa_kernel k
+            .amdhsa_next_free_vgpr 64
+            .amdhsa_next_free_sgpr 8
+            .amdhsa_accum_offset {offset}
+            .end_amdhsa_kernel"
+        ));
+        tiles(&kernel).remove(0)
+    };
+    assert!(at(4).ends_with("code needs 12)"), "{}", at(4));
+    assert!(at(32).ends_with("code needs 40, or 12 with a lower ACCUM_OFFSET)"));
+}
+
+#[test]
+fn counts_that_no_code_could_have_are_errors() {
+    for (counts, is_possible) in [
+        ("256 vgprs 256 agprs", true),
+        ("100 vgprs 257 agprs", false),
+        ("257 vgprs 0 agprs", false),
+    ] {
+        let found = found(&pasted(&format!("gfx942 {counts}")));
+        assert_eq!(found.contains(&"resource-limit"), !is_possible, "{counts}");
+    }
+}
+
+#[test]
+fn a_kernel_with_more_vgprs_than_a_wave_can_have_is_not_resident() {
+    for (counts, cut) in [("gfx942 600", "600 to 512"), ("gfx1030 300", "300 to 256")] {
+        let occupancy = occupancy(&pasted(&format!("{counts} vgprs 0 lds"))).unwrap();
+        assert_eq!(occupancy.resident_waves, 0);
+        assert!(occupancy.advice[0].contains(cut), "{:?}", occupancy.advice);
+    }
+}
 
 #[test]
 fn the_cards_of_a_kernel() {

@@ -72,7 +72,7 @@ fn each_kernel_gets_a_verdict_with_its_reason() {
     let headline = &comparison.headline;
     assert_eq!(
         headline.to_string(),
-        "3 worse, 1 mixed, 1 better, 1 neutral, 1 removed, 1 added, 1 the same"
+        "3 worse, 1 mixed, 1 better, 1 neutral, 1 the same; also 1 removed, 1 added"
     );
     assert_eq!(
         Vec::from_iter(headline.deciding_trends().map(|it| it.to_string())),
@@ -242,4 +242,44 @@ fn a_figure_that_one_side_lacks_is_said_not_to_be_compared() {
         compare([stripped], [kernel("k", "gfx90a").spills(9)]).notes(),
         ["Only one build gives vgpr_spills for 1 kernel, so that is not compared."]
     );
+}
+
+#[test]
+fn each_target_has_totals_of_its_own() {
+    let both = |kernel: fn(&str) -> Kernel| ["gfx90a", "gfx942"].map(kernel);
+    let steady = both(|target| kernel("steady", target));
+    let after = [
+        kernel("k", "gfx90a").scratch(8),
+        kernel("k", "gfx942").vgprs(16),
+    ];
+    let comparison = compare(
+        [steady.clone(), both(|target| kernel("k", target))].concat(),
+        [steady, after].concat(),
+    );
+    let of = |place: usize| comparison.headline_of(Some(comparison.changes[place].row().target));
+    assert_eq!(of(0).to_string(), "1 worse, 0 better, 1 the same");
+    assert_eq!(
+        of(1).to_string(),
+        "0 worse, 0 better, 1 neutral, 1 the same"
+    );
+    assert_eq!(comparison.headline_of(None).compared, 4);
+}
+
+#[test]
+fn a_processor_s_own_number_of_wave_slots_is_no_gain_or_loss() {
+    // gfx908 has 10 slots and 256 VGPRs; gfx90a has 8 and 512.
+    for (before, after, expected) in [
+        (4, 4, Verdict::Neutral),
+        (64, 64, Verdict::Better),
+        (4, 128, Verdict::Worse),
+    ] {
+        let mut matching = Matching::default();
+        matching.targets = vec![("gfx908".parse().unwrap(), "gfx90a".parse().unwrap())];
+        let comparison = Comparison::new(
+            &build("old.so", [kernel("k", "gfx908").vgprs(before)]),
+            &build("new.so", [kernel("k", "gfx90a").vgprs(after)]),
+            &matching,
+        );
+        assert_eq!(comparison.changes[0].verdict, expected);
+    }
 }

@@ -47,8 +47,8 @@ fn limited_by_says_what_to_cut() {
             "",
             "LDS: 26 KiB less gives 2",
             "VGPRs: 88 fewer give 3",
-            "VGPRs and LDS: 1 fewer VGPR and 11 KiB less LDS give 3",
-            "VGPRs: the count is padded; less gives 3",
+            "1 fewer VGPR and 11 KiB less LDS give 3",
+            "VGPRs: padded; a count of 168 gives 3",
         ]
     );
 }

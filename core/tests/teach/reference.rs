@@ -179,6 +179,8 @@ fn search_finds_by_any_name_best_first() {
         ),
         ("extra lds", "field/spi_shader_pgm_rsrc2_ps.extra_lds_size"),
         ("hs wgp", "field/spi_shader_pgm_rsrc1_hs.wgp_mode"),
+        ("MI300X", "processor/gfx942"),
+        ("Navi31", "processor/gfx1100"),
         (" Kaveri ", "processor/gfx700"),
         ("xnack-sgpr", "check/xnack-sgpr-margin"),
     ] {

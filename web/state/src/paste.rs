@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use kdscope_core::descriptor::Launch;
 use kdscope_core::link;
 use kdscope_core::target::Target;
 use kdscope_core::text::{self, ErrorKind, Options, Paste};
@@ -40,6 +41,8 @@ pub struct Reading {
     pub(crate) lacks_processor: bool,
     /// Whether the text leaves the byte order to the user.
     pub is_order_open: bool,
+    /// What the text itself says of its first kernel's launch.
+    pub(crate) launch: Launch,
 }
 
 impl Reading {

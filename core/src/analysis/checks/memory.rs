@@ -143,6 +143,8 @@ fn vgpr_limits(kernel: &Kernel, report: &mut Report) {
 fn count_limits(kernel: &Kernel, report: &mut Report) {
     /// Drivers and profilers give this many for a full set.
     const SGPRS_WITH_TEMPORARIES: u32 = 128;
+    /// An operand has eight bits for a VGPR or an AGPR.
+    const NAMES_OF_A_KIND: u32 = 256;
     if !kernel.rests_on_counts() {
         return;
     }
@@ -159,6 +161,17 @@ fn count_limits(kernel: &Kernel, report: &mut Report) {
             None,
             format!("The kernel asks for {agprs} AGPRs, but {name} has none."),
         );
+    }
+    if let (Some(agprs), Agprs::Unified) = (counts.agprs, processor.agprs()) {
+        let arch = counts.vgprs.unwrap_or(0).saturating_sub(agprs);
+        for (count, kind) in [(arch, "arch VGPRs"), (agprs, "AGPRs")] {
+            if count > NAMES_OF_A_KIND {
+                let message = format!(
+                    "The kernel asks for {count} {kind}, but code on {name} can name {NAMES_OF_A_KIND}."
+                );
+                report.add(kernel.slot(Setting::Vgprs), message);
+            }
+        }
     }
     if let Some(lanes) = counts
         .wave_size

@@ -34,7 +34,7 @@ impl Model<'_> {
             cut(
                 Limit::Vgprs,
                 self.vgprs,
-                processor.total_vgprs(lanes) / slots,
+                (processor.total_vgprs(lanes) / slots).min(processor.max_vgprs()),
                 processor.vgpr_allocation_granule(lanes),
             ),
             cut(

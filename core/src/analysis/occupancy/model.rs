@@ -186,7 +186,9 @@ impl<'a> Model<'a> {
 
     /// The compiler's figure without the waves of a work-group that only partly fits beside the registers.
     pub fn resident_waves(&self) -> u32 {
-        if self.lds > self.kernel.processor.max_lds() || self.size > LARGEST_WORKGROUP {
+        let processor = self.kernel.processor;
+        let is_too_large = self.lds > processor.max_lds() || self.vgprs > processor.max_vgprs();
+        if is_too_large || self.size > LARGEST_WORKGROUP {
             0
         } else if self.needs_whole_groups() {
             self.waves_of(self.groups(self.by_registers(), self.lds_in_blocks()))

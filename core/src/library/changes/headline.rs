@@ -8,7 +8,7 @@ use core::fmt;
 
 use super::{Comparison, KernelChange, Verdict};
 use crate::analysis::listed;
-use crate::library::{COLUMNS, Column, Row, grouped};
+use crate::library::{COLUMNS, Column, Row, RowTarget, grouped};
 use crate::numbers::several;
 
 /// The totals of a comparison. It displays as `250 worse, 4 mixed, 45 better, 2,151 the same`.
@@ -44,15 +44,15 @@ pub struct Trend {
 
 impl Headline {
     pub(super) fn of<'a>(
-        changes: &[KernelChange],
-        same: usize,
-        pairs: impl ExactSizeIterator<Item = [&'a Row; 2]> + Clone,
+        changes: impl Iterator<Item = &'a KernelChange>,
+        pairs: impl Iterator<Item = [&'a Row; 2]>,
     ) -> Self {
+        let (changes, pairs) = (Vec::from_iter(changes), Vec::from_iter(pairs));
         let trend = |column: &'static Column| {
             let shifts = || changes.iter().filter_map(|change| change.shift(column));
             let losses = || shifts().filter(|shift| shift.is_worse());
             let is_known = |row: &&Row| column.number(&row.summary).is_some();
-            let given = pairs.clone().filter(|pair| pair.iter().any(is_known));
+            let given = pairs.iter().filter(|pair| pair.iter().any(is_known));
             let figures = given.map(|pair| column.comparable(pair.map(|row| &row.summary)));
             let compared = figures.clone().flatten().count();
             Trend {
@@ -67,12 +67,12 @@ impl Headline {
         let mut trends = Vec::from_iter(COLUMNS.iter().filter(|it| it.can_worsen()).map(trend));
         trends.sort_by_key(|trend| Reverse(trend.worse));
         let mut verdicts = [0; Verdict::ALL.len()];
-        for change in changes {
+        for change in &changes {
             verdicts[change.verdict as usize] += 1;
         }
         Self {
             compared: pairs.len(),
-            same,
+            same: pairs.len() - changes.iter().filter_map(|it| it.rows()).count(),
             verdicts,
             trends,
         }
@@ -92,12 +92,18 @@ impl Headline {
 
 impl fmt::Display for Headline {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        for &verdict in Verdict::ALL {
-            if self.count(verdict) > 0 || matches!(verdict, Verdict::Worse | Verdict::Better) {
-                write!(f, "{} {}, ", grouped(self.count(verdict)), verdict.id())?;
-            }
+        use Verdict::{Added, Better, Mixed, Neutral, Removed, Worse};
+        let counts = |verdicts: &[Verdict]| {
+            let is_said = |&&it: &&Verdict| self.count(it) > 0 || matches!(it, Worse | Better);
+            let count = |&it: &Verdict| format!("{} {}", grouped(self.count(it)), it.id());
+            Vec::from_iter(verdicts.iter().filter(is_said).map(count)).join(", ")
+        };
+        let paired = counts(&[Worse, Mixed, Better, Neutral]);
+        write!(f, "{paired}, {} the same", grouped(self.same))?;
+        match &*counts(&[Removed, Added]) {
+            "" => Ok(()),
+            unpaired => write!(f, "; also {unpaired}"),
         }
-        write!(f, "{} the same", grouped(self.same))
     }
 }
 
@@ -127,6 +133,12 @@ impl fmt::Display for Trend {
 }
 
 impl Comparison {
+    /// The totals of the kernels that have this target in the newer build, or else of all.
+    pub fn headline_of(&self, target: Option<RowTarget>) -> &Headline {
+        let own = self.by_target.iter().find(|(it, _)| Some(*it) == target);
+        own.map_or(&self.headline, |(_, headline)| headline)
+    }
+
     /// All that a report says below the headline: the trends, what changed nearly everywhere, and the notes.
     pub fn sentences(&self) -> Vec<String> {
         let trends = self.headline.deciding_trends().map(Trend::to_string);

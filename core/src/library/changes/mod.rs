@@ -16,7 +16,7 @@ pub use headline::{Headline, Trend};
 pub use matching::OneSided;
 pub use verdict::{KernelChange, Shift, Verdict};
 
-use super::{Column, Row, RowTarget};
+use super::{Column, Line, Row, RowTarget};
 use crate::analysis::Content;
 use crate::descriptor::Descriptor;
 use crate::target::Target;
@@ -55,6 +55,8 @@ pub struct Comparison {
     pub one_sided: Vec<OneSided>,
     /// As in the [`Matching`].
     pub watched: Vec<&'static Column>,
+    /// For each target that has a change.
+    by_target: Vec<(RowTarget, Headline)>,
     is_incomplete: bool,
 }
 
@@ -67,7 +69,7 @@ impl Comparison {
         let contents = builds.map(|build| build.iter().map(|(_, it)| Content::of(it)).collect());
         let matched = matching::pair(builds, &contents, matching);
         let mut differences = fields::Differences::default();
-        let (mut changes, mut same) = (Vec::new(), 0);
+        let mut changes = Vec::new();
         for &(old, new) in &matched.pairs {
             let fields = differences.between(
                 [&before[old], &after[new]],
@@ -78,9 +80,7 @@ impl Comparison {
             let counts = |Shift { column, .. }| {
                 column.decides_verdict() || matching.watched.contains(&column)
             };
-            if change.fields.is_empty() && !change.shifts().any(counts) {
-                same += 1;
-            } else {
+            if !change.fields.is_empty() || change.shifts().any(counts) {
                 changes.push(change);
             }
         }
@@ -92,8 +92,18 @@ impl Comparison {
         let added = matched.added.iter();
         changes.extend(added.map(|&new| KernelChange::added(new, &after[new].0)));
         let rows = |&(old, new): &(usize, usize)| [&before[old].0, &after[new].0];
+        let pairs = matched.pairs.iter().map(rows);
+        let mut by_target = Vec::new();
+        for target in changes.iter().map(|change| change.row().target) {
+            if by_target.iter().all(|&(known, _)| known != target) {
+                let own = changes.iter().filter(|it| it.row().target == target);
+                let pairs = pairs.clone().filter(|[_, new]| new.target == target);
+                by_target.push((target, Headline::of(own, pairs)));
+            }
+        }
         Self {
-            headline: Headline::of(&changes, same, matched.pairs.iter().map(rows)),
+            headline: Headline::of(changes.iter(), pairs),
+            by_target,
             changes,
             common,
             matched_targets: matched.targets,

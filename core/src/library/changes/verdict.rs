@@ -138,12 +138,26 @@ impl KernelChange {
         let [old, new] = self.rows()?.map(|row| &row.summary);
         let (before, after) = column.comparable([old, new])?;
         let has_new_errors = after > 0 && column.counts_errors() && new.has_new_errors_since(old);
+        if column.unit() == Some(Unit::Waves) && !self.share_of_slots_moves_with(before, after) {
+            return None;
+        }
         (before != after || has_new_errors).then_some(Shift {
             column,
             before,
             after,
             has_new_errors,
         })
+    }
+
+    /// Processors differ in their wave slots, and 8 of 8 to 16 of 16 is no gain.
+    fn share_of_slots_moves_with(&self, before: u32, after: u32) -> bool {
+        match self.rows().map(|rows| rows.map(Row::wave_slots)) {
+            Some([Some(old), Some(new)]) => {
+                let [before, after, old, new] = [before, after, old, new].map(u64::from);
+                (after * old).cmp(&(before * new)) == after.cmp(&before)
+            }
+            _ => true,
+        }
     }
 
     /// Every figure that moved.

@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 
 use super::{Entry, Kind, reference};
 use crate::names::{distance, is_slip};
+use crate::target::Processor;
 
 /// Where a query was found, the best place first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,9 +25,12 @@ pub fn search(query: &str) -> Vec<Entry> {
     let whole = letters(query);
     let words: Vec<String> = query.split([' ', ':', '.']).map(letters).collect();
     let entries = entries.into_iter().filter(|_| !whole.is_empty());
-    let mut found: Vec<_> = entries
-        .filter_map(|entry| Some((rank(&entry, &whole, &words)?, entry)))
-        .collect();
+    let chips = Processor::called(query);
+    let rank = |entry: &Entry| match chips.iter().any(|chip| chip.name == entry.title) {
+        true => Some((Place::OneName, 0, false)),
+        false => rank(entry, &whole, &words),
+    };
+    let mut found = Vec::from_iter(entries.filter_map(|entry| Some((rank(&entry)?, entry))));
     found.sort_by_key(|&(rank, _)| rank);
     if found
         .first()

@@ -1,6 +1,6 @@
 //! The first screen of a comparison. Its sentences are the core's, as `kdscope diff` prints them.
 
-use kdscope_core::library::{Comparison, Filter, Trend, Verdict, grouped};
+use kdscope_core::library::{Comparison, Filter, Headline, RowTarget, Trend, Verdict, grouped};
 use kdscope_state::{Action, Shared, TableAction};
 use yew::prelude::*;
 
@@ -20,11 +20,14 @@ pub struct SummaryProps {
     pub comparison: Shared<Comparison>,
     /// The filter's text.
     pub filter: AttrValue,
+    /// The one that the table is narrowed to.
+    pub target: Option<RowTarget>,
 }
 
 #[component]
-pub fn Summary(SummaryProps { comparison, filter }: &SummaryProps) -> Html {
-    let headline = &comparison.headline;
+pub fn Summary(props: &SummaryProps) -> Html {
+    let (comparison, filter) = (&props.comparison, &props.filter);
+    let headline = comparison.headline_of(props.target);
     let tile = |(verdict, label, remark): (Verdict, &'static str, &'static str)| {
         let (class, symbol) = match headline.count(verdict) {
             0 => ("muted", ""),
@@ -36,8 +39,10 @@ pub fn Summary(SummaryProps { comparison, filter }: &SummaryProps) -> Html {
     };
     let [added, removed] = [Verdict::Added, Verdict::Removed].map(|it| grouped(headline.count(it)));
     let remark = match comparison.one_sided.len() {
-        0 => String::new(),
-        targets => format!("and {}", counted(targets, "whole target")),
+        targets @ 1.. if props.target.is_none() => {
+            format!("and {}", counted(targets, "whole target"))
+        }
+        _ => String::new(),
     };
     html! {
         <section class="stack" aria-label="Summary">
@@ -54,7 +59,7 @@ pub fn Summary(SummaryProps { comparison, filter }: &SummaryProps) -> Html {
                     for trend in headline.deciding_trends() {
                         <li>{ trend_line(trend, filter) }</li>
                     }
-                    <li class="muted">{ totals(comparison) }</li>
+                    <li class="muted">{ totals(headline) }</li>
                 </ul>
             </div>
             <ul class="remarks muted">
@@ -70,8 +75,7 @@ pub fn Summary(SummaryProps { comparison, filter }: &SummaryProps) -> Html {
     }
 }
 
-fn totals(comparison: &Comparison) -> String {
-    let headline = &comparison.headline;
+fn totals(headline: &Headline) -> String {
     match headline.compared {
         0 => "No kernel has the same name and target in both. To compare across targets, match two above.".into(),
         compared => format!("{} compared: {headline}.", counted(compared, "kernel")),

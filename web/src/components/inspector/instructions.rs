@@ -70,21 +70,18 @@ pub fn InstructionList(props: &InstructionListProps) -> Html {
 
 fn instruction(instruction: &Citation, marks: &[&Landmark]) -> Html {
     let is_border = |mark: &&Landmark| mark.kind == LandmarkKind::Border;
-    let (borders, remarks): (Vec<_>, Vec<_>) = marks.iter().copied().partition(is_border);
-    let remarks = Vec::from_iter(remarks.iter().map(|it| printable(&it.label))).join("; ");
+    let remarks = Vec::from_iter(marks.iter().map(|it| printable(&it.label))).join("; ");
     let text = printable(&instruction.text).into_owned();
     html! {
         <>
-            for border in borders {
-                <span class={classes!("border", (border.offset > instruction.offset).then_some("after"))}>
-                    <span>{ &border.label }</span>
-                </span>
+            for border in marks.iter().copied().filter(is_border) {
+                <span class={classes!("border", (border.offset > instruction.offset).then_some("after"))} />
             }
-            <span class="muted">{ place_of(instruction) }</span>
-            <span title={text.clone()}>{ text }</span>
-            <span class="remarks" title={remarks.clone()}>
+            <span class="place muted">{ place_of(instruction) }</span>
+            <span class="operation" title={text.clone()}>{ text }</span>
+            <span class="remarks" title={format!("{remarks} {}", words_of(instruction))}>
+                { format!("{remarks} ") }
                 <span class="muted">{ words_of(instruction) }</span>
-                { format!(" {remarks}") }
             </span>
         </>
     }

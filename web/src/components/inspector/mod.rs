@@ -27,7 +27,11 @@ pub use registers::RegistersPanel;
 
 type Panels = &'static [(Panel, &'static str)];
 
-const COUNTS_PANELS: Panels = &[(Panel::Registers, "Registers"), (Panel::Metadata, "Counts")];
+const COUNTS_PANELS: Panels = &[
+    (Panel::Registers, "Registers"),
+    (Panel::Metadata, "Counts"),
+    (Panel::Code, "Code"),
+];
 const PANELS: Panels = &[
     (Panel::Registers, "Registers"),
     (Panel::Code, "Code"),
@@ -49,9 +53,10 @@ pub struct InspectorProps {
 #[component]
 pub fn Inspector(props: &InspectorProps) -> Html {
     let (decoded, selected) = (props.decoded.clone(), props.marks.selected.clone());
-    // Counts have no code or directives, and their occupancy stands in the middle of the page.
+    // Counts have no directives and seldom code, and their occupancy stands in the middle of the page.
     let panels = match decoded.descriptor.is_counts_only() {
-        true => COUNTS_PANELS,
+        true if decoded.descriptor.code().is_ok() => COUNTS_PANELS,
+        true => &COUNTS_PANELS[..2],
         false => PANELS,
     };
     let is_offered = panels.iter().any(|&(panel, _)| panel == props.panel);

@@ -52,7 +52,7 @@ pub fn KernelListPanel(props: &KernelListPanelProps) -> Html {
             <div>
                 <div class="row">
                     <h2 class="grow" title={title.clone()}>{ &title }</h2>
-                    <Button class="small" label="Close the list" action={Action::CloseFiles}>
+                    <Button class="small" label="Close all files" title="Close all files" action={Action::CloseFiles}>
                         { "✕" }
                     </Button>
                 </div>

@@ -33,19 +33,19 @@ impl Track {
     pub fn of(column: &Column, table: &Table) -> Self {
         let targets = table.targets.iter();
         let letters = targets.map(|(it, _)| it.to_string().len()).max();
-        let target = 20 + 7 * letters.unwrap_or(0).max("gfx1030".len()) as u32;
+        let target = 16 + 8 * letters.unwrap_or(0).max("gfx1030".len()) as u32;
         // A change has two figures in a cell.
         let (least, share) = match (column.id, table.lines.are_changes()) {
             ("demangled" | "name", _) => (210, 8),
             ("file", _) => (140, 4),
-            ("advice", _) => (196, 3),
+            ("advice", _) => (184, 3),
             ("target", false) => (target, 1),
             ("target", true) => (target.max(150), 2),
             ("lds_bytes" | "scratch_bytes" | "code_bytes", true) => (140, 1),
             ("limiter" | "occupancy", _) => (108, 1),
             (_, true) => (100, 1),
-            ("code_bytes", false) => (88, 1),
-            ("lds_bytes" | "scratch_bytes" | "warnings", false) => (76, 1),
+            ("code_bytes" | "lds_bytes", false) => (88, 1),
+            ("scratch_bytes" | "warnings", false) => (76, 1),
             (_, false) => (60, 1),
         };
         Self { least, share }
@@ -62,9 +62,9 @@ pub fn cell(class: impl Into<Classes>, text: String) -> Html {
     html! { <div role="gridcell" class={class.into()}>{ text }</div> }
 }
 
-/// Text that may be cut short.
+/// Text that may take two lines, and be cut short.
 pub fn prose(text: String) -> Html {
-    html! { <div role="gridcell" title={text.clone()}>{ text }</div> }
+    html! { <div role="gridcell" class="prose" title={text.clone()}>{ text }</div> }
 }
 
 /// The class and the symbol, so that colour is never the only signal.

@@ -66,8 +66,10 @@ fn group(group: &Group, is_open: bool, props: &GridRowProps) -> Html {
         "demangled" => html! {
             <div role="gridcell" class="kernel-name" title={group.template().to_owned()}>
                 <span class="fold" aria-hidden="true">{ if is_open { "▾" } else { "▸" } }</span>
-                <strong class="own">{ group.template() }</strong>
-                <span class="tag muted">{ counted(group.places.len(), "kernel") }</span>
+                <strong class="stem"><bdi>{ group.template() }</bdi></strong>
+                <span class="tag muted" title={counted(group.places.len(), "kernel")}>
+                    { format!("×{}", grouped(group.places.len())) }
+                </span>
             </div>
         },
         "target" => {

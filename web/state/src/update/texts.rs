@@ -3,7 +3,7 @@
 use std::mem::take;
 use std::rc::Rc;
 
-use kdscope_core::descriptor::{Descriptor, ProcessorSource};
+use kdscope_core::descriptor::{Descriptor, Launch, ProcessorSource};
 use kdscope_core::text::{self, ErrorKind, Paste};
 
 use crate::document::Origin;
@@ -30,8 +30,14 @@ impl State {
                 return;
             }
         }
-        let (descriptors, log) = (take(&mut paste.descriptors), paste.log.take());
+        let (mut descriptors, log) = (take(&mut paste.descriptors), paste.log.take());
         let reading = Reading::new(request, paste, &descriptors, earlier.as_deref());
+        if let (Some(earlier), [only], Some(shown)) =
+            (&earlier, &mut descriptors[..], self.visible())
+            && purpose == Purpose::Typed
+        {
+            earlier.carry_launch(shown.current().facts.launch, &mut only.facts.launch);
+        }
         if !matches!(purpose, Purpose::File(_)) {
             let stays = reading.is_typed && (self.paste_box.is_open || self.page == Page::Start);
             (self.paste_box.refusal, self.problem) = (None, None);
@@ -141,6 +147,17 @@ impl Reading {
             is_typed: request.purpose == Purpose::Typed,
             lacks_processor,
             is_order_open,
+            launch: found.first().map(|it| it.facts.launch).unwrap_or_default(),
+        }
+    }
+
+    /// The sizes on screen last while the user types on, unless the text gives new ones.
+    fn carry_launch(&self, shown: Launch, next: &mut Launch) {
+        if next.workgroup_size == self.launch.workgroup_size {
+            next.workgroup_size = shown.workgroup_size;
+        }
+        if next.stated_dynamic_lds() == self.launch.stated_dynamic_lds() {
+            next.state_dynamic_lds(shown.stated_dynamic_lds());
         }
     }
 }

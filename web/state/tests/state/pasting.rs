@@ -1,5 +1,5 @@
 use kdscope_core::text::Options;
-use kdscope_state::{Action, Edit};
+use kdscope_state::{Action, Edit, Input};
 
 use crate::browser::{Browser, file};
 
@@ -19,6 +19,29 @@ fn a_descriptor_built_from_counts_is_a_new_one_and_back_has_the_counts() {
     );
     browser.go(-1);
     assert!(browser.descriptor().is_counts_only());
+}
+
+#[test]
+fn the_calculator_keeps_the_launch_while_its_line_is_changed() {
+    let mut browser = Browser::new();
+    browser.act(Action::Calculate("gfx942 64 vgprs".into()));
+    for (input, text) in [(Input::WorkgroupSize, "64"), (Input::DynamicLds, "16384")] {
+        browser.act(Edit::Type {
+            input,
+            text: text.into(),
+            continues: false,
+        });
+    }
+    for (text, size) in [
+        ("gfx942 6 vgprs", Some(64)),
+        ("gfx942 65 vgprs", Some(64)),
+        ("gfx942 65 vgprs 512 threads", Some(512)),
+        ("gfx942 66 vgprs", None),
+    ] {
+        browser.act(Action::TypeText(text.into()));
+        let launch = browser.descriptor().facts.launch;
+        assert_eq!((launch.workgroup_size, launch.dynamic_lds), (size, 16384));
+    }
 }
 
 #[test]

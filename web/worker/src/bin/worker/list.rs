@@ -8,7 +8,7 @@ use js_sys::Date;
 use kdscope_core::binary::{self, CodeObject, Detail, Item, Location, Notice, NoticeKind, Scan};
 use kdscope_core::library::Summary;
 use kdscope_core::limits;
-use kdscope_protocol::{Batch, Checked, Checksums, Object, Reply, Row, check_code};
+use kdscope_protocol::{Batch, Checked, Object, Reply, Row, check_code};
 
 use crate::file::{CHANGED, File, Outcome};
 use crate::post::reply;
