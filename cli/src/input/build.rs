@@ -1,7 +1,8 @@
 //! One side of a comparison: a file, a folder or a baseline.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -11,7 +12,7 @@ use kdscope_core::library::{Names, Row, Summary};
 
 use super::select::Selector;
 use super::several::is_folder;
-use super::{Content, Found, Input, Inputs, Tally};
+use super::{Content, Found, Input, Inputs, Tally, folder};
 use crate::args::Selection;
 
 pub struct Build {
@@ -21,6 +22,8 @@ pub struct Build {
     pub tally: Tally,
     /// The kernels that only the metadata has.
     missing: BTreeSet<String>,
+    /// Of a folder.
+    files: Vec<PathBuf>,
 }
 
 impl Build {
@@ -37,7 +40,7 @@ impl Build {
             },
         };
         let (mut kernels, mut rows) = (Vec::new(), Rows::default());
-        let mut missing = BTreeSet::new();
+        let (mut missing, files) = (BTreeSet::new(), inputs.files_in_folders());
         let tally = inputs.with_code().walk(Detail::Full, |input, found| {
             match found {
                 Found::Missing(name, object) => {
@@ -61,11 +64,27 @@ impl Build {
             is_collection: is_folder(path),
             tally,
             missing,
+            files,
         })
     }
 
-    /// A kernel that has lost its descriptor cannot be launched, and must not pass as removed.
+    /// The names, without their folders, of the files that have kernels.
+    fn file_names(&self) -> BTreeSet<&OsStr> {
+        let files = self.kernels.iter().map(|(row, _)| Path::new(&*row.file));
+        files.filter_map(Path::file_name).collect()
+    }
+
+    /// A kernel that has lost its descriptor or its file's contents cannot be launched, and must not pass as removed.
     pub fn ensure_none_lost_since(&self, older: &Self) -> Result<()> {
+        let gone = &older.file_names() - &self.file_names();
+        for file in &self.files {
+            ensure!(
+                !file.file_name().is_some_and(|it| gone.contains(it))
+                    || folder::may_hold_code(file)?,
+                "{} had kernels, but is now empty or of a kind that holds none",
+                file.display()
+            );
+        }
         let mut names = older.kernels.iter().map(|(row, _)| &row.name);
         match names.find(|name| self.missing.contains(name.symbol())) {
             Some(name) => bail!(
@@ -90,6 +109,7 @@ impl Build {
             is_collection: true,
             tally: Tally::default(),
             missing: BTreeSet::new(),
+            files: Vec::new(),
         })
     }
 }

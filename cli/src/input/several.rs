@@ -76,6 +76,15 @@ impl<'a> Inputs<'a> {
         })
     }
 
+    /// All that the folders hold, with code or without.
+    pub fn files_in_folders(&self) -> Vec<PathBuf> {
+        let path = |part: &Part| match part {
+            Part::InFolder(path) => Some(path.clone()),
+            _ => None,
+        };
+        self.parts.iter().filter_map(path).collect()
+    }
+
     /// As [`Input::with_code`].
     pub fn with_code(mut self) -> Self {
         self.reads_code = !self.selection.no_code;

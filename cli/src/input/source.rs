@@ -77,6 +77,12 @@ impl Source {
         Ok(Some(encoding_rs::UTF_8.decode(&bytes).0.into()))
     }
 
+    pub fn is_container(&self) -> Result<bool> {
+        Ok(binary::is_container(
+            &self.read(0..self.size().min(1 << 10))?,
+        ))
+    }
+
     fn is_text(&self) -> Result<bool> {
         let head = self.read(0..self.size().min(binary::SNIFF_BYTES as u64))?;
         Ok(!head.is_empty() && !binary::is_binary(&head))

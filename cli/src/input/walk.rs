@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use kdscope_core::binary::{CodeObject, Detail, Item, Location, Notice, NoticeKind, Scan};
 use kdscope_core::descriptor::{Descriptor, ProcessorSource};
 use kdscope_core::report;
@@ -79,6 +79,13 @@ impl<'a> Walk<'a> {
     ) -> Result<bool> {
         let missing = self.tally.missing;
         let met = (self.through(input, &mut visit)).with_context(|| input.name.clone())?;
+        // Such a file, as one that is compressed whole, may well hold code that was not seen.
+        if let (Content::Binary(source), Some(cause)) = (&input.content, met.held.last())
+            && !met.has_descriptors
+            && !source.is_container()?
+        {
+            bail!("{}: {cause}", input.name);
+        }
         let is_damaged = met
             .held
             .iter()

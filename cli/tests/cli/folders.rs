@@ -129,3 +129,17 @@ fn a_kernel_in_a_wheel_is_saved_as_its_code_object() {
         24
     );
 }
+
+#[test]
+fn a_named_file_that_could_not_be_looked_into_does_not_pass_among_others() {
+    let gzip = [
+        0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 3, 3, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+    ];
+    for (bytes, cause) in [(&gzip[..], "compressed as a whole"), (b"", "is empty")] {
+        let (_folder, path) = folder(&[("k", bytes)]);
+        run(&["check", &format!("{path}/k"), &example("xnack-good.o")])
+            .exits(2)
+            .says(cause)
+            .prints("1 descriptor checked");
+    }
+}

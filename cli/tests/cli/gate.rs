@@ -133,6 +133,14 @@ fn a_gate_that_could_not_look_does_not_pass() {
     run(&["diff", &path, &fixture("missing.o"), "--fail-on", "errors"])
         .exits(2)
         .says("local has lost its descriptor");
+    let other = bytes_of(&fixture("k.co"));
+    let (_folder, whole) = folder(&[("a.so", &same), ("b.co", &other)]);
+    let (_folder, emptied) = folder(&[("a.so", &same), ("b.co", b"")]);
+    let (_folder, without) = folder(&[("a.so", &same), ("notes", b"")]);
+    run(&["diff", &whole, &emptied, "--fail-on", "lds"])
+        .exits(2)
+        .says("b.co had kernels");
+    run(&["diff", &whole, &without, "--fail-on", "lds"]).exits(0);
     let bare = fixture("faults.co");
     run(&["diff", &bare, &bare, "--fail-on", "vgpr_spills"])
         .exits(2)

@@ -77,6 +77,11 @@ fn each_fault_is_proved_by_its_instruction_and_cured_by_its_fixes() {
             for _ in expected {
                 kernel = fixed(&kernel);
             }
+            if name == "no_scratch" {
+                // No fix can know how much is needed.
+                assert_eq!(found(&kernel), ["scratch-disabled"]);
+                kernel.set("private_segment_fixed_size", 4).unwrap();
+            }
             assert_eq!(found(&kernel), [""; 0], "{name}");
         }
     }

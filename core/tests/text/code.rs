@@ -134,3 +134,47 @@ fn a_label_that_stands_twice_or_over_nothing_gives_no_code() {
     );
     assert!(kernel("...").code().is_err());
 }
+
+#[test]
+fn instructions_in_another_section_are_not_the_kernel_s() {
+    for (away, back) in [
+        (".section .text.cold,\"ax\"", ".text"),
+        (".section .text.cold", ".previous"),
+        (".pushsection .text.cold", ".popsection"),
+    ] {
+        let body = format!("v_mov_b32 v1, 0\n{away}\nv_mov_b32 v30, 0\n{back}\ns_endpgm");
+        assert_eq!(counts(&kernel(&body)), (2, 0, 0, true), "{back}");
+    }
+}
+
+#[test]
+fn the_idle_sum_in_llvm_s_prologue_is_no_missing_input() {
+    let found = |instruction: &str| {
+        let text = format!(
+            "k:\n{instruction}\ns_endpgm\n.amdhsa_kernel k\n.amdhsa_user_sgpr_private_segment_buffer 1
+            .amdhsa_float_denorm_mode_32 3\n.amdhsa_next_free_vgpr 8\n.amdhsa_next_free_sgpr 8\n.end_amdhsa_kernel"
+        );
+        cited(&one_with(&text, &on("gfx900")))
+    };
+    assert_eq!(found("s_add_u32 s0, s0, s5"), []);
+    assert_eq!(found("s_add_u32 s0, s4, s5"), [("unset-input", 2)]);
+    assert_eq!(
+        found("buffer_load_dword v0, off, s[0:3], s5"),
+        [("unset-input", 2)]
+    );
+}
+
+#[test]
+fn scratch_instructions_need_a_size_or_a_dynamic_stack() {
+    let found = |directive: &str| {
+        let text = format!(
+            "k:\nscratch_load_b32 v0, off, off\ns_endpgm\n.amdhsa_kernel k\n.amdhsa_enable_private_segment 1\n{directive}
+            .amdhsa_float_denorm_mode_32 3\n.amdhsa_next_free_vgpr 8\n.amdhsa_next_free_sgpr 8\n.end_amdhsa_kernel"
+        );
+        let findings = check(&one_with(&text, &on("gfx1100")));
+        findings.iter().any(|it| it.id == "scratch-disabled")
+    };
+    assert!(found(""));
+    assert!(!found(".amdhsa_private_segment_fixed_size 4"));
+    assert!(!found(".amdhsa_uses_dynamic_stack 1"));
+}

@@ -69,6 +69,13 @@ fn json_lines_give_their_descriptors() {
 }
 
 #[test]
+fn a_lone_json_line_is_read_behind_a_prefix() {
+    let first = &samples()[..1];
+    let text = format!("web_1 | {}", json_lines(first, Keys::List));
+    assert_eq!(identity(&one(&text)), identity(&first[0]));
+}
+
+#[test]
 fn json_lines_give_their_counts() {
     let entries = paste_with(fixture!("remarks-gfx1100.txt"), &on("gfx1100")).descriptors;
     for keys in [Keys::List, Keys::Check, Keys::Show] {

@@ -25,6 +25,8 @@ const WRAPPINGS: &[fn(&str) -> String] = &[
             each_line(text, "+ ")
         )
     },
+    |text| each_line(text, "\x1b_bk;t=1700000000000\x07"),
+    |text| each_line(text, "2026-12-29T16:34:03.123456Z 01O "),
     |text| each_line(text, "; CHECK: "),
     |text| each_line(text, "// GCN-NEXT: "),
     |text| each_line(text, "> +# OBJ-DAG: "),
@@ -316,4 +318,34 @@ fn a_prefix_or_a_fence_changes_nothing() {
         );
     }
     assert!(changed.is_empty(), "{}", changed.join("\n\n"));
+}
+
+#[test]
+fn the_hunks_of_a_diff_are_not_taken_for_one_kernel() {
+    let diff = "\
+--- a.s
++++ b.s
+@@ -23,2 +23,2 @@
+ \t.amdhsa_kernel first
+-\t\t.amdhsa_group_segment_fixed_size 2048
++\t\t.amdhsa_group_segment_fixed_size 4096
+@@ -172,2 +172,2 @@
+-\t\t.amdhsa_next_free_vgpr 101
++\t\t.amdhsa_next_free_vgpr 201
+ \t\t.amdhsa_next_free_sgpr 0
+";
+    let all = paste_with(diff, &on("gfx900")).descriptors;
+    let figures = all.iter().map(|it| {
+        let resources = kdscope_core::analysis::resources(it);
+        (&*it.facts.name, resources.lds_bytes, resources.vgprs)
+    });
+    assert_eq!(
+        Vec::from_iter(figures),
+        [
+            ("first (before)", Some(2048), None),
+            ("before", None, Some(104)),
+            ("first (after)", Some(4096), None),
+            ("after", None, Some(204)),
+        ]
+    );
 }

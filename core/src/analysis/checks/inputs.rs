@@ -43,16 +43,27 @@ fn is_filled(kernel: &Kernel, map: &[Place], register: Registers) -> bool {
     (register.file == File::Ttmp && !is_enabled) || map.iter().any(|place| place.fills(register))
 }
 
-/// LLVM adds the wave's scratch offset to flat scratch's base even in a kernel with no scratch, where the sum is not used.
-fn is_idle_scratch_offset(kernel: &Kernel, map: &[Place], register: Registers) -> bool {
+/// LLVM adds the wave's scratch offset to the base of flat scratch or of the private segment buffer even in a kernel with
+/// no scratch, where the sum is not used.
+fn is_idle_scratch_offset(kernel: &Kernel, map: &[Place], read: &Input) -> bool {
+    let is_buffer = |place: &&Place| place.slot.field.setting == Some(Setting::ScratchBuffer);
+    let reads_buffer = |other: &Input| {
+        other.at == read.at
+            && other.operand == other.register
+            && map
+                .iter()
+                .filter(is_buffer)
+                .any(|it| it.fills(other.register))
+    };
+    let mut inputs = kernel.code.iter().flat_map(|code| &code.inputs);
     let filled = map.iter().filter_map(|place| place.registers);
     let end = filled
         .filter(|it| it.file == File::Sgpr)
         .map(Registers::end);
-    kernel.is_on(Setting::FlatScratch)
+    (kernel.is_on(Setting::FlatScratch) || inputs.any(reads_buffer))
         && !kernel.is_on(Setting::ScratchOn)
         && kernel.amount(Setting::Scratch) == Some(0)
-        && Some(register) == end.max().map(|next| Registers::new(File::Sgpr, next, 1))
+        && Some(read.operand) == end.max().map(|next| Registers::new(File::Sgpr, next, 1))
 }
 
 fn unset_input(kernel: &Kernel, report: &mut Report) {
@@ -66,7 +77,7 @@ fn unset_input(kernel: &Kernel, report: &mut Report) {
     let is_filled = |register| is_filled(kernel, &map, register);
     let mut reads: Vec<&Input> = code
         .unset_reads(kernel.descriptor.preloads(), is_filled)
-        .filter(|read| !is_idle_scratch_offset(kernel, &map, read.operand))
+        .filter(|read| !is_idle_scratch_offset(kernel, &map, read))
         .collect();
     reads.dedup_by_key(|read| (read.operand, &read.at));
     for (index, read) in reads.iter().take(MOST_FINDINGS).enumerate() {

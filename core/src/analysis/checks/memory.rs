@@ -250,7 +250,8 @@ pub(super) const SCRATCH_DISABLED: Rule = Rule {
     id: "scratch-disabled",
     severity: Severity::Error,
     explanation: "The kernel has scratch instructions, a private size or a dynamic stack, but the bit that sets up scratch is off. \
-        Its waves get no scratch of their own, so the stack and spills fault or land in another wave's.",
+        Its waves get no scratch of their own, so the stack and spills fault or land in another wave's. \
+        Scratch instructions with the bit on and a size of 0 give a warning, as a launch can still ask for more.",
     bad: example(
         "The private size is 64 bytes, and the private segment is off.",
         || spilling(0),
@@ -264,6 +265,19 @@ fn scratch_disabled(kernel: &Kernel, report: &mut Report) {
     // Mesa sets a graphics stage's bit itself, after the compiler.
     let is_left_to_driver = kernel.is_graphics() && kernel.slot(Setting::WaveScratch).is_some();
     let instruction = kernel.code.and_then(|code| code.scratch.as_ref());
+    if let Some(instruction) = instruction
+        && !kernel.is_shader()
+        && kernel.is_on(Setting::ScratchOn)
+        && kernel.scratch == Some(0)
+        && !kernel.has_dynamic_stack()
+    {
+        let message = format!(
+            "{} accesses scratch, but the private size is 0. Unless the launch asks for more, the lanes have none.",
+            cited(instruction)
+        );
+        let finding = report.add(kernel.slot(Setting::Scratch), message);
+        finding.citing([instruction]).as_only(Severity::Warning);
+    }
     let (need, setting) = match kernel.scratch {
         _ if is_left_to_driver || kernel.raw(Setting::ScratchOn) != Some(0) => return,
         _ if let Some(instruction) = instruction => (

@@ -63,8 +63,16 @@ fn documents(lines: &[Line]) -> Vec<(usize, String)> {
     let mut documents: Vec<(usize, String)> = Vec::new();
     let mut depth = 0usize;
     for line in lines {
+        // A prefix that too few lines share has not been removed.
+        let (lead, _) = scan::span(line.raw, |c| c != '{' && c != '"');
+        let is_prefixed = depth == 0
+            && lead.ends_with(' ')
+            && !lead.ends_with("[ ")
+            && line.raw[lead.len()..].starts_with("{\"");
+        let raw = &line.raw[if is_prefixed { lead.len() } else { 0 }..];
         // A whole object in a line starts afresh, even after one that was cut short.
-        if line.text.starts_with("{\"") && line.indent == 0
+        if is_prefixed
+            || line.text.starts_with("{\"") && line.indent == 0
             || depth == 0 && line.text.starts_with(['{', '['])
         {
             documents.push((line.number, String::new()));
@@ -72,7 +80,7 @@ fn documents(lines: &[Line]) -> Vec<(usize, String)> {
         } else if depth == 0 {
             continue;
         }
-        let mut rest = line.raw;
+        let mut rest = raw;
         while let Some(at) = rest.find(['{', '[', '}', ']', '"']) {
             let (mark, end) = (rest.as_bytes()[at], &rest[at + 1..]);
             rest = if mark == b'"' {
@@ -86,7 +94,7 @@ fn documents(lines: &[Line]) -> Vec<(usize, String)> {
         documents
             .last_mut()
             .into_iter()
-            .for_each(|(_, text)| *text += line.raw);
+            .for_each(|(_, text)| *text += raw);
     }
     documents
 }

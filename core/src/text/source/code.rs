@@ -1,5 +1,6 @@
 //! The instructions of a source text, so that its kernels get the checks that their object would.
 
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 use kdscope_isa::Assembly;
@@ -43,19 +44,61 @@ enum Statement<'a> {
     Unread(&'a str),
 }
 
-/// The statements that bear on the code, each with its line and its place after expansion.
+/// Where statements go. Instructions behind data are the last code's, as an excerpt may lack the way back.
+#[derive(Clone, Copy, Default)]
+struct Section<'a> {
+    /// Empty for `.text`.
+    code: &'a str,
+    is_data: bool,
+}
+
 #[derive(Default)]
 pub(super) struct Code<'a> {
-    statements: Vec<(Statement<'a>, usize, usize)>,
-    in_data: bool,
+    /// Each section's statements that bear on the code, with their line and their place after expansion.
+    statements: BTreeMap<&'a str, Vec<(Statement<'a>, usize, usize)>>,
+    section: Section<'a>,
+    previous: Section<'a>,
+    pushed: Vec<[Section<'a>; 2]>,
     /// How many `#if` are open. Only the C preprocessor knows which side counts.
     preprocessor_depth: usize,
 }
 
 impl<'a> Code<'a> {
     pub fn label(&mut self, name: &'a str, line: &Line<'a>) {
-        self.statements
-            .push((Statement::Label(line.as_typed(name)), line.number, 0));
+        self.add(Statement::Label(line.as_typed(name)), line, 0);
+    }
+
+    fn add(&mut self, statement: Statement<'a>, line: &Line, at: usize) {
+        let own = self.statements.entry(self.section.code).or_default();
+        own.push((statement, line.number, at));
+    }
+
+    /// `None` for a directive that leaves the section as it is.
+    fn switch_section(&mut self, directive: &'a str, operands: &'a str) -> Option<()> {
+        let name = match directive {
+            ".text" | ".hsatext" | ".rodata" | ".data" | ".bss" => directive,
+            ".section" | ".pushsection" => scan::before(operands, ",").trim_matches(['"', ' ']),
+            ".previous" => {
+                (self.section, self.previous) = (self.previous, self.section);
+                return Some(());
+            }
+            ".popsection" => {
+                [self.section, self.previous] = self.pushed.pop()?;
+                return Some(());
+            }
+            _ => return None,
+        };
+        if directive == ".pushsection" {
+            self.pushed.push([self.section, self.previous]);
+        }
+        self.previous = self.section;
+        self.section.is_data = starts_with_any(name, DATA_SECTIONS);
+        match name {
+            _ if self.section.is_data => {}
+            ".text" | ".hsatext" => self.section.code = "",
+            name => self.section.code = name,
+        }
+        Some(())
     }
 
     /// Takes what follows the line's label, without comments. `is_conditional` says that it may not be assembled.
@@ -67,15 +110,11 @@ impl<'a> Code<'a> {
         let statement = match (name, rest) {
             _ if text.is_empty() && is_ellipsis(line.uncommented()) => Statement::Unread(line.raw),
             _ if text.is_empty() => return self.preprocessor(line.text),
-            (".text" | ".hsatext", _) => return self.in_data = false,
-            (".rodata" | ".data" | ".bss", _) => return self.in_data = true,
-            (".section", _) => {
-                return self.in_data = starts_with_any(scan::skip(rest, "\""), DATA_SECTIONS);
-            }
+            _ if self.switch_section(name, rest).is_some() => return,
             (".type", _) if has(rest, "function") => {
                 Statement::Function(scan::symbol(line.as_typed(rest)).0)
             }
-            _ if rest.starts_with('=') || self.in_data && name.starts_with('.') => return,
+            _ if rest.starts_with('=') || self.section.is_data && name.starts_with('.') => return,
             (".size", _) => Statement::EndOfFunction,
             (".p2align", "8") | (".balign" | ".align", "256") => Statement::Padding,
             (".fill", _) if has_any(rest, &["0xbf800000", "3212836864"]) => Statement::Padding,
@@ -83,7 +122,7 @@ impl<'a> Code<'a> {
             _ if is_doubtful || name.starts_with('.') => Statement::Unread(typed),
             _ => Statement::Instruction(typed),
         };
-        self.statements.push((statement, line.number, at));
+        self.add(statement, line, at);
     }
 
     fn preprocessor(&mut self, comment: &str) {
@@ -100,7 +139,9 @@ impl<'a> Code<'a> {
             return;
         };
         let mut assembly = Assembly::new(set);
-        for &(ref statement, line, at) in &self.statements {
+        let end = [(Statement::EndOfFunction, 0, 0)];
+        let sections = self.statements.values();
+        for &(ref statement, line, at) in sections.flat_map(|own| own.iter().chain(&end)) {
             let evaluate = |text| symbols.evaluate(text, at).ok()?.number();
             match *statement {
                 Statement::Label(name) => assembly.label(name),

@@ -41,6 +41,14 @@ pub(in crate::text) fn normalise(text: &str) -> String {
                     .unwrap_or(end);
                 continue;
             }
+            // Its other commands, such as a link or Buildkite's time stamp, end in a bell.
+            let command = rest.strip_prefix("\x1b_").or(rest.strip_prefix("\x1b]"));
+            if let Some(end) =
+                command.and_then(|it| span(it, |c| !c.is_control()).1.strip_prefix('\x07'))
+            {
+                rest = end;
+                continue;
+            }
             let mut characters = rest.chars();
             clean.extend(characters.next().and_then(|c| match c {
                 '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' => None,

@@ -36,9 +36,11 @@ fn after_stamp(line: &str) -> Option<&str> {
     let rest = match text.as_bytes().first()? {
         b'[' | b'(' => after_tag(text)?,
         b'0'..=b'9' => {
-            Some(span(text, |c| !c.is_whitespace()))
-                .filter(|it| is_time(it.0))?
-                .1
+            let (word, rest) = span(text, |c| !c.is_whitespace());
+            // GitLab goes on with the stream's number, and a letter for output or error.
+            let has_stream =
+                word.ends_with('z') && [" 00o ", " 00e "].iter().any(|it| begins_like(rest, it));
+            is_time(word).then(|| &rest[if has_stream { 4 } else { 0 }..])?
         }
         _ => return after_grep_place(text).or_else(|| after_job_and_step(text)),
     };
