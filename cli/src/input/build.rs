@@ -1,7 +1,6 @@
 //! One side of a comparison: a file, a folder or a baseline.
 
 use std::collections::BTreeSet;
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -22,8 +21,9 @@ pub struct Build {
     pub tally: Tally,
     /// The kernels that only the metadata has.
     missing: BTreeSet<String>,
+    path: PathBuf,
     /// Of a folder.
-    files: Vec<PathBuf>,
+    files: BTreeSet<PathBuf>,
 }
 
 impl Build {
@@ -64,23 +64,27 @@ impl Build {
             is_collection: is_folder(path),
             tally,
             missing,
+            path: path.clone(),
             files,
         })
     }
 
-    /// The names, without their folders, of the files that have kernels.
-    fn file_names(&self) -> BTreeSet<&OsStr> {
-        let files = self.kernels.iter().map(|(row, _)| Path::new(&*row.file));
-        files.filter_map(Path::file_name).collect()
+    /// The file of this folder that another build's file corresponds to: the longest end of its path that is here.
+    fn counterpart(&self, other: &str) -> Option<PathBuf> {
+        let parts = Vec::from_iter(Path::new(other).iter());
+        let ends = (0..parts.len()).map(|start| PathBuf::from_iter(&parts[start..]));
+        let mut paths = ends
+            .filter(|end| end.is_relative())
+            .map(|end| self.path.join(end));
+        paths.find(|path| self.files.contains(path))
     }
 
     /// A kernel that has lost its descriptor or its file's contents cannot be launched, and must not pass as removed.
     pub fn ensure_none_lost_since(&self, older: &Self) -> Result<()> {
-        let gone = &older.file_names() - &self.file_names();
-        for file in &self.files {
+        let files = BTreeSet::from_iter(older.kernels.iter().map(|(row, _)| &*row.file));
+        for file in files.into_iter().filter_map(|it| self.counterpart(it)) {
             ensure!(
-                !file.file_name().is_some_and(|it| gone.contains(it))
-                    || folder::may_hold_code(file)?,
+                folder::may_hold_code(&file)?,
                 "{} had kernels, but is now empty or of a kind that holds none",
                 file.display()
             );
@@ -109,7 +113,8 @@ impl Build {
             is_collection: true,
             tally: Tally::default(),
             missing: BTreeSet::new(),
-            files: Vec::new(),
+            path: PathBuf::new(),
+            files: BTreeSet::new(),
         })
     }
 }

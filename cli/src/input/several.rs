@@ -1,5 +1,6 @@
 //! Several inputs and folders, walked as one. Each file spoils only itself.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -77,7 +78,7 @@ impl<'a> Inputs<'a> {
     }
 
     /// All that the folders hold, with code or without.
-    pub fn files_in_folders(&self) -> Vec<PathBuf> {
+    pub fn files_in_folders(&self) -> BTreeSet<PathBuf> {
         let path = |part: &Part| match part {
             Part::InFolder(path) => Some(path.clone()),
             _ => None,

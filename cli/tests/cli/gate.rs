@@ -134,9 +134,9 @@ fn a_gate_that_could_not_look_does_not_pass() {
         .exits(2)
         .says("local has lost its descriptor");
     let other = bytes_of(&fixture("k.co"));
-    let (_folder, whole) = folder(&[("a.so", &same), ("b.co", &other)]);
-    let (_folder, emptied) = folder(&[("a.so", &same), ("b.co", b"")]);
-    let (_folder, without) = folder(&[("a.so", &same), ("notes", b"")]);
+    let (_folder, whole) = folder(&[("a/b.co", &same), ("b/b.co", &other)]);
+    let (_folder, emptied) = folder(&[("a/b.co", &same), ("b/b.co", b"")]);
+    let (_folder, without) = folder(&[("a/b.co", &same), ("c/b.co", b"")]);
     run(&["diff", &whole, &emptied, "--fail-on", "lds"])
         .exits(2)
         .says("b.co had kernels");

@@ -1,5 +1,6 @@
 //! The readers, and the one place that chooses among their candidates.
 
+use super::hunks::read_each;
 use super::reading::{Candidate, Evidence, Input, Outcome, Reading, Shape};
 use super::{Error, ErrorKind, buffer, counts, dump, fields, source};
 use crate::layout::Layout;
@@ -36,15 +37,18 @@ const READERS: &[Reader] = &[
         joins: |_, best| is_shader(best),
         ..reader(buffer::read_sgprs, Evidence::Places)
     },
-    reader(counts::read_metadata, Evidence::Labels),
-    reader(counts::read_comments, Evidence::Labels),
+    reader(|it| read_each(it, counts::read_metadata), Evidence::Labels),
+    reader(|it| read_each(it, counts::read_comments), Evidence::Labels),
     Reader {
         joins: is_dump,
-        ..reader(counts::read_remarks, Evidence::Labels)
+        ..reader(|it| read_each(it, counts::read_remarks), Evidence::Labels)
     },
     Reader {
         joins: is_dump,
-        ..reader(counts::read_statistics, Evidence::Labels)
+        ..reader(
+            |it| read_each(it, counts::read_statistics),
+            Evidence::Labels,
+        )
     },
     reader(counts::read_table, Evidence::Labels),
     Reader {

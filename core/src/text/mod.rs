@@ -19,6 +19,7 @@ mod dump;
 mod error;
 mod fields;
 mod fit;
+mod hunks;
 mod log;
 mod names;
 mod naming;

@@ -246,7 +246,7 @@ impl Context<'_> {
         let expanded_before = self.expanded.get();
         let read_for = |target| {
             self.expanded.set(expanded_before);
-            read_hunks(&Input {
+            choice::choose(&Input {
                 lines,
                 options: self.options,
                 target,
@@ -271,25 +271,4 @@ impl Context<'_> {
         }
         Ok(reading)
     }
-}
-
-/// Nothing says that two hunks of a diff are about one kernel.
-fn read_hunks(input: &Input) -> Result<Reading, Error> {
-    let is_header = |line: &Line| line.text.starts_with("@@ -");
-    if input.lines.iter().filter(|it| is_header(it)).count() < 2 {
-        return choice::choose(input);
-    }
-    let (mut whole, mut explanation) = (Reading::default(), None);
-    for lines in input.lines.chunk_by(|_, next| !is_header(next)) {
-        match choice::choose(&Input { lines, ..*input }) {
-            Err(error) if error.kind == ErrorKind::Nothing => explanation = Some(error),
-            reading => whole.join(reading?)?,
-        }
-    }
-    if whole.descriptors.is_empty() {
-        return explanation.map_or(Ok(whole), Err);
-    }
-    let note = "Each hunk of the diff was read by itself. `diff -U999` keeps a kernel in one.";
-    whole.notes.add(note);
-    Ok(whole)
 }

@@ -348,4 +348,13 @@ fn the_hunks_of_a_diff_are_not_taken_for_one_kernel() {
             ("after", None, Some(204)),
         ]
     );
+    let without_top = diff.split_once("+23,2 @@\n").unwrap().1;
+    assert_eq!(paste_with(without_top, &on("gfx900")).descriptors, all);
+    let near = paste_with(&diff.replace("172", "40"), &on("gfx900"));
+    assert_eq!(names(&near), ["first (before)", "first (after)"]);
+
+    let comments = "@@ -8,2 +8,2 @@\n ; NumVgprs: 8\n ; Occupancy: 10\n@@ -80,2 +80,2 @@\n ; NumSgprs: 9\n ; LDSByteSize: 64\n";
+    let first = paste_with(comments, &on("gfx900")).descriptors.remove(0);
+    let counts = first.facts.metadata.unwrap();
+    assert_eq!((counts.vgprs, counts.lds_bytes), (Some(8), None));
 }

@@ -62,10 +62,13 @@ pub(super) fn read(lines: &[Line]) -> Result<Reading, Error> {
 fn documents(lines: &[Line]) -> Vec<(usize, String)> {
     let mut documents: Vec<(usize, String)> = Vec::new();
     let mut depth = 0usize;
+    let with_objects = lines.iter().filter(|line| line.text.contains("{\""));
+    let may_be_prefixed = with_objects.count() * 2 >= lines.len();
     for line in lines {
-        // A prefix that too few lines share has not been removed.
+        // One or two lines are too few for their prefix to have been removed.
         let (lead, _) = scan::span(line.raw, |c| c != '{' && c != '"');
-        let is_prefixed = depth == 0
+        let is_prefixed = may_be_prefixed
+            && depth == 0
             && lead.ends_with(' ')
             && !lead.ends_with("[ ")
             && line.raw[lead.len()..].starts_with("{\"");

@@ -77,7 +77,7 @@ impl<'a> Code<'a> {
     fn switch_section(&mut self, directive: &'a str, operands: &'a str) -> Option<()> {
         let name = match directive {
             ".text" | ".hsatext" | ".rodata" | ".data" | ".bss" => directive,
-            ".section" | ".pushsection" => scan::before(operands, ",").trim_matches(['"', ' ']),
+            ".section" | ".pushsection" => scan::before(operands, ",").trim().trim_matches('"'),
             ".previous" => {
                 (self.section, self.previous) = (self.previous, self.section);
                 return Some(());

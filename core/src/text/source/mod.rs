@@ -19,7 +19,7 @@ use self::amdhsa::Assembler;
 use self::statements::{Data, Item, Source};
 use super::dump::{self, Style};
 use super::reading::{Evidence, Input, Outcome, Reading, Shape};
-use super::{ByteOrder, Error, ErrorKind, counts, pal, scan};
+use super::{ByteOrder, Error, ErrorKind, counts, hunks, pal, scan};
 
 /// The descriptors of a source's blocks and data, or else the shaders of its PAL metadata.
 pub(super) fn read(input: &Input) -> Outcome {
@@ -127,7 +127,9 @@ fn assemble(input: &Input, source: &Source) -> Result<Reading, Error> {
         reading.notes.add("The text has no instructions, so .amdgcn.next_free_vgpr and .amdgcn.next_free_sgpr count nothing.");
     }
     if !reading.descriptors.is_empty() {
-        counts::attach_metadata(input.lines, &mut reading.descriptors, &mut reading.notes);
+        for lines in hunks::each(input.lines) {
+            counts::attach_metadata(lines, &mut reading.descriptors, &mut reading.notes);
+        }
     }
     Ok(reading)
 }

@@ -14,6 +14,7 @@ use super::expression::Symbols;
 use crate::layout::Layout;
 use crate::limits;
 use crate::text::Error;
+use crate::text::hunks::Gaps;
 use crate::text::reading::Input;
 use crate::text::scan::{self, after, before, excerpt, has, skip, span};
 use crate::text::wrapping::Line;
@@ -55,6 +56,7 @@ pub(super) struct Source<'a> {
     current: Option<Item<'a>>,
     label: &'a str,
     in_metadata: bool,
+    gaps: Gaps,
 }
 
 impl<'a> Source<'a> {
@@ -77,6 +79,7 @@ impl<'a> Source<'a> {
             current: None,
             label: "",
             in_metadata: false,
+            gaps: Gaps::default(),
         };
         for name in NEXT_FREE {
             source.symbols.define(name, "0", 0, false, None);
@@ -151,6 +154,9 @@ impl<'a> Source<'a> {
 
     /// Takes what follows a line's labels.
     pub fn statement(&mut self, code: &'a str, line: &Line<'a>) -> Result<(), Error> {
+        if self.gaps.leaps(line) && matches!(self.current, Some(Item::Block(_))) {
+            self.begin(None);
+        }
         if !scan::is_instruction(code) {
             self.lines.push(*line);
         }
