@@ -73,6 +73,16 @@ test("a bit stays under the pointer when a finding goes, even at the top of the 
   }
 });
 
+test("a panel starts at its top", async ({ page }) => {
+  await page.setViewportSize(SIZES["a small laptop"]);
+  await open(page, example("xnack-bad.o"), 1);
+  const panel = page.getByRole("tabpanel");
+  await panel.evaluate((it) => it.scrollTo(0, 100));
+  expect(await panel.evaluate((it) => it.scrollTop)).toBeGreaterThan(0);
+  await page.getByRole("tab", { name: "Assembly" }).click();
+  await expect.poll(() => panel.evaluate((it) => it.scrollTop)).toBe(0);
+});
+
 test("a note's fix is not the primary button", async ({ page }) => {
   await paste(page, "gfx1030: rsrc1=0x60af0142");
   await expect(page.locator(".finding.note > button").first()).not.toHaveClass(/primary/);

@@ -13,6 +13,7 @@ use crate::analysis::{
 use crate::descriptor::{Descriptor, ProcessorSource, demangle, place_of, printable};
 use crate::library::{Build, Comparison};
 use crate::link::{self, View};
+use crate::target::Target;
 use crate::text::{Format, export};
 
 /// One of the descriptors that a report is about.
@@ -108,7 +109,7 @@ fn title(descriptor: &Descriptor) -> String {
 
 /// Where each descriptor comes from. An edit changes none of that.
 fn origins(view: &View, states: &[State]) -> Vec<String> {
-    let own = origin(&view.descriptor);
+    let own = origin(&view.descriptor, view.given_target, None);
     let heading = |state: &State| match title(state.descriptor) {
         other if other != title(&view.descriptor) => format!("**{}:** {other}", state.label),
         _ => format!("**{}**", state.label),
@@ -116,7 +117,11 @@ fn origins(view: &View, states: &[State]) -> Vec<String> {
     match states {
         [before, after, ..] if Some(before.descriptor) != view.original.as_ref() => [
             heading(before),
-            origin(before.descriptor),
+            origin(
+                before.descriptor,
+                view.compared_given_target,
+                view.compared_original.as_ref(),
+            ),
             heading(after),
             own,
         ]
@@ -125,11 +130,25 @@ fn origins(view: &View, states: &[State]) -> Vec<String> {
     }
 }
 
-fn origin(descriptor: &Descriptor) -> String {
+/// With what the user made of it, which is not the compiler's doing.
+fn origin(descriptor: &Descriptor, given: Option<Target>, unedited: Option<&Descriptor>) -> String {
+    let edit = |row: FieldDiff| {
+        let [from, to] = row.values().map(|value| plain(&value));
+        format!("Edited in kdscope: {} from {from} to {to}", code(&row.id))
+    };
+    let edits = unedited.into_iter().flat_map(|it| diff(it, descriptor));
+    let edits = edits.filter(is_edited).map(edit);
     let facts = &descriptor.facts;
     let compiler = facts.producer.as_deref().map(code);
     let launch = &facts.launch;
     let lines = [
+        given.map(|given| {
+            format!(
+                "**Built for {}**, and only read as {} here",
+                code(&given.to_string()),
+                target(descriptor)
+            )
+        }),
         (demangle(&facts.name) != facts.name).then(|| format!("Symbol: {}", code(&facts.name))),
         Some(format!(
             "Compiler: {}",
@@ -141,7 +160,7 @@ fn origin(descriptor: &Descriptor) -> String {
     ];
     let assumed = assumptions(descriptor).into_iter();
     let assumed = assumed.map(|it| format!("Note: {}", plain(&it.message)));
-    bullets(lines.into_iter().flatten().chain(assumed))
+    bullets(lines.into_iter().flatten().chain(edits).chain(assumed))
 }
 
 fn bullets(lines: impl IntoIterator<Item = String>) -> String {
@@ -202,13 +221,14 @@ fn finding(finding: &Finding, descriptor: &Descriptor, remark: &str) -> String {
     lines.join("\n  - ")
 }
 
-fn changes(before: State, after: State, is_edit: bool) -> [String; 2] {
+fn is_edited(row: &FieldDiff) -> bool {
     let raw = |side: &Option<Side>| side.as_ref().and_then(|side| side.raw.clone());
+    row.change != Change::Same && raw(&row.left) != raw(&row.right)
+}
+
+fn changes(before: State, after: State, is_edit: bool) -> [String; 2] {
     // Between builds the entry offset moves by itself. In an edit, someone moved it.
-    let is_news = |row: &FieldDiff| {
-        row.change.counts()
-            || is_edit && row.change != Change::Same && raw(&row.left) != raw(&row.right)
-    };
+    let is_news = |row: &FieldDiff| row.change.counts() || is_edit && is_edited(row);
     let rows = diff(before.descriptor, after.descriptor).into_iter();
     let rows: Vec<_> = (rows.filter(is_news))
         .map(|row| {

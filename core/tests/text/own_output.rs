@@ -120,6 +120,31 @@ fn a_report_gives_its_descriptor_with_or_without_its_link() {
 }
 
 #[test]
+fn a_report_owns_up_to_another_target_and_to_the_pinned_side_s_edits() {
+    let built = samples().remove(0);
+    let mut view = View::new(built.clone());
+    (view.descriptor.target, view.given_target) = ("gfx1200".parse().unwrap(), Some(built.target));
+    let reread = format!(
+        "**Built for `{}`**, and only read as `gfx1200`",
+        built.target
+    );
+    let text = report::markdown(&view, "");
+    assert!(text.contains(&reread), "{text}");
+    assert_eq!(one(&text).target, view.descriptor.target);
+
+    let mut pinned = built.clone();
+    pinned.set("kernarg_size", 4444).unwrap();
+    let mut view = View::new(built.clone());
+    (view.compared, view.compared_original) = (Some(pinned), Some(built));
+    let text = report::markdown(&view, "");
+    let (before, _) = text.split_once("**After**").unwrap();
+    assert!(
+        before.contains("Edited in kdscope: `kernarg_size` from"),
+        "{text}"
+    );
+}
+
+#[test]
 fn a_link_works_however_it_arrives() {
     let descriptor = &samples()[0];
     let url = url(descriptor);

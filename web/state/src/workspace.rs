@@ -159,7 +159,7 @@ impl Workspace {
 
     pub(crate) fn show(&mut self, id: DocumentId) {
         if let Some(left) = self.shown.replace(id).filter(|&left| left != id) {
-            self.change(left, |document| document.apply(Edit::Escape));
+            self.change(left, Document::leave);
         }
     }
 

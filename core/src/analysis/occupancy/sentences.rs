@@ -9,11 +9,13 @@ use crate::analysis::listed;
 use crate::descriptor::counted;
 use crate::layout::Setting;
 
+const FAILS: &str = "Not even one work-group of this size fits, so such a launch would fail.";
+
 pub(super) fn reason(model: &Model, limits: &[Limit]) -> String {
     let names: Vec<_> = limits.iter().map(|limit| limit.name()).collect();
     let fails = model.resident_waves() == 0;
     let mut reason = match names[..] {
-        [] if fails => "No resource holds it down.".into(),
+        [] if fails => return FAILS.into(),
         [] => "Every wave slot can be filled.".into(),
         [name] => format!("Limited by {name}."),
         _ => format!(
@@ -22,7 +24,7 @@ pub(super) fn reason(model: &Model, limits: &[Limit]) -> String {
         ),
     };
     if fails {
-        reason += " Not even one work-group of this size fits, so such a launch would fail.";
+        reason = format!("{reason} {FAILS}");
     }
     reason
 }

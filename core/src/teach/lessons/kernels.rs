@@ -163,7 +163,7 @@ pub(super) const AGPRS: Lesson = Lesson {
         ),
         step(VGPRS, Value(15),
             "A SIMD has 512 of these registers to share among its waves. Give the spare block back: set the VGPR field to 15.",
-            "With 128 VGPRs, 4 waves fit. The chart shows that occupancy moves only at such steps.",
+            "With 128 VGPRs, 4 waves fit. The chart in the Occupancy panel shows that occupancy moves only at such steps.",
         ),
         step(VGPRS, Target("gfx908"),
             "The processor before kept its AGPRs in a separate file. Change the processor to gfx908.",

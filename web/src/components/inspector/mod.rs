@@ -77,7 +77,8 @@ pub fn Inspector(props: &InspectorProps) -> Html {
         <section class="inspector" aria-label="Details">
             <h2 class="unseen">{ "Details" }</h2>
             <Tabs {panels} {chosen} />
-            <div class="panel" role="tabpanel" aria-labelledby="chosen-tab" tabindex="0">
+            // With a key, each panel starts at its top.
+            <div key={chosen as u8} class="panel" role="tabpanel" aria-labelledby="chosen-tab" tabindex="0">
                 { content }
             </div>
             if props.decoded.has_fields() {

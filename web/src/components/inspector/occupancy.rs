@@ -56,7 +56,10 @@ pub fn OccupancyPanel(OccupancyPanelProps { decoded }: &OccupancyPanelProps) -> 
         ""
     };
     let (waves, maximum) = (occupancy.waves, occupancy.maximum);
-    let figure = format!("{bound}{waves} of {maximum} waves per SIMD. ");
+    let figure = match occupancy.resident_waves {
+        0 => "No wave can start. ".into(),
+        _ => format!("{bound}{waves} of {maximum} waves per SIMD. "),
+    };
     html! {
         <div class="stack">
             <p><strong>{ figure }</strong>{ &occupancy.reason }</p>

@@ -136,7 +136,19 @@ impl Document {
             (version.target, version.facts.processor) = (original.target, original.facts.processor);
             version != **original
         };
-        self.unassembled().is_some() || self.versions().skip(1).any(is_work)
+        self.has_unapplied_assembly() || self.versions().skip(1).any(is_work)
+    }
+
+    fn has_unapplied_assembly(&self) -> bool {
+        (self.draft())
+            .is_some_and(|it| it.input == Input::Assembly && it.status != Status::Accepted)
+    }
+
+    /// For another document. Assembly may hold many edits, so it waits for the user's return.
+    pub(crate) fn leave(&mut self) {
+        if !self.has_unapplied_assembly() {
+            self.end_typing();
+        }
     }
 
     pub(crate) fn has_unsaved_edits(&self) -> bool {

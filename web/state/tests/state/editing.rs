@@ -1,5 +1,5 @@
 use kdscope_core::library::COLUMNS;
-use kdscope_state::{Action, Edit, Input};
+use kdscope_state::{Action, Edit, Input, View};
 
 use crate::browser::{Browser, SGPRS, WORDS, fixture};
 
@@ -168,4 +168,22 @@ fn a_reading_for_another_processor_gives_way_to_an_edit_made_meanwhile() {
     browser.type_in(VGPRS, "33");
     browser.settle();
     assert_eq!(browser.descriptor().get(VGPRS), Some(33));
+}
+
+#[test]
+fn refused_assembly_waits_while_another_kernel_is_shown() {
+    let mut browser = Browser::new();
+    browser.open("library.so");
+    browser.act(Action::ShowView(View::Descriptor));
+    let text = ".amdhsa_kernel k\n.amdhsa_ieee_mod 1\n.end_amdhsa_kernel";
+    browser.act(Edit::Type {
+        input: Input::Assembly,
+        text: text.into(),
+        continues: false,
+    });
+    let draft = |browser: &Browser| Some(browser.state.visible()?.draft()?.text.to_string());
+    browser.act(Action::StepKernel(1));
+    assert_eq!(draft(&browser), None);
+    browser.act(Action::StepKernel(-1));
+    assert_eq!(draft(&browser).as_deref(), Some(text));
 }
