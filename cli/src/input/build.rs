@@ -70,8 +70,8 @@ impl Build {
     }
 
     /// The file of this folder that another build's file corresponds to: the longest end of its path that is here.
-    fn counterpart(&self, other: &str) -> Option<PathBuf> {
-        let parts = Vec::from_iter(Path::new(other).iter());
+    fn counterpart(&self, other: &Path) -> Option<PathBuf> {
+        let parts = Vec::from_iter(other);
         let ends = (0..parts.len()).map(|start| PathBuf::from_iter(&parts[start..]));
         let mut paths = ends
             .filter(|end| end.is_relative())
@@ -81,10 +81,12 @@ impl Build {
 
     /// A kernel that has lost its descriptor or its file's contents cannot be launched, and must not pass as removed.
     pub fn ensure_none_lost_since(&self, older: &Self) -> Result<()> {
-        let files = BTreeSet::from_iter(older.kernels.iter().map(|(row, _)| &*row.file));
-        for file in files.into_iter().filter_map(|it| self.counterpart(it)) {
+        let [then, now] = [older, self].map(|build| {
+            BTreeSet::from_iter(build.kernels.iter().map(|(row, _)| Path::new(&*row.file)))
+        });
+        for file in then.into_iter().filter_map(|it| self.counterpart(it)) {
             ensure!(
-                folder::may_hold_code(&file)?,
+                now.contains(&*file) || folder::may_hold_code(&file)?,
                 "{} had kernels, but is now empty or of a kind that holds none",
                 file.display()
             );

@@ -11,6 +11,9 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::say;
 
+/// Enough to tell whether a file is a container.
+pub const HEAD_BYTES: u64 = 1 << 10;
+
 /// What a folder holds.
 #[derive(Default)]
 pub struct Listing {
@@ -86,6 +89,6 @@ fn report(error: &walkdir::Error) -> bool {
 
 pub fn may_hold_code(file: &Path) -> io::Result<bool> {
     let mut head = Vec::new();
-    File::open(file)?.take(1 << 10).read_to_end(&mut head)?;
+    File::open(file)?.take(HEAD_BYTES).read_to_end(&mut head)?;
     Ok(binary::is_container(&head))
 }

@@ -11,6 +11,8 @@ use anyhow::{Result, bail, ensure};
 use kdscope_core::binary::{self, Item, Scan, Step};
 use kdscope_core::limits;
 
+use super::folder;
+
 const CHANGED: &str = "the file changed on disk while it was being read; run the command again";
 
 pub enum Source {
@@ -78,13 +80,15 @@ impl Source {
     }
 
     pub fn is_container(&self) -> Result<bool> {
-        Ok(binary::is_container(
-            &self.read(0..self.size().min(1 << 10))?,
-        ))
+        Ok(binary::is_container(&self.head(folder::HEAD_BYTES)?))
+    }
+
+    fn head(&self, most: u64) -> Result<Vec<u8>> {
+        self.read(0..self.size().min(most))
     }
 
     fn is_text(&self) -> Result<bool> {
-        let head = self.read(0..self.size().min(binary::SNIFF_BYTES as u64))?;
+        let head = self.head(binary::SNIFF_BYTES as u64)?;
         Ok(!head.is_empty() && !binary::is_binary(&head))
     }
 

@@ -60,10 +60,10 @@ fn is_idle_scratch_offset(kernel: &Kernel, map: &[Place], read: &Input) -> bool 
     let end = filled
         .filter(|it| it.file == File::Sgpr)
         .map(Registers::end);
-    (kernel.is_on(Setting::FlatScratch) || inputs.any(reads_buffer))
-        && !kernel.is_on(Setting::ScratchOn)
+    !kernel.is_on(Setting::ScratchOn)
         && kernel.amount(Setting::Scratch) == Some(0)
         && Some(read.operand) == end.max().map(|next| Registers::new(File::Sgpr, next, 1))
+        && (kernel.is_on(Setting::FlatScratch) || inputs.any(reads_buffer))
 }
 
 fn unset_input(kernel: &Kernel, report: &mut Report) {

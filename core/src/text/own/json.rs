@@ -58,6 +58,12 @@ pub(super) fn read(lines: &[Line]) -> Result<Reading, Error> {
         .map_or(Ok(reading), Err)
 }
 
+/// An object whose prefix is still there, as one or two lines are too few to show what they share.
+fn behind_prefix(line: &str) -> Option<&str> {
+    let (lead, rest) = scan::span(line, |c| c != '{' && c != '"');
+    (lead.ends_with(' ') && !lead.ends_with("[ ") && rest.starts_with("{\"")).then_some(rest)
+}
+
 /// Each stretch of lines from a bracket at the start of one to the bracket that closes it, and its first line.
 fn documents(lines: &[Line]) -> Vec<(usize, String)> {
     let mut documents: Vec<(usize, String)> = Vec::new();
@@ -65,16 +71,10 @@ fn documents(lines: &[Line]) -> Vec<(usize, String)> {
     let with_objects = lines.iter().filter(|line| line.text.contains("{\""));
     let may_be_prefixed = with_objects.count() * 2 >= lines.len();
     for line in lines {
-        // One or two lines are too few for their prefix to have been removed.
-        let (lead, _) = scan::span(line.raw, |c| c != '{' && c != '"');
-        let is_prefixed = may_be_prefixed
-            && depth == 0
-            && lead.ends_with(' ')
-            && !lead.ends_with("[ ")
-            && line.raw[lead.len()..].starts_with("{\"");
-        let raw = &line.raw[if is_prefixed { lead.len() } else { 0 }..];
+        let prefixed = behind_prefix(line.raw).filter(|_| may_be_prefixed && depth == 0);
+        let raw = prefixed.unwrap_or(line.raw);
         // A whole object in a line starts afresh, even after one that was cut short.
-        if is_prefixed
+        if prefixed.is_some()
             || line.text.starts_with("{\"") && line.indent == 0
             || depth == 0 && line.text.starts_with(['{', '['])
         {

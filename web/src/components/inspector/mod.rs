@@ -27,7 +27,8 @@ pub use registers::RegistersPanel;
 
 type Panels = &'static [(Panel, &'static str)];
 
-const COUNTS_PANELS: Panels = &[
+const COUNTS_PANELS: Panels = &[(Panel::Registers, "Registers"), (Panel::Metadata, "Counts")];
+const COUNTS_AND_CODE_PANELS: Panels = &[
     (Panel::Registers, "Registers"),
     (Panel::Metadata, "Counts"),
     (Panel::Code, "Code"),
@@ -55,8 +56,8 @@ pub fn Inspector(props: &InspectorProps) -> Html {
     let (decoded, selected) = (props.decoded.clone(), props.marks.selected.clone());
     // Counts have no directives and seldom code, and their occupancy stands in the middle of the page.
     let panels = match decoded.descriptor.is_counts_only() {
-        true if decoded.descriptor.code().is_ok() => COUNTS_PANELS,
-        true => &COUNTS_PANELS[..2],
+        true if decoded.descriptor.code().is_ok() => COUNTS_AND_CODE_PANELS,
+        true => COUNTS_PANELS,
         false => PANELS,
     };
     let is_offered = panels.iter().any(|&(panel, _)| panel == props.panel);

@@ -31,16 +31,13 @@ impl Track {
     }
 
     pub fn of(column: &Column, table: &Table) -> Self {
-        let targets = table.targets.iter();
-        let letters = targets.map(|(it, _)| it.to_string().len()).max();
-        let target = 16 + 8 * letters.unwrap_or(0).max("gfx1030".len()) as u32;
         // A change has two figures in a cell.
         let (least, share) = match (column.id, table.lines.are_changes()) {
             ("demangled" | "name", _) => (210, 8),
             ("file", _) => (140, 4),
             ("advice", _) => (184, 3),
-            ("target", false) => (target, 1),
-            ("target", true) => (target.max(150), 2),
+            ("target", false) => (target_width(table), 1),
+            ("target", true) => (target_width(table).max(150), 2),
             ("lds_bytes" | "scratch_bytes" | "code_bytes", true) => (140, 1),
             ("limiter" | "occupancy", _) => (108, 1),
             (_, true) => (100, 1),
@@ -50,6 +47,11 @@ impl Track {
         };
         Self { least, share }
     }
+}
+
+fn target_width(table: &Table) -> u32 {
+    let letters = table.targets.iter().map(|(it, _)| it.to_string().len());
+    16 + 8 * letters.fold("gfx1030".len(), usize::max) as u32
 }
 
 impl fmt::Display for Track {

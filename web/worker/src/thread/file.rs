@@ -36,8 +36,8 @@ const NO_ROOM: &str = "the browser has no room for a copy of this size; use `kds
 pub struct File {
     blob: Blob,
     checksums: Rc<Checksums>,
-    /// All of a small file, once its ends have been read. A folder has thousands of them.
-    whole: RefCell<Option<Vec<u8>>>,
+    /// The first bytes, once the ends have been read: all of a small file, of which a folder has thousands.
+    start: RefCell<Vec<u8>>,
     pub unpacked: Unpacked,
 }
 
@@ -61,7 +61,7 @@ impl File {
         Self {
             blob,
             checksums,
-            whole: RefCell::default(),
+            start: RefCell::default(),
             unpacked: Unpacked::default(),
         }
     }
@@ -126,8 +126,8 @@ impl File {
 
     pub async fn head(&self, most: u64) -> Outcome<Vec<u8>> {
         let length = self.size().min(most);
-        if let Some(whole) = &*self.whole.borrow() {
-            return Ok(whole[..length as usize].into());
+        if let Some(head) = self.start.borrow().get(..length as usize) {
+            return Ok(head.into());
         }
         self.read_one(0..length).await
     }
@@ -137,13 +137,14 @@ impl File {
     pub async fn check_ends(&self) -> Outcome<Checksums> {
         let ends = self.read(Checksums::ends(self.size())).await?;
         let mut checksums = Checksums::default();
-        for (start, bytes) in &ends {
-            checksums.record(*start, bytes);
+        let mut start = Vec::new();
+        for (offset, mut bytes) in ends {
+            checksums.record(offset, &bytes);
+            if offset == start.len() as u64 {
+                start.append(&mut bytes);
+            }
         }
-        if Checksums::ends_cover(self.size()) {
-            let blocks = Vec::from_iter(ends.into_iter().map(|(_, bytes)| bytes));
-            self.whole.replace(Some(blocks.concat()));
-        }
+        self.start.replace(start);
         Ok(checksums)
     }
 
@@ -174,8 +175,8 @@ impl File {
     /// way.
     pub async fn scan(&self, scan: Scan, mut take: impl FnMut(Vec<Item>, u64)) -> Outcome {
         let mut scan = scan.with_request_cost(REQUEST_COST);
-        if let Some(whole) = &*self.whole.borrow() {
-            scan.over(whole)
+        if self.start.borrow().len() as u64 == self.size() {
+            scan.over(&self.start.borrow())
                 .for_each(|item| take(vec![item], self.size()));
             return Ok(());
         }
