@@ -1,11 +1,13 @@
 //! Follows one routine, a kernel or a function, decoding each of its instructions once.
 
+mod flow;
+
 use alloc::collections::BinaryHeap;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
-use core::ops::{ControlFlow, Range};
+use core::ops::Range;
 
-use super::addresses::{Addresses, Claims, Moment, Pair, Step, Target};
+use super::addresses::{Addresses, Claims, Moment, Pair};
 use super::graph::{Budget, Edge, Graph, Run};
 use super::inputs::{self, EarlyRead, Read};
 use super::program::Program;
@@ -14,7 +16,7 @@ use super::register_set::{PlaceSet, RegisterSet, Span};
 use super::tally::Tally;
 use super::{GapKind, Line};
 use crate::table::{Effect, Kind};
-use crate::{File, Flow, Instruction, Wave};
+use crate::{Instruction, Wave};
 
 /// Bounds the memory that one routine takes, to some tens of megabytes.
 const MOST_RUNS: usize = 1 << 17;
@@ -275,150 +277,6 @@ impl<'a> Walk<'a> {
             run.touched.insert(span, span.all());
             run.written.insert(span, span.all());
         }
-    }
-
-    /// Acts on what the instruction does to the flow of control, and breaks if that ends the run.
-    fn follow(&mut self, run: &mut Run, instruction: &Instruction, line: Line) -> ControlFlow<()> {
-        let mut step = Step {
-            instruction,
-            at: Moment {
-                run: self.graph.runs.len(),
-                offset: line.offset,
-            },
-            relocations: &self.code.relocations,
-            claims: &mut self.claims,
-        };
-        let pair = match instruction.effect {
-            Effect::SetPc => run.addresses.pair(0, &mut step),
-            Effect::SwapPc => run.addresses.pair(1, &mut step),
-            _ => None,
-        };
-        if instruction.effect == Effect::GetPc || !run.addresses.is_empty() {
-            run.addresses.step(&mut step);
-        }
-
-        let length = instruction.length() as i64;
-        let unseen_writes = match instruction.flow() {
-            Flow::Next if instruction.effect >= Effect::Unread => RegisterSet::ALL,
-            Flow::Next => match (instruction.indexes(), instruction.vgpr_msb()) {
-                (Some(File::Sgpr), _) => RegisterSet::SCALARS,
-                (Some(_), _) => RegisterSet::VECTORS,
-                (None, Some(vgpr_msb)) if vgpr_msb != line.vgpr_msb => {
-                    self.leave(Line { vgpr_msb, ..line }, length);
-                    return ControlFlow::Break(());
-                }
-                (None, _) => return ControlFlow::Continue(()),
-            },
-            Flow::Call(distance) => {
-                self.call(
-                    instruction,
-                    line,
-                    (line.offset as i64).saturating_add(distance),
-                );
-                RegisterSet::ALL
-            }
-            Flow::IndirectCall => {
-                match self.address(pair, GapKind::IndirectCall, line) {
-                    Some(target) => self.call(instruction, line, target),
-                    None => self.routine.tally.gap(GapKind::IndirectCall, line),
-                }
-                RegisterSet::ALL
-            }
-            Flow::IndirectJump => {
-                self.jump_through(pair, instruction, line);
-                return ControlFlow::Break(());
-            }
-            flow @ (Flow::Jump(distance) | Flow::Branch(distance)) => {
-                if flow == Flow::Branch(distance) {
-                    self.leave(line, length);
-                }
-                self.leave(line, distance);
-                return ControlFlow::Break(());
-            }
-            Flow::End => return ControlFlow::Break(()),
-        };
-        run.touched.absorb(&unseen_writes);
-        run.written.absorb(&unseen_writes);
-        ControlFlow::Continue(())
-    }
-
-    /// The offset that a pair holds, noting that it has yet to be proved.
-    fn address(&mut self, pair: Option<Pair>, gap: GapKind, line: Line) -> Option<i64> {
-        let pair = pair?;
-        let Target::Address(address) = pair.target else {
-            return None;
-        };
-        self.followed.push((pair, gap, line));
-        Some(address)
-    }
-
-    /// A long branch, a tail call or a return.
-    fn jump_through(&mut self, pair: Option<Pair>, instruction: &Instruction, line: Line) {
-        if let Some(address) = self.address(pair, GapKind::IndirectJump, line) {
-            if let Some(target) = self.inside(address, line) {
-                self.exit_to(target, line);
-            }
-            return;
-        }
-        // The return address may have been to memory and back, so the pair that it came in is trusted.
-        let through = instruction
-            .reads()
-            .find(|registers| registers.file == File::Sgpr);
-        let is_link = through.is_some_and(|registers| Some(registers.first) == self.start.link);
-        if pair.is_none() && !is_link {
-            self.routine.tally.gap(GapKind::IndirectJump, line);
-        }
-    }
-
-    fn call(&mut self, instruction: &Instruction, line: Line, target: i64) {
-        let Some(link) = instruction
-            .writes()
-            .find(|registers| registers.file == File::Sgpr)
-        else {
-            return self.routine.tally.gap(GapKind::IndirectCall, line);
-        };
-        if let Some(offset) = self.inside(target, line) {
-            let (wave, vgpr_msb) = (line.wave, line.vgpr_msb);
-            self.routine.callees.push(Start {
-                offset,
-                wave,
-                link: Some(link.first),
-                vgpr_msb,
-            });
-        }
-    }
-
-    /// Leaves the run for the instruction `distance` bytes from `line`, within the same function.
-    fn leave(&mut self, line: Line, distance: i64) {
-        match self.inside((line.offset as i64).saturating_add(distance), line) {
-            Some(target) if self.function.start < target && target < self.function.end => {
-                self.exit_to(target, line);
-            }
-            Some(target) if target != self.start.offset && self.code.starts_function(target) => {
-                self.routine.tally.gap(GapKind::NoEnd, line);
-            }
-            Some(target) => self.exit_to(target, line),
-            None => {}
-        }
-    }
-
-    fn exit_to(&mut self, target: usize, line: Line) {
-        self.exits.push(Reverse(Exit {
-            target,
-            from: self.graph.runs.len(),
-            vgpr_msb: line.vgpr_msb,
-        }));
-    }
-
-    /// The offset, if an instruction can start there. Otherwise `line` is a gap.
-    fn inside(&mut self, offset: i64, line: Line) -> Option<usize> {
-        let inside = usize::try_from(offset)
-            .ok()
-            .filter(|&offset| offset < self.code.len && offset % 4 == line.offset % 4);
-        if inside.is_none() {
-            self.routine.tally.gap(GapKind::Outside, line);
-        }
-        inside
     }
 
     fn finish(self) -> Routine {
