@@ -6,7 +6,8 @@ export PATH := $(PATH):$(CURDIR)/.tools/conda/bin
 
 WASM := scripts/with-wasm
 WASM_TARGET := --target wasm32-unknown-unknown
-PYTHON_LINT := $(CURDIR)/.tools/python-lint/bin
+PYTHON_TOOLS := $(CURDIR)/.tools/python-lint/bin
+LINT_PYTHON := $(PYTHON_TOOLS)/ruff check && $(PYTHON_TOOLS)/ruff format --check && $(PYTHON_TOOLS)/mypy .
 
 .PHONY: serve site draft dist test lint conformance opcodes bench
 
@@ -41,9 +42,10 @@ lint:
 	scripts/setup lint
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
+	RUSTDOCFLAGS="-D warnings" cargo doc --locked --no-deps -p kdscope-core
 	cd fuzz && cargo fmt --check && cargo clippy --locked --all-targets -- -D warnings
-	cd isa/generator && $(PYTHON_LINT)/ruff check && $(PYTHON_LINT)/ruff format --check && $(PYTHON_LINT)/mypy .
-	scripts/check-api
+	cd isa/generator && $(LINT_PYTHON)
+	cd conformance/comgr && $(LINT_PYTHON)
 	shellcheck scripts/* .ci/run
 	actionlint
 	cd e2e && npx biome ci .. && npx tsc -p . && npx tsc -p ../static

@@ -130,3 +130,11 @@ export async function saved(page: Page, action: () => Promise<void>) {
   const [download] = await Promise.all([page.waitForEvent("download"), action()]);
   return readFile(await download.path());
 }
+
+/** A file in which one kernel's scratch size has gone from 0 to 16, in its descriptor and in the metadata before that. */
+export function withScratch(file: Buffer, descriptor: Buffer) {
+  const [edited, at, key] = [Buffer.from(file), file.indexOf(descriptor), ".private_segment_fixed_size"];
+  edited[at + 4] = 16;
+  edited[file.lastIndexOf(key, at) + key.length] = 16;
+  return edited;
+}

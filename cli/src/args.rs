@@ -6,13 +6,13 @@ use std::path::PathBuf;
 use anyhow::Context;
 use clap::builder::{PathBufValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use kdscope_core::analysis::rules;
-use kdscope_core::descriptor::{Launch, parse_count, printable};
-use kdscope_core::layout::Layout;
-use kdscope_core::library::{COLUMNS, Column, Sort};
-use kdscope_core::report::TableFormat;
-use kdscope_core::target::Target;
-use kdscope_core::text::{ByteOrder, RuntimeLog};
+use kdscope_library::{COLUMNS, Column, Sort};
+use kdscope_model::analysis::rules;
+use kdscope_model::descriptor::{Launch, parse_count, printable};
+use kdscope_model::layout::Layout;
+use kdscope_model::target::Target;
+use kdscope_report::TableFormat;
+use kdscope_text::{ByteOrder, RuntimeLog};
 
 /// List, decode, check, compare and patch AMDGPU kernel descriptors.
 ///
@@ -21,7 +21,7 @@ use kdscope_core::text::{ByteOrder, RuntimeLog};
 #[command(
     name = "kdscope",
     version,
-    after_help = "Exit status: 0 all is well, 1 an error finding or a difference, 2 unreadable input or a wrong call."
+    after_help = "Exit status: 0 all is well, 1 an error finding or a difference, 2 input that could not all be read or checked, or a wrong call."
 )]
 pub struct Cli {
     #[command(subcommand)]
@@ -180,7 +180,7 @@ pub struct Set {
     /// Where to write the copy; - for standard output
     #[arg(short, long, value_name = "OUT")]
     pub output: PathBuf,
-    /// Edit every selected descriptor, where one is the rule
+    /// Edit every selected descriptor, not just one; a damaged file is refused
     #[arg(long, conflicts_with = "raw")]
     pub all: bool,
     /// Write only the code object
@@ -189,7 +189,10 @@ pub struct Set {
     /// Write only the descriptor's bytes
     #[arg(long)]
     pub raw: bool,
-    /// Give the metadata the descriptor's LDS, scratch, kernarg and wave sizes too
+    /// Leave the metadata as it is; HIP then ignores a new LDS, scratch or kernarg size
+    #[arg(long, conflicts_with = "sync_metadata")]
+    pub descriptor_only: bool,
+    /// Give the metadata all of the descriptor's LDS, scratch, kernarg and wave sizes, not only those that you set
     #[arg(long, conflicts_with = "raw")]
     pub sync_metadata: bool,
 }
@@ -254,7 +257,7 @@ pub struct Selection {
     /// Judge by the launch in this runtime log, and select its kernel unless --kernel is given
     #[arg(long, global = true, value_name = "FILE", value_parser = log())]
     pub log: Option<RuntimeLog>,
-    /// Do not read the machine code, and take the metadata at its word
+    /// Do not read the machine code: take the metadata at its word, and bound the occupancy where the launch may give LDS
     #[arg(long, global = true)]
     pub no_code: bool,
 }

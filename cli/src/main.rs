@@ -9,11 +9,10 @@ mod save;
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
-use kdscope_core::descriptor::printable;
-
 use args::{Cli, Command};
+use clap::{CommandFactory, Parser};
 use commands::Status;
+use kdscope_model::descriptor::printable;
 
 /// Descriptors are made on one thread and dropped on another, which is slow with the system's allocator.
 #[global_allocator]
@@ -34,7 +33,7 @@ fn main() -> ExitCode {
             Ok(Status::Fine)
         }
     };
-    progress::erase();
+    progress::finish();
     let flushed = out.flush();
     match result.and_then(|status| Ok(flushed.map(|()| status)?)) {
         Ok(Status::Fine) => ExitCode::SUCCESS,
@@ -48,9 +47,9 @@ fn main() -> ExitCode {
 
 /// Prints one line to standard error, with anything from the input made harmless.
 fn say(message: impl std::fmt::Display) {
-    progress::erase();
+    let line = format!("kdscope: {}\n", printable(&message.to_string()));
     // There is nowhere left to report a failure to.
-    let _ = writeln!(io::stderr(), "kdscope: {}", printable(&message.to_string()));
+    _ = progress::suspend(|| io::stderr().write_all(line.as_bytes()));
 }
 
 /// Standard output that swallows what a closed pipe refuses, so that `check | head` still exits by its findings.

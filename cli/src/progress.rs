@@ -1,63 +1,45 @@
 //! A line on a terminal that says how far long work has come.
 
-use std::io::{self, IsTerminal, Write};
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::io::{self, IsTerminal};
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 /// Work that is done sooner shows nothing.
 const PATIENCE: Duration = Duration::from_millis(500);
-const INTERVAL: Duration = Duration::from_millis(100);
-const ERASE: &str = "\r\x1b[K";
 
-struct Line {
-    is_wanted: bool,
-    due: Instant,
-    is_drawn: bool,
-    /// The present file's number, and how many there are.
-    file: (usize, usize),
-}
+static BAR: LazyLock<ProgressBar> = LazyLock::new(|| {
+    let style = ProgressStyle::with_template("reading{msg}: {pos}%");
+    ProgressBar::hidden().with_style(style.expect("the template is sound"))
+});
 
-fn line() -> MutexGuard<'static, Line> {
-    static LINE: LazyLock<Mutex<Line>> = LazyLock::new(|| {
-        Mutex::new(Line {
-            is_wanted: io::stderr().is_terminal()
-                && std::env::var_os("TERM") != Some("dumb".into()),
-            due: Instant::now() + PATIENCE,
-            is_drawn: false,
-            file: (1, 1),
-        })
-    });
-    LINE.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-pub fn start_file(number: usize, of: usize) {
-    line().file = (number, of);
-}
-
-/// `percent` is of the present file, and is asked for only if it is to be shown.
-pub fn show(percent: impl FnOnce() -> u64) {
-    let mut line = line();
-    if line.is_wanted && Instant::now() >= line.due {
-        let what = match line.file {
-            (_, 1) => String::new(),
-            (number, files) => format!(" file {number} of {files}"),
-        };
-        _ = write!(io::stderr(), "{ERASE}reading{what}: {}%", percent());
-        (line.is_drawn, line.due) = (true, Instant::now() + INTERVAL);
+/// `file` counts from 0, and `percent` is of that file.
+pub fn show(file: usize, files: usize, percent: u8) {
+    if BAR.elapsed() < PATIENCE || BAR.is_finished() {
+        return;
     }
+    if BAR.is_hidden() {
+        BAR.set_draw_target(ProgressDrawTarget::stderr());
+    }
+    if files > 1 {
+        BAR.set_message(format!(" file {} of {files}", file + 1));
+    }
+    BAR.set_position(percent.into());
 }
 
 /// Makes way for a message.
-pub fn erase() {
-    if std::mem::take(&mut line().is_drawn) {
-        _ = io::stderr().write_all(ERASE.as_bytes());
-    }
+pub fn suspend<T>(write: impl FnOnce() -> T) -> T {
+    BAR.suspend(write)
+}
+
+pub fn finish() {
+    BAR.finish_and_clear();
 }
 
 /// Makes way for results on the same terminal, which then show the progress themselves.
 pub fn yield_to_output() {
-    if line().is_wanted && io::stdout().is_terminal() {
-        erase();
-        line().is_wanted = false;
+    if !BAR.is_finished() && io::stdout().is_terminal() {
+        finish();
     }
 }

@@ -1,20 +1,64 @@
 //! Writing an output file so that it appears whole or not at all, and nothing else is left.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File, Metadata};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result, bail};
-use tempfile::{Builder, TempPath};
+use tempfile::{Builder, NamedTempFile, TempPath};
 
 const TEMPORARY_PREFIX: &str = ".kdscope-";
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
 
+/// What decides who may use an output.
+pub struct Access {
+    /// The file or pipe that it was made from.
+    pub input: Option<Metadata>,
+    /// Whether it may run if its input may.
+    pub may_execute: bool,
+}
+
+impl Access {
+    /// Gives a private file no permission that the umask, its input or the file that it replaces withholds.
+    #[cfg(unix)]
+    fn grant(&self, file: &File, replaced: Option<&Metadata>) -> io::Result<()> {
+        use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
+
+        // The umask can only be read by setting it.
+        let umask = rustix::process::umask(rustix::fs::Mode::empty());
+        rustix::process::umask(umask);
+        #[allow(clippy::useless_conversion, reason = "a mode has 16 bits on macOS")]
+        let umask = u32::from(umask.bits());
+        let mut mode = if self.may_execute { 0o777 } else { 0o666 } & !umask;
+        if let Some(input) = &self.input {
+            mode &= input.mode();
+            // Only a member of the group may do this.
+            let _ = fchown(file, None, Some(input.gid()));
+        }
+        let group = file.metadata()?.gid();
+        for limit in self.input.iter().chain(replaced) {
+            let mut allowed = limit.mode();
+            // With another group, anybody may change sides between group and others.
+            if limit.gid() != group {
+                allowed = (allowed & allowed >> 3 & 0o7) * 0o11;
+            }
+            mode &= allowed | 0o700;
+        }
+        file.set_permissions(fs::Permissions::from_mode(mode))
+    }
+
+    #[cfg(not(unix))]
+    fn grant(&self, file: &File, _: Option<&Metadata>) -> io::Result<()> {
+        let whole_input = self.input.as_ref().filter(|_| self.may_execute);
+        whole_input.map_or(Ok(()), |input| file.set_permissions(input.permissions()))
+    }
+}
+
 pub fn save(
     path: &Path,
-    permissions: Option<Permissions>,
+    access: &Access,
     write: impl Fn(&mut dyn Write) -> Result<()>,
 ) -> Result<()> {
     let path = follow_links(path)?;
@@ -28,17 +72,25 @@ pub fn save(
         };
     }
     // A device or pipe must be written to, not replaced.
-    if path.exists() && !path.is_file() {
+    let replaced = fs::metadata(&path).ok();
+    if replaced.as_ref().is_some_and(|it| !it.is_file()) {
         return write(&mut File::options().write(true).open(&path)?);
     }
+    // The file is its owner's alone until it is whole.
     let fill = |mut file: &File| {
         write(&mut file)?;
-        Ok((permissions.clone()).map_or(Ok(()), |wanted| file.set_permissions(wanted))?)
+        Ok(access.grant(file, replaced.as_ref())?)
     };
     #[cfg(target_os = "linux")]
-    if let Some(file) = unnamed::create_in(folder) {
+    if let Some((file, entry)) = create_unnamed(folder) {
+        use rustix::fs::{AtFlags, CWD, linkat};
+
         fill(&file)?;
-        return unnamed::name(&file, folder, &path);
+        let link = |name: &Path| Ok(linkat(CWD, &entry, CWD, name, AtFlags::SYMLINK_FOLLOW)?);
+        let named = Builder::new()
+            .prefix(TEMPORARY_PREFIX)
+            .make_in(folder, link)?;
+        return Ok(named.persist(path)?);
     }
     replace_from_named(folder, &path, fill)
 }
@@ -68,42 +120,19 @@ fn is_ours(open_files: &Path) -> bool {
         || fs::canonicalize("/proc/self").is_ok_and(|own| open_files.starts_with(own))
 }
 
-/// A file with no name is gone when its process ends, even by `kill -9`.
+/// A file that is gone when its process ends, even by `kill -9`, and the path by which to name it.
+///
+/// `tempfile` makes one too, but does not say whether it can be named: on NFS it cannot.
 #[cfg(target_os = "linux")]
-mod unnamed {
+fn create_unnamed(folder: &Path) -> Option<(File, PathBuf)> {
     use std::os::fd::AsRawFd;
 
-    use rustix::fs::{AtFlags, CWD, Mode, OFlags};
+    use rustix::fs::{Mode, OFlags};
 
-    use super::*;
-
-    /// `None` on a file system that has no such files, as NFS, or with no `/proc` to name it by.
-    pub fn create_in(folder: &Path) -> Option<File> {
-        let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
-        let file = File::from(rustix::fs::open(folder, flags, Mode::from(0o666)).ok()?);
-        entry(&file).exists().then_some(file)
-    }
-
-    pub fn name(file: &File, folder: &Path, path: &Path) -> Result<()> {
-        let link = |name: &Path| {
-            rustix::fs::linkat(CWD, entry(file), CWD, name, AtFlags::SYMLINK_FOLLOW)
-                .map_err(io::Error::from)
-        };
-        match link(path) {
-            // Only a rename replaces a file in one step.
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
-                let linked = Builder::new()
-                    .prefix(TEMPORARY_PREFIX)
-                    .make_in(folder, link);
-                Ok(linked?.persist(path)?)
-            }
-            result => Ok(result?),
-        }
-    }
-
-    fn entry(file: &File) -> PathBuf {
-        format!("/proc/self/fd/{}", file.as_raw_fd()).into()
-    }
+    let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+    let file = File::from(rustix::fs::open(folder, flags, Mode::from(0o600)).ok()?);
+    let entry = PathBuf::from(format!("/proc/self/fd/{}", file.as_raw_fd()));
+    entry.exists().then_some((file, entry))
 }
 
 /// Fills a temporary file that Ctrl-C, SIGTERM and SIGHUP remove.
@@ -123,9 +152,7 @@ fn replace_from_named(
     });
     let file = {
         let mut held = temporary();
-        let named = (Builder::new().prefix(TEMPORARY_PREFIX))
-            .make_in(folder, |name| File::create_new(name))?;
-        let (file, name) = named.into_parts();
+        let (file, name) = NamedTempFile::with_prefix_in(TEMPORARY_PREFIX, folder)?.into_parts();
         *held = Some(name);
         file
     };
@@ -138,6 +165,7 @@ fn replace_from_named(
 
 #[cfg(all(test, target_os = "linux"))]
 mod tests {
+    use std::os::unix::fs::MetadataExt;
     use std::process::Command;
 
     use super::*;
@@ -149,7 +177,8 @@ mod tests {
             std::env::var_os("KDSCOPE_TEST_FOLDER").map(PathBuf::from),
             std::env::var("KDSCOPE_TEST_SIGNAL"),
         ) {
-            let interrupted = replace_from_named(&folder, &folder.join("out"), |_| {
+            let interrupted = replace_from_named(&folder, &folder.join("out"), |file| {
+                assert_eq!(file.metadata()?.mode() & 0o077, 0);
                 assert_eq!(fs::read_dir(&folder)?.count(), 1);
                 let kill = format!("kill -{signal} {}", std::process::id());
                 Command::new("sh").args(["-c", &kill]).status()?;

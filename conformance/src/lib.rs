@@ -5,8 +5,8 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::Command;
 
-use kdscope_core::binary::{CodeObject, Item, Scan};
-use kdscope_core::target::{Family, Processor};
+use kdscope_binary::{CodeObject, Item, Scan};
+use kdscope_model::target::{Family, Processor};
 use walkdir::{DirEntry, WalkDir};
 
 /// Runs an LLVM tool on `input` and returns what it printed, or its complaint.
@@ -48,9 +48,9 @@ pub fn families_in_llvm_22() -> impl Iterator<Item = &'static Processor> {
     typical.filter(|processor| is_in_llvm_22(processor))
 }
 
-/// Whether LLVM 23 knows a processor: it has dropped two.
+/// Whether LLVM 23 knows a processor: it has dropped two, and one came after it.
 pub fn is_in_llvm_23(processor: &Processor) -> bool {
-    !["gfx940", "gfx941"].contains(&processor.name)
+    !["gfx940", "gfx941", "gfx1250-strict"].contains(&processor.name)
 }
 
 /// The folder that `scripts/fetch-corpus` fills.

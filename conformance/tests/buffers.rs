@@ -1,10 +1,10 @@
 //! Buffer resources against llc and llvm-mc.
 
 use kdscope_conformance::{families_in_llvm_22, llvm};
-use kdscope_core::analysis::summary;
-use kdscope_core::descriptor::Descriptor;
-use kdscope_core::layout::Layout;
-use kdscope_core::target::{Family, Target};
+use kdscope_model::descriptor::Descriptor;
+use kdscope_model::layout::Layout;
+use kdscope_model::target::{Family, Target};
+use kdscope_present::tiles;
 
 #[test]
 fn format_names_equal_llvm_mcs() {
@@ -84,7 +84,7 @@ fn buffers_that_llc_builds_read_back() {
             let bytes = words.iter().flat_map(|word| word.to_le_bytes()).collect();
             Descriptor::new(Layout::BufferResource, Target::new(processor), bytes).unwrap()
         };
-        let (raw, strided) = (summary(&read(&sgprs[..4])), summary(&read(&sgprs[4..8])));
+        let (raw, strided) = (tiles(&read(&sgprs[..4])), tiles(&read(&sgprs[4..8])));
         assert_eq!(
             (&*raw[0].value, &*strided[2].value),
             ("0x7f00004b0000", "48 B"),

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use kdscope_binary::{Detail, Item, Scan};
 use kdscope_conformance::{corpus_files, llvm};
-use kdscope_core::binary::{Detail, Item, Scan};
-use kdscope_core::descriptor::Descriptor;
-use kdscope_core::library::{Column, Comparison, Filter, Matching, Names, Overview, Row, Summary};
+use kdscope_library::{Column, Comparison, Filter, Matching, Names, Row, Summary};
+use kdscope_model::descriptor::Descriptor;
+use kdscope_present::Overview;
 
 /// Each column, and its key in what `llvm-readelf` prints.
 const KEYS: [(&str, &str); 8] = [
@@ -106,7 +107,7 @@ fn one_click_finds_the_kernels_of_librocsparse_that_spill() {
     let all = Vec::from_iter(0..rows.len());
     let mut spilling = all.clone();
     spilling.retain(|&place| printed[place][".vgpr_spill_count"] != "0");
-    let count = &Overview::of(&rows, &all).counts[0];
+    let count = &Overview::of(&rows, &all, false).counts[0];
     assert_eq!(
         (rows.len(), count.label, count.kernels),
         (88137, "Spill VGPRs", 6)

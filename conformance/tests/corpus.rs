@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use kdscope_binary::{CodeObject, Detail, Item, Kernel, Scan};
 use kdscope_conformance::corpus_folder;
-use kdscope_core::analysis::{self, Severity};
-use kdscope_core::binary::{CodeObject, Detail, Item, Kernel, Scan};
+use kdscope_model::analysis::{self, Severity};
+use kdscope_present as present;
 use sha2::{Digest, Sha256};
 
 type Counts = BTreeMap<&'static str, usize>;
@@ -43,10 +44,10 @@ fn library(name: &str, expected_findings: &[(&str, usize)]) -> Counts {
                 descriptor.facts.metadata.is_some()
                     || descriptor.facts.code_object_version == Some(2)
             );
-            let rows = analysis::metadata_rows(descriptor);
+            let rows = present::metadata_rows(descriptor);
             assert!(
                 rows.iter()
-                    .all(|row| row.agreement != analysis::Agreement::Differs),
+                    .all(|row| row.agreement != present::Agreement::Differs),
                 "{rows:?}"
             );
             assert!(analysis::resources(descriptor).occupancy.is_some());

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use fastrand::Rng;
+use kdscope_binary as binary;
 use kdscope_conformance::Compiler;
-use kdscope_core::analysis::{Occupancy, Severity, check, occupancy, starting_registers};
-use kdscope_core::binary;
-use kdscope_core::descriptor::Descriptor;
-use kdscope_core::target::{Agprs, Family, Processor};
+use kdscope_model::analysis::{Occupancy, Severity, check, occupancy, starting_registers};
+use kdscope_model::descriptor::Descriptor;
+use kdscope_model::target::{Agprs, Family, Processor};
 
 const KERNELS_A_CONFIGURATION: usize = 16;
 

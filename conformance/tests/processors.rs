@@ -2,10 +2,10 @@
 
 use std::process::Command;
 
+use kdscope_binary as binary;
 use kdscope_conformance::{Compiler, LLVM_23, clang_23};
-use kdscope_core::binary;
-use kdscope_core::descriptor::Descriptor;
-use kdscope_core::target::{Processor, Target};
+use kdscope_model::descriptor::Descriptor;
+use kdscope_model::target::{Processor, Target};
 
 /// The first kernel of `source`, or clang's complaint.
 fn compile(processor: &Processor, language: &str, source: &str) -> Result<Descriptor, String> {

@@ -1,10 +1,10 @@
 //! Shader resources against llc, for every stage, family and container.
 
+use kdscope_binary as binary;
 use kdscope_conformance::{families_in_llvm_22, llvm};
-use kdscope_core::analysis::{self, Severity};
-use kdscope_core::binary;
-use kdscope_core::descriptor::Descriptor;
-use kdscope_core::target::{Family, Processor};
+use kdscope_model::analysis::{self, Severity};
+use kdscope_model::descriptor::Descriptor;
+use kdscope_model::target::{Family, Processor};
 
 const STAGES: [&str; 7] = ["ls", "hs", "es", "gs", "vs", "ps", "cs"];
 

@@ -42,32 +42,148 @@
 //! | read a file that is too large for memory | [`binary::Scan`] |
 //! | read a dump, assembly or a compiler's remarks | [`text::read`] |
 //! | explain a kernel | [`analysis::check`], [`analysis::occupancy`], [`analysis::starting_registers`] |
+//! | open a folder, and know what is still unread | [`engine::Build`] |
 //! | filter and sort many kernels, or compare two builds | [`library`] |
 //! | save edits into a copy of the file | [`binary::WriteBack`] |
 //! | make JSON, a bug report or a permalink | [`report::json`], [`report::markdown`], [`link::url`] |
 //! | look up a processor or a field | [`target::Processor`], [`layout::Layout`] |
 //!
 //! The crate is `no_std`, needs `alloc`, does no I/O and has no unsafe code. What is not known is `None`, never zero.
-//! Its public items stay compatible from release to release; the wording of messages, and the encoding
-//! behind the `serde` feature, do not.
+//! The names on this page keep working from release to release. The wording of messages, the encoding behind
+//! the `serde` feature, and the `kdscope-*` crates that this one is made of may change in any release.
 #![no_std]
 #![deny(missing_docs)]
 
-extern crate alloc;
+/// Bytes, their layout and target, and what else is known about them.
+pub mod descriptor {
+    pub use kdscope_model::descriptor::{Descriptor, EditError, Facts, Metadata};
+}
 
-pub mod analysis;
-pub mod binary;
-mod deprecated;
-pub mod descriptor;
-mod launch;
-pub mod layout;
-pub mod library;
-pub mod limits;
-pub mod link;
-mod metadata;
-mod names;
-mod numbers;
-pub mod report;
-pub mod target;
-pub mod teach;
-pub mod text;
+/// The field tables.
+pub mod layout {
+    pub use kdscope_model::layout::Layout;
+}
+
+/// Processors and target ids.
+pub mod target {
+    pub use kdscope_model::target::{Processor, Target};
+}
+
+/// What a descriptor amounts to. What rests on bits that the input did not give is unknown, never zero.
+pub mod analysis {
+    pub use kdscope_model::analysis::{
+        Finding, Occupancy, Resources, Severity, check, occupancy, resources, starting_registers,
+    };
+}
+
+/// Files to descriptors, and edits back into files.
+///
+/// [`read`](binary::read) takes a file that is in memory. A [`Scan`](binary::Scan) names the ranges that it needs,
+/// and the caller fetches them:
+///
+/// ```
+/// use kdscope_core::binary::{Detail, Item, Scan, Step};
+///
+/// let file = [0u8; 64];
+/// let mut scan = Scan::new(file.len() as u64, Detail::Names);
+/// loop {
+///     match scan.step() {
+///         Step::Read(ranges) => ranges.into_iter().for_each(|range| {
+///             scan.supply(range.start, file[range.start as usize..range.end as usize].to_vec())
+///         }),
+///         Step::Found(Item::Object(object)) => assert_eq!(object.kernels.len(), 1),
+///         Step::Found(Item::Notice(notice)) => panic!("{notice}"),
+///         Step::Done => break,
+///     }
+/// }
+/// ```
+///
+/// [`WriteBack`](binary::WriteBack) gives a patched copy as pieces to write:
+///
+/// ```
+/// use kdscope_core::binary::{self, Edit, KernelRef, Piece, WriteBack};
+///
+/// let file = [0u8; 64];
+/// let object = binary::read(&file).objects.remove(0);
+/// let mut descriptor = object.kernels[0].descriptor.clone();
+/// let kernel = KernelRef::new(object.location, 0, descriptor.bytes().into());
+/// descriptor.set("kernarg_size", 24)?;
+///
+/// let mut copy = WriteBack::file(64, vec![Edit::new(kernel, descriptor.bytes().into())])?;
+/// copy.scan().over(&file).for_each(|item| copy.take(item));
+/// assert_eq!(copy.finish()?, [Piece::Keep(0..8), Piece::New(vec![24]), Piece::Keep(9..64)]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub mod binary {
+    pub use kdscope_binary::{CodeObject, Contents, Detail, Item, Scan, Step, read};
+    pub use kdscope_patch::{Edit, KernelRef, Piece, WriteBack};
+}
+
+/// Pasted text to descriptors, counts and launches.
+///
+/// ```
+/// use kdscope_core::text;
+///
+/// let paste = text::read("gfx942 rsrc1=0x00af0084", &text::Options::default()).unwrap();
+/// let descriptor = &paste.descriptors[0];
+/// assert_eq!(descriptor.get("compute_pgm_rsrc1.granulated_workitem_vgpr_count"), Some(4));
+/// assert_eq!(descriptor.get("kernarg_size"), None);
+/// ```
+pub mod text {
+    pub use kdscope_text::{Options, Paste, read};
+}
+
+/// An opened build: its files, their kernels, and what is still unknown about them.
+///
+/// ```
+/// use kdscope_core::engine::{Build, Plan};
+///
+/// # let file = include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/../static/examples/library.so"));
+/// let mut build = Build::new(Plan::default());
+/// build.add_file("libfoo.so");
+/// build.read(&[&file[..]]);
+/// for (_, row) in build.rows() {
+///     println!("{}: {:?}", row.name.shown(), row.summary.resources.occupancy);
+/// }
+/// // Nothing was damaged, skipped or left unread.
+/// assert!(build.gaps().is_empty());
+/// ```
+pub mod engine {
+    pub use kdscope_engine::{Build, ByteSource, Depth, Gap, Keep, Outcome, Plan};
+}
+
+/// Many kernels as a table, and two such tables compared.
+///
+/// [`Sort`](library::Sort) and [`Filter`](library::Filter) answer with places in your slice of rows.
+///
+/// ```
+/// use kdscope_core::library::{Column, Filter, Names, Row, Sort, Summary};
+///
+/// # let file = &[0; 64];
+/// let mut names = Names::default();
+/// let rows: Vec<Row> = (kdscope_core::binary::read(file).descriptors())
+///     .map(|kernel| names.row("libfoo.so".into(), kernel, Summary::of(kernel)))
+///     .collect();
+///
+/// let order = Sort::by(Column::named("vgpr_spills")?).order(&rows);
+/// for place in Filter::parse("vgpr_spills>0 occupancy<=2")?.select(&rows, &order).places {
+///     println!("{}", rows[place].name.shown());
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub mod library {
+    pub use kdscope_library::{
+        COLUMNS, Column, Comparison, Filter, Gate, Matching, Names, Row, Sort, Summary, Verdict,
+        group,
+    };
+}
+
+/// JSON for programs, and Markdown for bug reports.
+pub mod report {
+    pub use kdscope_report::{json, markdown};
+}
+
+/// Permalinks.
+pub mod link {
+    pub use kdscope_link::{View, decode, url};
+}

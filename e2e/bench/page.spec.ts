@@ -29,7 +29,7 @@ async function list(page: Page, url: string, path: string, toTheEnd = true) {
           const now = performance.now() - start;
           if (list?.querySelector(".row-window > *")) times.first ||= now;
           if (list?.ariaBusy === "false") times.all ||= now;
-          const isReading = document.querySelector("[data-pass=Listing], [data-pass=Metadata]");
+          const isReading = document.querySelector("[data-pass=Descriptors], [data-pass=Metadata]");
           if (times.all && !isReading) times.metadata ||= now;
           if (times.metadata && !toTheEnd) done({ ...times, checked: Number.NaN });
           if (list?.dataset.checking === "false") done({ ...times, checked: now });

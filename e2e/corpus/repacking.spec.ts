@@ -7,12 +7,11 @@ for (const [name, count] of Object.entries({
 })) {
   test(`the page patches ${name} as the CLI does`, async ({ page }) => {
     await open(page, released(name), count);
-    await editor(page, "private_segment_fixed_size").fill("112");
+    await editor(page, "private_segment_fixed_size").fill("1120");
     await expect(kernels(page)).toHaveAttribute("data-checking", "false", { timeout: 60_000 });
     await exportAs(page, "The file with all edits");
-    await page.getByLabel("Keep the metadata in step").check();
     const file = await saved(page, () => button(page, "Save").click());
-    const edit = ["--nth", "1", "private_segment_fixed_size=112", "--sync-metadata"];
+    const edit = ["--nth", "1", "private_segment_fixed_size=1120"];
     expect(file.equals(cli("set", released(name), ...edit, "-o", "-"))).toBe(true);
   });
 }

@@ -100,7 +100,7 @@ test("a comparison tells files of one name apart, and says when one is damaged",
   await button(page, "All changes between the two files").click();
   await expect(editor(page, "After: choose").locator(":checked")).toHaveText("build.hipfb (2)");
   await expect(page.getByText("Only the older build has")).toBeVisible();
-  await expect(page.getByText("Part of a file could not be read")).toBeVisible();
+  await expect(page.getByText("Part of a build could not be read")).toBeVisible();
 });
 
 test("a row keeps its figures while its kernel is read as another processor's", async ({ page }) => {

@@ -37,7 +37,8 @@ test("two files are picked, judged, opened side by side, swapped and exported", 
   await button(page, "Swap").click();
   await expect(rows(page)).toHaveText([/better.*no errors left/]);
   const csv = (await saved(page, () => exportAs(page, "Download as CSV"))).toString();
-  expect(csv).toMatch(/^verdict,demangled,.*errors_before,errors_after,why\nbetter,.*,1,0,no errors left\n$/);
+  expect(csv).toMatch(/^verdict,demangled,.*errors_before,errors_after,occupancy_is_upper_bound_before,.*,why\n/);
+  expect(csv).toMatch(/\nbetter,.*,1,0,false,false,no errors left\n$/);
 });
 
 test("the totals are those of the chosen target", async ({ page }) => {

@@ -19,6 +19,7 @@ import {
   saved,
   test,
   upload,
+  withScratch,
 } from "../support";
 
 const binary = (name: string) => fixture(`binaries/${name}`);
@@ -84,12 +85,11 @@ test("a file for an unknown processor asks which one to read it as", async ({ pa
   await expect(page.locator(".word").first()).toBeVisible();
 });
 
-test("the download differs from the file in the edited byte alone", async ({ page }) => {
+test("the download differs from the file in the edited byte and its metadata alone", async ({ page }) => {
   await open(page, binary("plain.hipfb"), 2);
   const before = Buffer.from(await hex(page), "hex");
   await editor(page, "private_segment_fixed_size").fill("16");
-  const expected = await readFile(binary("plain.hipfb"));
-  expected[expected.indexOf(before) + 4] = 16;
+  const expected = withScratch(await readFile(binary("plain.hipfb")), before);
   expect(await saved(page, () => saveAs(page, "The file with all edits"))).toEqual(expected);
   const raw = await saved(page, () => exportAs(page, "The raw descriptor"));
   expect(raw.toString("hex")).toBe(await hex(page));

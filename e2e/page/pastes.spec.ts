@@ -130,6 +130,17 @@ test("a processor chosen for one paste does not steer the next", async ({ page }
   await expect(editor(page, "Processor")).toHaveValue("gfx1030");
 });
 
+test("a processor chosen for a text lasts while it is typed on, and ends with it", async ({ page }) => {
+  await pasteBox(page).fill("96 vgprs");
+  await editor(page, "Processor").selectOption("gfx1100");
+  await expect(editor(page, "Read for")).toHaveValue("gfx1100");
+  await pasteBox(page).press("End");
+  await pasteBox(page).pressSequentially(" 8 KiB lds");
+  await expect(editor(page, "Processor")).toHaveValue("gfx1100");
+  await paste(page, "gfx942 140 vgprs");
+  await expect(editor(page, "Processor")).toHaveValue("gfx942");
+});
+
 test("a dump keeps its bytes on another processor, and Back reaches edits that a new reading replaced", async ({
   page,
 }) => {

@@ -5,7 +5,7 @@ import { test as base, expect } from "@playwright/test";
 import puppeteer, { type ElementHandle, type Page } from "puppeteer-core";
 import { PUPPETEER_BROWSERS } from "../browsers";
 import { serve } from "../server";
-import { bundleOf, fixture } from "../support";
+import { bundleOf, fixture, withScratch } from "../support";
 
 const BUNDLE = 2 ** 20;
 const WHOLE_FILE = "The file with all edits";
@@ -61,8 +61,7 @@ for (const [name, options] of Object.entries(PUPPETEER_BROWSERS)) {
         await page.waitForSelector("[data-idle=true] [data-testid=bytes]");
         const before = Buffer.from(await hex(page), "hex");
         await page.locator("[aria-label=private_segment_fixed_size]").fill("16");
-        const edited = Buffer.from(library);
-        edited[edited.indexOf(before) + 4] = 16;
+        const edited = withScratch(library, before);
         // A download that is still being written may be renamed at any moment.
         const read = (file: string) => readFile(join(folder, file)).catch(() => Buffer.alloc(0));
         await use({ page, path, edited, downloads: async () => Promise.all((await readdir(folder)).map(read)) });

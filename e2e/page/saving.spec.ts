@@ -33,29 +33,50 @@ function compressed(bundle: Buffer) {
   return Buffer.concat([Buffer.from("CCOB\x03\0\0\0"), Buffer.from(sizes.buffer), hash, stream]);
 }
 
-test("the dialog lists an edit with its finding, and keeps the metadata in step", async ({ page }) => {
+test("the dialog lists an edit, and keeps the metadata in step", async ({ page }) => {
   await open(page, binary("v5.hsaco"), 2);
   await editor(page, LDS).fill("4096");
   await exportAs(page, WHOLE_FILE);
   await expect(dialog(page).getByRole("row", { name: LDS })).toContainText(/256.*4096/);
-  await expect(dialog(page)).toContainText("new error metadata-mismatch");
-  await page.getByLabel("Keep the metadata in step").check();
+  await expect(page.getByLabel("Keep the metadata in step")).toBeChecked();
   await expect(dialog(page)).not.toContainText("metadata-mismatch");
   const file = await saved(page, () => button(page, "Save").click());
-  expect(file).toEqual(set("v5.hsaco", `${LDS}=4096`, "--sync-metadata"));
+  expect(file).toEqual(set("v5.hsaco", `${LDS}=4096`));
   await expect(dialog(page)).toHaveCount(0);
   await expect(page.getByText("Export ▾")).toBeFocused();
 });
 
-test("a value that the metadata has no room for is refused, with a way out", async ({ page }) => {
+test("the descriptor alone is saved on request, with its finding", async ({ page }) => {
   await open(page, binary("k.co"), 1);
   await editor(page, LDS).fill("1024");
   await exportAs(page, WHOLE_FILE);
-  await page.getByLabel("Keep the metadata in step").check();
-  await button(page, "Save").click();
-  await expect(dialog(page).getByRole("alert")).toContainText("the LDS size of 1024 does not fit in place");
-  await button(page, "Leave the metadata").click();
-  expect(await saved(page, () => button(page, "Save").click())).toEqual(set("k.co", `${LDS}=1024`));
+  await page.getByLabel("Keep the metadata in step").uncheck();
+  await expect(dialog(page)).toContainText("new error metadata-mismatch");
+  const file = await saved(page, () => button(page, "Save").click());
+  expect(file).toEqual(set("k.co", `${LDS}=1024`, "--descriptor-only"));
+});
+
+test("an LDS size of 0 becomes 4096, and the copy opens with no error", async ({ page }) => {
+  await open(page, binary("k.co"), 1);
+  await editor(page, LDS).fill("4096");
+  await open(page, upload("copy.co", await saved(page, () => saveAs(page, WHOLE_FILE))), 1);
+  await page.getByRole("tab", { name: "Metadata" }).click();
+  await expect(page.getByRole("row", { name: "LDS bytes" })).toContainText(/4096.*4096/);
+  await expect(page.getByText("metadata-mismatch")).toHaveCount(0);
+});
+
+test("a kernel with no room is refused in the review, and the other is saved", async ({ page }) => {
+  // Fills the gaps before the code and behind the note.
+  const full = (file: Buffer) => file.fill(0xff, 0x40, 0x100).fill(0xff, 0xf6c, 0xf70);
+  await open(page, upload("full.o", full(await readFile(binary("v5.o")))), 2);
+  await editor(page, LDS).fill("4096");
+  await kernels(page).press("End");
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("local");
+  await editor(page, LDS).fill("65536");
+  await exportAs(page, WHOLE_FILE);
+  await expect(dialog(page).getByRole("alert")).toContainText("no room to store the LDS size of 65536");
+  await expect(dialog(page)).toContainText("1 kernel left out");
+  expect(await saved(page, () => button(page, "Save").click())).toEqual(full(set("v5.o", `${LDS}=4096`)));
 });
 
 test("the processor menu says that it does not retarget the file", async ({ page }) => {

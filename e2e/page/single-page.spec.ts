@@ -60,6 +60,7 @@ test("kdscope.html opens a library, edits it and downloads it", async ({ fromDis
   await patchesALibrary(page);
   await button(page, "Copy link").click();
   await expect(page.getByRole("status")).toContainText("can be pasted into any copy of kdscope");
+  expect(await clipboard(page)).toMatch(/^file:\/\/\/kdscope\.html#v1\//);
   expect(cli("show", "--hex", await clipboard(page)).toString()).toBe(`${await hex(page)}\n`);
 });
 

@@ -2,6 +2,6 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {
-    let contents = kdscope_core::binary::read(file);
+    let contents = kdscope_binary::read(file);
     contents.descriptors().take(1).for_each(kdscope_fuzz::show);
 });

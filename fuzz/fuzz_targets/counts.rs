@@ -1,10 +1,12 @@
 //! Any text as counts or as kdscope's own output, and as the name of a processor.
 #![no_main]
 
-use kdscope_core::link::View;
-use kdscope_core::target::Target;
-use kdscope_core::text::{self, Options};
-use kdscope_core::{analysis, report};
+use kdscope_assembler as assembler;
+use kdscope_link::View;
+use kdscope_model::analysis;
+use kdscope_model::target::Target;
+use kdscope_report as report;
+use kdscope_text::{self as text, Options};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let source = String::from_utf8_lossy(bytes);
@@ -24,7 +26,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     {
         kdscope_fuzz::show(entry);
         analysis::occupancy(entry);
-        if let Ok(built) = text::descriptor_from_counts(entry) {
+        if let Ok(built) = assembler::descriptor_from_counts(entry) {
             assert!(built.unknown_mask().is_none());
             kdscope_fuzz::show(&built);
         }

@@ -1,10 +1,10 @@
 //! Any text as assembly for a given processor, and as an edit in the assembly panel.
 #![no_main]
 
-use kdscope_core::descriptor::Descriptor;
-use kdscope_core::layout::Layout;
-use kdscope_core::target::{Processor, Target};
-use kdscope_core::text::{self, Options};
+use kdscope_model::descriptor::Descriptor;
+use kdscope_model::layout::Layout;
+use kdscope_model::target::{Processor, Target};
+use kdscope_text::{self as text, Options};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let source = String::from_utf8_lossy(bytes);

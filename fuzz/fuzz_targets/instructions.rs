@@ -1,9 +1,9 @@
 //! Any bytes as machine code and as assembly. The first byte chooses the processor, the wave size and preloading.
 #![no_main]
 
-use kdscope_isa::{Assembly, Decoder, Entry, File, InstructionSet, Reader, Wave};
+use kdscope_isa::{Assembly, Decoder, EntryPoint, File, InstructionSet, Reader, Wave};
 
-fn machine_code(set: InstructionSet, code: &[u8], entry: Entry) {
+fn machine_code(set: InstructionSet, code: &[u8], entry: EntryPoint) {
     let (decoder, mut reader) = (Decoder::new(set), Reader::new(set, code));
     let usage = reader.usage(entry);
     // The reader takes short cuts, and must find the highest VGPR of plain decoding.
@@ -49,6 +49,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         Wave::Wave32
     };
     let preloads = choice & 64 != 0;
-    machine_code(set, code, Entry::new(0, wave).preloading(preloads));
+    machine_code(set, code, EntryPoint::new(0, wave).preloading(preloads));
     assembly(set, &String::from_utf8_lossy(code), wave, preloads);
 });

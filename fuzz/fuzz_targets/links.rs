@@ -2,7 +2,7 @@
 #![no_main]
 
 use base64::Engine;
-use kdscope_core::link;
+use kdscope_link as link;
 
 fn sealed(payload: &[u8]) -> String {
     let mut packed = miniz_oxide::deflate::compress_to_vec(payload, 0);
@@ -20,8 +20,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for text in [String::from_utf8_lossy(bytes).into(), sealed(bytes)] {
         link::is_link(&text);
         if let Ok(view) = link::decode(&text) {
-            kdscope_fuzz::show(&view.descriptor);
-            kdscope_fuzz::export(&view.descriptor);
+            kdscope_fuzz::show(&view.shown.descriptor);
+            kdscope_fuzz::export(&view.shown.descriptor);
         }
     }
 });

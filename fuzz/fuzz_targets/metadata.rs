@@ -35,7 +35,7 @@ fn with_note(object: &[u8], owner: &str, kind: u32, content: &[u8]) -> Vec<u8> {
 
 libfuzzer_sys::fuzz_target!(|content: &[u8]| {
     for (object, owner, kind) in HOSTS {
-        let contents = kdscope_core::binary::read(&with_note(object, owner, kind, content));
+        let contents = kdscope_binary::read(&with_note(object, owner, kind, content));
         let mut descriptors = contents.descriptors();
         let described = descriptors.find(|descriptor| descriptor.facts.metadata.is_some());
         described.into_iter().for_each(kdscope_fuzz::show);

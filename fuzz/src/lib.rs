@@ -1,9 +1,12 @@
 //! What the targets do with a descriptor once a parser has made it.
 
-use kdscope_core::descriptor::{Descriptor, demangle};
-use kdscope_core::link::{self, View};
-use kdscope_core::text::{self, Format, Options};
-use kdscope_core::{analysis, report};
+use kdscope_export::{self as export, Format};
+use kdscope_link::{self as link, View};
+use kdscope_model::analysis;
+use kdscope_model::descriptor::{Descriptor, demangle};
+use kdscope_present as present;
+use kdscope_report as report;
+use kdscope_text::{self as text, Options};
 
 /// Uses a descriptor as the page does, and checks that its link gives the same bits back.
 pub fn show(descriptor: &Descriptor) {
@@ -14,31 +17,31 @@ pub fn show(descriptor: &Descriptor) {
     demangle(&descriptor.facts.name);
     // This works out the resources and the findings too.
     report::json(descriptor);
-    analysis::summary(descriptor);
-    analysis::budget(descriptor);
+    present::tiles(descriptor);
+    present::budget(descriptor);
     analysis::starting_registers(descriptor);
-    analysis::metadata_rows(descriptor);
+    present::metadata_rows(descriptor);
     for slot in descriptor.slots() {
         descriptor.meaning(&slot);
         descriptor.arithmetic(&slot);
     }
     if let Ok(fragment) = link::encode(&View::new(descriptor.clone())) {
         let view = link::decode(&fragment).expect("our own link decodes");
-        assert!(view.descriptor.same_bits(descriptor));
+        assert!(view.shown.descriptor.same_bits(descriptor));
     }
 }
 
 /// Checks that the assembly survives an edit that changes nothing, and that data directives paste back.
 pub fn export(descriptor: &Descriptor) {
-    if !(1..=512).contains(&descriptor.bytes().len()) || descriptor.is_counts_only() {
+    if !(1..=512).contains(&descriptor.bytes().len()) || !descriptor.contents().has_bits() {
         return;
     }
-    let data = text::export(descriptor, Format::Data);
+    let data = export::to_text(descriptor, Format::Data);
     let paste = text::read(&data, &Options::default()).expect("our own export reads");
     assert_eq!(paste.descriptors[0].facts.name, descriptor.facts.name);
     if descriptor.unknown_mask().is_none() {
         assert_eq!(paste.descriptors[0].bytes(), descriptor.bytes());
-        let touched = text::assembly(descriptor).text() + "// touched";
+        let touched = export::assembly(descriptor).text() + "// touched";
         let same = text::reassemble(&touched, descriptor).expect("our own assembly reads");
         assert_eq!(&same, descriptor);
     }

@@ -37,10 +37,10 @@ struct Names<'a> {
 pub struct Encoding {
     pub mask: u128,
     members: Vec<String>,
-    pub rows: Vec<Row>,
+    pub rows: Vec<OpcodeRow>,
 }
 
-pub struct Row {
+pub struct OpcodeRow {
     pub mnemonic: String,
     pub opcode: usize,
     /// The membership and the form, as Rust.
@@ -210,7 +210,7 @@ impl Encoding {
                         effect.replace('-', "Plain"),
                         list(operands.iter().map(|operand| names.slot(operand))),
                     );
-                    encoding.rows.push(Row {
+                    encoding.rows.push(OpcodeRow {
                         mnemonic: mnemonic.to_owned(),
                         opcode: hex(opcode) as usize,
                         sets: membership(sets, &shared.set_names).to_string(),

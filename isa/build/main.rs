@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::{env, fs};
 
-use encoding::{Encoding, Row};
+use encoding::{Encoding, OpcodeRow};
 
 /// Distinct values, numbered in the order they came.
 #[derive(Default)]
@@ -46,7 +46,7 @@ fn columns(encodings: &[Encoding]) -> String {
         first_rows.push(first_rows[first_rows.len() - 1] + namesakes.len());
     }
     let (mut memberships, mut forms) = (Pool::default(), Pool::default());
-    let column = |name, item, value: &mut dyn FnMut(&(usize, &Row)) -> usize| {
+    let column = |name, item, value: &mut dyn FnMut(&(usize, &OpcodeRow)) -> usize| {
         as_static(name, item, &rows.iter().map(value).collect::<Vec<_>>())
     };
     [

@@ -12,14 +12,14 @@ import llvm
 import memory
 from model import Encoding, Generation, Sample
 from probe import probe
-from rows import Row, rows
+from rows import OpcodeRow, rows
 from writing import encoding_file, sets_file
 
 FOLDER = Path(__file__).resolve().parents[1] / "opcodes"
 # A longer prefix comes before a shorter one that it starts with.
 ENCODINGS = sorted(alu.ENCODINGS + memory.ENCODINGS, key=lambda encoding: -encoding.mask)
 
-Table = frozenset[tuple[str, Row]]
+Table = frozenset[tuple[str, OpcodeRow]]
 
 
 def encodings_of(processor: str) -> list[Encoding]:
@@ -44,8 +44,19 @@ def assembled(processor: str) -> dict[Encoding, list[Sample]]:
     return samples
 
 
+def add_compiled_for_gfx13(samples: dict[Encoding, list[Sample]]) -> None:
+    """clang writes these for gfx13 with gfx12's opcodes, though its disassembler refuses them there."""
+    disassembler, encodings = llvm.Disassembler("gfx1200"), encodings_of("gfx1200")
+    for name, mnemonics in (("sopp", ("s_wait_bvhcnt",)), ("vop1", ("v_movrels_b32", "v_movreld_b32"))):
+        encoding = next(each for each in samples if each.name == name)
+        older = probe(disassembler, encoding, encodings)
+        samples[encoding] += [sample for sample in older if sample.mnemonic.startswith(mnemonics)]
+
+
 def table(processor: str) -> Table:
     samples = assembled(processor) if Generation.of(processor) is Generation.GFX6 else disassembled(processor)
+    if processor.startswith("gfx13"):
+        add_compiled_for_gfx13(samples)
     return frozenset((encoding.name, row) for encoding, own in samples.items() for row in rows(encoding, own))
 
 
@@ -54,7 +65,7 @@ def files(tables: dict[str, Table]) -> dict[str, str]:
     sets: dict[Table, list[str]] = {}
     for processor, own in tables.items():
         sets.setdefault(own, []).append(processor)
-    members: dict[str, dict[Row, list[int]]] = {encoding.name: {} for encoding in ENCODINGS}
+    members: dict[str, dict[OpcodeRow, list[int]]] = {encoding.name: {} for encoding in ENCODINGS}
     for index, own in enumerate(sets):
         for name, row in own:
             members[name].setdefault(row, []).append(index)

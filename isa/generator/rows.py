@@ -23,7 +23,7 @@ class Slot:
 
 
 @dataclass(frozen=True)
-class Row:
+class OpcodeRow:
     opcode: int
     mnemonic: str
     dwords: Rule
@@ -97,7 +97,7 @@ def witnesses(encoding: Encoding, settings: list[int], field: str) -> list[int]:
     return [index for index, setting in enumerate(settings) if (setting ^ usual) & fixed == 0]
 
 
-def row(encoding: Encoding, opcode: int, samples: list[Sample]) -> Row:
+def row(encoding: Encoding, opcode: int, samples: list[Sample]) -> OpcodeRow:
     mnemonic = samples[0].mnemonic
     samples = [sample for sample in samples if sample.mnemonic == mnemonic]
     switches = encoding.switches
@@ -115,7 +115,7 @@ def row(encoding: Encoding, opcode: int, samples: list[Sample]) -> Row:
         return None if each[0].get(slot, 0) is None else rule([slots.get(slot) or 0 for slots in each], slot.field)
 
     literal = sum(count or 0 for slot, count in each[0].items() if slot.field == "literal")
-    return Row(
+    return OpcodeRow(
         opcode,
         mnemonic,
         rule([sample.dwords - literal for sample in samples]),
@@ -125,7 +125,7 @@ def row(encoding: Encoding, opcode: int, samples: list[Sample]) -> Row:
     )
 
 
-def rows(encoding: Encoding, samples: list[Sample]) -> frozenset[Row]:
+def rows(encoding: Encoding, samples: list[Sample]) -> frozenset[OpcodeRow]:
     by_opcode: dict[int, list[Sample]] = {}
     for sample in samples:
         by_opcode.setdefault(encoding.opcode_of(sample.word), []).append(sample)

@@ -4,7 +4,7 @@ from itertools import groupby
 
 from meaning import position
 from model import Encoding, Field, Holds
-from rows import Row, Rule, Slot
+from rows import OpcodeRow, Rule, Slot
 
 NOTICE = "# Written by isa/generator. Do not edit."
 
@@ -54,11 +54,11 @@ class RuleNames:
         ]
 
 
-def encoding_file(encoding: Encoding, rows: dict[Row, list[int]], set_names: list[str]) -> str:
+def encoding_file(encoding: Encoding, rows: dict[OpcodeRow, list[int]], set_names: list[str]) -> str:
     """`rows` gives the instruction sets that have each row."""
     rule_name = RuleNames()
 
-    def operand(row: Row, slot: Slot, width: Rule | None) -> str:
+    def operand(row: OpcodeRow, slot: Slot, width: Rule | None) -> str:
         moved = position(row.mnemonic, slot.field)
         return f"{slot.access}:{slot.field}:{slot.kind}:{rule_name(width)}" + (f":{moved}" if moved else "")
 

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use crate::extension::Extension;
 use crate::operand::Place;
 use crate::scalar::{self, Meaning, RESERVED};
-use crate::table::{Bits, ENCODINGS, Encoding, Form, Kind, Part, Row, Slot, Word};
+use crate::table::{Bits, ENCODINGS, Encoding, Form, Kind, OpcodeRow, Part, Slot, Word};
 use crate::{File, Instruction, InstructionSet, Operand, Wave};
 
 /// The top bits of the first dword, which nearly always settle the encoding.
@@ -27,7 +27,7 @@ pub struct Decoder {
 #[derive(Clone, Debug)]
 struct Opcodes {
     encoding: &'static Encoding,
-    by_opcode: Vec<Option<(Row, &'static Form)>>,
+    by_opcode: Vec<Option<(OpcodeRow, &'static Form)>>,
 }
 
 impl Opcodes {
@@ -37,7 +37,7 @@ impl Opcodes {
             by_opcode: Vec::new(),
         };
         let mut all: Vec<_> = ENCODINGS.iter().map(empty).collect();
-        for row in Row::all().filter(|row| row.sets() >> set.0 & 1 == 1) {
+        for row in OpcodeRow::all().filter(|row| row.sets() >> set.0 & 1 == 1) {
             let by_opcode = &mut all[row.encoding()].by_opcode;
             by_opcode.resize(by_opcode.len().max(row.opcode() + 1), None);
             by_opcode[row.opcode()] = Some((row, row.form()));
@@ -51,7 +51,7 @@ impl Opcodes {
         (prefix << (32 - PREFIX.count) ^ self.encoding.value) & self.encoding.mask & top == 0
     }
 
-    fn row(&self, word: &Word) -> Option<(Row, &'static Form)> {
+    fn row(&self, word: &Word) -> Option<(OpcodeRow, &'static Form)> {
         if u128::from_le_bytes(*word.first_chunk()?) & self.encoding.mask != self.encoding.value {
             return None;
         }

@@ -3,14 +3,14 @@
 use core::fmt;
 
 use crate::operand::Place;
-use crate::table::{Effect, Row};
+use crate::table::{Effect, OpcodeRow};
 use crate::{Instruction, Operand, scalar};
 
 impl Instruction {
     fn write_half(
         &self,
         f: &mut fmt::Formatter<'_>,
-        row: Row,
+        row: OpcodeRow,
         operands: &[Operand],
     ) -> fmt::Result {
         f.write_str(row.mnemonic())?;

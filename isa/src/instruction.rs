@@ -1,7 +1,7 @@
 //! A decoded instruction, and what can be asked of it.
 
 use crate::operand::Place;
-use crate::table::{Effect, Kind, Position, Role, Row};
+use crate::table::{Effect, Kind, OpcodeRow, Position, Role};
 use crate::{File, InstructionSet, Operand, Registers, Wave};
 
 /// An image instruction of gfx10 has its data, 13 addresses, a resource and a sampler.
@@ -14,9 +14,9 @@ pub(crate) const MODE_REGISTER: i64 = 1;
 #[derive(Clone, Debug)]
 pub struct Instruction {
     pub(crate) set: InstructionSet,
-    pub(crate) row: Row,
+    pub(crate) row: OpcodeRow,
     /// The second half of `v_dual_*`, and the index of its first operand.
-    pub(crate) second: Option<(Row, u8)>,
+    pub(crate) second: Option<(OpcodeRow, u8)>,
     pub(crate) effect: Effect,
     pub(crate) accesses_lds: bool,
     pub(crate) length: u8,
@@ -63,7 +63,7 @@ impl Instruction {
         };
         Self {
             set,
-            row: Row::default(),
+            row: OpcodeRow::default(),
             second: None,
             effect: Effect::Plain,
             accesses_lds: false,

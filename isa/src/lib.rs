@@ -4,7 +4,7 @@
 //! An [`Assembly`] gives a reader of source text.
 //!
 //! ```
-//! use kdscope_isa::{Decoder, Entry, InstructionSet, Reader, Wave};
+//! use kdscope_isa::{Decoder, EntryPoint, InstructionSet, Reader, Wave};
 //!
 //! let code = [0x14, 0x02, 0x1a, 0x7e, 0x00, 0x00, 0x81, 0xbf];
 //! let gfx942 = InstructionSet::of("gfx942").unwrap();
@@ -12,7 +12,7 @@
 //! let first = Decoder::new(gfx942).decode(&code, Wave::Wave64).unwrap();
 //! assert_eq!(first.to_string(), "v_mov_b32 v13, s20");
 //!
-//! let usage = Reader::new(gfx942, &code).usage(Entry::new(0, Wave::Wave64));
+//! let usage = Reader::new(gfx942, &code).usage(EntryPoint::new(0, Wave::Wave64));
 //! assert_eq!((usage.vgprs(), usage.sgprs()), (14, 21));
 //! assert!(usage.is_whole());
 //! assert_eq!(usage.inputs[0].register.to_string(), "s20");
@@ -41,5 +41,5 @@ pub use operand::Operand;
 pub use register::{File, Registers};
 pub use set::{InstructionSet, Wave};
 pub use usage::{
-    Citation, Entry, Gap, GapKind, Input, Line, Named, Need, Reader, Relocation, Usage,
+    Citation, EntryPoint, Gap, GapKind, Input, Line, Named, Need, Reader, Relocation, Usage,
 };

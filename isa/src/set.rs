@@ -10,6 +10,7 @@ pub(crate) const PRELOAD_PROLOGUE: usize = 256;
 const READ_AS: &[(&str, &str)] = &[
     ("gfx940", "gfx942"),
     ("gfx941", "gfx942"),
+    ("gfx1250-strict", "gfx1250"),
     ("gfx9-generic", "gfx900"),
     ("gfx9-4-generic", "gfx942"),
     ("gfx10-1-generic", "gfx1010"),

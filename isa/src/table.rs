@@ -56,13 +56,13 @@ pub(crate) enum Part {
 
 /// An opcode of some instruction sets. The rows are in the order of their names, and stored by column to compress well.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Row(u16);
+pub(crate) struct OpcodeRow(u16);
 
 fn spelling(mnemonic: usize) -> &'static str {
     &MNEMONICS[MNEMONIC_BOUNDS[mnemonic].into()..MNEMONIC_BOUNDS[mnemonic + 1].into()]
 }
 
-impl Row {
+impl OpcodeRow {
     pub fn all() -> impl Iterator<Item = Self> {
         (0..ROW_FORMS.len() as u16).map(Self)
     }

@@ -3,7 +3,8 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use kdscope_core::binary::{self, Attempt, Edit, KernelRef, Piece, WayOut, WriteBack, WriteError};
+use kdscope_binary as binary;
+use kdscope_patch::{Attempt, Edit, Fallback, KernelRef, Piece, WriteBack, WriteError};
 
 fn fixture(name: &str) -> Vec<u8> {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../core/tests/fixtures");
@@ -87,7 +88,7 @@ fn higher_levels_are_tried_before_giving_up() {
     );
     let error = refused.unwrap_err();
     assert!(matches!(error, WriteError::NoRoom { room, .. } if room == file.len() as u64 - 32));
-    assert_eq!(error.way_out(), Some(WayOut::CodeObject));
+    assert_eq!(error.fallback(), Some(Fallback::CodeObject));
 }
 
 #[test]

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use kdscope_core::descriptor::Descriptor;
-use kdscope_core::library::{Build, Comparison};
-use kdscope_core::link::{self, View};
-use kdscope_core::report;
+use kdscope_library::{Comparison, Side};
+use kdscope_link::{self as link, View};
+use kdscope_model::descriptor::Descriptor;
+use kdscope_report as report;
 
 use crate::args::Site;
 use crate::{Output, say};
@@ -19,7 +19,7 @@ pub fn print(out: &mut Output, mut view: View, site: &Site) -> io::Result<()> {
 
 pub fn pair(out: &mut Output, a: &Descriptor, b: &Descriptor, site: &Site) -> io::Result<()> {
     let mut view = View::new(b.clone());
-    view.compared = Some(a.clone());
+    view.compared = Some(a.clone().into());
     print(out, view, site)
 }
 
@@ -27,7 +27,7 @@ pub fn pair(out: &mut Output, a: &Descriptor, b: &Descriptor, site: &Site) -> io
 pub fn files(
     out: &mut Output,
     comparison: &Comparison,
-    [a, b]: [&Build; 2],
+    [a, b]: [&Side; 2],
     site: &Site,
 ) -> io::Result<()> {
     out.write_all(report::markdown_overview(comparison, a, b).as_bytes())?;

@@ -1,19 +1,20 @@
 use std::io::Write;
 
 use anyhow::Result;
-use kdscope_core::binary::Detail;
-use kdscope_core::link;
+use kdscope_engine::Depth;
+use kdscope_link as link;
 
 use super::Status;
 use crate::args::{Link, Selection};
-use crate::input::Input;
+use crate::input::{self, Inputs};
 use crate::{Output, say};
 
 pub fn run(arguments: &Link, selection: &Selection, out: &mut Output) -> Result<Status> {
-    let input = Input::open(&arguments.input, selection)?.with_code();
-    let (mut selected, _) = input.collect(Detail::Full)?;
-    input.ensure_one(&selected, "")?;
-    let view = input.view(selected.remove(0).descriptor);
+    let plan = input::plan(Depth::Checks, selection);
+    let mut inputs = Inputs::one(&arguments.input, selection, plan)?;
+    let mut selected = inputs.collect()?;
+    inputs.ensure_one(&selected, "")?;
+    let view = inputs.input().view(selected.remove(0).descriptor);
     let url = link::url(&arguments.site.base_url, &view)?;
     writeln!(out, "{url}")?;
     if link::is_local(&url) {

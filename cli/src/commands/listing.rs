@@ -3,21 +3,22 @@
 use std::io::{self, Write};
 
 use anyhow::{Result, ensure};
-use kdscope_core::analysis::{self, LandmarkKind};
-use kdscope_core::binary::Detail;
-use kdscope_core::descriptor::{Citation, Descriptor, place_of, printable, words_of};
+use kdscope_model::descriptor::{Citation, Descriptor, place_of, printable, words_of};
+use kdscope_present as present;
+use kdscope_present::LandmarkKind;
 
 use super::{Status, title};
-use crate::input::{Found, Input};
+use crate::input::{Inputs, Subject};
 use crate::{Output, say};
 
-pub fn run(input: &Input, out: &mut Output) -> Result<Status> {
+pub fn run(inputs: &mut Inputs, out: &mut Output) -> Result<Status> {
     let (mut listed, mut without) = (0, Vec::new());
-    input.walk(Detail::Full, |found| {
-        match found {
-            Found::Missing(name, object) => input.say_missing(name, object),
-            Found::Descriptor(descriptor, home) => {
-                let instructions = home.map(|(object, index)| object.instructions(index));
+    // A listing is far larger than its code, so only one is made at a time.
+    inputs.walk(
+        |_| (),
+        |hit, ()| {
+            if let Subject::Descriptor(index, descriptor) = hit.subject {
+                let instructions = hit.object().map(|object| object.instructions(index));
                 match instructions.filter(|it| !it.is_empty()) {
                     None => without.push(title(descriptor)),
                     Some(instructions) => {
@@ -27,9 +28,10 @@ pub fn run(input: &Input, out: &mut Output) -> Result<Status> {
                     }
                 }
             }
-        }
-        Ok(!out.get_ref().is_closed)
-    })?;
+            Ok(!out.get_ref().is_closed)
+        },
+    )?;
+    let input = inputs.input();
     ensure!(
         listed > 0,
         "{}: there is no machine code to list; only a code object or a library has it",
@@ -43,10 +45,10 @@ pub fn run(input: &Input, out: &mut Output) -> Result<Status> {
 
 fn print(out: &mut Output, descriptor: &Descriptor, instructions: &[Citation]) -> io::Result<()> {
     writeln!(out, "{}", title(descriptor))?;
-    for (sentence, _) in analysis::coverage(descriptor).gaps {
+    for (sentence, _) in present::coverage(descriptor).gaps {
         writeln!(out, "; {sentence}")?;
     }
-    let mut marks = analysis::landmarks(descriptor).into_iter().peekable();
+    let mut marks = present::landmarks(descriptor).into_iter().peekable();
     for instruction in instructions {
         let mut remarks = Vec::new();
         while let Some(mark) = marks.next_if(|mark| mark.offset <= instruction.offset) {

@@ -12,12 +12,14 @@ pub mod show;
 use std::io::{self, Write};
 
 use anyhow::Result;
-use kdscope_core::analysis::Finding;
-use kdscope_core::binary::Detail;
-use kdscope_core::descriptor::{Descriptor, ProcessorSource, demangle, printable};
+use kdscope_engine::Outcome;
+use kdscope_export::labels;
+use kdscope_library::Gate;
+use kdscope_model::analysis::Finding;
+use kdscope_model::descriptor::{Descriptor, ProcessorSource, demangle, printable};
 
 use crate::Output;
-use crate::input::{Found, Input, Inputs, Tally};
+use crate::input::{self, Hit, Inputs};
 
 /// How a command ended that could do its work.
 pub enum Status {
@@ -27,33 +29,40 @@ pub enum Status {
 }
 
 impl Status {
-    fn flagged_if(condition: bool) -> Self {
-        if condition { Self::Flagged } else { Self::Fine }
+    /// An answer that is not final is an error, with the option that helps.
+    fn of(outcome: Outcome) -> Result<Self> {
+        match outcome {
+            Outcome::Passed => Ok(Self::Fine),
+            Outcome::Failed => Ok(Self::Flagged),
+            Outcome::Incomplete(gap) => Err(input::incomplete(gap)),
+            Outcome::Undecided(doubt) => anyhow::bail!("{}", Gate::Undecided(doubt)),
+        }
     }
 }
 
-/// Prints each selected descriptor, until nobody is reading.
-fn print_each(
-    inputs: &Inputs,
-    detail: Detail,
+/// Renders each selected descriptor on any thread, and prints it in its turn, until nobody is reading.
+fn print_each<T: Send>(
+    inputs: &mut Inputs,
     out: &mut Output,
-    mut print: impl FnMut(&mut Output, &Input, Found, &Descriptor) -> io::Result<()>,
-) -> Result<Tally> {
-    let tally = inputs.walk(detail, |input, found| {
-        match found {
-            Found::Descriptor(descriptor, _) => print(out, input, found, descriptor)?,
-            Found::Missing(name, object) => input.say_missing(name, object),
-        }
+    render: impl Fn(Hit, &Descriptor) -> T + Sync,
+    mut print: impl FnMut(&mut Output, Hit, T) -> io::Result<()>,
+) -> Result<()> {
+    let render = |hit: Hit| Some(render(hit, hit.descriptor()?));
+    inputs.walk(render, |hit, rendered| {
+        rendered.map_or(Ok(()), |rendered| print(out, hit, rendered))?;
         Ok(!out.get_ref().is_closed)
     })?;
-    anyhow::ensure!(tally.descriptors > 0, "there is no descriptor to print");
-    Ok(tally)
+    anyhow::ensure!(
+        inputs.build.kernel_count() > 0,
+        "there is no descriptor to print"
+    );
+    Ok(())
 }
 
 /// A name for people to read.
 fn readable(name: &str) -> String {
     if name.is_empty() {
-        "(unnamed)".into()
+        labels::UNNAMED.into()
     } else {
         printable(&demangle(name)).into()
     }
@@ -62,7 +71,7 @@ fn readable(name: &str) -> String {
 fn target(descriptor: &Descriptor) -> String {
     match descriptor.facts.processor {
         ProcessorSource::Unknown(mach) => format!("unknown ({mach:#04x})"),
-        ProcessorSource::Assumed => format!("{} (assumed)", descriptor.target),
+        ProcessorSource::Assumed => format!("{} {}", descriptor.target, labels::ASSUMED),
         _ => descriptor.target.to_string(),
     }
 }
@@ -85,7 +94,7 @@ fn finding_line(finding: &Finding) -> String {
 }
 
 /// Prints indented rows with their columns lined up.
-fn print_table<const N: usize>(out: &mut Output, rows: &[[String; N]]) -> io::Result<()> {
+fn print_table<const N: usize>(out: &mut impl Write, rows: &[[String; N]]) -> io::Result<()> {
     // One very wide cell, such as 128 bytes in hex, should not push the others off the screen.
     let width = |column: usize| {
         rows.iter()

@@ -1,17 +1,19 @@
+use std::fs;
 use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use kdscope_core::analysis;
-use kdscope_core::binary::{Attempt, Detail, Edit, Piece, WayOut, WriteBack, WriteError};
-use kdscope_core::descriptor::Descriptor;
-use kdscope_core::layout::Layout;
-use kdscope_core::text::{self, Format};
+use kdscope_engine::{Build, ByteSource, Depth, Gap, Keep, Plan};
+use kdscope_export::{self as export, Format};
+use kdscope_model::analysis::{self, Repeated, Review};
+use kdscope_model::descriptor::Descriptor;
+use kdscope_model::layout::{Layout, Slot};
+use kdscope_patch::{Attempt, Edit, Fallback, Piece, WriteBack, WriteError};
 
 use super::{Status, finding_line, title};
 use crate::args::{Selection, Set};
-use crate::input::{Content, Input, Selected, Source};
-use crate::save::save;
+use crate::input::{self, InputBytes, Inputs, Selected};
+use crate::save::{Access, save};
 use crate::{Output, say};
 
 pub fn run(arguments: &Set, selection: &Selection, out: &mut Output) -> Result<Status> {
@@ -21,12 +23,14 @@ pub fn run(arguments: &Set, selection: &Selection, out: &mut Output) -> Result<S
         "{} is the input, which is never written to; choose another output",
         path.display()
     );
-    let input = Input::open(&arguments.input, selection)?.with_code();
-    let (mut selected, _) = input.collect(Detail::Full)?;
+    let plan = input::plan(Depth::Checks, selection);
+    let mut inputs = Inputs::one(&arguments.input, selection, plan)?;
+    let mut selected = inputs.collect()?;
+    let input = inputs.input();
     let is_extraction =
         arguments.code_object && arguments.assignments.is_empty() && !arguments.sync_metadata;
     if !arguments.all && !is_extraction {
-        input.ensure_one(
+        inputs.ensure_one(
             &selected,
             if arguments.raw {
                 ""
@@ -35,29 +39,57 @@ pub fn run(arguments: &Set, selection: &Selection, out: &mut Output) -> Result<S
             },
         )?;
     }
-    let is_binary = matches!(input.content, Content::Binary(_));
+    let is_binary = input.binary().is_some();
     ensure!(
         is_binary || !arguments.sync_metadata,
         "{} is not a binary, so there is no metadata to write",
         input.name
     );
-    let mut changes = Vec::new();
-    let mut effects = Vec::new();
-    for Selected { descriptor, .. } in &mut selected {
+    if let Some(source) = input.binary().filter(|_| arguments.all) {
+        ensure!(
+            !is_damaged(source, selection.layout),
+            "{} is damaged, so --all could miss kernels and nothing was written; choose one kernel with --kernel, --target or --nth",
+            input.name
+        );
+    }
+    // Text and raw bytes are written without metadata.
+    let has_metadata = is_binary && !arguments.raw;
+    let (mut changes, mut effects, mut edits) = (Vec::new(), Vec::new(), Vec::new());
+    for Selected { descriptor, kernel } in &mut selected {
         let before = descriptor.clone();
+        let mut forced = Vec::new();
+        if arguments.sync_metadata {
+            forced.extend(Repeated::SIZES);
+        }
         for assignment in &arguments.assignments {
-            let change = assign(descriptor, assignment).with_context(|| assignment.clone())?;
+            let (slot, change) =
+                assign(descriptor, assignment).with_context(|| assignment.clone())?;
+            forced.extend(Repeated::in_field(&slot));
             if !changes.contains(&change) {
                 changes.push(change);
             }
         }
-        if !is_extraction {
-            let kernel = arguments.all.then(|| title(descriptor) + ": ");
-            let lines = review(&before, descriptor, arguments, is_binary).into_iter();
-            effects.extend(lines.map(|line| kernel.clone().unwrap_or_default() + &line));
+        let edit = (kernel.clone()).map(|kernel| Edit::new(kernel, descriptor.bytes().into()));
+        if is_extraction {
+            edits.extend(edit);
+            continue;
         }
+        let syncs = has_metadata && !arguments.descriptor_only;
+        let review = analysis::review(&before, descriptor, syncs, &forced);
+        let mut lines = Vec::new();
+        if has_metadata {
+            lines = metadata_lines(&review, arguments);
+        }
+        lines.extend(finding_lines(&review));
+        let kernel = arguments.all.then(|| title(descriptor) + ": ");
+        effects.extend(
+            lines
+                .iter()
+                .map(|line| kernel.clone().unwrap_or_default() + line),
+        );
+        edits.extend(edit.map(|edit| edit.with_metadata(review.metadata)));
     }
-    let (source, pieces) = match &input.content {
+    let (source, pieces) = match input.binary() {
         _ if arguments.raw => {
             let descriptor = &selected[0].descriptor;
             ensure!(
@@ -66,9 +98,9 @@ pub fn run(arguments: &Set, selection: &Selection, out: &mut Output) -> Result<S
             );
             (None, vec![Piece::New(descriptor.bytes().into())])
         }
-        Content::Binary(source) => (
+        Some(source) => (
             Some(source),
-            patch(source, &selected, arguments, selection.layout)?,
+            patch(source, edits, arguments, selection.layout)?,
         ),
         _ if arguments.code_object => {
             bail!("{} is not a binary, so it has no code object", input.name)
@@ -92,11 +124,32 @@ pub fn run(arguments: &Set, selection: &Selection, out: &mut Output) -> Result<S
         write(out)?;
     } else {
         let whole_copy = source.filter(|_| !arguments.code_object);
-        save(path, whole_copy.and_then(Source::permissions), write)
-            .with_context(|| format!("cannot write {}", path.display()))?;
+        let access = Access {
+            input: metadata_of(&arguments.input),
+            may_execute: whole_copy.and_then(InputBytes::permissions).is_some(),
+        };
+        save(path, &access, write).with_context(|| format!("cannot write {}", path.display()))?;
     }
     changes.iter().chain(&effects).for_each(say);
     Ok(Status::Fine)
+}
+
+/// Whether any part of the file is lost, in the selection or out of it.
+fn is_damaged(source: &InputBytes, raw_layout: Option<Layout>) -> bool {
+    let mut plan = Plan::default();
+    (plan.depth, plan.keep, plan.raw_layout) = (Depth::Metadata, Keep::Nothing, raw_layout);
+    let mut build = Build::new(plan);
+    build.add_file("");
+    build.read(&[source]);
+    build.gaps().into_iter().any(Gap::is_damage)
+}
+
+/// A link has none.
+fn metadata_of(input: &Path) -> Option<fs::Metadata> {
+    match input == "-" {
+        true => same_file::Handle::stdin().ok()?.as_file().metadata().ok(),
+        false => fs::metadata(input).ok(),
+    }
 }
 
 fn is_input(input: &Path, output: &Path) -> bool {
@@ -121,8 +174,8 @@ fn is_input(input: &Path, output: &Path) -> bool {
     input == output && input.as_ref().is_some_and(is_file)
 }
 
-/// Returns the change in words.
-fn assign(descriptor: &mut Descriptor, assignment: &str) -> Result<String> {
+/// Returns the field, and the change in words.
+fn assign(descriptor: &mut Descriptor, assignment: &str) -> Result<(Slot, String)> {
     let (name, value) = assignment.split_once('=').context("write FIELD=VALUE")?;
     let slot = descriptor.find_slot(name).map_err(|error| {
         match error.suggestions.join(" or ").as_str() {
@@ -138,35 +191,27 @@ fn assign(descriptor: &mut Descriptor, assignment: &str) -> Result<String> {
     } else {
         descriptor.meaning(&slot)
     };
-    Ok(format!(
-        "{}: {before} -> {} ({effect})",
-        slot.id(),
-        raw(descriptor)
-    ))
+    let change = format!("{}: {before} -> {} ({effect})", slot.id(), raw(descriptor));
+    Ok((slot, change))
 }
 
-/// What an edit does beyond its own fields, a line each.
-fn review(
-    before: &Descriptor,
-    after: &Descriptor,
-    arguments: &Set,
-    is_binary: bool,
-) -> Vec<String> {
-    let review = analysis::review(before, after, arguments.sync_metadata);
-    let mut lines = Vec::new();
+fn metadata_lines(review: &Review, arguments: &Set) -> Vec<String> {
     if arguments.sync_metadata && review.metadata.is_empty() && !arguments.all {
-        lines.push("no value of the metadata needs to change".into());
+        return vec!["no value of the metadata needs to change".into()];
     }
-    for change in &review.metadata {
+    let lines = review.metadata.iter().map(|change| {
         let (what, [from, to]) = (change.what, change.values());
-        if arguments.sync_metadata {
-            lines.push(format!("metadata {what}: {from} -> {to}"));
-        } else if is_binary && !arguments.raw {
-            lines.push(format!(
-                "the metadata's {what} stays {from}, and the runtime may go by that; --sync-metadata changes it too"
-            ));
+        match (arguments.descriptor_only, what.is_taken_from_metadata()) {
+            (false, _) => format!("metadata {what}: {from} -> {to}"),
+            (true, true) => format!("the metadata's {what} stays {from}, and HIP goes by that"),
+            (true, false) => format!("the metadata's {what} stays {from}"),
         }
-    }
+    });
+    lines.collect()
+}
+
+fn finding_lines(review: &Review) -> Vec<String> {
+    let mut lines = Vec::new();
     lines.extend(
         review
             .brought
@@ -186,9 +231,9 @@ fn review(
 }
 
 fn as_text(descriptor: &Descriptor) -> String {
-    text::export(
+    export::to_text(
         descriptor,
-        if descriptor.layout() == Layout::Registers {
+        if descriptor.layout().size().is_none() {
             Format::LongPairs
         } else {
             Format::ObjdumpRows
@@ -197,16 +242,11 @@ fn as_text(descriptor: &Descriptor) -> String {
 }
 
 fn patch(
-    source: &Source,
-    selected: &[Selected],
+    source: &InputBytes,
+    edits: Vec<Edit>,
     arguments: &Set,
     raw_layout: Option<Layout>,
 ) -> Result<Vec<Piece>> {
-    let edit = |selected: &Selected| {
-        let bytes = selected.descriptor.bytes().into();
-        Some(Edit::new(selected.kernel.clone()?, bytes))
-    };
-    let edits: Vec<_> = selected.iter().filter_map(edit).collect();
     let mut locations: Vec<_> = edits.iter().map(|edit| &edit.kernel.location).collect();
     locations.dedup();
     let copy = match (arguments.code_object, &locations[..]) {
@@ -215,16 +255,15 @@ fn patch(
             "{} code objects are selected; choose one with --kernel, --target or --nth",
             locations.len()
         ),
-        _ => WriteBack::file(source.size(), edits).map_err(with_way_out)?,
+        _ => WriteBack::file(source.size(), edits).map_err(with_fallback)?,
     };
     let mut copy = copy
-        .with_metadata_synced(arguments.sync_metadata)
+        .with_metadata_synced(!arguments.descriptor_only)
         .with_compressor(compress);
     source.scan(copy.scan().with_raw_layout(raw_layout), |item| {
-        copy.take(item);
-        Ok(true)
+        copy.take(item)
     })?;
-    copy.finish().map_err(with_way_out)
+    copy.finish().map_err(with_fallback)
 }
 
 fn compress(raw: &[u8], attempt: Attempt) -> Vec<u8> {
@@ -238,10 +277,10 @@ fn compress(raw: &[u8], attempt: Attempt) -> Vec<u8> {
 }
 
 /// Names the option that an error's advice stands for.
-fn with_way_out(error: WriteError) -> anyhow::Error {
-    match error.way_out() {
-        Some(WayOut::CodeObject) => anyhow!("{error}, with --code-object"),
-        Some(WayOut::LeaveMetadata) => anyhow!("{error}, without --sync-metadata"),
+fn with_fallback(error: WriteError) -> anyhow::Error {
+    match error.fallback() {
+        Some(Fallback::CodeObject) => anyhow!("{error}, with --code-object"),
+        Some(Fallback::DescriptorOnly) => anyhow!("{error}, with --descriptor-only"),
         _ => error.into(),
     }
 }

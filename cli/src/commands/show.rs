@@ -1,57 +1,57 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use kdscope_core::analysis;
-use kdscope_core::binary::Detail;
-use kdscope_core::descriptor::{Descriptor, demangle, place_of};
-use kdscope_core::report::{JsonLine, Keys};
-use kdscope_core::text::{self, Format};
+use kdscope_engine::Depth;
+use kdscope_export::{self as export, Format, labels};
+use kdscope_model::analysis;
+use kdscope_model::descriptor::{Descriptor, demangle, place_of};
+use kdscope_present as present;
+use kdscope_report::{JsonLine, Keys};
 
 use super::{Status, finding_line, listing, print_each, print_table, target, title};
 use crate::args::{Selection, Show};
-use crate::input::Input;
+use crate::input::{self, Hit, Inputs};
 use crate::{Output, say};
 
 pub fn run(arguments: &Show, selection: &Selection, out: &mut Output) -> Result<Status> {
-    let mut input = Input::open(&arguments.report.input, selection)?;
-    if !arguments.asm && !arguments.hex {
-        input = input.with_code();
-    }
+    let depth = match arguments.asm || arguments.hex {
+        true => Depth::Metadata,
+        false => Depth::Checks,
+    };
+    let plan = input::plan(depth, selection);
+    let mut inputs = Inputs::one(&arguments.report.input, selection, plan)?;
     if arguments.code {
-        return listing::run(&input, out);
+        return listing::run(&mut inputs, out);
     }
     let mut separator = "";
-    print_each(
-        &input.into(),
-        Detail::Full,
-        out,
-        |out, input, found, descriptor| {
-            if arguments.report.json {
-                let (file, mut line) = (found.file(input), String::new());
-                let mut json = JsonLine::new(Keys::Show);
-                (json.file, json.place, json.notes) =
-                    (Some(file.as_str()), found.place(), &input.notes);
-                json.write(&mut line, descriptor);
-                return writeln!(out, "{line}");
-            }
-            if arguments.hex {
-                return out.write_all(text::export(descriptor, Format::Hex).as_bytes());
-            }
-            out.write_all(std::mem::replace(&mut separator, "\n").as_bytes())?;
-            if arguments.bug_report {
-                super::bug_report::print(out, input.view(descriptor.clone()), &arguments.site)
-            } else if arguments.asm {
-                assembly(out, descriptor)
-            } else {
-                everything(out, descriptor, found.place())
-            }
-        },
-    )?;
+    let json = |hit: Hit, descriptor: &Descriptor| {
+        let (mut json, mut line) = (JsonLine::new(Keys::Show), String::new());
+        (json.file, json.place, json.notes) = (Some(&**hit.file), hit.place(), hit.input.notes());
+        json.write(&mut line, descriptor);
+        line
+    };
+    let render = |hit: Hit, it: &Descriptor| arguments.report.json.then(|| json(hit, it));
+    print_each(&mut inputs, out, render, |out, hit, json| {
+        let Some(descriptor) = hit.descriptor().filter(|_| json.is_none()) else {
+            return writeln!(out, "{}", json.unwrap_or_default());
+        };
+        if arguments.hex {
+            return out.write_all(export::to_text(descriptor, Format::Hex).as_bytes());
+        }
+        out.write_all(std::mem::replace(&mut separator, "\n").as_bytes())?;
+        if arguments.bug_report {
+            super::bug_report::print(out, hit.input.view(descriptor.clone()), &arguments.site)
+        } else if arguments.asm {
+            assembly(out, descriptor)
+        } else {
+            everything(out, descriptor, hit.place())
+        }
+    })?;
     Ok(Status::Fine)
 }
 
 fn assembly(out: &mut Output, descriptor: &Descriptor) -> io::Result<()> {
-    let assembly = text::assembly(descriptor);
+    let assembly = export::assembly(descriptor);
     if let Some(caveat) = &assembly.caveat {
         say(format_args!("{}: {caveat}", title(descriptor)));
     }
@@ -78,16 +78,16 @@ fn everything(out: &mut Output, descriptor: &Descriptor, place: &str) -> io::Res
         .map(|version| format!(", code object v{version}"));
     let about = [
         (
-            "symbol",
+            labels::SYMBOL_ROW,
             if demangle(&facts.name) == facts.name {
                 String::new()
             } else {
                 facts.name.clone()
             },
         ),
-        ("target", target(descriptor)),
+        (labels::TARGET_ROW, target(descriptor)),
         (
-            "layout",
+            labels::LAYOUT_ROW,
             format!(
                 "{}{}",
                 descriptor.layout().title(),
@@ -104,7 +104,7 @@ fn everything(out: &mut Output, descriptor: &Descriptor, place: &str) -> io::Res
     print_table(out, &Vec::from_iter(about))?;
 
     let findings = analysis::check(descriptor);
-    let coverage = analysis::coverage(descriptor);
+    let coverage = present::coverage(descriptor);
     let lines = (findings.iter().map(finding_line))
         .chain([coverage.summary])
         .chain(coverage.gaps.into_iter().map(|(sentence, _)| sentence));
@@ -112,13 +112,13 @@ fn everything(out: &mut Output, descriptor: &Descriptor, place: &str) -> io::Res
     section(
         out,
         "Resources",
-        analysis::summary(descriptor)
+        present::tiles(descriptor)
             .into_iter()
             .map(|tile| [tile.label.into(), tile.value, tile.detail]),
     )?;
     if descriptor.code().is_ok() {
         let or_dash = |said: String| if said.is_empty() { "-".into() } else { said };
-        let rows = analysis::witnesses(descriptor).into_iter();
+        let rows = present::resource_use(descriptor).into_iter();
         let rows = rows.map(|it| [it.label.into(), it.code, it.metadata, it.descriptor]);
         let heading = "Witnesses: the code, the metadata, the descriptor";
         section(out, heading, rows.map(|row| row.map(or_dash)))?;
@@ -148,15 +148,10 @@ fn everything(out: &mut Output, descriptor: &Descriptor, place: &str) -> io::Res
                 [it.register, it.holds, used.unwrap_or_default()]
             }),
     )?;
-    let metadata = analysis::metadata_rows(descriptor).into_iter();
+    let metadata = present::metadata_rows(descriptor).into_iter();
     section(
         out,
-        &match &facts.metadata {
-            Some(counts) if descriptor.is_counts_only() => {
-                format!("Counts, as {} gives them", counts.origin.title())
-            }
-            _ => "Metadata, beside the descriptor".into(),
-        },
+        &present::titles(descriptor).metadata,
         metadata.map(|row| [row.label, row.metadata, row.descriptor]),
     )?;
     let arguments = facts
@@ -172,7 +167,7 @@ fn everything(out: &mut Output, descriptor: &Descriptor, place: &str) -> io::Res
         ]
     });
     section(out, "Arguments: offset, size, kind", arguments)?;
-    if descriptor.is_counts_only() && !descriptor.bytes().is_empty() {
+    if !descriptor.contents().has_bits() && !descriptor.bytes().is_empty() {
         let hint =
             "No bit of the descriptor is known. --from-counts builds one that holds these counts.";
         return section(out, "Fields", [[hint.into()]]);

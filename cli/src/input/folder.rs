@@ -1,26 +1,22 @@
-//! The files of a folder that may hold GPU code.
+//! The files of a folder.
 
 use std::collections::HashSet;
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use kdscope_core::{binary, limits};
+use kdscope_model::limits;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::say;
-
-/// Enough to tell whether a file is a container.
-pub const HEAD_BYTES: u64 = 1 << 10;
 
 /// What a folder holds.
 #[derive(Default)]
 pub struct Listing {
     /// In the order of their names. A file with several links to it, as a library's versions have, is here once.
     pub files: Vec<PathBuf>,
-    /// The folders in it that could not be listed.
-    pub unreadable: usize,
+    /// The folders in it that could not be listed, and why.
+    pub unreadable: Vec<(PathBuf, String)>,
 }
 
 pub fn list(folder: &Path) -> Result<Listing> {
@@ -42,16 +38,14 @@ pub fn list(folder: &Path) -> Result<Listing> {
         match entry {
             Ok(entry) if entry.file_type().is_file() => files.push(entry),
             Ok(entry) if entry.file_type().is_dir() && entry.depth() > limits::FOLDER_DEPTH => {
-                listing.unreadable += 1;
-                say(format_args!(
-                    "{}: folders are nested more than {} deep, which is the limit",
-                    entry.path().display(),
-                    limits::FOLDER_DEPTH
-                ));
+                let limit = limits::FOLDER_DEPTH;
+                let cause =
+                    format!("folders are nested more than {limit} deep, which is the limit");
+                listing.unreadable.push((entry.into_path(), cause));
             }
             // Reading a pipe or a device might never end.
             Ok(_) => {}
-            Err(error) => listing.unreadable += usize::from(report(&error)),
+            Err(error) => listing.unreadable.extend(hidden_by(&error)),
         }
         ensure!(
             files.len() <= limits::FOLDER_FILES,
@@ -72,23 +66,17 @@ pub fn list(folder: &Path) -> Result<Listing> {
     Ok(listing)
 }
 
-/// Says what is wrong, and returns whether files may be hidden behind it.
-fn report(error: &walkdir::Error) -> bool {
+/// The path and the cause, if files may lie behind an error. A link that leads nowhere is only mentioned.
+fn hidden_by(error: &walkdir::Error) -> Option<(PathBuf, String)> {
     let path = error.path().unwrap_or(Path::new(""));
-    let leads_nowhere = path.is_symlink()
-        && error.io_error().map(io::Error::kind) != Some(io::ErrorKind::PermissionDenied);
-    match error.io_error() {
-        None => say(format_args!(
-            "{}: this link leads back to a folder around it",
-            path.display()
-        )),
-        Some(cause) => say(format_args!("{}: {cause}", path.display())),
+    let cause = (error.io_error()).map_or(
+        "this link leads back to a folder around it".into(),
+        io::Error::to_string,
+    );
+    let is_denied = error.io_error().map(io::Error::kind) == Some(io::ErrorKind::PermissionDenied);
+    if path.is_symlink() && !is_denied {
+        say(format_args!("{}: {cause}", path.display()));
+        return None;
     }
-    !leads_nowhere
-}
-
-pub fn may_hold_code(file: &Path) -> io::Result<bool> {
-    let mut head = Vec::new();
-    File::open(file)?.take(HEAD_BYTES).read_to_end(&mut head)?;
-    Ok(binary::is_container(&head))
+    Some((path.into(), cause))
 }

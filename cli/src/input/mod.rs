@@ -1,262 +1,167 @@
-//! INPUT as the descriptors that the options select.
+//! The inputs as a build, and the descriptors that the options select in it.
 
-mod build;
-mod code;
+mod file;
 mod folder;
+mod hit;
 mod paste;
 mod select;
-mod several;
 mod source;
 mod walk;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
-use kdscope_core::analysis;
-use kdscope_core::binary::{CodeObject, Detail, KernelRef};
-use kdscope_core::descriptor::Descriptor;
-use kdscope_core::library::{self, Row};
-use kdscope_core::link::{self, View};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+pub use file::Input;
+pub use hit::{Hit, Subject};
+use kdscope_binary::NoticeKind;
+use kdscope_engine::{Build, Depth, Gap, Keep, Plan};
+use kdscope_library as library;
+use kdscope_model::descriptor::Descriptor;
+use kdscope_patch::KernelRef;
+pub use paste::read_log;
+use select::Selector;
+pub use source::InputBytes;
 
 use crate::args::Selection;
 use crate::say;
-pub use build::{Build, Rows};
-pub use paste::read_log;
-pub use several::Inputs;
-pub use source::Source;
 
-pub struct Input<'a> {
-    /// How messages name it.
-    pub name: String,
-    pub content: Content,
+pub struct Inputs<'a> {
+    pub build: Build,
+    /// For each file of the build.
+    inputs: Vec<Input>,
     selection: &'a Selection,
-    /// What was assumed in reading all of it.
-    pub notes: Vec<String>,
-    reads_code: bool,
+    plan: Plan,
+    /// One input that is no folder.
+    is_single: bool,
+    /// Whether the command itself reports the kernels that only the metadata has.
+    pub reports_missing: bool,
 }
 
-pub enum Content {
-    Binary(Source),
-    Text(Vec<Descriptor>),
-    Link(Box<View>),
-    Baseline(Vec<(Row, Descriptor)>),
+/// A plan that keeps nothing, with what the options say about reading.
+pub fn plan(depth: Depth, selection: &Selection) -> Plan {
+    let mut plan = Plan::default();
+    // An exact match in a later file outranks a partial one in an earlier, so all names are rated first.
+    plan.lists_first = selection.kernel.is_some();
+    plan.depth = depth.max(if plan.lists_first {
+        Depth::Metadata
+    } else {
+        depth
+    });
+    (plan.keep, plan.reads_arguments) = (Keep::Nothing, true);
+    // Only `diff` takes a baseline as recorded, and it selects within it first.
+    plan.takes_baselines = false;
+    (plan.skips_code, plan.raw_layout) = (selection.no_code, selection.layout);
+    plan
 }
 
-impl Content {
-    /// The descriptors that are in no code object.
-    fn loose(&self) -> &[Descriptor] {
-        match self {
-            Self::Text(descriptors) => descriptors,
-            Self::Link(view) => std::slice::from_ref(&view.descriptor),
-            Self::Binary(_) | Self::Baseline(_) => &[],
-        }
-    }
-}
-
-/// What a walk over the input meets.
-#[derive(Clone, Copy)]
-pub enum Found<'a> {
-    /// A selected descriptor and, in a binary, its code object and its index there.
-    Descriptor(&'a Descriptor, Option<(&'a CodeObject, usize)>),
-    /// A selected kernel that only the metadata has.
-    Missing(&'a str, &'a CodeObject),
-}
-
-impl<'a> Found<'a> {
-    /// The file that holds it: the input, or a member of that.
-    pub fn file(self, input: &Input) -> String {
-        match self {
-            Self::Descriptor(_, Some((object, _))) | Self::Missing(_, object) => {
-                object.location.file(&input.name)
-            }
-            Self::Descriptor(_, None) => input.name.clone(),
-        }
-    }
-
-    /// Where in a binary it came from; may be empty.
-    pub fn place(self) -> &'a str {
-        match self {
-            Self::Descriptor(_, Some((object, _))) | Self::Missing(_, object) => {
-                &object.location.place
-            }
-            Self::Descriptor(_, None) => "",
-        }
-    }
-}
-
-/// What went through a walk.
-#[derive(Clone, Copy, Default)]
-pub struct Tally {
-    damaged_metadata: bool,
-    unread_code: bool,
-    of_unknown_processor: usize,
-    pub descriptors: usize,
-    missing: usize,
-    unreadable: usize,
-    /// The inputs, of several that were named, that could not be opened.
-    pub refused: usize,
-}
-
-impl Tally {
-    fn add(&mut self, other: &Self) {
-        self.damaged_metadata |= other.damaged_metadata;
-        self.unread_code |= other.unread_code;
-        self.of_unknown_processor += other.of_unknown_processor;
-        self.descriptors += other.descriptors;
-        self.missing += other.missing;
-        self.unreadable += other.unreadable;
-        self.refused += other.refused;
-    }
-
-    /// Says why a file is left out.
-    fn lose(&mut self, error: &anyhow::Error, was_named: bool) {
-        say(format_args!("{error:#}"));
-        self.unreadable += 1;
-        self.refused += usize::from(was_named);
-    }
-
-    /// A verdict on part of a file is no verdict on the file.
-    pub fn ensure_whole(&self) -> Result<()> {
-        ensure!(
-            self.unreadable == 0,
-            "parts of the input could not be read, so the result is incomplete"
-        );
-        Ok(())
-    }
-
-    /// Nor is a pass that rests on checks or figures that could not be had.
-    pub fn ensure_checked(&self) -> Result<()> {
-        self.ensure_whole()?;
-        ensure!(
-            !self.damaged_metadata,
-            "damaged metadata kept some checks from running, so the result is incomplete"
-        );
-        ensure!(
-            !self.unread_code,
-            "some code could not be read, so the result is incomplete; --no-code checks without it"
-        );
-        ensure!(
-            self.of_unknown_processor == 0,
-            "most checks could not run on the descriptors for an unknown processor ({}); name a known one with --target",
-            self.of_unknown_processor
-        );
-        Ok(())
-    }
-}
-
-impl<'a> Input<'a> {
-    pub fn open(path: &Path, selection: &'a Selection) -> Result<Self> {
-        Self::read(path, selection, false)
-    }
-
-    fn open_or_baseline(path: &Path, selection: &'a Selection) -> Result<Self> {
-        Self::read(path, selection, true)
-    }
-
-    fn read(path: &Path, selection: &'a Selection, may_be_baseline: bool) -> Result<Self> {
-        let spelt = path.to_string_lossy();
-        let is_link = !path.exists() && paste::is_meant_as_link(&spelt);
-        let name = match &*spelt {
-            "-" => "standard input",
-            _ if is_link => "the link",
-            name => name,
-        };
-        let read_link = |text: &str| {
-            Ok((
-                Content::Link(paste::read_link(text, selection)?.into()),
-                Vec::new(),
-            ))
-        };
-        let read = || -> Result<_> {
-            if is_link {
-                return read_link(&spelt);
-            }
-            ensure!(
-                !spelt.contains("://") || path.exists(),
-                "nothing is downloaded, and {}",
-                link::Error::NotALink
-            );
-            let source = Source::open(path)?;
-            let Some(text) = source.text()? else {
-                return Ok((Content::Binary(source), Vec::new()));
-            };
-            if may_be_baseline && let Some(kernels) = library::read_baseline(&text)? {
-                return Ok((Content::Baseline(kernels), Vec::new()));
-            }
-            if link::is_link(&text) {
-                return read_link(&text);
-            }
-            paste::read_text(&text, selection)
-                .map(|(descriptors, notes)| (Content::Text(descriptors), notes))
-        };
-        let (content, mut notes) = read().with_context(|| name.to_string())?;
-        notes.extend(selection.log.as_ref().and_then(paste::logged_error));
-        notes
-            .iter()
-            .for_each(|note| say(format_args!("{name}: {note}")));
-        Ok(Self {
-            name: name.into(),
-            content,
+impl<'a> Inputs<'a> {
+    fn new(selection: &'a Selection, plan: Plan) -> Self {
+        Self {
+            build: Build::new(plan),
+            inputs: Vec::new(),
             selection,
-            notes,
-            reads_code: false,
-        })
+            plan,
+            is_single: false,
+            reports_missing: false,
+        }
     }
 
-    /// Has walks read the selected kernels' machine code, unless `--no-code` forbids it.
-    pub fn with_code(mut self) -> Self {
-        self.reads_code = !self.selection.no_code;
-        self
+    /// One file, pipe or link.
+    pub fn one(path: &Path, selection: &'a Selection, plan: Plan) -> Result<Self> {
+        let (mut inputs, mut input) = (Self::new(selection, plan), Input::named(path));
+        input.open().map(drop).with_context(|| input.name.clone())?;
+        inputs.build.add_file(&input.name);
+        (inputs.inputs, inputs.is_single) = (vec![input], true);
+        Ok(inputs)
     }
 
-    /// Calls `visit` for each selection, while it returns true. It is an error if there is none.
-    pub fn walk(&self, detail: Detail, visit: impl FnMut(Found) -> Result<bool>) -> Result<Tally> {
-        walk::Walk::new(self.selection, detail, self.reads_code).alone(self, visit)
+    /// Any number of those, and folders. Each file spoils only itself.
+    pub fn open(paths: &[PathBuf], selection: &'a Selection, plan: Plan) -> Result<Self> {
+        if let [path] = paths
+            && !is_folder(path)
+        {
+            return Self::one(path, selection, plan);
+        }
+        let mut inputs = Self::new(selection, plan);
+        for path in paths {
+            let mut input = Input::named(path);
+            let opened = match is_folder(path) {
+                true => match folder::list(path) {
+                    Ok(listing) => {
+                        inputs.add_folder(listing);
+                        continue;
+                    }
+                    Err(error) => Err(error),
+                },
+                false if path.is_file() => Ok(()),
+                false => input.open().map(drop),
+            };
+            let file = inputs.build.add_file(&input.name);
+            inputs.inputs.push(input);
+            opened.unwrap_or_else(|error| inputs.refuse(file, format!("{error:#}")));
+        }
+        Ok(inputs)
     }
 
-    /// The selected descriptors, each with its place in a binary.
-    pub fn collect(&self, detail: Detail) -> Result<(Vec<Selected>, Tally)> {
+    fn add_folder(&mut self, listing: folder::Listing) {
+        let unreadable = listing
+            .unreadable
+            .into_iter()
+            .map(|(path, cause)| (path, Some(cause)));
+        for (path, cause) in unreadable.chain(listing.files.into_iter().map(|path| (path, None))) {
+            let input = Input::at(path);
+            let file = self.build.add_file_of_folder(&input.name);
+            self.inputs.push(input);
+            cause.into_iter().for_each(|cause| self.refuse(file, cause));
+        }
+    }
+
+    fn refuse(&mut self, file: usize, cause: String) {
+        say(format_args!("{}: {cause}", self.inputs[file].name));
+        self.build.fail(file, cause);
+    }
+
+    /// The first input, which is the only one of [`Inputs::one`].
+    pub fn input(&self) -> &Input {
+        &self.inputs[0]
+    }
+
+    /// Whether an input that was named could not be opened.
+    pub fn has_refused(&self) -> bool {
+        let named = self.build.files().filter(|file| !file.is_in_folder());
+        named
+            .flat_map(|file| file.notices())
+            .any(|it| it.kind == NoticeKind::Refused)
+    }
+
+    /// Walks, and keeps the selected descriptors, each with its place in a binary.
+    pub fn collect(&mut self) -> Result<Vec<Selected>> {
         let mut selected = Vec::new();
-        let tally = self.walk(detail, |found| {
-            match found {
-                Found::Missing(name, object) => self.say_missing(name, object),
-                Found::Descriptor(descriptor, home) => {
-                    let kernel = home.map(|(object, index)| {
-                        KernelRef::new(object.location.clone(), index, descriptor.bytes().into())
-                    });
+        self.walk(
+            |_| (),
+            |hit, ()| {
+                if let Subject::Descriptor(index, descriptor) = hit.subject {
+                    let location = hit.object().map(|object| object.location.clone());
+                    let kernel =
+                        location.map(|it| KernelRef::new(it, index, descriptor.bytes().into()));
                     selected.push(Selected {
                         descriptor: descriptor.clone(),
                         kernel,
                     });
                 }
-            }
-            Ok(true)
-        })?;
+                Ok(true)
+            },
+        )?;
+        self.ensure_descriptors().map(|()| selected)
+    }
+
+    fn ensure_descriptors(&self) -> Result<()> {
         ensure!(
-            !selected.is_empty(),
+            self.build.kernel_count() > 0,
             "{}: the metadata lists kernels, but their descriptors are missing",
-            self.name
+            self.input().name
         );
-        Ok((selected, tally))
-    }
-
-    /// What a link to a selected descriptor shows: if the input is a link, its edits and comparison too.
-    pub fn view(&self, descriptor: Descriptor) -> View {
-        let Content::Link(view) = &self.content else {
-            return View::new(descriptor);
-        };
-        let mut view = View::clone(view);
-        view.descriptor = descriptor;
-        view
-    }
-
-    /// Says that a kernel is left out because only the metadata has it.
-    pub fn say_missing(&self, name: &str, object: &CodeObject) {
-        let message = analysis::missing_descriptor(name).message;
-        match object.location.place.as_str() {
-            "" => say(format_args!("{}: {message}", self.name)),
-            place => say(format_args!("{}: {place}: {message}", self.name)),
-        }
+        Ok(())
     }
 
     /// Refuses a selection of several, and says how to narrow it.
@@ -275,7 +180,7 @@ impl<'a> Input<'a> {
         }
         bail!(
             "{}: {} descriptors are selected; choose one with --kernel, --target or --nth{other_way}",
-            self.name,
+            self.input().name,
             selected.len()
         )
     }
@@ -284,4 +189,52 @@ impl<'a> Input<'a> {
 pub struct Selected {
     pub descriptor: Descriptor,
     pub kernel: Option<KernelRef>,
+}
+
+/// One side of a comparison: a file, a folder or a baseline.
+pub fn read_build(path: &PathBuf, selection: &Selection, keep: Keep) -> Result<Build> {
+    let mut plan = plan(Depth::Checks, selection);
+    (plan.keep, plan.reads_arguments) = (keep, keep == Keep::Everything);
+    let mut inputs = Inputs::open(std::slice::from_ref(path), selection, plan)?;
+    if inputs.is_single {
+        let input = inputs.input();
+        let recorded = input.with_source(|source| read_baseline(source, selection));
+        if let Some(build) = recorded.with_context(|| input.name.clone())? {
+            return Ok(build);
+        }
+    }
+    inputs.walk(|_| (), |_, ()| Ok(true))?;
+    inputs.ensure_descriptors().map(|()| inputs.build)
+}
+
+fn read_baseline(source: &InputBytes, selection: &Selection) -> Result<Option<Build>> {
+    let baseline = source.text()?.map(|text| library::read_baseline(&text));
+    let Some(mut baseline) = baseline.transpose()?.flatten() else {
+        return Ok(None);
+    };
+    let mut selector = Selector::new(selection);
+    for (_, descriptor) in &baseline.kernels {
+        selector.survey(descriptor);
+    }
+    baseline
+        .kernels
+        .retain(|(_, descriptor)| selector.selects(descriptor));
+    match baseline.kernels.is_empty() {
+        true => Err(selector.why_none()),
+        false => Ok(Some(Build::recorded(baseline))),
+    }
+}
+
+/// Why a result is not final, with the option that helps.
+pub fn incomplete(gap: Gap) -> anyhow::Error {
+    match gap {
+        Gap::Code => anyhow!("{gap}; --no-code checks without it"),
+        Gap::CodeElsewhere => anyhow!("{gap}; name only the linked files and kpack archives"),
+        Gap::UnknownProcessor(_) => anyhow!("{gap}; name a known one with --target"),
+        _ => gap.into(),
+    }
+}
+
+fn is_folder(path: &Path) -> bool {
+    path != "-" && path.is_dir()
 }

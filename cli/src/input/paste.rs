@@ -3,12 +3,13 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use kdscope_core::descriptor::{Descriptor, ProcessorSource};
-use kdscope_core::link::{self, View};
-use kdscope_core::report::{self, Guess};
-use kdscope_core::text::{self, ByteOrder, ErrorKind, RuntimeLog};
+use kdscope_assembler as assembler;
+use kdscope_link::{self as link, View};
+use kdscope_model::descriptor::{Descriptor, ProcessorSource};
+use kdscope_report::{self as report, Guess};
+use kdscope_text::{self as text, ByteOrder, ErrorKind, Paste, RuntimeLog};
 
-use super::Source;
+use super::InputBytes;
 use crate::args::Selection;
 
 /// Whether an argument that names no file is a link, whole or not. `v1/x.so` starts like one too.
@@ -28,25 +29,25 @@ pub fn read_link(text: &str, selection: &Selection) -> Result<View> {
     let mut view = link::decode(text)?;
     if let Some(target) = selection
         .target
-        .filter(|target| !target.selects(&view.descriptor.target))
+        .filter(|target| !target.selects(&view.shown.descriptor.target))
     {
-        view.descriptor.target = target;
-        view.descriptor.facts.processor = ProcessorSource::Stated;
+        view.shown.descriptor.target = target;
+        view.shown.descriptor.facts.processor = ProcessorSource::Stated;
     }
-    build_if_asked(&mut view.descriptor, selection)?;
+    build_if_asked(&mut view.shown.descriptor, selection)?;
     Ok(view)
 }
 
 fn build_if_asked(entry: &mut Descriptor, selection: &Selection) -> Result<()> {
-    if selection.from_counts && entry.is_counts_only() {
+    if selection.from_counts && !entry.contents().has_bits() {
         entry.facts.wave_size = selection.wave_size.or(entry.facts.wave_size);
-        *entry = text::descriptor_from_counts(entry)?;
+        *entry = assembler::descriptor_from_counts(entry)?;
     }
     Ok(())
 }
 
-/// The descriptors of a text, and what was assumed in reading it.
-pub fn read_text(text: &str, selection: &Selection) -> Result<(Vec<Descriptor>, Vec<String>)> {
+/// What a text holds. Its notes name the option that settles each assumption.
+pub fn read_text(text: &str, selection: &Selection) -> Result<Paste> {
     let mut options = text::Options::default();
     options.target = selection.target;
     options.layout = selection.layout;
@@ -66,9 +67,6 @@ pub fn read_text(text: &str, selection: &Selection) -> Result<(Vec<Descriptor>, 
         ErrorKind::WhichProcessor => anyhow!("{error} with --target"),
         _ => anyhow!("{error}"),
     })?;
-    if selection.no_code {
-        (paste.descriptors.iter_mut()).for_each(|descriptor| descriptor.facts.code = None);
-    }
     for assumption in report::text_assumptions(&paste) {
         let other = match (assumption.guess, paste.byte_order) {
             (Guess::ByteOrder, Some(ByteOrder::Memory)) => " value",
@@ -96,18 +94,21 @@ pub fn read_text(text: &str, selection: &Selection) -> Result<(Vec<Descriptor>, 
             meaning.unwrap_or_default()
         );
         paste.notes.extend(meaning);
-        let logged = paste.descriptors.iter_mut().filter(|it| log.is_about(it));
+        let logged = paste
+            .descriptors
+            .iter_mut()
+            .filter(|it| log.primary.is_about(it));
         logged.for_each(|descriptor| log.apply(descriptor));
     }
     for descriptor in &mut paste.descriptors {
         build_if_asked(descriptor, selection)?;
     }
-    Ok((paste.descriptors, paste.notes))
+    Ok(paste)
 }
 
 /// The launch in a runtime's log.
 pub fn read_log(path: &Path) -> Result<RuntimeLog> {
-    let text = Source::open(path)?.text()?;
+    let text = InputBytes::open(path)?.text()?;
     let text = text.context("this is not a runtime log: it is empty, binary or too long")?;
     let paste = text::read(&text, &text::Options::default())?;
     (paste.log.filter(has_sizes)).context("this text gives no workgroup= or group_seg_size=")
@@ -116,11 +117,11 @@ pub fn read_log(path: &Path) -> Result<RuntimeLog> {
 /// `, only a launch of k with ...`, or nothing.
 fn logged_sizes(log: &RuntimeLog) -> String {
     let sizes = [
-        (log.workgroup).map(|[x, y, z]| format!("work-groups of {x}x{y}x{z}")),
-        (log.lds_bytes).map(|bytes| format!("{bytes} B of LDS")),
-        (log.dynamic_lds_bytes).map(|bytes| format!("{bytes} B of dynamic LDS")),
+        (log.primary.workgroup).map(|[x, y, z]| format!("work-groups of {x}x{y}x{z}")),
+        (log.primary.lds_bytes).map(|bytes| format!("{bytes} B of LDS")),
+        (log.primary.dynamic_lds_bytes).map(|bytes| format!("{bytes} B of dynamic LDS")),
     ];
-    let kernel = log.kernel.as_deref().unwrap_or("a kernel");
+    let kernel = log.primary.kernel.as_deref().unwrap_or("a kernel");
     match Vec::from_iter(sizes.into_iter().flatten()).join(" and ") {
         sizes if sizes.is_empty() => sizes,
         sizes => format!(", only a launch of {kernel} with {sizes}"),
@@ -128,7 +129,7 @@ fn logged_sizes(log: &RuntimeLog) -> String {
 }
 
 fn has_sizes(log: &RuntimeLog) -> bool {
-    log.workgroup.is_some() || log.lds_bytes.is_some()
+    log.primary.workgroup.is_some() || log.primary.lds_bytes.is_some()
 }
 
 pub fn logged_error(log: &RuntimeLog) -> Option<String> {

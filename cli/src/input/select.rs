@@ -3,8 +3,9 @@
 use std::collections::{BTreeSet, HashMap};
 
 use anyhow::{Error, anyhow};
-use kdscope_core::descriptor::{Descriptor, ProcessorSource, demangle};
-use kdscope_core::text::RuntimeLog;
+use kdscope_engine::Work;
+use kdscope_model::descriptor::{Descriptor, ProcessorSource, demangle};
+use kdscope_text::RuntimeLog;
 
 use crate::args::Selection;
 
@@ -18,7 +19,7 @@ enum Match {
 }
 
 pub struct Selector<'a> {
-    selection: &'a Selection,
+    pub selection: &'a Selection,
     /// A library has each name once for each target, and demangling is slow.
     matches: HashMap<String, Match>,
     best: Match,
@@ -87,20 +88,43 @@ impl<'a> Selector<'a> {
         rating > Match::None
     }
 
+    /// Narrows a work to the selection. A survey keeps all that may turn out to be selected.
+    pub fn apply(&mut self, work: &mut Work, is_survey: bool) {
+        let selection = self.selection;
+        if is_survey {
+            return work.select(|descriptor| self.survey(descriptor));
+        }
+        work.select(|descriptor| {
+            let is_selected = self.selects(descriptor);
+            if is_selected {
+                selection.complete(descriptor);
+            }
+            is_selected
+        });
+        if let Some(object) = work.object_mut() {
+            let takes_all = selection.nth.is_none()
+                && selection.selecting_log().is_none()
+                && selection.target.is_none_or(|it| it.selects(&object.target));
+            object
+                .missing
+                .retain(|name| takes_all && self.selects_name(name));
+        }
+    }
+
     /// Whether the survey met a descriptor that `--kernel` selects.
     pub fn has_match(&self) -> bool {
         self.best > Match::None
     }
 
     /// Whether a name is selected, whatever its descriptor.
-    pub fn selects_name(&mut self, name: &str) -> bool {
+    fn selects_name(&mut self, name: &str) -> bool {
         self.rate(name) >= self.best.max(Match::Substring)
     }
 
     pub fn selects(&mut self, descriptor: &Descriptor) -> bool {
         let passes = self.is_of_kind(descriptor)
             && self.selects_name(&descriptor.facts.name)
-            && (self.selection.selecting_log()).is_none_or(|log| log.is_about(descriptor));
+            && (self.selection.selecting_log()).is_none_or(|log| log.primary.is_about(descriptor));
         self.passed += usize::from(passes);
         passes
             && self
@@ -120,7 +144,7 @@ impl<'a> Selector<'a> {
             }
             _ if self.any_of_kind
                 && let Some(name) =
-                    (self.selection.log.iter()).find_map(|log| log.kernel.as_ref()) =>
+                    (self.selection.log.iter()).find_map(|log| log.primary.kernel.as_ref()) =>
             {
                 anyhow!(
                     "the log is of {name:?}, and no kernel has that name; choose one with --kernel to use its sizes anyway"
@@ -157,13 +181,11 @@ impl Selection {
             (descriptor.target, facts.processor) = (target, ProcessorSource::Stated);
         }
         facts.wave_size = self.wave_size.or(facts.wave_size);
-        facts.code.take_if(|_| self.no_code);
         if let Some(log) = &self.log {
             log.apply(descriptor);
         }
         let facts = &mut descriptor.facts;
         facts.launch.workgroup_size = self.workgroup_size.or(facts.launch.workgroup_size);
-        let dynamic_lds = self.dynamic_lds.or(facts.launch.stated_dynamic_lds());
-        facts.launch.state_dynamic_lds(dynamic_lds);
+        facts.launch.dynamic_lds = self.dynamic_lds.or(facts.launch.dynamic_lds);
     }
 }

@@ -1,250 +1,259 @@
-//! One pass over the selected descriptors, with notices and assumptions said along the way.
+//! Drives a build's passes. One thread reads the files, a pool works on their code objects, and the caller's thread
+//! takes the results in order.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, SyncSender};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use kdscope_core::binary::{CodeObject, Detail, Item, Location, Notice, NoticeKind, Scan};
-use kdscope_core::descriptor::{Descriptor, ProcessorSource};
-use kdscope_core::report;
+use kdscope_binary::{Notice, NoticeKind};
+use kdscope_engine::{Build, Found, Job, Report, Work};
+use kdscope_report as report;
+use rayon::prelude::*;
 
 use super::select::Selector;
-use super::{Content, Found, Input, Source, Tally, code};
-use crate::args::Selection;
-use crate::say;
+use super::{Hit, Input, Inputs, Subject, paste};
+use crate::{progress, say};
 
-type Visit<'v> = &'v mut dyn FnMut(Found) -> Result<bool>;
-
-/// It may go through several inputs, and selects among them as if they were one.
-pub struct Walk<'a> {
-    selection: &'a Selection,
-    detail: Detail,
-    reads_code: bool,
-    /// Whether the descriptors serve only as rows, and need no arguments.
-    pub is_abridged: bool,
-    selector: Selector<'a>,
-    said: BTreeSet<String>,
-    pub tally: Tally,
-    /// Whether a visit asked for no more.
-    pub is_stopped: bool,
-    has_any_descriptors: bool,
+/// What the reading thread sends about a file.
+enum Message<T> {
+    /// The pool answers with the work, what `render` made of each subject, and the report.
+    Work(Receiver<(Box<Work>, Vec<T>, Report)>),
+    Report(Report),
+    End,
 }
 
-/// What one input gave besides its descriptors.
-#[derive(Default)]
-pub struct Met {
-    /// Notices wait for the end: if there is nothing else, the last is the cause of failure.
-    held: Vec<Notice>,
-    has_descriptors: bool,
-    /// The code objects in which `--kernel` may select something.
-    wanted: Vec<Location>,
+/// What the threads of one pass share.
+struct Shared<'a, R> {
+    inputs: &'a [Input],
+    is_single: bool,
+    /// A first pass that only rates the names against `--kernel`.
+    is_survey: bool,
+    render: &'a R,
 }
 
-impl<'a> Walk<'a> {
-    pub fn new(selection: &'a Selection, detail: Detail, reads_code: bool) -> Self {
-        Self {
-            selection,
-            detail,
-            reads_code,
-            is_abridged: false,
-            selector: Selector::new(selection),
-            said: BTreeSet::new(),
-            tally: Tally::default(),
-            is_stopped: false,
-            has_any_descriptors: false,
-        }
-    }
-
-    /// Walks the only input. It is an error if nothing is selected.
-    pub fn alone(
-        mut self,
-        input: &Input,
-        mut visit: impl FnMut(Found) -> Result<bool>,
-    ) -> Result<Tally> {
-        let mut walk = || {
-            let mut met = self.through(input, &mut visit)?;
-            let is_barren = self.is_empty() && !met.has_descriptors;
-            let cause = met.held.pop_if(|_| is_barren);
-            self.report(input, &met.held);
-            cause.map_or_else(|| self.ensure_found(), |notice| Err(anyhow!("{notice}")))?;
-            Ok::<_, anyhow::Error>(self.tally)
-        };
-        walk().with_context(|| input.name.clone())
-    }
-
-    /// Walks one of several inputs. Returns false if it is sound and holds no descriptors, which goes unsaid.
-    pub fn among_others(
+impl Inputs<'_> {
+    /// Calls `render` for each selection on any thread, and `emit` in their order while it returns true.
+    ///
+    /// It is an error if nothing is selected.
+    pub fn walk<T: Send>(
         &mut self,
-        input: &Input,
-        mut visit: impl FnMut(Found) -> Result<bool>,
-    ) -> Result<bool> {
-        let missing = self.tally.missing;
-        let met = (self.through(input, &mut visit)).with_context(|| input.name.clone())?;
-        // Such a file, as one that is compressed whole, may well hold code that was not seen.
-        if let (Content::Binary(source), Some(cause)) = (&input.content, met.held.last())
-            && !met.has_descriptors
-            && !source.is_container()?
-        {
-            bail!("{}: {cause}", input.name);
-        }
-        let is_damaged = met
-            .held
+        render: impl Fn(Hit) -> T + Sync,
+        mut emit: impl FnMut(Hit, T) -> Result<bool>,
+    ) -> Result<()> {
+        let mut selector = Selector::new(self.selection);
+        let mut said = BTreeSet::new();
+        self.selection
+            .log
             .iter()
-            .any(|it| it.kind != NoticeKind::NoDescriptors);
-        let is_of_note = met.has_descriptors || is_damaged || self.tally.missing > missing;
-        if is_of_note {
-            self.report(input, &met.held);
-        }
-        Ok(is_of_note)
-    }
-
-    fn is_empty(&self) -> bool {
-        self.tally.descriptors + self.tally.missing == 0
-    }
-
-    pub fn ensure_found(&self) -> Result<()> {
-        if !self.is_empty() {
-            return Ok(());
-        }
-        ensure!(self.has_any_descriptors, "no descriptor could be read");
-        Err(self.selector.why_none())
-    }
-
-    /// Rates every name against `--kernel`.
-    pub fn survey(&mut self, input: &Input) -> Result<Met> {
-        let mut met = Met::default();
-        let Content::Binary(source) = &input.content else {
-            for descriptor in input.content.loose() {
-                met.has_descriptors = true;
-                self.selector.survey(descriptor);
+            .filter_map(paste::logged_error)
+            .for_each(say);
+        while let Some(depth) = self.build.next_depth() {
+            let mut jobs = Vec::from_iter(std::iter::from_fn(|| self.build.next_job()));
+            // With no match, the name may still be one that only the metadata has.
+            if selector.has_match() {
+                jobs.iter_mut().for_each(Job::skip_unselected);
             }
-            return Ok(met);
-        };
-        if self.selection.kernel.is_some() {
-            let names = Scan::new(source.size(), Detail::Names);
-            source.scan(names.with_raw_layout(self.selection.layout), |item| {
-                match item {
-                    Item::Object(object) => {
-                        met.has_descriptors |= !object.kernels.is_empty();
-                        let kernels = object.kernels.iter();
-                        let matches = kernels.filter(|it| self.selector.survey(&it.descriptor));
-                        if matches.count() > 0 || !object.missing.is_empty() {
-                            met.wanted.push(object.location);
+            let pass = Shared {
+                inputs: &self.inputs,
+                is_single: self.is_single,
+                is_survey: depth < self.plan.depth,
+                render: &render,
+            };
+            let (build, reports_missing) = (&mut self.build, self.reports_missing);
+            let (sender, messages) = mpsc::sync_channel(2 * rayon::current_num_threads());
+            let goes_on = std::thread::scope(|scope| {
+                scope.spawn(|| pass.read(&jobs, &mut selector, sender));
+                for (file, message) in messages {
+                    match message {
+                        Message::Report(report) => build.take(file, report),
+                        Message::End => pass.end_job(build, file, reports_missing),
+                        Message::Work(answer) => {
+                            let (work, rendered, report) = answer.recv()?;
+                            build.take(file, report);
+                            if !pass.emit(file, &work, rendered, &mut said, &mut emit)? {
+                                return Ok(false);
+                            }
                         }
                     }
-                    Item::Notice(notice) => met.held.push(notice),
+                    progress::show(file, build.files().len(), build.file(file).percent());
                 }
-                Ok(true)
+                anyhow::Ok(true)
             })?;
+            if !goes_on {
+                return Ok(());
+            }
         }
-        Ok(met)
+        self.ensure_found(&selector)
     }
 
-    fn through(&mut self, input: &Input, visit: Visit) -> Result<Met> {
-        let mut met = self.survey(input)?;
-        if let Content::Binary(source) = &input.content {
-            let wanted = std::mem::take(&mut met.wanted);
-            source.scan_ahead(self.scan(source, wanted), |item| {
-                match item {
-                    Item::Object(object) => {
-                        met.has_descriptors |= !object.kernels.is_empty();
-                        self.is_stopped = !self.object(input, object, visit)?;
+    fn ensure_found(&self, selector: &Selector) -> Result<()> {
+        let (build, census) = (&self.build, self.build.census());
+        let notices = || build.files().flat_map(|file| file.notices());
+        let has_missing = notices().any(|it| it.kind == NoticeKind::MissingDescriptor);
+        let has_descriptors = build.files().any(|file| file.has_descriptors());
+        let outcome = match (build.kernel_count() > 0 || has_missing, has_descriptors) {
+            (true, _) => Ok(()),
+            (_, true) => Err(selector.why_none()),
+            _ => Err(anyhow!("no descriptor could be read")),
+        };
+        if self.is_single {
+            let cause = cause_of_failure(build).map(|notice| Err(anyhow!("{notice}")));
+            return cause
+                .unwrap_or(outcome)
+                .with_context(|| self.input().name.clone());
+        }
+        if census.without_code == census.files {
+            bail!("no descriptors were found in the folder or inputs: {census}");
+        } else if census.without_code > 0 {
+            say(census);
+        }
+        ensure!(has_descriptors || has_missing, "nothing could be read");
+        outcome
+    }
+}
+
+/// The last notice of the only input, if that has nothing else to give.
+fn cause_of_failure(build: &Build) -> Option<Notice> {
+    let file = build.file(0);
+    let refusal = file.notices().find(|it| it.kind == NoticeKind::Refused);
+    let last = file
+        .notices()
+        .last()
+        .filter(|it| it.kind != NoticeKind::MissingDescriptor);
+    refusal.or(last.filter(|_| !file.has_descriptors()))
+}
+
+impl<T: Send, R: Fn(Hit) -> T + Sync> Shared<'_, R> {
+    /// Goes through the files until nobody takes the messages.
+    fn read(&self, jobs: &[Job], selector: &mut Selector, sender: SyncSender<(usize, Message<T>)>) {
+        rayon::in_place_scope_fifo(|pool| {
+            for job in jobs {
+                let (file, selection) = (job.file(), selector.selection);
+                let send = |message| sender.send((file, message)).is_ok();
+                let mut start = |mut work: Work| {
+                    selector.apply(&mut work, self.is_survey);
+                    let (answer, awaited) = mpsc::sync_channel(1);
+                    pool.spawn_fifo(move |_| _ = answer.send(self.work(file, work)));
+                    send(Message::Work(awaited))
+                };
+                let outcome = self.inputs[file].with_source(|source| {
+                    let mut text = None;
+                    let read = job.read(source, |found| match found {
+                        Found::Work(work) => start(work),
+                        Found::Report(report) => send(Message::Report(report)),
+                        Found::Text(own) => text.replace(own).is_none(),
+                    });
+                    read.map_err(anyhow::Error::msg)?;
+                    if let Some(text) = text {
+                        let paste = &self.inputs[file].read_text(&text, selection)?.paste;
+                        let (work, rest) = job.of_text(paste.clone());
+                        start(work);
+                        for report in rest {
+                            send(Message::Report(report));
+                        }
                     }
-                    Item::Notice(notice) if !met.held.contains(&notice) => met.held.push(notice),
-                    Item::Notice(_) => {}
+                    source.ensure_unchanged()
+                });
+                if let Err(error) = outcome {
+                    send(Message::Report(Report::Failed(format!("{error:#}"))));
                 }
-                Ok(!self.is_stopped)
-            })?;
-        }
-        for descriptor in input.content.loose() {
-            let mut descriptor = descriptor.clone();
-            if !self.is_stopped && self.select(input, &mut descriptor) {
-                self.is_stopped = !visit(Found::Descriptor(&descriptor, None))?;
+                if !send(Message::End) {
+                    break;
+                }
             }
-        }
-        self.has_any_descriptors |= met.has_descriptors;
-        Ok(met)
+        });
     }
 
-    fn scan(&self, source: &Source, wanted: Vec<Location>) -> impl FnOnce() -> Scan + Send + use<> {
-        let Self {
-            detail,
-            reads_code,
-            is_abridged,
-            ..
-        } = *self;
-        let (size, layout) = (source.size(), self.selection.layout);
-        // With no match, the name may still be one that only the metadata has.
-        let is_surveyed = self.selection.kernel.is_some()
-            && (self.selector.has_match() || detail == Detail::Names);
-        move || {
-            let mut scan = match is_surveyed {
-                true => Scan::revisit(size, detail, &wanted),
-                false => Scan::new(size, detail),
-            };
-            if reads_code {
-                scan = scan.with_code();
-            }
-            if is_abridged {
-                scan = scan.abridged();
-            }
-            scan.with_raw_layout(layout)
-        }
+    fn work(&self, file: usize, mut work: Work) -> (Box<Work>, Vec<T>, Report) {
+        let shares = work.code_shares().into_par_iter();
+        let code = shares.flat_map_iter(|share| work.code_of(share));
+        work.add_code(code.collect::<Vec<_>>());
+        let path = self.path(file, &work);
+        let rendered = self.entries(file, &path, &work).map(self.render).collect();
+        let report = work.report();
+        (work.into(), rendered, report)
     }
 
-    fn object(&mut self, input: &Input, mut object: CodeObject, visit: Visit) -> Result<bool> {
-        let mut selected = Vec::from_iter(0..object.kernels.len());
-        selected.retain(|&index| self.select(input, &mut object.kernels[index].descriptor));
-        if self.reads_code {
-            code::read(&mut object, &selected);
-        }
-        for index in selected {
-            let descriptor = &object.kernels[index].descriptor;
-            if !visit(Found::Descriptor(descriptor, Some((&object, index))))? {
-                return Ok(false);
-            }
-        }
-        let Selection { target, nth, .. } = self.selection;
-        let takes_all = nth.is_none() && self.selection.selecting_log().is_none();
-        if takes_all && target.is_none_or(|target| target.selects(&object.target)) {
-            for name in object
+    fn path(&self, file: usize, work: &Work) -> Arc<str> {
+        let name = &self.inputs[file].name;
+        work.object()
+            .map_or(name.clone(), |object| object.location.file(name))
+            .into()
+    }
+
+    fn entries<'w>(
+        &'w self,
+        file: usize,
+        path: &'w Arc<str>,
+        work: &'w Work,
+    ) -> impl Iterator<Item = Hit<'w>> {
+        let kernels = work
+            .kernels()
+            .map(|(index, it)| Subject::Descriptor(index, it));
+        let missing = work.object().into_iter().flat_map(|object| {
+            object
                 .missing
                 .iter()
-                .filter(|name| self.selector.selects_name(name))
-            {
-                self.tally.missing += 1;
-                visit(Found::Missing(name, &object))?;
+                .map(move |name| Subject::Missing(name, object))
+        });
+        kernels
+            .chain(missing)
+            .filter(|_| !self.is_survey)
+            .map(move |subject| Hit {
+                input: &self.inputs[file],
+                subject,
+                file: path,
+                work,
+                is_single: self.is_single,
+            })
+    }
+
+    /// Says each assumption once, before the first subject that rests on it.
+    fn emit(
+        &self,
+        file: usize,
+        work: &Work,
+        rendered: Vec<T>,
+        said: &mut BTreeSet<String>,
+        emit: &mut impl FnMut(Hit, T) -> Result<bool>,
+    ) -> Result<bool> {
+        let (input, path) = (&self.inputs[file], self.path(file, work));
+        for note in input.notes().iter().filter(|_| !self.is_survey) {
+            say(format_args!("{}: {note}", input.name));
+        }
+        for (hit, rendered) in self.entries(file, &path, work).zip(rendered) {
+            for assumption in hit.descriptor().into_iter().flat_map(report::assumptions) {
+                let (message, setting) = (assumption.message, assumption.setting);
+                if said.insert(message.clone()) {
+                    say(format_args!(
+                        "{}: {message}; choose with --{setting}",
+                        input.name
+                    ));
+                }
+            }
+            if !emit(hit, rendered)? {
+                return Ok(false);
             }
         }
         Ok(true)
     }
 
-    fn select(&mut self, input: &Input, descriptor: &mut Descriptor) -> bool {
-        if !self.selector.selects(descriptor) {
-            return false;
+    /// After a file's last pass, says what could not be read. Of several files, one with no code is only counted.
+    fn end_job(&self, build: &mut Build, number: usize, reports_missing: bool) {
+        build.end_job(number);
+        let file = build.file(number);
+        if file.pass().is_some() || (file.holds_no_code() && !self.is_single) {
+            return;
         }
-        self.selection.complete(descriptor);
-        self.tally.descriptors += 1;
-        self.tally.of_unknown_processor += usize::from(matches!(
-            descriptor.facts.processor,
-            ProcessorSource::Unknown(_)
-        ));
-        for assumption in report::assumptions(descriptor) {
-            if self.said.insert(assumption.message.clone()) {
-                say(format_args!(
-                    "{}: {}; choose with --{}",
-                    input.name, assumption.message, assumption.setting
-                ));
+        let cause = self.is_single.then(|| cause_of_failure(build)).flatten();
+        for notice in file
+            .notices()
+            .filter(|notice| Some(notice) != cause.as_ref())
+        {
+            if !(reports_missing && notice.kind == NoticeKind::MissingDescriptor) {
+                say(format_args!("{}: {notice}", file.name()));
             }
-        }
-        true
-    }
-
-    fn report(&mut self, input: &Input, notices: &[Notice]) {
-        for notice in notices {
-            self.tally.unreadable += usize::from(notice.kind == NoticeKind::Unreadable);
-            self.tally.damaged_metadata |= notice.kind == NoticeKind::Metadata;
-            self.tally.unread_code |= notice.kind == NoticeKind::Code;
-            say(format_args!("{}: {notice}", input.name));
         }
     }
 }

@@ -41,14 +41,18 @@ fn a_folder_gives_its_binaries_and_counts_the_rest() {
             "/b/k.co"
         ]
     );
+    let (bitcode, counts) = listed.err.split_once('\n').unwrap();
+    assert!(bitcode.contains("pkg/lib/rdc.o") && bitcode.contains("bitcode"));
     assert_eq!(
-        listed.err,
+        counts,
         format!(
-            "kdscope: {root}/a.whl: 4 of 6 files hold no AMDGPU code\nkdscope: 4 of 6 files hold no AMDGPU code\n"
+            "kdscope: {root}/a.whl: 3 of 6 files hold no AMDGPU code\nkdscope: 4 of 6 files hold no AMDGPU code\n"
         )
     );
     run(&["list", &root]).prints(" FILE ").prints("/b/k.co ");
-    run(&["check", &root]).exits(0);
+    run(&["check", &root])
+        .exits(2)
+        .says("some GPU code has no descriptors here");
 }
 
 #[test]

@@ -19,7 +19,7 @@ fn build(assignment: &str) -> Vec<u8> {
     run(&set).exits(0).bytes
 }
 
-fn baseline(input: &str) -> String {
+pub fn baseline(input: &str) -> String {
     run(&["list", input, "--json", "--columns", "all"])
         .exits(0)
         .out
@@ -44,7 +44,9 @@ fn the_gate_fails_only_for_the_columns_that_it_names() {
     gate(&before, &more_lds, &["lds"])
         .exits(1)
         .prints("LDS 256 → 512");
-    gate(&before, &more_lds, &["errors"])
+    gate(&before, &more_lds, &["errors"]).exits(0);
+    let fewer_sgprs = build("compute_pgm_rsrc2.user_sgpr_count=0");
+    gate(&before, &fewer_sgprs, &["errors"])
         .exits(1)
         .prints("new errors");
     gate(&before, &much_more, &[GATE])
@@ -118,7 +120,7 @@ fn a_gate_that_could_not_look_does_not_pass() {
     gate(baseline(&path), &damaged, &["lds"])
         .exits(2)
         .prints("Undecided: part of a build")
-        .says("damaged metadata");
+        .says("metadata is damaged");
     let (_folder, half_read) = folder(&[("a.so", &same), ("b.so", &same[..900])]);
     let diff = [
         "diff",
@@ -132,7 +134,7 @@ fn a_gate_that_could_not_look_does_not_pass() {
     run(&diff).exits(2).prints("**Undecided: part of a build");
     run(&["diff", &path, &fixture("missing.o"), "--fail-on", "errors"])
         .exits(2)
-        .says("local has lost its descriptor");
+        .says("a kernel has lost its descriptor");
     let other = bytes_of(&fixture("k.co"));
     let (_folder, whole) = folder(&[("a/b.co", &same), ("b/b.co", &other)]);
     let (_folder, emptied) = folder(&[("a/b.co", &same), ("b/b.co", b"")]);
@@ -140,7 +142,7 @@ fn a_gate_that_could_not_look_does_not_pass() {
     run(&["diff", &whole, &emptied, "--fail-on", "lds"])
         .exits(2)
         .says("b.co had kernels");
-    run(&["diff", &whole, &without, "--fail-on", "lds"]).exits(0);
+    run(&["diff", &whole, &without, "--fail-on", "lds"]).exits(2);
     let bare = fixture("faults.co");
     run(&["diff", &bare, &bare, "--fail-on", "vgpr_spills"])
         .exits(2)
@@ -151,7 +153,7 @@ fn a_gate_that_could_not_look_does_not_pass() {
 fn an_error_that_takes_the_place_of_another_is_new() {
     let bad = example("xnack-bad.o");
     let (mend, damage) = (format!("{SGPRS}=2"), "group_segment_fixed_size=4");
-    let other = run(&["set", &bad, &mend, damage, "-o", "-"])
+    let other = run(&["set", &bad, &mend, damage, "--descriptor-only", "-o", "-"])
         .says("cleared error [xnack-sgpr-margin]")
         .says("new error [metadata-mismatch]");
     for before in [bytes_of(&bad), baseline(&bad).into()] {

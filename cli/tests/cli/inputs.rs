@@ -203,7 +203,7 @@ fn damaged_metadata_lists_but_does_not_pass_the_check() {
     piped(&object, &["list", "-"]).exits(0);
     piped(&object, &["check", "-"])
         .exits(2)
-        .says("damaged metadata");
+        .says("metadata is damaged");
 }
 
 #[test]

@@ -1,6 +1,10 @@
 //! The built program, run as a user would.
 
+mod agreement;
+mod bounds;
+mod builds;
 mod code;
+mod damage;
 mod folders;
 mod gate;
 mod inputs;
@@ -31,6 +35,19 @@ fn fixture(name: &str) -> String {
         "{}/../core/tests/fixtures/binaries/{name}",
         env!("CARGO_MANIFEST_DIR")
     )
+}
+
+/// A code object that `scripts/make-gate-fixtures` compiled.
+fn built(name: &str) -> String {
+    fixture(&format!("../builds/{name}.co"))
+}
+
+/// What the compiler's comments say of it.
+fn llvm_says(name: &str, figure: &str) -> u64 {
+    let table = std::fs::read_to_string(fixture("../builds/llvm.tsv")).unwrap();
+    let start = format!("{name}\t{figure}\t");
+    let value = table.lines().find_map(|line| line.strip_prefix(&start));
+    value.unwrap().parse().unwrap()
 }
 
 fn bytes_of(path: &str) -> Vec<u8> {

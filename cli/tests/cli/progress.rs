@@ -11,7 +11,7 @@ use rustix::pty::{self, OpenptFlags};
 use crate::{command, example};
 
 const FILES: usize = 200;
-const ERASE: &str = "\r\x1b[K";
+const ERASE: &str = "\r\x1b[2K";
 
 /// Lists a folder, which takes long because its output is left unread for a while.
 fn list_slowly(stderr: impl Into<Stdio>) -> Vec<u8> {

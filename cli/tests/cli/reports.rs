@@ -262,7 +262,7 @@ fn every_command_reports_a_lost_kernel() {
         .exits(1)
         .prints("[missing-descriptor]");
 
-    // With no metadata, the descriptor itself is the witness.
+    // With no metadata, the descriptor itself gives the count.
     let nameless = replaced(&bytes_of(&fixture("stripped.co")), b"other.kd", b"other.xx");
     for (command, code) in [
         (&["list", "-"][..], 0),

@@ -85,6 +85,7 @@ fn all_edits_each_code_object() {
         &fixture("plain.hipfb"),
         "--all",
         "group_segment_fixed_size=255",
+        "--descriptor-only",
         "-o",
         "-",
     ])
@@ -149,7 +150,7 @@ fn an_edit_to_a_relocated_field_is_called_futile() {
 }
 
 #[test]
-fn shader_registers_are_written_or_refused_with_the_reason() {
+fn shader_registers_are_written_and_may_grow() {
     let shader = example("pixel-pal-gfx1100.o");
     let patched = run(&[
         "set",
@@ -168,14 +169,70 @@ fn shader_registers_are_written_or_refused_with_the_reason() {
             &[0x2c, 0x0b, 0xcd, 8, 0]
         )
     );
-    run(&[
-        "set",
-        &shader,
-        "spi_ps_input_ena.pos_fixed_pt_ena=1",
-        "-o",
-        "-",
-    ])
-    .refuses("MessagePack");
+    let id = "spi_ps_input_ena.pos_fixed_pt_ena";
+    let grown = run(&["set", &shader, &format!("{id}=1"), "-o", "-"]).exits(0);
+    let shown = piped(grown.bytes, &["show", "--json", "-"]).json();
+    assert_eq!(crate::field(&shown[0], id)["value"], 1);
+}
+
+#[test]
+fn all_refuses_a_damaged_file_and_writes_nothing() {
+    let folder = Folder::new();
+    let bundle = bytes_of(&fixture("plain.hipfb"));
+    for damaged in [
+        bundle[..bundle.len() - 100].into(),
+        replaced(&bundle, b"\xa5.args", b"\xc1"),
+        bytes_of(&fixture("missing.o")),
+    ] {
+        for out in ["-", &folder.path("out")] {
+            piped(&damaged, &["set", "-", "--all", "priority=1", "-o", out]).refuses("is damaged");
+        }
+        assert_eq!(folder.files(), 0);
+        piped(
+            &damaged,
+            &["set", "-", "--nth", "1", "priority=1", "-o", "-"],
+        )
+        .exits(0);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_output_is_never_more_readable_than_its_input() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let chmod = |path: &str, mode| fs::set_permissions(path, fs::Permissions::from_mode(mode));
+    let (object, text) = (bytes_of(&fixture("k.co")), descriptor_hex().into_bytes());
+    for (contents, words, input_mode, old_mode, umask, expected) in [
+        (&object, "in", 0o600, None, "022", 0o600),
+        (&object, "in --code-object", 0o600, None, "022", 0o600),
+        (&object, "in --raw", 0o640, None, "022", 0o640),
+        (&object, "- <in", 0o600, None, "022", 0o600),
+        (&text, "in", 0o600, None, "022", 0o600),
+        (&object, "in --raw", 0o600, Some(0o666), "022", 0o600),
+        (&object, "in", 0o644, Some(0o600), "022", 0o600),
+        (&object, "in", 0o644, None, "077", 0o600),
+        (&object, "in", 0o4755, None, "022", 0o755),
+        (&object, "in --code-object", 0o755, None, "022", 0o644),
+    ] {
+        let folder = Folder::new();
+        for (name, mode) in [("in", Some(input_mode)), ("out", old_mode)] {
+            if let Some(mode) = mode {
+                fs::write(folder.path(name), contents).unwrap();
+                chmod(&folder.path(name), mode).unwrap();
+            }
+        }
+        let script = format!("umask {umask}; \"$0\" set {words} priority=1 -o out");
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_kdscope")]);
+        let output = shell.current_dir(&folder.0).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+        let mode = fs::metadata(folder.path("out"))
+            .unwrap()
+            .permissions()
+            .mode();
+        assert_eq!(mode & 0o7777, expected, "{script}");
+    }
 }
 
 #[test]

@@ -8,10 +8,13 @@ fn set(file: &str, more: &[&str]) -> crate::Run {
 
 #[test]
 fn set_prints_the_findings_that_it_brings_and_clears_and_still_succeeds() {
-    let broken = set("v5.hsaco", &["group_segment_fixed_size=128"])
-        .exits(0)
-        .says("new error [metadata-mismatch] The descriptor has 128 bytes of LDS")
-        .says("LDS size stays 256, and the runtime may go by that; --sync-metadata");
+    let broken = set(
+        "v5.hsaco",
+        &["group_segment_fixed_size=128", "--descriptor-only"],
+    )
+    .exits(0)
+    .says("new error [metadata-mismatch] The descriptor has 128 bytes of LDS")
+    .says("LDS size stays 256, and HIP goes by that");
     let mend = [
         "set",
         "-",
@@ -37,16 +40,23 @@ fn an_edit_that_leads_away_from_the_code_clears_nothing_that_the_code_showed() {
 }
 
 #[test]
-fn synchronised_metadata_leaves_no_mismatch() {
+fn the_metadata_follows_unasked() {
     for (file, edit) in [
         ("v5.hsaco", "group_segment_fixed_size=4096"),
-        ("ccob3.hipfb", "private_segment_fixed_size=64"),
+        ("k.co", "group_segment_fixed_size=4096"),
+        ("host.so", "group_segment_fixed_size=65536"),
+        ("pe.dll", "group_segment_fixed_size=4096"),
+        ("gnu.a", "group_segment_fixed_size=4096"),
+        ("zstd.kpack", "group_segment_fixed_size=4096"),
+        ("ccob3.hipfb", "private_segment_fixed_size=6400"),
         ("weak.co", "kernarg_size=100"),
         ("twins.co", "kernarg_size=100"),
-        ("v2.o", "workgroup_group_segment_byte_size=512"),
+        ("v2.o", "workgroup_group_segment_byte_size=4096"),
     ] {
         for more in [&[][..], &["--code-object"]] {
-            let synced = set(file, &[&[edit, "--sync-metadata"], more].concat()).exits(0);
+            let synced = set(file, &[&[edit], more].concat()).exits(0);
+            let asked = set(file, &[&[edit, "--sync-metadata"], more].concat());
+            assert_eq!(synced.bytes, asked.bytes);
             assert!(!synced.err.contains("metadata-mismatch"), "{}", synced.err);
             let checked = piped(synced.says("metadata ").bytes, &["check", "-"]);
             assert!(
@@ -61,23 +71,40 @@ fn synchronised_metadata_leaves_no_mismatch() {
 #[test]
 fn metadata_can_follow_an_earlier_edit() {
     let edit = "group_segment_fixed_size=512";
-    let later = ["set", "-", "--nth", "1", "--sync-metadata", "-o", "-"];
-    assert_eq!(
-        piped(set("v5.hsaco", &[edit]).bytes, &later).bytes,
-        set("v5.hsaco", &[edit, "--sync-metadata"]).exits(0).bytes
-    );
+    let earlier = set("v5.hsaco", &[edit, "--descriptor-only"]).bytes;
+    let later = |word| piped(&earlier, &["set", "-", "--nth", "1", word, "-o", "-"]).exits(0);
+    for word in ["--sync-metadata", edit] {
+        assert_eq!(later(word).bytes, set("v5.hsaco", &[edit]).bytes);
+    }
+    assert_eq!(later("priority=0").bytes, earlier);
 }
 
 #[test]
-fn a_value_that_does_not_fit_the_metadata_is_refused_with_the_most_that_does() {
-    set("k.co", &["group_segment_fixed_size=128", "--sync-metadata"]).refuses(
-        "the LDS size of 128 does not fit in place: the metadata of k on gfx90a has room for at most 127",
+fn the_dynamic_stack_is_not_said_to_come_from_the_metadata() {
+    let set = set("v5.hsaco", &["uses_dynamic_stack=1", "--descriptor-only"])
+        .says("the metadata's dynamic stack stays no\n");
+    assert!(!set.err.contains("metadata-mismatch"), "{}", set.err);
+}
+
+#[test]
+fn a_value_that_finds_no_room_is_refused() {
+    let mut full = crate::bytes_of(&fixture("v5.o"));
+    // The gaps before the code and behind the note.
+    full[0x40..0x100].fill(0xff);
+    full[0xf6c..0xf70].fill(0xff);
+    let edit = [
+        "set",
+        "-",
+        "--kernel",
+        "local",
+        "group_segment_fixed_size=65536",
+        "-o",
+        "-",
+    ];
+    piped(&full, &edit).refuses(
+        "no room to store the LDS size of 65536 in the metadata of local on gfx1100; rebuild it, or change only the descriptor, with --descriptor-only",
     );
-    set(
-        "v2.o",
-        &["workgroup_group_segment_byte_size=1024", "--sync-metadata"],
-    )
-    .refuses("at most 999");
+    piped(&full, &[&edit[..], &["--descriptor-only"]].concat()).exits(0);
     piped(
         crate::descriptor_hex(),
         &["set", "-", "--sync-metadata", "-o", "-"],

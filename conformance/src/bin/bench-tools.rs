@@ -11,8 +11,8 @@ use std::os::unix::fs::FileExt;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
+use kdscope_binary::{Detail, Scan};
 use kdscope_conformance::objects;
-use kdscope_core::binary::{Detail, Scan};
 use md5::{Digest, Md5};
 use nix::sys::resource::{UsageWho, getrusage};
 use object::{Object, ObjectSection};

@@ -1,11 +1,10 @@
 //! What the compilers' assembly uses, against their objects and their own counts.
 
+use kdscope_binary as binary;
 use kdscope_conformance::{clang_23, families_in_llvm_22, is_in_llvm_23, llvm};
-use kdscope_core::analysis::{Severity, check};
-use kdscope_core::binary;
-use kdscope_core::target::{Family, Processor};
-use kdscope_core::text::{self, Options};
-use kdscope_isa::GapKind;
+use kdscope_model::analysis::{Severity, check};
+use kdscope_model::target::{Family, Processor};
+use kdscope_text::{self as text, Options};
 
 use crate::comparison::without_places;
 use crate::usage::against_metadata;
@@ -30,13 +29,6 @@ fn compare(title: &str, assembly: Vec<u8>, object: &[u8]) -> usize {
             .iter()
             .find(|it| it.facts.name == theirs.facts.name);
         let [ours, usage] = [ours.expect(&title), theirs].map(|it| it.code().expect(&title));
-        // For gfx13, clang writes s_wait_bvhcnt and v_movrels_b32, which its own assembler and disassembler refuse.
-        if theirs.target.processor.family == Family::Gfx13
-            && ["calls", "indexes"].contains(&&*theirs.facts.name)
-        {
-            assert_eq!(usage.gaps[0].kind, GapKind::UnknownWord, "{title}");
-            continue;
-        }
         count += 1;
         assert_eq!(without_places(ours), without_places(usage), "{title}");
         let may_have_gaps = ["calls_out", "indexes"].contains(&&*theirs.facts.name);

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use kdscope_core::binary::CodeObject;
+use kdscope_binary::CodeObject;
 use kdscope_isa::{Decoder, InstructionSet, Wave};
 use object::{Object, ObjectKind, ObjectSection, ObjectSymbol, SectionKind, SymbolKind};
 

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use kdscope_binary as binary;
 use kdscope_conformance::corpus_folder;
-use kdscope_core::analysis::{Severity, check};
-use kdscope_core::binary;
+use kdscope_model::analysis::{Severity, check};
 
 use crate::libraries::each_object;
 

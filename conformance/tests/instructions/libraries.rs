@@ -1,7 +1,7 @@
 //! The code objects of the corpus.
 
+use kdscope_binary::{CodeObject, Detail, Item, Scan};
 use kdscope_conformance::corpus_files;
-use kdscope_core::binary::{CodeObject, Detail, Item, Scan};
 
 pub const COMPILED: [&str; 6] = [
     "librocrand.so",

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::process::Command;
 
 use kdscope_conformance::{LLVM_23, llvm};
-use kdscope_core::target::Processor;
-use kdscope_isa::{Assembly, Decoder, Entry, Flow, InstructionSet, Reader, Wave};
+use kdscope_isa::{Assembly, Decoder, EntryPoint, Flow, InstructionSet, Reader, Wave};
+use kdscope_model::target::Processor;
 
 use crate::comparison::{Comparison, difference, without_places};
 
@@ -71,7 +71,7 @@ fn compare_with_text<'a>(set: InstructionSet, samples: &[&'a Sample<'a>]) -> Vec
     }
     let (mut of_bytes, mut of_text) = (Reader::new(set, &code), assembly.reader());
     let compare = |((&sample, label), offset): ((&&'a Sample, &String), usize)| {
-        let expected = without_places(&of_bytes.usage(Entry::new(offset, sample.wave)));
+        let expected = without_places(&of_bytes.usage(EntryPoint::new(offset, sample.wave)));
         let found = assembly
             .entry(label, sample.wave)
             .map(|entry| without_places(&of_text.usage(entry)));

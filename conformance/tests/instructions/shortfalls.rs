@@ -1,9 +1,10 @@
 //! Lowers the register fields of released kernels, with their metadata removed. llvm-objdump says when that is too far.
 
-use kdscope_core::analysis::{Severity, budget, check};
-use kdscope_core::binary::CodeObject;
-use kdscope_core::descriptor::Descriptor;
-use kdscope_core::layout::Layout;
+use kdscope_binary::CodeObject;
+use kdscope_model::analysis::{Severity, check};
+use kdscope_model::descriptor::Descriptor;
+use kdscope_model::layout::Layout;
+use kdscope_present::budget;
 use object::{Object, ObjectSection, ObjectSymbol};
 
 use crate::comparison::{registers, with_full_numbers};

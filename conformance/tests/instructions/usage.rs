@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use kdscope_core::descriptor::Descriptor;
+use kdscope_model::descriptor::Descriptor;
 
 use crate::libraries::{COMPILED, each_object};
 

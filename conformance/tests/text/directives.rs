@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use kdscope_core::layout::Layout;
+use kdscope_model::layout::Layout;
 
 use super::*;
 
@@ -170,7 +170,7 @@ fn compare_random_directives(tool: &str) {
     let mut random = fastrand::Rng::with_seed(22);
     let (mut accepted, mut refused) = (0, 0);
     for target in targets(tool) {
-        let is_unified = target.processor.agprs() == kdscope_core::target::Agprs::Unified;
+        let is_unified = target.processor.agprs() == kdscope_model::target::Agprs::Unified;
         let required = |vgprs, sgprs, offset| {
             let lines = [
                 ("next_free_vgpr", vgprs),

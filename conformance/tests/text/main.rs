@@ -10,11 +10,11 @@ mod round_trip;
 
 use std::collections::BTreeMap;
 
+use kdscope_binary as binary;
 use kdscope_conformance::{LLVM_23, is_in_llvm_22, is_in_llvm_23, llvm};
-use kdscope_core::binary;
-use kdscope_core::descriptor::Descriptor;
-use kdscope_core::target::{Family, Feature, Processor, Target};
-use kdscope_core::text::{self, Error, Options};
+use kdscope_model::descriptor::Descriptor;
+use kdscope_model::target::{Family, Feature, Processor, Target};
+use kdscope_text::{self as text, Error, Options};
 
 /// The assembler that we follow. It has no llvm-mc, so [`run`] turns llvm-mc's flags into clang's.
 const NEWEST: &str = "clang-23";

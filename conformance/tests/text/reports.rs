@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use kdscope_conformance::families_in_llvm_22;
-use kdscope_core::analysis::resources;
+use kdscope_model::analysis::resources;
 
 use super::*;
 

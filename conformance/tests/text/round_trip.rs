@@ -1,8 +1,8 @@
 use std::collections::BTreeSet;
 
 use kdscope_conformance::corpus_folder;
-use kdscope_core::layout::{Layout, Role};
-use kdscope_core::text::Format;
+use kdscope_export::{self as export, Format};
+use kdscope_model::layout::{Layout, Role};
 
 use super::*;
 
@@ -28,7 +28,7 @@ fn round_trip(tool: &str, mut all: Vec<Descriptor>, tally: &mut Tally) {
     let mut by_command = BTreeMap::<Vec<String>, String>::new();
     for (index, descriptor) in all.iter_mut().enumerate() {
         descriptor.facts.name = format!("k{index}");
-        let export = text::export(descriptor, Format::Assembly);
+        let export = export::to_text(descriptor, Format::Assembly);
         let marks = if is_header {
             format!(".amdgpu_hsa_kernel k{index}\n.size k{index}, 256\n")
         } else {
@@ -61,7 +61,7 @@ fn round_trip(tool: &str, mut all: Vec<Descriptor>, tally: &mut Tally) {
         back.extend(found);
     }
     for descriptor in &all {
-        let (assembly, back) = (text::assembly(descriptor), &back[&descriptor.facts.name]);
+        let (assembly, back) = (export::assembly(descriptor), &back[&descriptor.facts.name]);
         let mut changed = descriptor.slots();
         changed.retain(|slot| match slot.max() {
             Some(_) => descriptor.value(slot) != back.value(slot),
@@ -208,7 +208,7 @@ fn data_directives_and_register_lists_assemble_to_the_same_bytes() {
         let object = run(
             "llvm-mc-22",
             &flags(target, os),
-            &text::export(descriptor, format),
+            &export::to_text(descriptor, format),
         )
         .unwrap();
         by_name(&object)
@@ -242,7 +242,7 @@ fn filecheck_lines_match_llvm_objdump_and_the_c_array_compiles() {
     )
     .unwrap();
     let check = |text| {
-        let lines = text::export(&ours(text, target).unwrap(), Format::FileCheck);
+        let lines = export::to_text(&ours(text, target).unwrap(), Format::FileCheck);
         llvm(
             "FileCheck-22",
             &["--input-file", rows.path().to_str().unwrap()],
@@ -254,6 +254,6 @@ fn filecheck_lines_match_llvm_objdump_and_the_c_array_compiles() {
         [source, "rsrc1=0xaf0084", "rsrc1=0xaf0085"].map(check),
         [true, true, false]
     );
-    let array = text::export(&ours(source, target).unwrap(), Format::CArray);
+    let array = export::to_text(&ours(source, target).unwrap(), Format::CArray);
     llvm("clang-22", &["-fsyntax-only", "-x", "c"], array.as_bytes()).unwrap();
 }

@@ -1,4 +1,4 @@
-use kdscope_core::analysis::across_generations;
+use kdscope_present::across_generations;
 
 use crate::*;
 
@@ -21,7 +21,7 @@ fn the_cards_of_a_buffer() {
     ];
     assert_eq!(tiles(&buffer("gfx900", 0, 0x0002_7fac)), expected);
     assert_eq!(tiles(&buffer("gfx1100", 0, 0x3001_6fac)), expected);
-    let alone = summary(&fragment(
+    let alone = present::tiles(&fragment(
         Layout::BufferResource,
         "gfx1030",
         12,
@@ -50,7 +50,7 @@ fn the_unit_of_the_record_count_follows_the_generation() {
         ("gfx1200", STRIDE_16, 0x1005_6000, "262144 B"),
     ] {
         assert_eq!(
-            summary(&buffer(target, word1, word3))[1].value,
+            present::tiles(&buffer(target, word1, word3))[1].value,
             size,
             "{target} {word1:#x} {word3:#x}"
         );

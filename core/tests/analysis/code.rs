@@ -1,11 +1,10 @@
 //! Descriptors against their code. `fixtures/sources/faults.s` holds the instructions that are cited here.
 
-use kdscope_core::analysis::{
-    Severity, SpanKind, allocation, coverage, starting_registers, witnesses,
-};
-use kdscope_core::binary::{Detail, Item, Scan};
-use kdscope_core::descriptor::NoCode;
-use kdscope_core::link::{self, View};
+use kdscope_binary::{Detail, Item, Scan};
+use kdscope_link::{self as link, View};
+use kdscope_model::analysis::{Severity, starting_registers};
+use kdscope_model::descriptor::NoCode;
+use kdscope_present::{SpanKind, allocation, coverage, resource_use};
 
 use crate::*;
 
@@ -169,7 +168,7 @@ fn the_tick_says_what_was_read() {
             .0
             .contains("at +0x0 reaches VGPRs by an index")
     );
-    assert_eq!(witnesses(&named(LINKED, "indexed"))[0].code, "≥ 2");
+    assert_eq!(resource_use(&named(LINKED, "indexed"))[0].code, "≥ 2");
     assert!(
         coverage(&edited("gfx942", &[]))
             .summary
@@ -178,8 +177,8 @@ fn the_tick_says_what_was_read() {
 }
 
 #[test]
-fn three_witnesses_stand_side_by_side() {
-    let rows = witnesses(&first_in(XNACK_BAD));
+fn code_metadata_and_descriptor_stand_side_by_side() {
+    let rows = resource_use(&first_in(XNACK_BAD));
     let sgprs = rows.iter().find(|row| row.label == "SGPRs").unwrap();
     assert_eq!(
         [&sgprs.code, &sgprs.metadata, &sgprs.descriptor],
@@ -264,7 +263,7 @@ fn a_link_carries_the_summary_and_so_the_findings() {
     for kernel in binary::read(LINKED).descriptors() {
         let fragment = link::encode(&View::new(kernel.clone())).unwrap();
         assert!(fragment.len() < 600, "{fragment}");
-        assert_eq!(link::decode(&fragment).unwrap().descriptor, *kernel);
+        assert_eq!(link::decode(&fragment).unwrap().shown.descriptor, *kernel);
     }
 }
 

@@ -1,4 +1,5 @@
-use kdscope_core::analysis::{Change, diff, diff_files, rules, slot_across_generations};
+use kdscope_model::analysis::{Change, diff, rules};
+use kdscope_present::slot_across_generations;
 
 use crate::*;
 
@@ -95,7 +96,7 @@ fn an_entry_that_moved_is_no_change_but_a_broken_one_is() {
     );
     let mut moved = sound.clone();
     moved.set(ENTRY, 0x1140).unwrap();
-    assert!(differences(&sound, &moved).is_empty() && diff_files([&sound], [&moved]).is_empty());
+    assert!(differences(&sound, &moved).is_empty() && changed([&sound], [&moved]).is_empty());
     assert!(
         diff(&sound, &moved)
             .iter()
@@ -105,7 +106,7 @@ fn an_entry_that_moved_is_no_change_but_a_broken_one_is() {
         differences(&sound, &broken),
         [(ENTRY.into(), Change::Value)]
     );
-    assert_eq!(diff_files([&sound], [&broken]).changed, [(0, 0)]);
+    assert_eq!(changed([&sound], [&broken]), [[Some(0); 2]]);
 }
 
 #[test]
@@ -124,7 +125,6 @@ fn unknown_bits_are_not_differences() {
 }
 
 #[test]
-#[allow(deprecated)]
 fn files_are_matched_by_name_and_target_with_the_largest_change_first() {
     let named = |name: &str, target, edits: &[(&str, u64)]| {
         let mut descriptor = edited(target, edits);
@@ -145,19 +145,9 @@ fn files_are_matched_by_name_and_target_with_the_largest_change_first() {
         named("twin", "gfx900", &[(VGPRS, 4)]),
         named("flag", "gfx900", &[("compute_pgm_rsrc1.fp16_ovfl", 1)]),
     ];
-    let files = diff_files(&left, &right);
-    assert_eq!(
-        (files.changed, files.added, files.removed, files.unchanged),
-        (vec![(3, 1), (1, 3), (0, 4)], vec![0], vec![4], 1)
-    );
-    assert_eq!(
-        kdscope_core::analysis::describe_change(&left[3], &right[1]),
-        "occupancy 4 → 3, VGPRs 64 → 68, 1 field"
-    );
-    assert_eq!(
-        kdscope_core::analysis::describe_change(&left[0], &right[4]),
-        "compute_pgm_rsrc1.fp16_ovfl"
-    );
+    let pairs = [[3, 1], [1, 3], [0, 4]].map(|pair| pair.map(Some));
+    let alone = [[Some(4), None], [None, Some(0)]];
+    assert_eq!(changed(&left, &right), [&pairs[..], &alone].concat());
 }
 
 #[test]
@@ -198,7 +188,7 @@ fn a_pal_shader_differs_by_the_scratch_that_its_registers_lack() {
         (&*rows[0].id, rows[0].change),
         (".scratch_memory_size", Change::Value)
     );
-    assert_eq!(diff_files([&small], [&large]).changed, [(0, 0)]);
+    assert_eq!(changed([&small], [&large]), [[Some(0); 2]]);
     let mut pasted = small.clone();
     pasted.facts.metadata = None;
     assert!(diff(&small, &pasted).iter().all(|row| !row.change.counts()));

@@ -1,11 +1,11 @@
 //! Entries that have counts and no bytes.
 
-use kdscope_core::analysis::{
-    Limit, SizeSource, budget, diff, diff_files, metadata_rows, occupancy, resources,
-};
-use kdscope_core::descriptor::Origin;
-use kdscope_core::link::{self, View};
-use kdscope_core::text::{Format, descriptor_from_counts};
+use kdscope_assembler::descriptor_from_counts;
+use kdscope_export::Format;
+use kdscope_link::{self as link, View};
+use kdscope_model::analysis::{Limit, SizeSource, diff, occupancy, resources};
+use kdscope_model::descriptor::Origin;
+use kdscope_present::{budget, metadata_rows};
 
 use super::*;
 
@@ -38,7 +38,7 @@ fn compiled() -> Vec<Descriptor> {
 fn counts_give_the_occupancy_of_the_bytes_and_build_their_fields() {
     for kernel in compiled() {
         let entry = without_bytes(&kernel);
-        assert!(entry.is_counts_only() && !kernel.is_counts_only());
+        assert!(!entry.contents().has_bits() && kernel.contents().has_bits());
         assert_eq!(resources(&entry).occupancy, resources(&kernel).occupancy);
         let built = descriptor_from_counts(&entry).unwrap();
         for id in [VGPRS, LDS, "private_segment_fixed_size", "kernarg_size"] {
@@ -135,6 +135,6 @@ fn entries_are_compared_by_their_counts() {
         .into_iter()
         .filter(|row| row.change.counts());
     assert_eq!(Vec::from_iter(changes.map(|row| row.id)), ["used_vgprs"]);
-    assert_eq!(diff_files([&before], [&after]).changed, [(0, 0)]);
-    assert_eq!(diff_files([&before], [&before]).unchanged, 1);
+    assert_eq!(changed([&before], [&after]), [[Some(0); 2]]);
+    assert!(changed([&before], [&before]).is_empty());
 }

@@ -1,6 +1,6 @@
-use kdscope_core::analysis::{budget, metadata_rows, occupancy, resources};
-
-use kdscope_core::text;
+use kdscope_model::analysis::{occupancy, resources};
+use kdscope_present::{budget, metadata_rows};
+use kdscope_text as text;
 
 use crate::*;
 

@@ -1,6 +1,7 @@
 //! Cases from public bug reports and LLVM's own tests.
 
-use kdscope_core::analysis::{Severity, budget, check, diff, resources, starting_registers};
+use kdscope_model::analysis::{Severity, check, diff, resources, starting_registers};
+use kdscope_present::budget;
 
 use crate::*;
 

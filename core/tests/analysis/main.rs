@@ -15,10 +15,12 @@ mod robustness;
 mod rules;
 mod starting;
 
-use kdscope_core::analysis::{check, summary};
-use kdscope_core::binary;
-use kdscope_core::descriptor::{Descriptor, Metadata};
-use kdscope_core::layout::Layout;
+use kdscope_binary as binary;
+use kdscope_library::{Comparison, Matching, Names, Summary};
+use kdscope_model::analysis::check;
+use kdscope_model::descriptor::{Descriptor, Metadata};
+use kdscope_model::layout::Layout;
+use kdscope_present as present;
 
 const VGPRS: &str = "compute_pgm_rsrc1.granulated_workitem_vgpr_count";
 const SGPRS: &str = "compute_pgm_rsrc1.granulated_wavefront_sgpr_count";
@@ -86,8 +88,24 @@ fn fixed(descriptor: &Descriptor) -> Descriptor {
 }
 
 fn tiles(descriptor: &Descriptor) -> Vec<String> {
-    summary(descriptor)
+    present::tiles(descriptor)
         .iter()
         .map(|tile| format!("{}: {} ({})", tile.label, tile.value, tile.detail))
+        .collect()
+}
+
+/// The places of the kernels that are not the same in two builds, as before and after.
+fn changed<'a>(
+    before: impl IntoIterator<Item = &'a Descriptor>,
+    after: impl IntoIterator<Item = &'a Descriptor>,
+) -> Vec<[Option<usize>; 2]> {
+    let mut names = Names::default();
+    let mut row = |it: &Descriptor| (names.row("".into(), it, Summary::of(it)), it.clone());
+    let before = Vec::from_iter(before.into_iter().map(&mut row));
+    let after = Vec::from_iter(after.into_iter().map(&mut row));
+    let comparison = Comparison::new(&before, &after, &Matching::default());
+    let changes = comparison.all_changes();
+    changes
+        .map(|it| [&it.before, &it.after].map(|side| Some(side.as_ref()?.0)))
         .collect()
 }

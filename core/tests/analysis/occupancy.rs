@@ -1,6 +1,6 @@
-use kdscope_core::analysis::{Limit, SizeSource, occupancy, resources};
-use kdscope_core::descriptor::Argument;
-use kdscope_core::target::Processor;
+use kdscope_model::analysis::{Limit, SizeSource, occupancy, resources};
+use kdscope_model::descriptor::Argument;
+use kdscope_model::target::Processor;
 
 use crate::*;
 
@@ -87,7 +87,7 @@ fn the_work_group_size_comes_from_the_best_source() {
     (
         descriptor.facts.launch.workgroup_size,
         descriptor.facts.launch.dynamic_lds,
-    ) = (Some(512), 16_384);
+    ) = (Some(512), Some(16_384));
     assert_eq!(used(&descriptor), (512, SizeSource::Launch, 4));
 }
 
@@ -213,7 +213,7 @@ fn dynamic_lds_of_no_given_size_makes_the_figure_an_upper_bound() {
         assert!(tiles(&kernel)[4].starts_with("Occupancy: ≤ 8 / 8"));
         assert!(occupancy(&kernel).unwrap().caveats[0].contains("upper bound"));
         for (bytes, waves) in [(0, 8), (32768, 2)] {
-            kernel.facts.launch.state_dynamic_lds(Some(bytes));
+            kernel.facts.launch.dynamic_lds = Some(bytes);
             let figure = occupancy(&kernel).unwrap();
             assert_eq!((figure.waves, figure.is_upper_bound), (waves, false));
         }

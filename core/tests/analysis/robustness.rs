@@ -1,9 +1,10 @@
 //! Every analysis on random bytes with extreme facts.
 
 use fastrand::Rng;
-use kdscope_core::analysis::*;
-use kdscope_core::descriptor::{Argument, ProcessorSource};
-use kdscope_core::target::{Processor, Target};
+use kdscope_model::analysis::*;
+use kdscope_model::descriptor::{Argument, ProcessorSource};
+use kdscope_model::target::{Processor, Target};
+use kdscope_present::{self as present, across_generations, budget, metadata_rows};
 
 use crate::{Descriptor, Layout, metadata, of_words};
 
@@ -80,7 +81,7 @@ fn random_descriptor(random: &mut Rng) -> Descriptor {
         facts.launch.workgroup_size,
         facts.launch.dynamic_lds,
         facts.wave_size,
-    ) = (number(), number().unwrap_or(0), number());
+    ) = (number(), number(), number());
     facts.producer = Some("clang version 14.0.0".into());
     if random.u8(..8) == 0 {
         facts.processor = ProcessorSource::Unknown(0x7e);
@@ -102,7 +103,7 @@ fn any_descriptor_gives_consistent_answers() {
         assert!(explained.is_none_or(
             |occupancy| occupancy.limits.is_empty() == (occupancy.waves == occupancy.maximum)
         ));
-        let mut fields: Vec<String> = summary(&descriptor)
+        let mut fields: Vec<String> = present::tiles(&descriptor)
             .into_iter()
             .filter_map(|tile| tile.field)
             .collect();

@@ -1,5 +1,5 @@
-use kdscope_core::analysis::{Severity, missing_descriptor, rules};
-use kdscope_core::descriptor::{Placement, ProcessorSource};
+use kdscope_model::analysis::{Severity, missing_descriptor, rules};
+use kdscope_model::descriptor::{Placement, ProcessorSource};
 
 use crate::*;
 
@@ -158,7 +158,7 @@ fn a_work_group_that_is_too_large_names_the_largest_that_fits() {
 #[test]
 fn each_limit_of_the_processor_is_held() {
     let mut dynamic = edited("gfx90a", &[(LDS, 60_000)]);
-    dynamic.facts.launch.dynamic_lds = 10_000;
+    dynamic.facts.launch.dynamic_lds = Some(10_000);
     for (descriptor, expected) in [
         (
             edited("gfx1030", &[(WAVE32, 1), (VGPRS, 63)]),
@@ -299,7 +299,7 @@ fn nothing_rests_on_a_placeholder_processor() {
     for mut descriptor in rules().iter().filter_map(|rule| rule.bad.descriptor()) {
         descriptor.facts.processor = ProcessorSource::Unknown(0x7e);
         kept.extend(found(&descriptor));
-        let figures = kdscope_core::analysis::resources(&descriptor);
+        let figures = kdscope_model::analysis::resources(&descriptor);
         assert_eq!(
             (figures.vgprs, figures.sgprs, figures.occupancy),
             (None, None, None)
@@ -379,4 +379,21 @@ fn gfx11_7_reserves_the_clamp_and_ieee_bits() {
         .map(|finding| (finding.id, finding.bits[0].start - 48 * 8))
         .collect();
     assert_eq!(bits, [("reserved-bits", 21), ("reserved-bits", 23)]);
+}
+
+#[test]
+fn a_dynamic_stack_counts_only_in_the_descriptor() {
+    const BIT: &str = "kernel_code_properties.uses_dynamic_stack";
+    for (bit, in_metadata, version, expected) in [
+        (0, true, 5, &["metadata-mismatch"][..]),
+        (0, true, 4, &[]),
+        (1, false, 5, &["dynamic-stack"]),
+        (1, true, 5, &["dynamic-stack"]),
+    ] {
+        let mut descriptor = example("dynamic-stack");
+        descriptor.set(BIT, bit).unwrap();
+        descriptor.facts.code_object_version = Some(version);
+        metadata(&mut descriptor).dynamic_stack = Some(in_metadata);
+        assert_eq!(found(&descriptor), expected);
+    }
 }

@@ -1,5 +1,5 @@
-use kdscope_core::analysis::starting_registers;
-use kdscope_core::descriptor::Argument;
+use kdscope_model::analysis::starting_registers;
+use kdscope_model::descriptor::Argument;
 
 use crate::*;
 

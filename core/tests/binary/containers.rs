@@ -1,6 +1,7 @@
-use kdscope_core::binary::{Detail, Item, NoticeKind, Scan, is_binary, read};
-use kdscope_core::descriptor::ProcessorSource;
-use kdscope_core::layout::Layout;
+use kdscope_binary::{Detail, Item, NoticeKind, Scan, read};
+use kdscope_engine::Content;
+use kdscope_model::descriptor::ProcessorSource;
+use kdscope_model::layout::Layout;
 
 use crate::{CONTAINERS, bundle, find, kernels, notices, only_object, rodata, with};
 
@@ -237,9 +238,9 @@ fn files_without_descriptors_say_what_they_hold() {
             "sycl-spir64: this is code for another kind of device",
         ),
         (b"PK\x03\x04\0\0", "zip archive"),
-        (b"r\0s\0r\0c\0", "UTF-16"),
+        (b"r\0s\0r\0c\0", "has no NUL bytes"),
         (&[0; 63], "exactly 16, 64 or 256 bytes"),
-        (&with(&[b'a'; 100], 80, &[0]), "has NUL bytes"),
+        (&with(&[b'a'; 100], 80, &[0]), "has no NUL bytes"),
         (b"", "empty"),
     ] {
         let contents = read(file);
@@ -250,7 +251,10 @@ fn files_without_descriptors_say_what_they_hold() {
                 .iter()
                 .map(|notice| notice.kind)
                 .collect::<Vec<_>>(),
-            [NoticeKind::NoDescriptors]
+            [match words.contains("bitcode") || words.contains("kpack") {
+                true => NoticeKind::Elsewhere,
+                false => NoticeKind::NoDescriptors,
+            }]
         );
     }
 }
@@ -262,7 +266,11 @@ fn raw_descriptors_open_with_an_assumed_processor() {
     for (file, layout) in [
         (rodata("k.co"), Layout::KernelDescriptor),
         (like_a_dll, Layout::KernelDescriptor),
-        (with(&[0; 256], 0, &[1]), Layout::AmdKernelCode),
+        // Version 1.2, for an AMD GPU.
+        (
+            with(&[0; 256], 0, &[1, 0, 0, 0, 2, 0, 0, 0, 1]),
+            Layout::AmdKernelCode,
+        ),
     ] {
         let descriptor = only_object(&file).kernels.remove(0).descriptor;
         assert_eq!(
@@ -310,11 +318,12 @@ fn a_pe_section_with_no_virtual_size_is_read() {
 
 #[test]
 fn text_is_told_from_binaries() {
+    let is_binary = |bytes: &[u8]| Content::of(bytes, bytes.len() as u64) != Content::Text;
     for binary in CONTAINERS.iter().copied().chain([
         fixture!("thin.a"),
         &rodata("k.co"),
         &with(&rodata("k.co"), 0, &[0xfe, 0xff]),
-        &[0xa5; 500],
+        &[0xa5; 16],
     ]) {
         assert!(is_binary(binary));
     }

@@ -1,5 +1,5 @@
-use kdscope_core::binary::{NoticeKind, read};
-use kdscope_core::limits;
+use kdscope_binary::{NoticeKind, read};
+use kdscope_model::limits;
 
 use crate::{CONTAINERS, bundle, find, kernels, notices, with};
 
@@ -32,7 +32,10 @@ fn a_damaged_entry_spoils_only_itself_and_says_where() {
             (notice.kind, &*notice.place),
             (NoticeKind::Unreadable, "bundle 1 › amdgcn-bad")
         );
-        assert_eq!(notice.offset as usize, file.len() - good.len() - bad.len());
+        assert_eq!(
+            notice.offset.unwrap() as usize,
+            file.len() - good.len() - bad.len()
+        );
     }
 }
 

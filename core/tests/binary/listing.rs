@@ -1,24 +1,38 @@
 //! What a front end keeps of a file, and what it saves.
 
-use kdscope_core::analysis::{self, Severity};
-use kdscope_core::binary::{
-    Detail, Edit, Item, KernelRef, Piece, Scan, WriteBack, WriteError, read,
-};
-use kdscope_core::descriptor::Descriptor;
-use kdscope_core::layout::Layout;
-use kdscope_core::library::Summary;
-use kdscope_core::report::{Guess, assumptions};
+use kdscope_binary::{Detail, Item, Scan, read};
+use kdscope_engine::{Build, Plan};
+use kdscope_library::{Comparison, Matching, Names, Summary, Verdict};
+use kdscope_model::analysis::{self, Severity};
+use kdscope_model::descriptor::Descriptor;
+use kdscope_model::layout::Layout;
+use kdscope_patch::{Edit, KernelRef, Piece, WriteBack, WriteError};
+use kdscope_report::{Guess, assumptions};
 
 use crate::{CONTAINERS, find, rodata, with};
 
+/// As a build keeps them for its rows.
 fn abridged(file: &[u8]) -> Vec<Descriptor> {
-    let abridge = |whole: &Descriptor| {
-        let mut kept = whole.clone();
-        kept.facts = whole.facts.abridged();
-        kept.facts.name.clone_from(&whole.facts.name);
-        kept
-    };
-    read(file).descriptors().map(abridge).collect()
+    let mut build = Build::new(Plan::default());
+    build.add_file("");
+    build.read(&[file]);
+    build.kernels().map(|it| it.descriptor()).collect()
+}
+
+fn whole(file: &[u8]) -> Vec<Descriptor> {
+    read(file).descriptors().cloned().collect()
+}
+
+/// For each kernel that changed, how many fields differ and the verdict.
+fn changes(before: Vec<Descriptor>, after: Vec<Descriptor>) -> Vec<(usize, Verdict)> {
+    let mut names = Names::default();
+    let mut row = |it: Descriptor| (names.row("".into(), &it, Summary::before_metadata(&it)), it);
+    let [before, after] = [before, after].map(|it| Vec::from_iter(it.into_iter().map(&mut row)));
+    let comparison = Comparison::new(&before, &after, &Matching::default());
+    comparison
+        .all_changes()
+        .map(|it| (it.fields.len(), it.verdict))
+        .collect()
 }
 
 #[test]
@@ -26,8 +40,10 @@ fn abridged_facts_still_show_a_broken_entry_offset() {
     let good = fixture!("k.co");
     let entry = find(good, &rodata("k.co")) + 16;
     let broken = with(good, entry, &[good[entry] + 4]);
-    let diff = analysis::diff_files(&abridged(good), &abridged(&broken));
-    assert_eq!(diff.changed, [(0, 0)]);
+    let [(fields, verdict)] = &changes(abridged(good), abridged(&broken))[..] else {
+        panic!("one kernel changed")
+    };
+    assert_eq!((*fields, *verdict), (1, Verdict::Neutral));
 }
 
 #[test]
@@ -39,8 +55,8 @@ fn abridged_facts_compare_as_whole_ones_do() {
             other[random.u32(..file.len() as u32) as usize] ^= 1 << random.u8(..8);
         }
         assert_eq!(
-            analysis::diff_files(&abridged(file), &abridged(&other)),
-            analysis::diff_files(read(file).descriptors(), read(&other).descriptors())
+            changes(abridged(file), abridged(&other)),
+            changes(whole(file), whole(&other))
         );
     }
 }
@@ -48,7 +64,7 @@ fn abridged_facts_compare_as_whole_ones_do() {
 #[test]
 fn a_summary_counts_the_findings_of_every_rule() {
     assert!(
-        analysis::rules().len() <= 64,
+        analysis::rules().len() <= 32,
         "a summary has a bit for each"
     );
     for rule in analysis::rules() {
@@ -60,7 +76,7 @@ fn a_summary_counts_the_findings_of_every_rule() {
         assert_eq!(findings.worst(), Some(analysis::check(&bad)[0].severity));
     }
     let missing = [analysis::missing_descriptor("k")];
-    let findings = kdscope_core::library::Findings::of(&missing);
+    let findings = kdscope_library::Findings::of(&missing);
     assert!(findings.has("missing-descriptor"));
     assert_eq!(
         (findings.errors, findings.worst()),
@@ -112,7 +128,7 @@ fn a_copy_differs_in_the_edited_bytes_alone() {
     let file = fixture!("plain.hipfb");
     let edits = edits(file);
     let copy = WriteBack::file(file.len() as u64, edits.clone()).unwrap();
-    let copy = saved(copy, file).unwrap();
+    let copy = saved(copy.with_metadata_synced(false), file).unwrap();
     let changed = file.iter().zip(&copy).filter(|(old, new)| old != new);
     assert_eq!((changed.count(), copy.len()), (edits.len(), file.len()));
     assert!(read(&copy).descriptors().all(|it| it.bytes()[0] == 0xee));

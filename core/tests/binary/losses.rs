@@ -1,7 +1,7 @@
 //! No damage may cost a kernel in silence, however little of the file a scan reads.
 
 use fastrand::Rng;
-use kdscope_core::binary::{Detail, Item, Scan};
+use kdscope_binary::{Detail, Item, Scan};
 
 use crate::CONTAINERS;
 

@@ -10,17 +10,25 @@ macro_rules! fixture {
     };
 }
 
+mod building;
 mod containers;
 mod damage;
+mod growth;
+mod limits;
 mod listing;
 mod losses;
 mod objects;
 mod reads;
 mod shaders;
+mod soundness;
 mod write_back;
 mod zip;
 
-use kdscope_core::binary::{self, CodeObject, Contents};
+use kdscope_binary::{self as binary, CodeObject, Contents};
+use kdscope_patch::{Piece, WriteBack, WriteError};
+use object::LittleEndian as LE;
+use object::elf::FileHeader64;
+use object::read::elf::{FileHeader, SectionHeader};
 
 /// The `.rodata` of a code object, as llvm-objcopy dumped it.
 fn rodata(object: &str) -> Vec<u8> {
@@ -67,6 +75,33 @@ fn with(file: &[u8], at: usize, bytes: &[u8]) -> Vec<u8> {
     let mut file = file.to_vec();
     file[at..at + bytes.len()].copy_from_slice(bytes);
     file
+}
+
+fn header(object: &[u8]) -> &FileHeader64<LE> {
+    FileHeader64::parse(object).unwrap()
+}
+
+/// The code object with something in every gap between its sections.
+fn without_gaps(object: &[u8]) -> Vec<u8> {
+    let header = header(object);
+    let headers_end = 64 + 56 * usize::from(header.e_phnum(LE));
+    let mut filled = object.to_vec();
+    filled[headers_end..header.e_shoff(LE) as usize].fill(0xff);
+    for section in header.section_headers(LE, object).unwrap() {
+        let (start, contents) = (section.sh_offset(LE), section.data(LE, object).unwrap());
+        filled = with(&filled, start as usize, contents);
+    }
+    filled
+}
+
+/// The patched copy of `file`.
+fn written(file: &[u8], mut copy: WriteBack) -> Result<Vec<u8>, WriteError> {
+    copy.scan().over(file).for_each(|item| copy.take(item));
+    let bytes = |piece| match piece {
+        Piece::Keep(range) => file[range.start as usize..range.end as usize].to_vec(),
+        Piece::New(bytes) => bytes,
+    };
+    Ok(copy.finish()?.into_iter().flat_map(bytes).collect())
 }
 
 /// A plain bundle of these entries, packed with no padding.

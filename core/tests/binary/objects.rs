@@ -1,6 +1,6 @@
-use kdscope_core::binary::read;
-use kdscope_core::descriptor::{Placement, ProcessorSource};
-use kdscope_core::layout::Layout;
+use kdscope_binary::read;
+use kdscope_model::descriptor::{Placement, ProcessorSource};
+use kdscope_model::layout::Layout;
 
 use crate::{find, kernels, only_object, rodata, with};
 
@@ -154,7 +154,7 @@ fn vgprs(file: &[u8]) -> Vec<(Option<u32>, Option<u32>)> {
     let descriptors = object.kernels.into_iter().map(|kernel| kernel.descriptor);
     descriptors
         .map(|it| {
-            let encoded = kdscope_core::analysis::resources(&it).vgprs;
+            let encoded = kdscope_model::analysis::resources(&it).vgprs;
             (encoded, it.facts.metadata.and_then(|it| it.vgprs))
         })
         .collect()

@@ -1,6 +1,6 @@
 //! What a scan asks of its caller.
 
-use kdscope_core::binary::{CodeObject, Detail, Item, Scan, Step};
+use kdscope_binary::{CodeObject, Detail, Item, Scan, Step};
 
 use crate::{CONTAINERS, bundle, with};
 

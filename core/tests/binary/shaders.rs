@@ -1,4 +1,4 @@
-use kdscope_core::descriptor::Descriptor;
+use kdscope_model::descriptor::Descriptor;
 
 use crate::{find, only_object, with};
 

@@ -1,31 +1,20 @@
-// These steps are what `WriteBack` is made of, and released programs still call them.
-#![allow(deprecated)]
+//! Edits that change only their own bytes.
 
-use kdscope_core::binary::{Detail, Item, Piece, Scan, WriteError, pieces, read};
+use kdscope_binary::read;
+use kdscope_patch::{Edit, KernelRef, WriteBack, WriteError};
 
-use crate::{find, only_object, rodata, with};
+use crate::{find, only_object, rodata, with, without_gaps, written};
 
 /// The file with these bytes written at these places of these kernels of its first code object.
 fn edited(file: &[u8], edits: &[(usize, usize, &[u8])]) -> Result<Vec<u8>, WriteError> {
     let object = read(file).objects.remove(0);
-    let new = |&(kernel, at, bytes): &(usize, usize, &[u8])| {
-        (
-            kernel,
-            with(object.kernels[kernel].descriptor.bytes(), at, bytes),
-        )
+    let edit = |&(index, at, bytes): &(usize, usize, &[u8])| {
+        let old = object.kernels[index].descriptor.bytes();
+        let kernel = KernelRef::new(object.location.clone(), index, old.into());
+        Edit::new(kernel, with(old, at, bytes))
     };
-    let edits: Vec<_> = edits.iter().map(new).collect();
-    let patches = object
-        .location
-        .in_file(object.patches(edits.iter().map(|(kernel, bytes)| (*kernel, &bytes[..])))?)?;
-    let bytes = |piece| match piece {
-        Piece::Keep(range) => file[range.start as usize..range.end as usize].to_vec(),
-        Piece::New(bytes) => bytes,
-    };
-    Ok(pieces(0..file.len() as u64, patches)
-        .into_iter()
-        .flat_map(bytes)
-        .collect())
+    let copy = WriteBack::file(file.len() as u64, edits.iter().map(edit).collect())?;
+    written(file, copy.with_metadata_synced(false))
 }
 
 #[test]
@@ -51,17 +40,11 @@ fn a_compressed_bundle_gives_the_patched_code_object_instead() {
         Err(WriteError::Compressed)
     );
     let location = read(file).objects.remove(1).location;
-    let Some(Item::Object(object)) = Scan::revisit(file.len() as u64, Detail::Bytes, &[location])
-        .over(file)
-        .next()
-    else {
-        panic!("no code object");
-    };
-    let patches = object
-        .patches([(0, &with(&rodata("k.co"), 48, b"edit")[..])])
-        .unwrap();
+    let kernel = KernelRef::new(location.clone(), 0, rodata("k.co"));
+    let edit = Edit::new(kernel, with(&rodata("k.co"), 48, b"edit"));
+    let copy = WriteBack::code_object(file.len() as u64, location, vec![edit]);
     assert_eq!(
-        Ok(object.patched(&patches)),
+        written(file, copy.with_metadata_synced(false)),
         edited(fixture!("k.co"), &[(0, 48, b"edit")])
     );
 }
@@ -88,18 +71,18 @@ fn a_messagepack_integer_keeps_its_width() {
         edited(file, &[(1, 12, &[0, 0])]),
         Ok(with(file, value, &[0, 0]))
     );
+}
+
+#[test]
+fn a_register_that_finds_no_room_is_refused() {
+    let file = without_gaps(fixture!("pal.o"));
+    // Two stages' registers grow by more than the padding of a note can hold.
+    let edits = [(0, 15, &[1u8][..]), (1, 14, &[1])];
     assert!(matches!(
-        edited(file, &[(1, 14, &[1])]),
-        Err(WriteError::WouldGrow {
-            value: 0x10400,
-            most: 0xffff,
-            ..
-        })
+        edited(&file, &edits),
+        Err(WriteError::WouldGrow { .. })
     ));
-    assert!(matches!(
-        edited(file, &[(0, 12, &[0x80])]),
-        Err(WriteError::WouldGrow { most: 0x7f, .. })
-    ));
+    assert!(edited(fixture!("pal.o"), &edits).is_ok());
 }
 
 #[test]
@@ -122,13 +105,14 @@ fn edits_to_a_register_that_two_stages_share_are_merged() {
 
 #[test]
 fn edits_of_another_shape_are_refused() {
-    let object = only_object(fixture!("k.co"));
-    assert_eq!(
-        object.patches([(0, &[0; 63][..])]),
-        Err(WriteError::Mismatch)
-    );
-    assert_eq!(
-        object.patches([(1, &[0; 64][..])]),
-        Err(WriteError::Mismatch)
-    );
+    let file = fixture!("k.co");
+    let attempt = |index, bytes: &[u8]| {
+        let kernel = KernelRef::new(only_object(file).location, index, rodata("k.co"));
+        written(
+            file,
+            WriteBack::file(file.len() as u64, vec![Edit::new(kernel, bytes.into())])?,
+        )
+    };
+    assert_eq!(attempt(0, &[0; 63]), Err(WriteError::Mismatch));
+    assert_eq!(attempt(1, &[0; 64]), Err(WriteError::Changed));
 }

@@ -1,6 +1,5 @@
-use kdscope_core::binary::{
-    Detail, Edit, Item, KernelRef, NoticeKind, Scan, WriteBack, WriteError, read,
-};
+use kdscope_binary::{Detail, Item, NoticeKind, Scan, read};
+use kdscope_patch::{Edit, KernelRef, WriteBack, WriteError};
 use miniz_oxide::deflate::compress_to_vec;
 
 use crate::{find, kernels, notices, rodata, with};
@@ -52,7 +51,11 @@ fn a_wheel_gives_its_members_kernels_and_counts_the_other_files() {
             .descriptors()
             .eq(alone.iter().flat_map(|it| it.descriptors()))
     );
-    assert_eq!(notices(&contents), "4 of 6 files hold no AMDGPU code\n");
+    assert!(
+        notices(&contents)
+            .starts_with("pkg/lib/rdc.o › hip-amdgcn-amd-amdhsa--gfx90a: LLVM bitcode")
+    );
+    assert!(notices(&contents).ends_with("program\n3 of 6 files hold no AMDGPU code\n"));
     let last = &contents.objects.last().unwrap().location;
     assert_eq!(last.file("a.whl"), "a.whl/pkg/lib/host.so");
     assert!(last.place.starts_with("pkg/lib/host.so › .hip_fatbin"));
@@ -93,7 +96,7 @@ fn archives_nest() {
         ("README", b"hi", 2),
     ]));
     assert_eq!(kernels(&contents), kernels(&read(inner)));
-    assert_eq!(notices(&contents), "5 of 7 files hold no AMDGPU code\n");
+    assert!(notices(&contents).ends_with("program\n4 of 7 files hold no AMDGPU code\n"));
     assert_eq!(
         contents.objects[0].location.file("b.zip"),
         "b.zip/dist/a.whl/pkg/lib/ccob3.hipfb"

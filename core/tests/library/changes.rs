@@ -1,4 +1,4 @@
-use kdscope_core::library::{Comparison, Filter, Matching, Sort, Verdict};
+use kdscope_library::{Comparison, Filter, Matching, Sort, Verdict};
 
 use super::*;
 
@@ -240,7 +240,7 @@ fn a_figure_that_one_side_lacks_is_said_not_to_be_compared() {
     stripped.0.facts.metadata = None;
     assert_eq!(
         compare([stripped], [kernel("k", "gfx90a").spills(9)]).notes(),
-        ["Only one build gives vgpr_spills for 1 kernel, so that is not compared."]
+        ["Not compared: only one build gives vgpr_spills for 1 kernel."]
     );
 }
 

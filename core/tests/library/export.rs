@@ -1,4 +1,4 @@
-use kdscope_core::report::{Table, TableFormat};
+use kdscope_report::{Table, TableFormat};
 
 use super::*;
 

@@ -1,4 +1,4 @@
-use kdscope_core::library::Filter;
+use kdscope_library::Filter;
 
 use super::*;
 

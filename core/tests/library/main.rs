@@ -10,9 +10,9 @@ mod filter;
 mod names;
 mod table;
 
-use kdscope_core::descriptor::{Descriptor, Metadata};
-use kdscope_core::layout::Layout;
-use kdscope_core::library::{Column, Line, Names, Row, Summary};
+use kdscope_library::{Column, Line, Names, Row, Summary};
+use kdscope_model::descriptor::{Descriptor, Metadata};
+use kdscope_model::layout::Layout;
 
 const VGPRS: &str = "compute_pgm_rsrc1.granulated_workitem_vgpr_count";
 
@@ -61,7 +61,7 @@ impl Kernel {
 }
 
 fn build(file: &str, kernels: impl IntoIterator<Item = Kernel>) -> Vec<(Row, Descriptor)> {
-    let (mut names, file) = (Names::default(), std::rc::Rc::<str>::from(file));
+    let (mut names, file) = (Names::default(), std::sync::Arc::<str>::from(file));
     let with_row = |Kernel(it)| (names.row(file.clone(), &it, Summary::of(&it)), it);
     kernels.into_iter().map(with_row).collect()
 }

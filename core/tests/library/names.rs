@@ -1,4 +1,5 @@
-use kdscope_core::library::{Labels, Name, group};
+use kdscope_library::{Name, group};
+use kdscope_present::Labels;
 
 use super::*;
 

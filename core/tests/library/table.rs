@@ -1,7 +1,6 @@
-use kdscope_core::binary;
-use kdscope_core::library::{
-    COLUMNS, Comparison, Filter, Matching, Overview, Sort, Stage, Value, Verdict,
-};
+use kdscope_binary as binary;
+use kdscope_library::{COLUMNS, Comparison, Filter, Matching, Sort, Value, Verdict};
+use kdscope_present::Overview;
 
 use super::*;
 
@@ -74,9 +73,9 @@ fn a_column_is_pending_until_its_stage() {
     assert_eq!(select("errors>0"), (vec![], 2));
     assert_eq!(select("errors>0 vgprs>8"), (vec![], 0));
     assert_eq!(select("errors>0 other"), (vec![], 0));
-    let overview = Overview::of(&rows, &all(&rows));
+    let overview = Overview::of(&rows, &all(&rows), false);
     assert!(overview.counts[0].is_pending && !overview.counts[1].is_pending);
-    assert_eq!(overview.stage, Some(Stage::Descriptor));
+    assert!(!overview.is_histogram_final);
 }
 
 #[test]
@@ -98,7 +97,7 @@ fn a_sort_puts_the_worst_first_and_the_unknown_last() {
 #[test]
 fn each_count_and_bar_is_what_a_click_on_it_finds() {
     let rows = library();
-    let overview = Overview::of(&rows, &all(&rows));
+    let overview = Overview::of(&rows, &all(&rows), false);
     let counts = overview.counts.iter().map(|it| (it.kernels, &*it.remark));
     assert_eq!(
         counts.collect::<Vec<_>>(),
@@ -124,7 +123,7 @@ fn a_count_says_how_many_kernels_do_not_give_its_figure() {
     let mut stripped = kernel("bare", "gfx900");
     stripped.0.facts.metadata = None;
     let rows = rows([stripped, kernel("whole", "gfx900")]);
-    let spills = |places| Overview::of(&rows, places).counts.swap_remove(0);
+    let spills = |places| Overview::of(&rows, places, false).counts.swap_remove(0);
     assert!(spills(&[0]).is_unknown && !spills(&[0, 1]).is_unknown);
     assert_eq!(spills(&[0, 1]).remark, "not given for 1");
 }

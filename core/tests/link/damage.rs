@@ -1,6 +1,6 @@
 //! What happens to links in bug reports.
 
-use kdscope_core::link::{self, Error};
+use kdscope_link::{self as link, Error};
 
 use crate::frozen::EDITED;
 
@@ -67,6 +67,6 @@ fn the_limits_hold_in_both_directions() {
         Err(Error::TooLong)
     );
     let mut view = link::decode(EDITED).unwrap();
-    view.descriptor.facts.name = "a".repeat(2 << 20);
+    view.shown.descriptor.facts.name = "a".repeat(2 << 20);
     assert_eq!(link::encode(&view), Err(Error::TooLong));
 }

@@ -2,9 +2,9 @@
 //!
 //! They were written from `docs/links.md` with zlib, not by our encoder.
 
-use kdscope_core::descriptor::{Placement, ProcessorSource};
-use kdscope_core::layout::Layout;
-use kdscope_core::link::{self, Embed, Error};
+use kdscope_link::{self as link, Embed, Error};
+use kdscope_model::descriptor::{Placement, ProcessorSource};
+use kdscope_model::layout::Layout;
 
 const PLAIN: &str = "v1/Y2RgYrJnZ0XZ0gIBE4MKxn6ADSjFAZ1ADXcib0";
 pub const EDITED: &str =
@@ -21,36 +21,39 @@ fn ending_in(row: &str) -> String {
 #[test]
 fn a_plain_link() {
     let view = link::decode(PLAIN).unwrap();
-    assert_eq!(view.descriptor.layout(), Layout::KernelDescriptor);
-    assert_eq!(view.descriptor.target.to_string(), "gfx90a");
+    assert_eq!(view.shown.descriptor.layout(), Layout::KernelDescriptor);
+    assert_eq!(view.shown.descriptor.target.to_string(), "gfx90a");
     assert_eq!(
-        view.descriptor.hex(),
+        view.shown.descriptor.hex(),
         ending_in("4000af00 88000000 01000000 00000000")
     );
-    assert_eq!(view, link::View::new(view.descriptor.clone()));
+    assert_eq!(view, link::View::new(view.shown.descriptor.clone()));
 }
 
 #[test]
 fn an_edited_link() {
     let view = link::decode(EDITED).unwrap();
-    assert_eq!(view.descriptor.target.to_string(), "gfx90a:sramecc+:xnack-");
     assert_eq!(
-        view.descriptor.hex(),
+        view.shown.descriptor.target.to_string(),
+        "gfx90a:sramecc+:xnack-"
+    );
+    assert_eq!(
+        view.shown.descriptor.hex(),
         ending_in("0000af00 88000000 01000000 00000000")
     );
     assert_eq!(
-        view.original.unwrap().hex(),
+        view.shown.original.unwrap().hex(),
         ending_in("4000af00 88000000 01000000 00000000")
     );
-    assert_eq!(view.descriptor.facts.name, "_Z4edgev");
-    assert_eq!(view.descriptor.facts.code_object_version, Some(4));
+    assert_eq!(view.shown.descriptor.facts.name, "_Z4edgev");
+    assert_eq!(view.shown.descriptor.facts.code_object_version, Some(4));
     assert_eq!(view.selected_bit, Some(48 * 8 + 6));
 }
 
 #[test]
 fn a_link_with_every_fact() {
     let view = link::decode(EVERY_FACT).unwrap();
-    let facts = &view.descriptor.facts;
+    let facts = &view.shown.descriptor.facts;
     let m = facts.metadata.as_ref().unwrap();
     assert_eq!(
         [
@@ -98,7 +101,7 @@ fn a_link_with_every_fact() {
             facts.launch.dynamic_lds,
             &*facts.defaults
         ),
-        (Some(512), 2048, &[0xff][..])
+        (Some(512), Some(2048), &[0xff][..])
     );
     let Some(Placement::Linked {
         address,
@@ -114,7 +117,7 @@ fn a_link_with_every_fact() {
         (0x540, 1, &(0x1600..0x1700), &(0..0x2800))
     );
 
-    let compared = view.compared.as_ref().unwrap();
+    let compared = &view.compared.as_ref().unwrap().descriptor;
     assert_eq!(
         (compared.layout(), compared.target.processor.name),
         (Layout::AmdKernelCode, "gfx700")
@@ -126,7 +129,7 @@ fn a_link_with_every_fact() {
 
 #[test]
 fn a_fragment_keeps_its_unknown_bits() {
-    let descriptor = link::decode(FRAGMENT).unwrap().descriptor;
+    let descriptor = link::decode(FRAGMENT).unwrap().shown.descriptor;
     assert_eq!(
         (descriptor.layout(), descriptor.target.processor.name),
         (Layout::BufferResource, "gfx1010")
@@ -137,7 +140,10 @@ fn a_fragment_keeps_its_unknown_bits() {
 
 #[test]
 fn a_tag_from_a_later_release_is_skipped() {
-    let descriptor = link::decode(REGISTERS_WITH_A_LATER_TAG).unwrap().descriptor;
+    let descriptor = link::decode(REGISTERS_WITH_A_LATER_TAG)
+        .unwrap()
+        .shown
+        .descriptor;
     assert_eq!(
         (descriptor.layout(), descriptor.target.processor.name),
         (Layout::Registers, "gfx1100")
@@ -179,10 +185,23 @@ fn the_embed_flag() {
 #[test]
 fn a_processor_that_the_links_maker_did_not_know_is_read_as_itself() {
     let link = "v1/hYu5EYNAFMWeZ2t9dlsOYEpy6A2emEYeOmGEogkIJKYOrABRqJGT2jd6vrpNO9xxNoZ1cyl1IOl4sMiVTwKzZ2wd97BVo9KdAWvTFZ1p3p8HtBUyguZ2H2DaQjewQmWptl2V51g";
-    let kernel = link::decode(link).unwrap().descriptor;
+    let kernel = link::decode(link).unwrap().shown.descriptor;
     assert_eq!(kernel.target.to_string(), "gfx1170");
     assert_eq!(kernel.facts.processor, ProcessorSource::Stated);
     // clang's `; VGPRBlocks:` and `; Occupancy:`.
-    let resources = kdscope_core::analysis::resources(&kernel);
+    let resources = kdscope_model::analysis::resources(&kernel);
     assert_eq!((resources.vgprs, resources.occupancy), (Some(104), Some(9)));
+}
+
+#[test]
+fn polaris_and_gfx803_keep_their_wave_slots() {
+    for (link, slots) in [
+        ("v1/Y2RgYtISYHZ0goBAAAPjVAog", 8),
+        ("v1/Y2RgYtJiYHZ0goBAAAGhEUiQ", 10),
+    ] {
+        let view = link::decode(link).unwrap();
+        let resources = kdscope_model::analysis::resources(&view.shown.descriptor);
+        assert_eq!(resources.occupancy, Some(slots));
+        assert_eq!(link::decode(&link::encode(&view).unwrap()).unwrap(), view);
+    }
 }

@@ -7,4 +7,5 @@ extern crate kdscope_wasm_test;
 mod damage;
 mod frozen;
 mod markdown;
+mod privacy;
 mod round_trip;

@@ -1,8 +1,9 @@
 //! The bug report, and the names and addresses that go with what is shared.
 
-use kdscope_core::descriptor::Descriptor;
-use kdscope_core::link::{self, View};
-use kdscope_core::{binary, report};
+use kdscope_binary as binary;
+use kdscope_link::{self as link, View};
+use kdscope_model::descriptor::Descriptor;
+use kdscope_report as report;
 
 use crate::frozen::EDITED;
 
@@ -16,9 +17,7 @@ fn comparison() -> View {
     let mut view = View::new(kernel(include_bytes!(
         "../../../static/examples/xnack-bad.o"
     )));
-    view.compared = Some(kernel(include_bytes!(
-        "../../../static/examples/xnack-good.o"
-    )));
+    view.compared = Some(kernel(include_bytes!("../../../static/examples/xnack-good.o")).into());
     view
 }
 
@@ -50,7 +49,7 @@ fn it_gives_the_target_the_edit_the_resources_and_the_link() {
 #[test]
 fn a_comparison_gives_both_compilers_the_evidence_and_both_sets_of_bytes() {
     let mut view = comparison();
-    view.compared.as_mut().unwrap().facts.producer = Some("clang version 13".into());
+    view.compared.as_mut().unwrap().descriptor.facts.producer = Some("clang version 13".into());
     let text = report::markdown(&view, "http://localhost:8080/#v1/x");
     assert_has(
         &text,
@@ -65,8 +64,7 @@ fn a_comparison_gives_both_compilers_the_evidence_and_both_sets_of_bytes() {
             "paste it into any copy of kdscope",
         ],
     );
-    let swapped = View::new(view.compared.replace(view.descriptor.clone()).unwrap());
-    view.descriptor = swapped.descriptor;
+    std::mem::swap(&mut view.shown, view.compared.as_mut().unwrap());
     assert_has(
         &report::markdown(&view, ""),
         &["Only in **Before**:\n\n- **"],
@@ -78,22 +76,22 @@ fn an_entry_offset_is_listed_if_it_was_edited_and_not_if_it_moved() {
     let before = kernel(include_bytes!("../fixtures/binaries/k.co"));
     let mut view = View::new(before.clone());
     let entry = before.get(ENTRY).unwrap();
-    view.descriptor.set(ENTRY, entry + 256).unwrap();
-    view.descriptor.facts.placement = None;
-    view.compared = Some(before);
+    view.shown.descriptor.set(ENTRY, entry + 256).unwrap();
+    view.shown.descriptor.facts.placement = None;
+    view.compared = Some(before.into());
     let text = report::markdown(&view, "");
     assert!(
         !text.contains(ENTRY) && text.contains("No field differs."),
         "{text}"
     );
-    view.original = view.compared.take();
+    view.shown.original = view.compared.take().map(|side| side.descriptor);
     assert_has(&report::markdown(&view, ""), &[ENTRY]);
 }
 
 #[test]
 fn a_name_cannot_leave_its_code_span() {
     let mut view = link::decode(EDITED).unwrap();
-    view.descriptor.facts.name = "`` <b>[x](y)\n# \x1b[2J`".into();
+    view.shown.descriptor.facts.name = "`` <b>[x](y)\n# \x1b[2J`".into();
     let text = report::markdown(&view, "");
     assert!(
         text.starts_with("### ``` `` <b>[x](y)\\n# \\u{1b}[2J` ```: kernel descriptor"),
@@ -103,7 +101,7 @@ fn a_name_cannot_leave_its_code_span() {
 
 #[test]
 fn file_names_tell_kernels_and_targets_apart() {
-    let mut descriptor = link::decode(EDITED).unwrap().descriptor;
+    let mut descriptor = link::decode(EDITED).unwrap().shown.descriptor;
     let mut stem = |name: &str| {
         descriptor.facts.name = name.into();
         report::file_stem(&descriptor)

@@ -1,15 +1,16 @@
 use fastrand::Rng;
-use kdscope_core::descriptor::{Argument, Descriptor, Metadata};
-use kdscope_core::layout::Layout;
-use kdscope_core::link::{self, View};
-use kdscope_core::target::{Feature, Processor, Target};
+use kdscope_link::{self as link, View};
+use kdscope_model::descriptor::{Argument, Descriptor, Metadata};
+use kdscope_model::layout::Layout;
+use kdscope_model::target::{Feature, Processor, Target};
 
 fn random_descriptor(rng: &mut Rng, layout: Layout) -> Descriptor {
     let [xnack, sramecc] = [(); 2].map(|()| {
         rng.choice([Feature::Any, Feature::Off, Feature::On])
             .unwrap()
     });
-    let target = Target::with_features(rng.choice(Processor::all()).unwrap(), xnack, sramecc);
+    let processor = rng.choice(Vec::from_iter(Processor::with_variants()));
+    let target = Target::with_features(processor.unwrap(), xnack, sramecc);
     let size = layout.size().unwrap_or(8 * rng.usize(0..9));
     let mut descriptor =
         Descriptor::new(layout, target, (0..size).map(|_| rng.u8(..)).collect()).unwrap();
@@ -18,7 +19,9 @@ fn random_descriptor(rng: &mut Rng, layout: Layout) -> Descriptor {
 }
 
 fn random_text(rng: &mut Rng) -> String {
-    (0..rng.usize(0..200)).map(|_| rng.char(..)).collect()
+    let text = (0..rng.usize(0..200)).map(|_| rng.char(..));
+    // These could make a path or an address, which a link leaves out.
+    text.filter(|&c| !"/\\:@".contains(c)).collect()
 }
 
 #[test]
@@ -39,16 +42,16 @@ fn a_link_decodes_to_what_made_it() {
         let mut view = View::new(descriptor.clone());
         if !descriptor.bytes().is_empty() {
             let bit = rng.usize(..descriptor.bytes().len() * 8);
-            view.descriptor.write(bit..bit + 1, 1).unwrap();
-            (view.original, view.selected_bit) = (Some(descriptor), Some(bit));
+            view.shown.descriptor.write(bit..bit + 1, 1).unwrap();
+            (view.shown.original, view.selected_bit) = (Some(descriptor), Some(bit));
         }
-        view.compared = rng.bool().then(|| random_descriptor(rng, layout));
-        view.given_target = rng.bool().then(|| random_descriptor(rng, layout).target);
-        if let Some(compared) = view.compared.as_ref().filter(|_| rng.bool()) {
-            let mut original = compared.clone();
-            original.copy_bits_from(&Descriptor::unknown(layout, compared.target));
-            view.compared_original = Some(original);
-            view.compared_given_target = Some(view.descriptor.target);
+        view.compared = rng.bool().then(|| random_descriptor(rng, layout).into());
+        view.shown.given_target = rng.bool().then(|| random_descriptor(rng, layout).target);
+        if let Some(compared) = view.compared.as_mut().filter(|_| rng.bool()) {
+            let mut original = compared.descriptor.clone();
+            original.copy_bits_from(&Descriptor::unknown(layout, original.target));
+            compared.original = Some(original);
+            compared.given_target = Some(view.shown.descriptor.target);
         }
         let fragment = link::encode(&view).unwrap();
         assert!(

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
-use kdscope_core::layout::Layout;
-use kdscope_core::target::{Family, Processor};
+use kdscope_model::layout::Layout;
+use kdscope_model::target::{Family, Processor};
 
 use crate::blank;
 

@@ -1,7 +1,7 @@
 use fastrand::Rng;
-use kdscope_core::descriptor::{Descriptor, Launch, parse_count};
-use kdscope_core::layout::Layout;
-use kdscope_core::target::{Family, Processor};
+use kdscope_model::descriptor::{Descriptor, Launch, parse_count};
+use kdscope_model::layout::Layout;
+use kdscope_model::target::{Family, Processor};
 
 use crate::blank;
 

@@ -10,9 +10,9 @@ mod processors;
 mod registers;
 mod targets;
 
-use kdscope_core::descriptor::Descriptor;
-use kdscope_core::layout::Layout;
-use kdscope_core::target::{Processor, Target};
+use kdscope_model::descriptor::Descriptor;
+use kdscope_model::layout::Layout;
+use kdscope_model::target::{Processor, Target};
 
 /// The lines of a tab-separated fixture after its heading, each as a lookup by column name.
 fn table(text: &'static str) -> impl Iterator<Item = impl Fn(&str) -> &'static str> {

@@ -1,4 +1,4 @@
-use kdscope_core::target::{Agprs, ElfFlags, Family, Processor, Target};
+use kdscope_model::target::{Agprs, ElfFlags, Family, Processor, Target};
 
 use crate::{hex_number, table};
 
@@ -104,7 +104,7 @@ fn every_column_agrees_with_llvm() {
 }
 
 #[test]
-fn the_only_others_are_two_that_llvm_has_dropped() {
+fn the_only_others_are_two_that_llvm_23_has_dropped_and_one_that_came_after() {
     let listed: Vec<_> = table(PROCESSORS).map(|row| row("processor")).collect();
     let others = Processor::all()
         .iter()
@@ -116,7 +116,8 @@ fn the_only_others_are_two_that_llvm_has_dropped() {
         others,
         [
             ("gfx940", 0x40, Family::Gfx94),
-            ("gfx941", 0x4b, Family::Gfx94)
+            ("gfx941", 0x4b, Family::Gfx94),
+            ("gfx1250-strict", 0xeb, Family::Gfx125),
         ]
     );
 }

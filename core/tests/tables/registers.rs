@@ -1,9 +1,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use kdscope_core::analysis::check;
-use kdscope_core::descriptor::Descriptor;
-use kdscope_core::layout::{Layout, Role};
-use kdscope_core::target::{Family, Processor, Target};
+use kdscope_model::analysis::check;
+use kdscope_model::descriptor::Descriptor;
+use kdscope_model::layout::{Layout, Role};
+use kdscope_model::target::{Family, Processor, Target};
 
 use crate::processors::family_named;
 use crate::{blank, hex_number, register_list, table};

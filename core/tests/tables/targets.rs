@@ -1,4 +1,4 @@
-use kdscope_core::target::{ElfFlags, Feature, Processor, Target};
+use kdscope_model::target::{ElfFlags, Feature, Processor, Target};
 
 #[test]
 fn e_flags_are_read_by_their_version() {
@@ -13,6 +13,7 @@ fn e_flags_are_read_by_their_version() {
         (0xb4c, Some(5), "gfx942:sramecc-:xnack+"),
         (0x100_0054, Some(6), "gfx11-generic"),
         (0x549, Some(6), "gfx1250"),
+        (0x4eb, Some(6), "gfx1250-strict"),
     ] {
         let target = ElfFlags::new(raw, version).target().unwrap();
         assert_eq!(target.to_string(), expected, "{raw:#x} in {version:?}");
@@ -67,7 +68,7 @@ fn target_ids_are_read_as_people_write_them() {
 #[test]
 fn every_target_reads_back_from_its_id() {
     let settings = [Feature::Any, Feature::Off, Feature::On];
-    for processor in Processor::all() {
+    for processor in Processor::with_variants() {
         for (xnack, sramecc) in settings
             .into_iter()
             .flat_map(|xnack| settings.map(|sramecc| (xnack, sramecc)))
@@ -83,8 +84,8 @@ fn every_target_reads_back_from_its_id() {
 fn processors_as_people_name_them() {
     for (name, id) in [
         ("Fiji", "gfx803"),
-        ("Polaris10", "gfx803"),
-        ("POLARIS 12", "gfx803"),
+        ("Polaris10", "gfx803:polaris"),
+        ("POLARIS 12", "gfx803:polaris"),
         ("Vega20", "gfx906"),
         ("navi31", "gfx1100"),
         ("Navi 21", "gfx1030"),
@@ -107,6 +108,35 @@ fn processors_as_people_name_them() {
         ("amdgpu9.00-amd-amdhsa", "gfx900"),
         ("amdgpu9.0a-amd-amdhsa--:xnack-", "gfx90a:xnack-"),
         ("amdgpu10.3-amd-amdpal", "gfx10-3-generic"),
+        ("amdgpu12.50s-amd-amdhsa", "gfx1250-strict"),
+        (
+            "amdgpu12.50s-amd-amdhsa--gfx1250-strict:xnack-",
+            "gfx1250-strict:xnack-",
+        ),
+        ("gfx1250_strict", "gfx1250-strict"),
+        ("gfx12.5.0", "gfx1250"),
+        ("AMD A10 Pro-7350B", "gfx700"),
+        ("FirePro S9170", "gfx701"),
+        ("Radeon R390x", "gfx702"),
+        ("E2-3800", "gfx703"),
+        ("Radeon HD 8770", "gfx704"),
+        ("Pro A12-8800B", "gfx801"),
+        ("Radeon R9 385", "gfx802"),
+        ("Radeon R9 FuryX", "gfx803"),
+        ("Radeon Pro Duo", "gfx803"),
+        ("Mobile FirePro M7170", "gfx805"),
+        ("Radeon Vega Frontier Edition", "gfx900"),
+        ("Radeon RX Vega 64 Liquid", "gfx900"),
+        ("Ryzen 5 2400G", "gfx902"),
+        ("AMD Instinct MI100 Accelerator", "gfx908"),
+        ("Ryzen 5 Pro 4650GE", "gfx90c"),
+        ("Radeon Pro 5600 XT", "gfx1010"),
+        ("Radeon RX 5600M", "gfx1010"),
+        ("Radeon Pro 5600M", "gfx1011"),
+        ("Radeon PRO W7900 Dual Slot", "gfx1100"),
+        ("Radeon RX 7700", "gfx1101"),
+        ("Radeon 860M", "gfx1152"),
+        ("Radeon RX 9070 GRE", "gfx1201"),
     ] {
         let target = name.parse::<Target>().map(|target| target.to_string());
         assert_eq!(target, Ok(id.into()), "{name}");
@@ -118,10 +148,11 @@ fn processors_as_people_name_them() {
         "gfx",
         "gfx1399",
         "RX 9999",
+        "a67000",
     ] {
         let error = name.parse::<Target>().unwrap_err();
         assert!(
-            matches!(error, kdscope_core::target::TargetError::Processor(_)),
+            matches!(error, kdscope_model::target::TargetError::Processor(_)),
             "{name}"
         );
     }
@@ -129,7 +160,7 @@ fn processors_as_people_name_them() {
 
 #[test]
 fn a_name_for_several_chips_gives_the_choices() {
-    use kdscope_core::target::{Processor, TargetError};
+    use kdscope_model::target::{Processor, TargetError};
     for (name, ids) in [
         ("RDNA3", "gfx1100 gfx1101 gfx1102 gfx1103"),
         ("gfx12.0", "gfx1200 gfx1201"),
@@ -143,9 +174,45 @@ fn a_name_for_several_chips_gives_the_choices() {
             ids
         );
     }
-    for processor in Processor::all() {
+    for processor in Processor::with_variants() {
         for name in processor.popular_names() {
-            assert_eq!(Processor::called(name), [processor], "{name}");
+            assert_eq!(name.parse(), Ok(Target::new(processor)), "{name}");
         }
     }
+}
+
+/// Mesa's `ac_gpu_info.c` gives Polaris 10 to Vega M 8 waves, and other chips before gfx10 have 10. LLVM has 10 for gfx803.
+#[test]
+fn polaris_has_fewer_wave_slots_than_fiji() {
+    let slots = |name: &str| {
+        name.parse::<Target>()
+            .unwrap()
+            .processor
+            .max_waves_per_simd()
+    };
+    for name in [
+        "RX 580",
+        "Radeon RX 460",
+        "polaris10",
+        "polaris11",
+        "POLARIS12",
+        "VEGAM",
+        "Radeon Instinct MI6",
+    ] {
+        assert_eq!(slots(name), 8, "{name}");
+    }
+    for name in ["gfx803", "fiji", "R9 Nano", "Radeon Instinct MI8", "tonga"] {
+        assert_eq!(slots(name), 10, "{name}");
+    }
+}
+
+#[test]
+fn polaris_selects_the_code_of_gfx803_and_narrows_it() {
+    let [polaris, gfx803, gfx900] =
+        ["RX 580", "gfx803", "gfx900"].map(|it| it.parse::<Target>().unwrap());
+    assert!(polaris != gfx803 && polaris.selects(&gfx803) && gfx803.selects(&polaris));
+    assert_eq!(polaris.processor.name, "gfx803");
+    assert_eq!(gfx803.narrowed_by(&polaris), polaris);
+    assert_eq!(gfx803.narrowed_by(&gfx803), gfx803);
+    assert_eq!(gfx900.narrowed_by(&polaris), gfx900);
 }

@@ -1,7 +1,7 @@
-use kdscope_core::descriptor::Descriptor;
-use kdscope_core::layout::Layout;
-use kdscope_core::target::Target;
-use kdscope_core::teach::{diagram, lessons};
+use kdscope_model::descriptor::Descriptor;
+use kdscope_model::layout::Layout;
+use kdscope_model::target::Target;
+use kdscope_present::teach::{diagram, lessons};
 
 /// What the digit cells show, from the highest bit down.
 fn digits(svg: &str) -> String {

@@ -1,9 +1,10 @@
 //! Plays each lesson, and holds what its text claims against what the page would show.
 
-use kdscope_core::analysis::{budget, check, rules, starting_registers, summary};
-use kdscope_core::binary;
-use kdscope_core::descriptor::Descriptor;
-use kdscope_core::teach::lessons;
+use kdscope_binary as binary;
+use kdscope_model::analysis::{check, rules, starting_registers};
+use kdscope_model::descriptor::Descriptor;
+use kdscope_present::teach::lessons;
+use kdscope_present::{budget, tiles};
 
 /// Everything that the explorer shows of a descriptor with one field selected.
 fn screen(descriptor: &Descriptor, field: &str) -> String {
@@ -17,7 +18,7 @@ fn screen(descriptor: &Descriptor, field: &str) -> String {
         "Word: {:#x}",
         descriptor.read(word.start * 8..word.end * 8).unwrap()
     ));
-    let tiles = summary(descriptor).into_iter().chain(
+    let tiles = tiles(descriptor).into_iter().chain(
         budget(descriptor)
             .into_iter()
             .flat_map(|budget| budget.rows),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::Path;
 
-use kdscope_core::teach::{Block, Cell, Entry, Kind, reference};
+use kdscope_present::teach::{Article, Block, Cell, Kind, reference};
 
 const COMMAND: &str = "UPDATE_DOCS=1 cargo test -p kdscope-core --test teach";
 
@@ -34,7 +34,7 @@ fn cell(cell: &Cell) -> String {
     }
 }
 
-fn section(entry: &Entry) -> String {
+fn section(entry: &Article) -> String {
     let mut text = format!("\n## {}\n", entry.title);
     for block in entry.blocks() {
         match block {
@@ -56,7 +56,6 @@ fn section(entry: &Entry) -> String {
                     .unwrap();
                 }
             }
-            _ => unreachable!(),
         }
     }
     text

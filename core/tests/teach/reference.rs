@@ -1,9 +1,9 @@
 use std::collections::BTreeSet;
 
-use kdscope_core::analysis::rules;
-use kdscope_core::layout::Layout;
-use kdscope_core::target::Processor;
-use kdscope_core::teach::{Block, entry, reference, search};
+use kdscope_model::analysis::rules;
+use kdscope_model::layout::Layout;
+use kdscope_model::target::Processor;
+use kdscope_present::teach::{Block, entry, reference, search};
 
 fn text_of(address: &str) -> String {
     let text = |block| match block {
@@ -17,7 +17,6 @@ fn text_of(address: &str) -> String {
             });
             lines.collect::<Vec<_>>().join("\n")
         }
-        _ => unreachable!(),
     };
     entry(address)
         .unwrap()

@@ -1,8 +1,9 @@
 //! Pasted assembly with instructions gets the checks that its object gets.
 
-use kdscope_core::analysis::{check, coverage};
-use kdscope_core::binary;
-use kdscope_core::link::{self, View};
+use kdscope_binary as binary;
+use kdscope_link::{self as link, View};
+use kdscope_model::analysis::check;
+use kdscope_present::coverage;
 
 use super::*;
 
@@ -80,7 +81,7 @@ fn findings_cite_the_line_and_survive_a_link() {
             .contains("\"v_mov_b32 v13, s20\" at line 5")
     );
     let opened = link::decode(&link::encode(&View::new(short.clone())).unwrap()).unwrap();
-    assert_eq!(check(&opened.descriptor), check(&short));
+    assert_eq!(check(&opened.shown.descriptor), check(&short));
     assert_eq!(
         cited(&kernel("v_mov_b32 v1, s2\nv_mov_b32 v1, s3\ns_endpgm")),
         [("unset-input", 4)]
@@ -177,4 +178,50 @@ fn scratch_instructions_need_a_size_or_a_dynamic_stack() {
     assert!(found(""));
     assert!(!found(".amdhsa_private_segment_fixed_size 4"));
     assert!(!found(".amdhsa_uses_dynamic_stack 1"));
+}
+
+#[test]
+fn demangled_names_are_read_whole() {
+    let object = in_object(include_bytes!("../fixtures/text/templates.o"));
+    let llvm = fixture!("templates-llvm.s");
+    // Compiler Explorer replaces a name wherever it stands, and leaves what follows it.
+    let explorer = String::from_iter(llvm.lines().map(|line| match line.split_once(" (.") {
+        Some((name, rest)) => format!("{name}.{}\n", rest.replacen(')', "", 1)),
+        None => format!("{line}\n"),
+    }));
+    let explorer = explorer.replace("_Z5twicef", "twice(float)");
+    for text in [llvm, fixture!("templates-gnu.s"), &explorer] {
+        let read = paste(text);
+        assert_eq!(
+            names(&read),
+            [
+                "(anonymous namespace)::hidden(float*)",
+                "void ops::shift<3>(float*, int)"
+            ]
+        );
+        assert_eq!(read.notes, [""; 0]);
+        for (kernel, built) in read.descriptors.iter().zip(&object) {
+            assert_eq!(
+                (kernel.bytes(), &kernel.facts.metadata),
+                (built.bytes(), &built.facts.metadata)
+            );
+            assert!(
+                kernel.code().is_ok_and(|code| code.gaps.is_empty()),
+                "{:?}",
+                kernel.code()
+            );
+        }
+        let short = paste(&text.replacen("\ts_endpgm", "\tv_mov_b32 v20, v0\n\ts_endpgm", 1));
+        let findings = kdscope_model::analysis::check(&short.descriptors[0]);
+        assert!(findings.iter().any(|it| it.id == "vgpr-shortfall"));
+    }
+}
+
+#[test]
+fn demangled_names_work_in_expressions() {
+    let source = fixture!("kernels.s");
+    assert!(source.contains("max(totalnumvgprs(calls.num_agpr"));
+    let read = paste(&source.replace("calls", "void a::b<1, 2>(int, char const*)"));
+    let object = in_object(include_bytes!("../fixtures/text/kernels.o"));
+    assert_eq!(read.descriptors[0].bytes(), object[0].bytes());
 }

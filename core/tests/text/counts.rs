@@ -1,8 +1,8 @@
 //! Counts without bytes. Those of LLVM are held against the objects that it wrote in the same run.
 
-use kdscope_core::analysis::resources;
-use kdscope_core::descriptor::Origin;
-use kdscope_core::text::ErrorKind;
+use kdscope_model::analysis::resources;
+use kdscope_model::descriptor::Origin;
+use kdscope_text::ErrorKind;
 
 use super::*;
 
@@ -60,7 +60,7 @@ fn remarks_comments_and_notes_agree_with_the_object() {
             );
         }
         for (entry, kernel) in paste(texts[2]).descriptors.iter().zip(&kernels) {
-            assert!(entry.is_counts_only());
+            assert!(!entry.contents().has_bits());
             assert_eq!(
                 (entry.target, &entry.facts.metadata),
                 (kernel.target, &kernel.facts.metadata)

@@ -1,4 +1,4 @@
-use kdscope_core::descriptor::ProcessorSource;
+use kdscope_model::descriptor::ProcessorSource;
 
 use super::*;
 

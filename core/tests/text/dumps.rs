@@ -1,6 +1,6 @@
-use kdscope_core::descriptor::ProcessorSource;
-use kdscope_core::layout::Layout;
-use kdscope_core::text::ByteOrder::{Memory, Value};
+use kdscope_model::descriptor::ProcessorSource;
+use kdscope_model::layout::Layout;
+use kdscope_text::ByteOrder::{Memory, Value};
 
 use super::*;
 

@@ -1,7 +1,8 @@
 //! Text that holds numbers of every kind, and no descriptor.
 
 use fastrand::Rng;
-use kdscope_core::layout::Layout;
+use kdscope_export as export;
+use kdscope_model::layout::Layout;
 
 use super::*;
 
@@ -198,8 +199,8 @@ fn the_user_or_a_symbol_can_vouch_for_any_bytes() {
     options.layout = Some(Layout::KernelDescriptor);
     assert_eq!(one_with(&rows("table"), &options).bytes()[0], 0x11);
     // Our own exports of such bytes have nothing but their shape.
-    for format in [text::Format::Hex, text::Format::ObjdumpRows] {
-        let read = paste(&text::export(&one(&rows("k.kd")), format));
+    for format in [export::Format::Hex, export::Format::ObjdumpRows] {
+        let read = paste(&export::to_text(&one(&rows("k.kd")), format));
         assert!(read.notes[0].contains("do not look like a descriptor"));
     }
 }

@@ -1,6 +1,7 @@
-use kdscope_core::layout::Layout;
-use kdscope_core::target::{Processor, Target};
-use kdscope_core::text::{Format, assembly, export, reassemble};
+use kdscope_export::{Format, assembly, to_text};
+use kdscope_model::layout::Layout;
+use kdscope_model::target::{Processor, Target};
+use kdscope_text::reassemble;
 
 use super::*;
 
@@ -46,7 +47,7 @@ fn every_export_pastes_back() {
             .iter()
             .chain(&[Format::Assembly])
         {
-            let text = export(&descriptor, format);
+            let text = to_text(&descriptor, format);
             let back = one(&text);
             assert_eq!(back.layout(), descriptor.layout(), "{text}");
             if !matches!(format, Format::PalMetadata | Format::LongPairs) {
@@ -70,16 +71,17 @@ fn every_export_pastes_back() {
 
 #[test]
 fn rows_are_llvm_objdumps_and_registers_are_llcs() {
-    assert!(fixture!("objdump.txt").ends_with(&export(&one(DEMO_SOURCE), Format::ObjdumpRows)));
+    assert!(fixture!("objdump.txt").ends_with(&to_text(&one(DEMO_SOURCE), Format::ObjdumpRows)));
     let pixel = &paste(fixture!("mesa.s")).descriptors[0];
     assert!(
-        export(pixel, Format::PalMetadata)
+        to_text(pixel, Format::PalMetadata)
             .contains("      '0x2c0b (SPI_SHADER_PGM_RSRC2_PS)': 0x00000800\n")
     );
     assert!(
-        export(&one("11275: 1024"), Format::LongPairs).contains(".long 0xb02c\n  .long 0x00000400")
+        to_text(&one("11275: 1024"), Format::LongPairs)
+            .contains(".long 0xb02c\n  .long 0x00000400")
     );
-    let check = export(&one("rsrc1=0x00af0084"), Format::FileCheck);
+    let check = to_text(&one("rsrc1=0x00af0084"), Format::FileCheck);
     assert!(check.contains("; CHECK-NEXT: 0030 8400af00 {{........}} {{........}} {{........}}\n"));
     assert!(check.contains(&format!("; {VGPRS} = 4 (40 VGPRs)\n")));
 }
@@ -140,7 +142,7 @@ fn bits_without_a_directive_are_declared_and_survive_an_edit() {
         expected
     );
     assert_eq!(
-        reassemble(&export(&one(DEMO_SOURCE), Format::Data), &descriptor)
+        reassemble(&to_text(&one(DEMO_SOURCE), Format::Data), &descriptor)
             .unwrap()
             .bytes(),
         DEMO
@@ -205,7 +207,7 @@ fn hostile_names_stay_text() {
             .iter()
             .filter(|&&format| has_header(format))
         {
-            let text = export(&descriptor, format);
+            let text = to_text(&descriptor, format);
             for danger in [
                 "<img",
                 "](",
@@ -266,7 +268,7 @@ fn any_bytes_survive_every_exact_format() {
         ] {
             options.layout = (!has_header(format)).then_some(descriptor.layout());
             assert_eq!(
-                one_with(&export(&descriptor, format), &options).hex(),
+                one_with(&to_text(&descriptor, format), &options).hex(),
                 descriptor.hex()
             );
         }

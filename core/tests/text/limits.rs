@@ -1,4 +1,4 @@
-use kdscope_core::text::ErrorKind;
+use kdscope_text::ErrorKind;
 
 use super::*;
 

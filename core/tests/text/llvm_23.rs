@@ -1,6 +1,6 @@
 //! What LLVM 23 writes and takes that older versions did not.
 
-use kdscope_core::descriptor::ProcessorSource;
+use kdscope_model::descriptor::ProcessorSource;
 
 use super::*;
 

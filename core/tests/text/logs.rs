@@ -16,13 +16,17 @@ fn a_log_gives_a_launch_and_no_descriptor() {
     );
     let log = read.log.unwrap();
     assert_eq!(
-        (log.kernel.as_deref(), log.grid, log.scratch_bytes),
+        (
+            log.primary.kernel.as_deref(),
+            log.primary.grid,
+            log.primary.scratch_bytes
+        ),
         (Some("demo"), Some([4096, 1, 1]), Some(32))
     );
     let launch = log.launch(&one(DEMO_SOURCE));
     assert_eq!(
         (launch.workgroup_size, launch.dynamic_lds),
-        (Some(256), 70000 - 4096)
+        (Some(256), Some(70000 - 4096))
     );
     let error = log.error.unwrap();
     assert_eq!(
@@ -48,7 +52,10 @@ fn an_error_is_explained_from_its_name_or_its_code() {
 fn a_report_can_hold_both() {
     let read = paste(&format!("{LOG}{DEMO_SOURCE}"));
     assert_eq!(
-        (read.descriptors[0].bytes(), read.log.unwrap().lds_bytes),
+        (
+            read.descriptors[0].bytes(),
+            read.log.unwrap().primary.lds_bytes
+        ),
         (DEMO, Some(70000))
     );
 }
@@ -83,7 +90,7 @@ fn each_status_that_aborts_a_queue_names_its_cause() {
 fn a_logs_lds_includes_a_shaders_own() {
     let shader = one_with(&format!(".long 47180, {}", 8 << 15), &on("gfx900"));
     let launch = paste(LOG).log.unwrap().launch(&shader);
-    assert_eq!(launch.dynamic_lds, 70000 - 8 * 512);
+    assert_eq!(launch.dynamic_lds, Some(70000 - 8 * 512));
 }
 
 pub const LEVEL_4: &str = "\
@@ -108,7 +115,7 @@ fn a_trace_gives_each_kernel_its_own_launch() {
         let read = paste(text);
         let (log, mut kernel) = (read.log.unwrap(), one(DEMO_SOURCE));
         assert_eq!(
-            (log.kernel.as_deref(), log.grid),
+            (log.primary.kernel.as_deref(), log.primary.grid),
             (Some("demo"), Some([64, 128, 1]))
         );
         assert_eq!(read.descriptors, []);
@@ -118,9 +125,9 @@ fn a_trace_gives_each_kernel_its_own_launch() {
                 log.launch(kernel).dynamic_lds,
             )
         };
-        assert_eq!(sizes(&kernel), (Some(512), 1024));
+        assert_eq!(sizes(&kernel), (Some(512), Some(1024)));
         kernel.facts.name = "_Z4fillPf".into();
-        assert_eq!(sizes(&kernel), (Some(64), 0));
+        assert_eq!(sizes(&kernel), (Some(64), Some(0)));
     }
 }
 
@@ -133,7 +140,7 @@ fn launches_after_an_error_are_not_its_cause() {
     );
     let log = paste(&lines.join("\n")).log.unwrap();
     assert_eq!(
-        (log.kernel.as_deref(), log.workgroup),
+        (log.primary.kernel.as_deref(), log.primary.workgroup),
         (Some("_Z4fillPf"), Some([64, 1, 1]))
     );
 }

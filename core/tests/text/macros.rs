@@ -1,6 +1,6 @@
 //! Hand-written assembly. `conformance/` holds random programs against llvm-mc.
 
-use kdscope_core::text::ErrorKind;
+use kdscope_text::ErrorKind;
 
 use super::*;
 
@@ -128,4 +128,23 @@ fn a_comment_never_changes_a_result() {
             );
         }
     }
+}
+
+#[test]
+fn a_condition_of_the_preprocessor_is_not_taken_for_true() {
+    let sized = |condition: &str| {
+        let settings = format!("{condition}\n.set lds, 4096\n#else\n.set lds, 64\n#endif\n");
+        settings + &DEMO_SOURCE.replace("size 4096", "size lds")
+    };
+    assert_eq!(one(&sized("#if 1")).bytes(), DEMO);
+    assert_eq!(
+        one(&sized("#if 0")).get("group_segment_fixed_size"),
+        Some(64)
+    );
+    assert_refused(&sized("#ifdef BIG_TILE"), "BIG_TILE");
+    let line = "  .amdhsa_kernarg_size 280\n";
+    assert_refused(
+        &DEMO_SOURCE.replace(line, &format!("#ifdef ARGS\n{line}#endif\n")),
+        "ARGS",
+    );
 }

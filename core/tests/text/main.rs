@@ -11,8 +11,10 @@ macro_rules! fixture {
     };
 }
 
+mod builds;
 mod code;
 mod counts;
+mod diffs;
 mod directives;
 mod dumps;
 mod evidence;
@@ -26,12 +28,13 @@ mod own_output;
 mod reports;
 mod sections;
 mod shaders;
+mod tables;
 mod targets;
 mod words;
 mod wrappings;
 
-use kdscope_core::descriptor::Descriptor;
-use kdscope_core::text::{self, Error, Options, Paste};
+use kdscope_model::descriptor::Descriptor;
+use kdscope_text::{self as text, Error, Options, Paste};
 
 /// `source/demo.s` as llvm-mc assembles it.
 const DEMO: &[u8] = include_bytes!("../fixtures/text/demo.bin");
@@ -92,6 +95,6 @@ fn names(paste: &Paste) -> Vec<&str> {
 
 /// What the binary reader finds in an object that llc wrote.
 fn in_object(file: &[u8]) -> Vec<Descriptor> {
-    let contents = kdscope_core::binary::read(file);
+    let contents = kdscope_binary::read(file);
     contents.descriptors().cloned().collect()
 }

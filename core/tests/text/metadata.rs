@@ -76,7 +76,7 @@ fn dynamic_vgprs_are_read_from_text_and_note() {
             shader.facts.metadata.as_ref().unwrap().dynamic_vgprs,
             Some(true)
         );
-        assert_eq!(kdscope_core::analysis::resources(&shader).occupancy, None);
+        assert_eq!(kdscope_model::analysis::resources(&shader).occupancy, None);
     }
     let fixed = paste(fixture!("pal-named.s")).descriptors;
     assert!(fixed.iter().all(|shader| {

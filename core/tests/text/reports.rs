@@ -1,9 +1,9 @@
 //! Text of the kinds that public bug reports hold, each of which can be read in a wrong way.
 
-use kdscope_core::analysis::{check, resources};
-use kdscope_core::descriptor::ProcessorSource::{Assumed, Stated};
-use kdscope_core::layout::Layout;
-use kdscope_core::report::assumptions;
+use kdscope_model::analysis::{check, resources};
+use kdscope_model::descriptor::ProcessorSource::{Assumed, Stated};
+use kdscope_model::layout::Layout;
+use kdscope_report::assumptions;
 
 use super::*;
 
@@ -54,7 +54,7 @@ fn operands_are_no_descriptor() {
 #[test]
 fn counts_are_no_fields() {
     let entry = one_with(STATISTICS, &on("gfx803"));
-    assert!(entry.is_counts_only());
+    assert!(!entry.contents().has_bits());
     let counts = entry.facts.metadata.unwrap();
     assert_eq!((counts.vgprs, counts.sgprs), (Some(20), Some(14)));
 }

@@ -1,4 +1,4 @@
-use kdscope_core::layout::Layout;
+use kdscope_model::layout::Layout;
 
 use super::*;
 

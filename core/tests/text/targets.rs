@@ -1,7 +1,8 @@
 //! Which processor a text is read for, and what is said when that is in doubt.
 
-use kdscope_core::descriptor::ProcessorSource;
-use kdscope_core::text::{ErrorKind, Options, assembly, read, reassemble};
+use kdscope_export::assembly;
+use kdscope_model::descriptor::ProcessorSource;
+use kdscope_text::{ErrorKind, Options, read, reassemble};
 
 fn target_of(text: &str) -> String {
     read(text, &Options::default()).unwrap().descriptors[0]
@@ -79,7 +80,7 @@ fn processors_as_reports_name_them() {
         ("My card is a Radeon RX 7900 XTX (RADV NAVI31).", "gfx1100"),
         ("7900XT here", "gfx1100"),
         ("This is on Fiji", "gfx803"),
-        ("polaris10 again", "gfx803"),
+        ("polaris10 again", "gfx803:polaris"),
         ("Vega 20, xnack off", "gfx906:xnack-"),
         ("an RDNA3 card, the gfx1101", "gfx1101"),
         ("HSA_OVERRIDE_GFX_VERSION=10.3.0 ./app", "gfx1030"),
@@ -175,4 +176,58 @@ fn the_assemblers_default_version_does_not_name_a_processor() {
         (own.target.processor.name, own.facts.processor),
         ("gfx701", ProcessorSource::Stated)
     );
+}
+
+#[test]
+fn a_dumps_text_column_names_no_processor() {
+    let dump = fixture!("cut-target.txt");
+    assert!(dump.contains("--gfx94\n"));
+    let object = super::in_object(include_bytes!("../fixtures/text/cut-target.o"));
+    assert_eq!(super::one(dump).bytes(), object[0].bytes());
+    for row in [
+        " 0510 64687361 2d2d6766 78393030 00000000  dhsa--gfx900....",
+        "00000510: 2066 696a 6920 0000 0000 0000 0000 0000   fiji ..........",
+        "00000510  67 66 78 39 30 38 00 00  00 00 00 00 00 00 00 00  |gfx908..........|",
+    ] {
+        let kernel = super::one(&format!("{}{row}", fixture!("objdump.txt")));
+        assert_eq!(kernel.facts.processor, ProcessorSource::Assumed, "{row}");
+    }
+    assert_eq!(
+        target_of("0030 4000af00 88000000 01000000 00000000 gfx942"),
+        "gfx942"
+    );
+}
+
+/// LLVM's AMDGPUUsage reserves the wave32 bit before gfx10, and its assembler refuses the directive there.
+#[test]
+fn a_sign_that_alone_chose_the_processor_is_named() {
+    let mut bytes = super::DEMO.to_vec();
+    bytes[44..56].copy_from_slice(&[0, 0, 0, 0, 0, 0, 0xaf, 0, 0x84, 0, 0, 0]);
+    assert_eq!(super::paste(&hex::encode(&bytes)).notes, [""; 0]);
+    bytes[57] |= 4;
+    assert_eq!(
+        super::paste(&hex::encode(&bytes)).notes,
+        [
+            "gfx1030 was chosen over gfx90a, gfx942, gfx900 by the wave32 bit (enable_wavefront_size32) alone, \
+          which would be an error before gfx10."
+        ]
+    );
+    assert_eq!(
+        super::paste_with(&hex::encode(&bytes), &super::on("gfx1030")).notes,
+        [""; 0]
+    );
+    for (text, sign) in [
+        (
+            ".amdhsa_wavefront_size32 1",
+            "an error there (.amdhsa_wavefront_size32 is not supported",
+        ),
+        (
+            "96 vgprs wave32",
+            "by the wave size alone, which would be an error there",
+        ),
+        ("rsrc1=0x20af0000", "wgp_mode alone, which would"),
+    ] {
+        let notes = super::paste(text).notes;
+        assert!(notes.iter().any(|note| note.contains(sign)), "{notes:?}");
+    }
 }

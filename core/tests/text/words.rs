@@ -1,5 +1,5 @@
-use kdscope_core::layout::Layout;
-use kdscope_core::text::ErrorKind;
+use kdscope_model::layout::Layout;
+use kdscope_text::ErrorKind;
 
 use super::*;
 
@@ -71,7 +71,7 @@ fn fields_by_any_of_their_names() {
     assert_eq!(
         (
             remark.get(VGPRS),
-            kdscope_core::analysis::resources(&remark).scratch_bytes
+            kdscope_model::analysis::resources(&remark).scratch_bytes
         ),
         (None, Some(16))
     );
@@ -207,7 +207,28 @@ fn a_count_beside_a_register_is_not_its_field() {
     assert_eq!((kernel.get(VGPRS), kernel.get(SGPRS)), (Some(4), Some(2)));
     let umr = one("gfx1030.mmCOMPUTE_PGM_RSRC2 => 0x00200088");
     assert_eq!(
-        kdscope_core::analysis::resources(&umr).lds_bytes,
+        kdscope_model::analysis::resources(&umr).lds_bytes,
         Some(32768)
     );
+}
+
+#[test]
+fn a_value_that_is_skipped_is_named() {
+    for (text, skipped) in [
+        ("rsrc1=0x00af0084 rscr2=0x885", "rscr2"),
+        (
+            "rsrc1=0x00af0084, with 140 VGPRs and 8 KiB of LDS",
+            "VGPRs 140, LDS 8192",
+        ),
+        ("vgprs=140 ldss=8192", "8192"),
+        ("140 vgprs, dynamic LDS 8192", "dynamic LDS 8192"),
+        (".vgpr_count: 8\n.group_segment_fixed_size: 8k", "8k"),
+        ("11274: 0x2f0000\n11275: 0x4g0", "0x4g0"),
+    ] {
+        let notes = paste_with(text, &on("gfx900")).notes;
+        assert!(
+            matches!(&notes[..], [note] if note.contains(skipped)),
+            "{text}: {notes:?}"
+        );
+    }
 }

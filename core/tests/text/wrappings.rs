@@ -1,5 +1,5 @@
-use kdscope_core::descriptor::ProcessorSource;
-use kdscope_core::text::ErrorKind;
+use kdscope_model::descriptor::ProcessorSource;
+use kdscope_text::ErrorKind;
 
 use super::*;
 
@@ -321,40 +321,31 @@ fn a_prefix_or_a_fence_changes_nothing() {
 }
 
 #[test]
-fn the_hunks_of_a_diff_are_not_taken_for_one_kernel() {
-    let diff = "\
---- a.s
-+++ b.s
-@@ -23,2 +23,2 @@
- \t.amdhsa_kernel first
--\t\t.amdhsa_group_segment_fixed_size 2048
-+\t\t.amdhsa_group_segment_fixed_size 4096
-@@ -172,2 +172,2 @@
--\t\t.amdhsa_next_free_vgpr 101
-+\t\t.amdhsa_next_free_vgpr 201
- \t\t.amdhsa_next_free_sgpr 0
-";
-    let all = paste_with(diff, &on("gfx900")).descriptors;
-    let figures = all.iter().map(|it| {
-        let resources = kdscope_core::analysis::resources(it);
-        (&*it.facts.name, resources.lds_bytes, resources.vgprs)
-    });
-    assert_eq!(
-        Vec::from_iter(figures),
-        [
-            ("first (before)", Some(2048), None),
-            ("before", None, Some(104)),
-            ("first (after)", Some(4096), None),
-            ("after", None, Some(204)),
-        ]
+fn calls_of_a_macro_are_no_prefix() {
+    let object = &in_object(include_bytes!("../fixtures/text/calls.o"))[0];
+    let source = fixture!("source/calls.s");
+    let in_log = numbered(source, SHARED_PREFIXES[0]);
+    for text in [source, &source.replace("ZERO", "set2"), &in_log] {
+        let kernel = one(text);
+        assert_eq!(kernel.bytes(), object.bytes());
+        // The last call writes v20.
+        assert_eq!(kernel.code().unwrap().vgprs(), 21, "{text}");
+        let findings = kdscope_model::analysis::check(&kernel);
+        assert!(findings.iter().any(|it| it.id == "vgpr-shortfall"));
+    }
+    let words = DEMO
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&word| format!("WORD {:#x}\n", u32::from_le_bytes(word)));
+    let data = format!(
+        ".macro WORD value\n.long \\value\n.endm\ndemo.kd:\n{}",
+        String::from_iter(words)
     );
-    let without_top = diff.split_once("+23,2 @@\n").unwrap().1;
-    assert_eq!(paste_with(without_top, &on("gfx900")).descriptors, all);
-    let near = paste_with(&diff.replace("172", "40"), &on("gfx900"));
-    assert_eq!(names(&near), ["first (before)", "first (after)"]);
-
-    let comments = "@@ -8,2 +8,2 @@\n ; NumVgprs: 8\n ; Occupancy: 10\n@@ -80,2 +80,2 @@\n ; NumSgprs: 9\n ; LDSByteSize: 64\n";
-    let first = paste_with(comments, &on("gfx900")).descriptors.remove(0);
-    let counts = first.facts.metadata.unwrap();
-    assert_eq!((counts.vgprs, counts.lds_bytes), (Some(8), None));
+    assert_eq!(
+        (one(&data).bytes(), &*one(&data).facts.name),
+        (DEMO, "demo")
+    );
+    let wrong = source.replace("v_mov_b32", ".error");
+    assert_refused(&wrong, "stops here");
 }

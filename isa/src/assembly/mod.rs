@@ -15,7 +15,7 @@ use self::statement::Reference;
 use crate::operand::Place;
 use crate::set::PRELOAD_PROLOGUE;
 use crate::table::Effect;
-use crate::{Citation, Entry, Instruction, InstructionSet, Operand, Reader, Wave};
+use crate::{Citation, EntryPoint, Instruction, InstructionSet, Operand, Reader, Wave};
 
 /// A reader counts in bytes, and takes each statement to have this many.
 const STRIDE: usize = 4;
@@ -140,12 +140,12 @@ impl<'a> Assembly<'a> {
     }
 
     /// The kernel at a label, unless the text has that label twice, or no instruction under it.
-    pub fn entry(&self, label: &str, wave: Wave) -> Option<Entry> {
+    pub fn entry(&self, label: &str, wave: Wave) -> Option<EntryPoint> {
         let offset = self.labels.named(label)?;
         let statements = self.statements[offset / STRIDE..].iter();
         let mut first = statements.take(PRELOAD_PROLOGUE / STRIDE);
         let has_code = first.any(|statement| statement.effect != Effect::Unread);
-        has_code.then(|| Entry::new(offset, wave))
+        has_code.then(|| EntryPoint::new(offset, wave))
     }
 
     /// A reader of the kernels, whose citations have lines and no bytes.

@@ -10,7 +10,7 @@ use crate::{File, Registers};
 pub(super) type Evaluate<'a, 'b> = &'b dyn Fn(&'a str) -> Option<i64>;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Spelt<'a> {
+pub(super) enum ParsedOperand<'a> {
     Registers(Registers),
     /// `off`, where registers could stand.
     Off,
@@ -158,7 +158,7 @@ fn registers<'a>(
 /// An instruction's operands and modifiers.
 #[derive(Default)]
 pub(super) struct Operands<'a> {
-    pub spelt: Vec<Spelt<'a>>,
+    pub spelt: Vec<ParsedOperand<'a>>,
     pub modifiers: Vec<Modifier>,
 }
 
@@ -179,7 +179,7 @@ impl<'a> Operands<'a> {
                 rest = if is_image && word == "a16" && !operands.spelt.is_empty() {
                     after_word
                 } else if let Some((registers, rest)) = registers(rest, evaluate)? {
-                    operands.spelt.push(Spelt::Registers(registers));
+                    operands.spelt.push(ParsedOperand::Registers(registers));
                     until(rest.trim_start_matches(['|', ')']), b" \t").1
                 } else if let Some((list, rest)) = bracketed(rest) {
                     operands.list(list, is_image, evaluate)?;
@@ -187,9 +187,9 @@ impl<'a> Operands<'a> {
                 } else {
                     let is_modifier = operands.modifier(word) || after_name.starts_with(':');
                     if word == "off" {
-                        operands.spelt.push(Spelt::Off);
+                        operands.spelt.push(ParsedOperand::Off);
                     } else if is_first && !is_modifier && !is_attribute(name) {
-                        operands.spelt.push(Spelt::Constant(field));
+                        operands.spelt.push(ParsedOperand::Constant(field));
                     }
                     after_word
                 };
@@ -224,7 +224,7 @@ impl<'a> Operands<'a> {
         for (index, item) in fields(list).enumerate() {
             let (next, _) = registers(item, evaluate)?.ok_or(Unreadable)?;
             match self.spelt.last_mut() {
-                Some(Spelt::Registers(run)) if index > 0 && !is_apart => {
+                Some(ParsedOperand::Registers(run)) if index > 0 && !is_apart => {
                     let start = match (run.file, next.file) {
                         (File::Sgpr, File::Vcc) => (File::Sgpr, SGPRS + next.first),
                         _ => (next.file, next.first),
@@ -234,7 +234,7 @@ impl<'a> Operands<'a> {
                     }
                     run.count += next.count;
                 }
-                _ => self.spelt.push(Spelt::Registers(next)),
+                _ => self.spelt.push(ParsedOperand::Registers(next)),
             }
         }
         Ok(())

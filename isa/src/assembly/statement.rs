@@ -2,10 +2,10 @@
 
 use alloc::vec::Vec;
 
-use super::operands::{Evaluate, Operands, Spelt, fields, in_symbol, symbol};
+use super::operands::{Evaluate, Operands, ParsedOperand, fields, in_symbol, symbol};
 use crate::instruction::MODE_REGISTER;
 use crate::operand::Place;
-use crate::table::{Effect, Kind, Row, Slot};
+use crate::table::{Effect, Kind, OpcodeRow, Slot};
 use crate::{File, Instruction, InstructionSet, Operand, scalar};
 
 /// Why a statement names a label.
@@ -35,19 +35,19 @@ pub(super) fn parse<'a>(
         if mnemonic.contains("_prefetch_") || mnemonic.starts_with("s_atc_probe") {
             operands
                 .spelt
-                .retain(|it| matches!(it, Spelt::Registers(_)));
+                .retain(|it| matches!(it, ParsedOperand::Registers(_)));
         }
         let (row, placed) = best_row(set, &mnemonic, &operands)?;
         instruction.effect = row.form().effect;
         instruction.accesses_lds = row.form().lds.most(&operands.modifiers) == 1;
         for (slot, spelt) in placed {
             let (place, count) = match spelt {
-                Spelt::Registers(it) => (Place::of_register(it.file, it.first), it.count),
-                Spelt::Constant(text) => (
+                ParsedOperand::Registers(it) => (Place::of_register(it.file, it.first), it.count),
+                ParsedOperand::Constant(text) => (
                     constant(&mut instruction, &mut named, slot, text, evaluate),
                     1,
                 ),
-                Spelt::Off => continue,
+                ParsedOperand::Off => continue,
             };
             let next = instruction
                 .operands
@@ -68,25 +68,25 @@ pub(super) fn parse<'a>(
     is_understood.then_some((instruction, named))
 }
 
-type Placed<'a> = Vec<(&'static Slot, Spelt<'a>)>;
+type Placed<'a> = Vec<(&'static Slot, ParsedOperand<'a>)>;
 
 /// The assembler takes many names of other generations, so those count too, the nearest first.
 fn best_row<'a>(
     set: InstructionSet,
     mnemonic: &str,
     operands: &Operands<'a>,
-) -> Option<(Row, Placed<'a>)> {
+) -> Option<(OpcodeRow, Placed<'a>)> {
     let suffixes = ["_dpp", "_sdwa", "_e32", "_e64"].iter();
     let name = match suffixes.fold(mnemonic, |name, it| name.strip_suffix(it).unwrap_or(name)) {
         "v_accvgpr_read" => "v_accvgpr_read_b32",
         "v_accvgpr_write" => "v_accvgpr_write_b32",
         name => name,
     };
-    let distance = |row: &Row| {
+    let distance = |row: &OpcodeRow| {
         let newer = (row.sets() >> set.0).trailing_zeros();
         newer.min((row.sets() << (31 - set.0)).leading_zeros())
     };
-    let mut rows: Vec<_> = Row::named(name).collect();
+    let mut rows: Vec<_> = OpcodeRow::named(name).collect();
     rows.sort_unstable_by_key(distance);
     rows.chunk_by(|a, b| distance(a) == distance(b))
         .find_map(|rows| {
@@ -99,7 +99,7 @@ fn best_row<'a>(
 }
 
 /// Gives each register a slot, and counts the slots and constants that are left over. `None` if the operands do not fit the row.
-fn place<'a>(row: Row, operands: &Operands<'a>) -> Option<(Placed<'a>, usize)> {
+fn place<'a>(row: OpcodeRow, operands: &Operands<'a>) -> Option<(Placed<'a>, usize)> {
     let is_there = |slot: &&Slot| !slot.role.writes || slot.width.most(&operands.modifiers) > 0;
     // A field has a slot for each kind of register and of access.
     let fields = row
@@ -116,7 +116,7 @@ fn place<'a>(row: Row, operands: &Operands<'a>) -> Option<(Placed<'a>, usize)> {
     let (mut placed, mut rest, mut left_over) = (Vec::new(), &operands.spelt[..], 0);
     for slot in slots {
         // Such as the target of an export.
-        while let [Spelt::Constant(_), later @ ..] = rest
+        while let [ParsedOperand::Constant(_), later @ ..] = rest
             && slot.is_vector_only()
         {
             (rest, left_over) = (later, left_over + 1);
@@ -126,29 +126,35 @@ fn place<'a>(row: Row, operands: &Operands<'a>) -> Option<(Placed<'a>, usize)> {
                 placed.push((slot, *spelt));
                 rest = later;
             }
-            (_, Some(registers)) => placed.push((slot, Spelt::Registers(registers))),
+            (_, Some(registers)) => placed.push((slot, ParsedOperand::Registers(registers))),
             _ if slot.role.writes || slot.is_always_a_source() => return None,
             _ => left_over += 1,
         }
     }
-    let has_all = !rest.iter().any(|it| matches!(it, Spelt::Registers(_)));
+    let has_all = !rest
+        .iter()
+        .any(|it| matches!(it, ParsedOperand::Registers(_)));
     has_all.then_some((placed, left_over + rest.len()))
 }
 
-fn takes(slot: &Slot, spelt: Spelt) -> bool {
+fn takes(slot: &Slot, spelt: ParsedOperand) -> bool {
     let is_number = matches!(slot.role.kind, Kind::Unsigned | Kind::Signed);
     match (spelt, slot.implied()) {
-        (Spelt::Registers(it), Some(implied)) => {
+        (ParsedOperand::Registers(it), Some(implied)) => {
             slot.role.kind == Kind::Source && it.file == implied.file
         }
         (_, Some(_)) => false,
-        (Spelt::Registers(_) | Spelt::Off, _) if is_number || slot.bits.count == 0 => false,
-        (Spelt::Registers(it), _) if matches!(it.file, File::Vgpr | File::Agpr) => {
+        (ParsedOperand::Registers(_) | ParsedOperand::Off, _)
+            if is_number || slot.bits.count == 0 =>
+        {
+            false
+        }
+        (ParsedOperand::Registers(it), _) if matches!(it.file, File::Vgpr | File::Agpr) => {
             slot.takes_vectors()
         }
-        (Spelt::Registers(_), _) => !slot.is_vector_only(),
-        (Spelt::Off, _) => true,
-        (Spelt::Constant(text), _) => !slot.role.writes || is_special(text),
+        (ParsedOperand::Registers(_), _) => !slot.is_vector_only(),
+        (ParsedOperand::Off, _) => true,
+        (ParsedOperand::Constant(text), _) => !slot.role.writes || is_special(text),
     }
 }
 

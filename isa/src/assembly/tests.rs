@@ -6,8 +6,8 @@ use alloc::vec::Vec;
 
 use crate::{Assembly, GapKind, InstructionSet, Usage, Wave};
 
-/// Reads statements that `;` parts, from the first. Only numbers have values.
-fn read(processor: &str, text: &str, preloads: bool) -> Usage {
+/// Takes statements that `;` parts, and labels the first. Only numbers have values.
+pub(crate) fn assemble<'a>(processor: &str, text: &'a str) -> Assembly<'a> {
     let mut assembly = Assembly::new(InstructionSet::of(processor).unwrap());
     let evaluate = |text: &str| match text.strip_prefix("0x") {
         Some(digits) => i64::from_str_radix(digits, 16).ok(),
@@ -21,6 +21,11 @@ fn read(processor: &str, text: &str, preloads: bool) -> Usage {
             None => assembly.instruction(line, statement, &evaluate),
         }
     }
+    assembly
+}
+
+fn read(processor: &str, text: &str, preloads: bool) -> Usage {
+    let assembly = assemble(processor, text);
     let entry = assembly.entry("entry", Wave::Wave64).unwrap();
     assembly.reader().usage(entry.preloading(preloads))
 }

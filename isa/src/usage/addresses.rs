@@ -24,13 +24,13 @@ pub(super) enum Target {
 }
 
 /// An SGPR, or the lane of a VGPR where a compiler has spilt one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Store {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct AddressSlot {
     register: Place,
     lane: Option<u8>,
 }
 
-impl Store {
+impl AddressSlot {
     fn sgpr(number: u16) -> Self {
         Self {
             register: Place::of_register(File::Sgpr, number),
@@ -42,22 +42,36 @@ impl Store {
 /// Half of an address, in a place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Half {
-    place: Store,
+    place: AddressSlot,
     is_high: bool,
     target: Target,
 }
 
+/// The places that hold a function's return address, each with whether it has the high half.
+///
+/// There is room for the pair that it came in and for one copy.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct ReturnAddress([Option<(AddressSlot, bool)>; 4]);
+
+impl ReturnAddress {
+    /// The pair from this SGPR up.
+    pub fn pair(first: u16) -> Self {
+        let half = |part| Some((AddressSlot::sgpr(first + part), part == 1));
+        Self([None, None, half(0), half(1)])
+    }
+}
+
 /// An instruction, by its run and offset.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Moment {
+pub(super) struct ProgramPoint {
     pub run: usize,
     pub offset: usize,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Known {
+struct KnownHalf {
     half: Half,
-    since: Moment,
+    since: ProgramPoint,
     /// The claim on the value that this one was made from.
     basis: Option<usize>,
     /// Whether it was shown to be there at the end of the run that has this copy.
@@ -67,8 +81,8 @@ struct Known {
 /// That a value is in its place when an instruction reads it.
 #[derive(Clone, Copy, Debug)]
 struct Claim {
-    known: Known,
-    at: Moment,
+    known: KnownHalf,
+    at: ProgramPoint,
 }
 
 #[derive(Debug, Default)]
@@ -83,7 +97,7 @@ pub(super) struct Pair {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Addresses {
-    known: Vec<Known>,
+    known: Vec<KnownHalf>,
     /// After an addition to a low half: the address before and after, which the carry into the high half completes.
     carry: Option<(i64, i64)>,
 }
@@ -91,23 +105,23 @@ pub(super) struct Addresses {
 /// An instruction on its way through [`Addresses::step`].
 pub(super) struct Step<'a> {
     pub instruction: &'a Instruction,
-    pub at: Moment,
+    pub at: ProgramPoint,
     pub relocations: &'a [Relocation],
     pub claims: &'a mut Claims,
 }
 
 impl Step<'_> {
-    fn sgpr(&self, index: usize, part: u16) -> Option<Store> {
+    fn sgpr(&self, index: usize, part: u16) -> Option<AddressSlot> {
         let registers = self.instruction.operands().get(index)?.registers()?;
         let is_there = registers.file == File::Sgpr && part < registers.count.into();
-        is_there.then(|| Store::sgpr(registers.first + part))
+        is_there.then(|| AddressSlot::sgpr(registers.first + part))
     }
 
     /// The lane that `v_readlane` or `v_writelane` names, in the VGPR of operand `index`.
-    fn lane(&self, index: usize) -> Option<Store> {
+    fn lane(&self, index: usize) -> Option<AddressSlot> {
         let register = self.instruction.operands().get(index)?.place;
         let lane = Some(self.instruction.constant(2)?.try_into().ok()?);
-        register.is_vgpr().then_some(Store { register, lane })
+        register.is_vgpr().then_some(AddressSlot { register, lane })
     }
 
     fn relocation(&self) -> Option<&Relocation> {
@@ -137,20 +151,28 @@ impl Step<'_> {
 }
 
 impl Addresses {
-    /// What a function starts with: its return address, in the pair from `link` up.
-    pub fn called(link: u16, start: Moment) -> Self {
-        let known = [0, 1].map(|part| Known {
-            half: Half {
-                place: Store::sgpr(link + part),
-                is_high: part == 1,
-                target: Target::Return,
-            },
-            since: start,
-            basis: None,
-            is_proved: false,
-        });
+    /// What a function starts with: its return address.
+    pub fn called(link: ReturnAddress) -> Self {
+        let known = link
+            .0
+            .into_iter()
+            .flatten()
+            .map(|(place, is_high)| KnownHalf {
+                half: Half {
+                    place,
+                    is_high,
+                    target: Target::Return,
+                },
+                // No instruction made it, so a branch back to the entry has to bring it too.
+                since: ProgramPoint {
+                    run: usize::MAX,
+                    offset: 0,
+                },
+                basis: None,
+                is_proved: false,
+            });
         Self {
-            known: known.into(),
+            known: known.collect(),
             carry: None,
         }
     }
@@ -159,7 +181,7 @@ impl Addresses {
         self.known.is_empty()
     }
 
-    fn claim(&self, place: Store, step: &mut Step) -> Option<(Half, usize)> {
+    fn claim(&self, place: AddressSlot, step: &mut Step) -> Option<(Half, usize)> {
         let known = *self.known.iter().find(|known| known.half.place == place)?;
         step.claims.0.push(Claim { known, at: step.at });
         Some((known.half, step.claims.0.len() - 1))
@@ -200,7 +222,7 @@ impl Addresses {
                     .position(|known| known.half.target != Target::Return);
                 self.known.remove(oldest.unwrap_or(0));
             }
-            self.known.push(Known {
+            self.known.push(KnownHalf {
                 half,
                 since: step.at,
                 basis,
@@ -272,15 +294,52 @@ impl Addresses {
 
 impl Claims {
     /// Whether every path brings the claimed value, and those that it was made from. `None` if the budget ends first.
-    ///
-    /// Proofs are kept for later claims. After one that failed, later ones may pass wrongly, but the routine has its gap.
     pub fn holds_on_every_path(
         &self,
         claim: usize,
         graph: &mut Graph,
         budget: &mut Budget,
     ) -> Option<bool> {
-        let mut open = vec![self.0[claim]];
+        self.prove(self.0[claim], graph, budget)
+    }
+
+    /// Where every path leaves the return address at the end of a run.
+    pub fn link_after(&self, run: usize, graph: &mut Graph, budget: &mut Budget) -> ReturnAddress {
+        let at = ProgramPoint {
+            run,
+            offset: graph.runs[run].bytes.end,
+        };
+        let known = graph.runs[run].addresses.known.clone().into_iter().rev();
+        let proved = known.filter(|&known| {
+            known.half.target == Target::Return
+                && self.prove(Claim { known, at }, graph, budget) == Some(true)
+        });
+        let mut places = proved.map(|known| (known.half.place, known.half.is_high));
+        let mut link = ReturnAddress(core::array::from_fn(|_| places.next()));
+        link.0.sort_unstable();
+        link
+    }
+
+    /// Keeps the steps of a proof for later claims, unless it fails.
+    fn prove(&self, claim: Claim, graph: &mut Graph, budget: &mut Budget) -> Option<bool> {
+        let mut marked = Vec::new();
+        let holds = self.search(claim, graph, budget, &mut marked);
+        if holds != Some(true) {
+            for (run, index) in marked {
+                graph.runs[run].addresses.known[index].is_proved = false;
+            }
+        }
+        holds
+    }
+
+    fn search(
+        &self,
+        claim: Claim,
+        graph: &mut Graph,
+        budget: &mut Budget,
+        marked: &mut Vec<(usize, usize)>,
+    ) -> Option<bool> {
+        let mut open = vec![claim];
         while let Some(Claim { known, at }) = open.pop() {
             open.extend(known.basis.map(|basis| self.0[basis]));
             let edges = graph.edges_into(at.run).to_vec();
@@ -291,16 +350,14 @@ impl Claims {
                 .filter(|edge| edge.target <= at.offset && !is_made_before(edge.target))
             {
                 let source = &mut graph.runs[edge.from];
-                let Some(brought) = source
-                    .addresses
-                    .known
-                    .iter_mut()
-                    .find(|other| other.half == known.half)
-                else {
+                let held = &mut source.addresses.known;
+                let Some(index) = held.iter().position(|other| other.half == known.half) else {
                     return Some(false);
                 };
+                let brought = &mut held[index];
                 if !core::mem::replace(&mut brought.is_proved, true) {
-                    let end = Moment {
+                    marked.push((edge.from, index));
+                    let end = ProgramPoint {
                         run: edge.from,
                         offset: source.bytes.end,
                     };

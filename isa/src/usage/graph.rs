@@ -66,7 +66,7 @@ pub(super) struct Budget(pub usize);
 impl Budget {
     /// Enough to read every instruction several times over: real kernels share little but the functions that they call.
     pub fn for_code(bytes: usize) -> Self {
-        Self(bytes.saturating_mul(4).saturating_add(1 << 16))
+        Self(bytes.saturating_mul(6).saturating_add(1 << 16))
     }
 
     pub fn spend(&mut self, steps: usize) -> Option<()> {

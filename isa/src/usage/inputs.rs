@@ -27,6 +27,48 @@ pub(super) struct Read {
     pub operand: Registers,
     pub need: Need,
     pub line: Line,
+    /// The operand's place in a set, and the register's bit in that.
+    pub span: Span,
+    pub bit: u32,
+    pub is_address: bool,
+}
+
+impl Read {
+    pub fn is_in(&self, set: &RegisterSet) -> bool {
+        set.get(self.span) & self.bit != 0
+    }
+
+    /// Lowers the need, given a bit for each register of the operand that a path may write first.
+    pub fn after_writes(self, written: u32) -> Self {
+        let need = if self.is_address && written & self.bit == 0 {
+            Need::Register
+        } else if written == 0 {
+            Need::PartOfOperand
+        } else {
+            Need::Perhaps
+        };
+        Self {
+            need: need.min(self.need),
+            ..self
+        }
+    }
+}
+
+/// For each need, the registers that have a read with it.
+pub(super) struct ReadsByNeed([RegisterSet; Need::Register as usize + 1]);
+
+impl ReadsByNeed {
+    pub const NONE: Self = Self([RegisterSet::NONE; _]);
+
+    /// Adds a read, unless its register has one that shows as much.
+    pub fn insert(&mut self, read: &Read) -> bool {
+        let sets = &mut self.0[read.need as usize..];
+        let is_new = !sets.iter().any(|set| read.is_in(set));
+        if is_new {
+            sets[0].insert(read.span, read.bit);
+        }
+        is_new
+    }
 }
 
 impl EarlyRead {
@@ -42,42 +84,35 @@ impl EarlyRead {
 }
 
 /// The first read of each register, and later ones that show more. Where paths were lost, only the first run is sure.
+///
+/// `is_settled` says that [`Graph::spread_writes`] came to its end.
 pub(super) fn judge(
     reads: &[EarlyRead],
-    graph: &mut Graph,
+    graph: &Graph,
+    is_settled: bool,
     has_lost_paths: bool,
     budget: &mut Budget,
 ) -> Vec<Read> {
-    let is_settled = graph.spread_writes(budget).is_some();
     let mut judged = Vec::new();
-    let mut listed = [RegisterSet::NONE; Need::Register as usize + 1];
-    for read in reads {
-        let written = (is_settled && (read.run == 0 || !has_lost_paths))
-            .then(|| read.written_on_any_path(graph, budget))
+    let mut listed = ReadsByNeed::NONE;
+    for early in reads {
+        let written = (is_settled && (early.run == 0 || !has_lost_paths))
+            .then(|| early.written_on_any_path(graph, budget))
             .flatten()
             .unwrap_or(u32::MAX);
-        for (bit, register) in read.operand.each().enumerate() {
-            if read.untouched >> bit & 1 == 0 {
-                continue;
+        for (index, register) in early.operand.each().enumerate() {
+            let read = Read {
+                register,
+                operand: early.operand,
+                need: Need::Register,
+                line: early.line,
+                span: early.span,
+                bit: 1 << index,
+                is_address: early.is_address,
             }
-            let need = if read.is_address && written >> bit & 1 == 0 {
-                Need::Register
-            } else if written == 0 {
-                Need::PartOfOperand
-            } else {
-                Need::Perhaps
-            };
-            if listed[need as usize..]
-                .iter()
-                .all(|set| set.get(read.span) >> bit & 1 == 0)
-            {
-                listed[need as usize].insert(read.span, 1 << bit);
-                judged.push(Read {
-                    register,
-                    operand: read.operand,
-                    need,
-                    line: read.line,
-                });
+            .after_writes(written);
+            if early.untouched & read.bit != 0 && listed.insert(&read) {
+                judged.push(read);
             }
         }
     }

@@ -1,22 +1,24 @@
 //! What a kernel's code uses, as a plain value.
 
 mod addresses;
+mod calls;
+mod decode_cache;
 mod graph;
 mod inputs;
 mod program;
 mod reader;
-mod recent;
 mod register_set;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod total;
 mod walk;
 
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-pub use reader::{Entry, Line, Reader, Relocation};
+pub use reader::{EntryPoint, Line, Reader, Relocation};
 
 use crate::{Registers, Wave};
 

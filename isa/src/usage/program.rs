@@ -11,7 +11,7 @@ use crate::table::Word;
 use crate::{Assembly, Decoder, Instruction, InstructionSet};
 
 #[derive(Debug)]
-pub(super) enum Source<'a> {
+pub(super) enum CodeSource<'a> {
     Bytes(&'a [u8], Box<Decoder>),
     /// Each statement counts as four bytes.
     Text(&'a Assembly<'a>),
@@ -20,7 +20,7 @@ pub(super) enum Source<'a> {
 #[derive(Debug)]
 pub(super) struct Program<'a> {
     pub set: InstructionSet,
-    pub source: Source<'a>,
+    pub source: CodeSource<'a>,
     pub len: usize,
     /// Sorted, as are the relocations.
     pub functions: Vec<usize>,
@@ -32,10 +32,10 @@ impl Program<'_> {
     #[inline]
     pub fn fetch(&self, into: &mut Instruction, line: Line) -> Option<()> {
         match &self.source {
-            Source::Bytes(bytes, decoder) => {
+            CodeSource::Bytes(bytes, decoder) => {
                 decoder.decode_into(into, bytes.get(line.offset..)?, line.wave, line.vgpr_msb)
             }
-            Source::Text(assembly) => assembly.fetch(into, line.offset, line.vgpr_msb),
+            CodeSource::Text(assembly) => assembly.fetch(into, line.offset, line.vgpr_msb),
         }
     }
 
@@ -53,14 +53,14 @@ impl Program<'_> {
     /// Where a kernel is entered if its arguments were preloaded.
     pub fn second_entry(&self, entry: usize) -> Option<usize> {
         match self.source {
-            Source::Bytes(..) => Some(entry.saturating_add(PRELOAD_PROLOGUE)),
-            Source::Text(assembly) => assembly.behind_prologue(entry),
+            CodeSource::Bytes(..) => Some(entry.saturating_add(PRELOAD_PROLOGUE)),
+            CodeSource::Text(assembly) => assembly.behind_prologue(entry),
         }
     }
 
     /// Tells an instruction that the end of the bytes cuts short from a word that is none.
     pub fn why_not_decoded(&self, line: Line) -> GapKind {
-        let Source::Bytes(bytes, decoder) = &self.source else {
+        let CodeSource::Bytes(bytes, decoder) = &self.source else {
             return GapKind::Outside;
         };
         let mut padded: Word = [0; _];
@@ -76,8 +76,8 @@ impl Program<'_> {
 
     pub fn cite(&self, line: Line, entry: usize) -> Citation {
         let rest = match self.source {
-            Source::Bytes(bytes, _) => bytes.get(line.offset..).unwrap_or_default(),
-            Source::Text(assembly) => return assembly.cite(line.offset),
+            CodeSource::Bytes(bytes, _) => bytes.get(line.offset..).unwrap_or_default(),
+            CodeSource::Text(assembly) => return assembly.cite(line.offset),
         };
         let mut instruction = Instruction::blank(self.set);
         let (length, text) = match self.fetch(&mut instruction, line) {

@@ -1,28 +1,24 @@
 //! Reads the kernels of one code object, sharing the work between them.
 
 use alloc::boxed::Box;
-use alloc::collections::BTreeMap;
-use alloc::vec;
 use alloc::vec::Vec;
-use core::ops::Range;
 
-use super::graph::Budget;
-use super::program::{Program, Source, distance};
-use super::recent::Recent;
+use super::calls::CallGraph;
+use super::program::{CodeSource, Program, distance};
 use super::tally::Tally;
-use super::walk::{Routine, Start, Walk};
+use super::walk::Start;
 use super::{GapKind, Input, Usage};
 use crate::{Assembly, Decoder, Instruction, InstructionSet, Wave};
 
 /// Where a kernel starts, and how.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Entry {
+pub struct EntryPoint {
     offset: usize,
     wave: Wave,
     preloads: bool,
 }
 
-impl Entry {
+impl EntryPoint {
     /// A kernel at `offset` in the reader's bytes.
     pub fn new(offset: usize, wave: Wave) -> Self {
         Self {
@@ -72,16 +68,6 @@ impl Line {
     }
 }
 
-#[derive(Debug)]
-struct Cached {
-    routine: Routine,
-    extent: Option<Range<usize>>,
-    /// With all that it calls.
-    total: Option<Tally>,
-    /// The last search of the call graph that came by.
-    search: usize,
-}
-
 /// Reads kernels from a section of code, or from a window of one.
 ///
 /// Keep one reader for all the kernels in those bytes. It reads each kernel and function once, and its total work is
@@ -89,26 +75,21 @@ struct Cached {
 #[derive(Debug)]
 pub struct Reader<'a> {
     code: Program<'a>,
-    pub(super) budget: Budget,
-    owners: Vec<u32>,
-    recent: Recent,
-    indices: BTreeMap<Start, usize>,
-    cache: Vec<Cached>,
-    searches: usize,
+    pub(super) calls: CallGraph,
 }
 
 impl<'a> Reader<'a> {
     /// A reader of `code`. All offsets that it takes count from the start of these bytes.
     pub fn new(set: InstructionSet, code: &'a [u8]) -> Self {
-        let source = Source::Bytes(code, Box::new(Decoder::new(set)));
+        let source = CodeSource::Bytes(code, Box::new(Decoder::new(set)));
         Self::of(set, source, code.len())
     }
 
     pub(crate) fn of_assembly(set: InstructionSet, assembly: &'a Assembly<'a>, len: usize) -> Self {
-        Self::of(set, Source::Text(assembly), len)
+        Self::of(set, CodeSource::Text(assembly), len)
     }
 
-    fn of(set: InstructionSet, source: Source<'a>, len: usize) -> Self {
+    fn of(set: InstructionSet, source: CodeSource<'a>, len: usize) -> Self {
         let code = Program {
             set,
             source,
@@ -117,13 +98,8 @@ impl<'a> Reader<'a> {
             relocations: Vec::new(),
         };
         Self {
-            recent: Recent::for_program(&code),
+            calls: CallGraph::new(&code),
             code,
-            budget: Budget::for_code(len),
-            owners: vec![0; len / 4 + 1],
-            indices: BTreeMap::new(),
-            cache: Vec::new(),
-            searches: 0,
         }
     }
 
@@ -142,53 +118,43 @@ impl<'a> Reader<'a> {
     }
 
     /// What the kernel uses.
-    pub fn usage(&mut self, entry: Entry) -> Usage {
+    pub fn usage(&mut self, entry: EntryPoint) -> Usage {
         let roots = self.roots(entry);
-        let mut tally = Tally::default();
-        for &root in &roots {
-            tally.absorb(self.kernel_total(root));
-        }
-        if self.has_second_entry(entry) && roots.len() == 1 {
-            tally.gap(
-                GapKind::UnknownEntry,
-                self.start(entry, entry.offset).line(),
-            );
-        }
         let cite = |line| self.code.cite(line, entry.offset);
-        let mut usage = tally.usage(cite);
-        usage.wave = self.code.set.wave(entry.wave);
+        let (mut tally, mut inputs, mut extent) = (Tally::default(), Vec::new(), 0i64..0);
         for (&root, after_preload) in roots.iter().zip([false, true]) {
-            let Cached {
-                routine, extent, ..
-            } = &self.cache[root];
-            let reads = routine.reads.iter();
-            usage.inputs.extend(reads.map(|read| {
-                Input::new(
-                    read.register,
-                    read.operand,
-                    read.need,
-                    after_preload,
-                    cite(read.line),
-                )
+            let total = self.calls.total(&self.code, root);
+            tally.absorb(&total.tally);
+            inputs.extend(total.reads.iter().map(|read| {
+                let at = cite(read.line);
+                Input::new(read.register, read.operand, read.need, after_preload, at)
             }));
-            if let (Some(extent), Source::Bytes(..)) = (extent, &self.code.source) {
-                usage.extent.start = usage.extent.start.min(distance(entry.offset, extent.start));
-                usage.extent.end = usage.extent.end.max(distance(entry.offset, extent.end));
+            if let (Some(bytes), CodeSource::Bytes(..)) = (&total.extent, &self.code.source) {
+                extent.start = extent.start.min(distance(entry.offset, bytes.start));
+                extent.end = extent.end.max(distance(entry.offset, bytes.end));
             }
         }
-        usage
+        if self.has_second_entry(entry) && roots.len() == 1 {
+            tally.gap(GapKind::UnknownEntry, roots[0].line());
+        }
+        Usage {
+            wave: self.code.set.wave(entry.wave),
+            inputs,
+            extent,
+            ..tally.usage(cite)
+        }
     }
 
     /// The instructions that the kernel can reach, those of called functions too, by rising offset.
     ///
     /// Each call takes time in proportion to the lines that it returns, outside the limit on work.
-    pub fn listing(&mut self, entry: Entry) -> Vec<Line> {
+    pub fn listing(&mut self, entry: EntryPoint) -> Vec<Line> {
         let roots = self.roots(entry);
         let wave = self.code.set.wave(entry.wave);
         let mut instruction = Instruction::blank(self.code.set);
         let mut lines = Vec::new();
-        for index in self.reachable(roots, false).unwrap_or_default() {
-            for (bytes, vgpr_msb) in &self.cache[index].routine.stretches {
+        for routine in self.calls.reachable(&self.code, &roots) {
+            for (bytes, vgpr_msb) in &routine.stretches {
                 let mut line = Line {
                     offset: bytes.start,
                     wave,
@@ -205,101 +171,23 @@ impl<'a> Reader<'a> {
         lines
     }
 
-    fn has_second_entry(&self, entry: Entry) -> bool {
+    fn has_second_entry(&self, entry: EntryPoint) -> bool {
         entry.preloads && self.code.set.preload_entry().is_some()
     }
 
-    fn start(&self, entry: Entry, offset: usize) -> Start {
-        Start {
-            offset,
-            wave: self.code.set.wave(entry.wave),
-            link: None,
-            vgpr_msb: 0,
-        }
-    }
-
-    /// The routines at the kernel's one or two entries.
-    fn roots(&mut self, entry: Entry) -> Vec<usize> {
+    /// The kernel's one or two entries.
+    fn roots(&self, entry: EntryPoint) -> Vec<Start> {
         let second = self
             .has_second_entry(entry)
             .then(|| self.code.second_entry(entry.offset));
         let offsets = [Some(entry.offset), second.flatten()].into_iter().flatten();
-        offsets
-            .map(|offset| self.routine(self.start(entry, offset)))
-            .collect()
-    }
-
-    /// The index in the cache of the routine, which is read if it is not there.
-    fn routine(&mut self, start: Start) -> usize {
-        *self.indices.entry(start).or_insert_with(|| {
-            let routine = Walk::routine(
-                &self.code,
-                start,
-                &mut self.budget,
-                &mut self.owners,
-                &mut self.recent,
-            );
-            let stretches = routine.stretches.iter().map(|(bytes, _)| bytes.clone());
-            let extent =
-                stretches.reduce(|all, bytes| all.start.min(bytes.start)..all.end.max(bytes.end));
-            self.cache.push(Cached {
-                routine,
-                extent,
-                total: None,
-                search: 0,
-            });
-            self.cache.len() - 1
-        })
-    }
-
-    /// Built from the totals of the functions that the kernel calls, since other kernels are likely to call them too.
-    fn kernel_total(&mut self, kernel: usize) -> &Tally {
-        let total = self.cache[kernel].total.take().unwrap_or_else(|| {
-            let mut total = self.cache[kernel].routine.tally.clone();
-            for callee in self.cache[kernel].routine.callees.clone() {
-                total.absorb(self.function_total(callee));
-            }
-            total
-        });
-        self.cache[kernel].total.insert(total)
-    }
-
-    fn function_total(&mut self, start: Start) -> &Tally {
-        let function = self.routine(start);
-        let total = self.cache[function].total.take().unwrap_or_else(|| {
-            let mut total = self.cache[function].routine.tally.clone();
-            match self.reachable(vec![function], true) {
-                Some(all) => all
-                    .iter()
-                    .for_each(|&index| total.absorb(&self.cache[index].routine.tally)),
-                None => total.gap(GapKind::Limit, start.line()),
-            }
-            total
-        });
-        self.cache[function].total.insert(total)
-    }
-
-    /// The routines, and all that they call. `None` if the search is charged to the budget, and that ends first.
-    fn reachable(&mut self, mut found: Vec<usize>, is_charged: bool) -> Option<Vec<usize>> {
-        self.searches += 1;
-        for &root in &found {
-            self.cache[root].search = self.searches;
-        }
-        let mut next = 0;
-        while let Some(&caller) = found.get(next) {
-            next += 1;
-            if is_charged {
-                self.budget
-                    .spend(self.cache[caller].routine.callees.len())?;
-            }
-            for callee in self.cache[caller].routine.callees.clone() {
-                let index = self.routine(callee);
-                if core::mem::replace(&mut self.cache[index].search, self.searches) != self.searches
-                {
-                    found.push(index);
-                }
-            }
-        }
-        Some(found)
+        let start = |offset| Start {
+            offset,
+            wave: self.code.set.wave(entry.wave),
+            link: None,
+            vgpr_msb: 0,
+            may_stop: false,
+        };
+        offsets.map(start).collect()
     }
 }

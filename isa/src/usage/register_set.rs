@@ -14,7 +14,7 @@ pub(super) type RegisterSet = Set<8>;
 pub(super) type PlaceSet = Set<{ Place::COUNT / 64 }>;
 
 /// An operand's registers as bits of a [`Set`].
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Span {
     word: usize,
     shift: u8,
@@ -39,6 +39,12 @@ impl Span {
     pub fn in_one_word(self) -> Option<(usize, u64)> {
         let bits = ((1u64 << self.count) - 1) << self.shift;
         (self.shift + self.count <= 64).then_some((self.word, bits))
+    }
+}
+
+impl Default for RegisterSet {
+    fn default() -> Self {
+        Self::NONE
     }
 }
 

@@ -1,6 +1,6 @@
 //! The worker that has the compressor. The page starts it only to save into a compressed bundle.
 
-use kdscope_core::binary::Attempt;
+use kdscope_patch::Attempt;
 use kdscope_protocol::{Job, Reply, Stage};
 use kdscope_worker::thread::post::reply;
 use kdscope_worker::thread::{Request, save, serve};

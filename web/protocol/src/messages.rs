@@ -1,28 +1,25 @@
-use kdscope_core::binary::{KernelRef, Location, Notice, WayOut};
-use kdscope_core::descriptor::{Citation, Descriptor};
-use kdscope_core::library::Summary;
-use kdscope_core::text;
+use kdscope_engine as engine;
+use kdscope_model::descriptor::{Citation, Descriptor};
+use kdscope_patch::{Fallback, KernelRef};
+use kdscope_text as text;
 use serde::{Deserialize, Serialize};
 
 use crate::checksums::Checksums;
-use crate::listing::{Batch, Checked};
-use crate::saving::{Save, Stage};
+use crate::saving::{Refusal, Save, Stage};
+
+/// Text this long stays off the main thread and out of the paste box, or it would freeze the page.
+pub const LONG_TEXT: usize = 200_000;
 
 /// A piece of work on a file or blob.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Job {
-    /// Answered by `Size` and `Checksums` of the ends, then by `IsText` or by `Rows`…, `Listed`
-    /// and `Checked`…, in that order.
-    List,
-    /// The same for a file of a folder, which gets no answer unless it is a container.
-    ListMember,
-    /// Reads the code of these objects, each with its number of rows. Answered by `CodeRead`….
-    ReadCode(Vec<(Location, usize)>),
+    /// Answered by `Reports`…, or by `IsText`. A file's first also gets `Size` and the `Checksums` of its ends.
+    Read(engine::Job),
     /// Answered by `Kernel`.
     Kernel(KernelRef),
     /// Answered by `Instructions`.
     Instructions(KernelRef),
-    /// Answered by `Saving`…, and then by `Blob` or perhaps `WayOut`.
+    /// Answered by `Saving`…, and then by `Blob` or perhaps `Fallback`. A dry run is answered by `Refusals`.
     Save(Save),
     /// A blob of text. Answered by `Text`.
     ReadText(text::Options),
@@ -44,15 +41,9 @@ impl Job {
 pub enum Reply {
     /// Of the file, in bytes. Asking for it blocks a thread, which a folder's files would add up.
     Size(u64),
-    /// The file is for the text reader.
-    IsText,
-    Rows(Batch),
-    /// Every row has been sent.
-    Listed,
-    /// What the metadata adds, for some code objects, and any notices about metadata.
-    Checked(Vec<Checked>, Vec<Notice>),
-    /// The numbers of some code objects, each with its rows' final figures, and any notices about code.
-    CodeRead(Vec<(usize, Vec<Summary>)>, Vec<Notice>),
+    /// The file is for the text reader. A short text comes along, as it may have to go in the paste box.
+    IsText(Option<String>),
+    Reports(Vec<engine::Report>),
     /// A kernel with all its facts.
     Kernel(Box<Descriptor>),
     Instructions(Vec<Citation>),
@@ -62,7 +53,8 @@ pub enum Reply {
     Blob,
     Saving(Stage),
     /// How the save that is about to fail could be made.
-    WayOut(WayOut),
+    Fallback(Fallback),
+    Refusals(Vec<Refusal>),
     /// The message has a blob of the bundle whose compressed data starts here. The client keeps it
     /// for later jobs on the file.
     Unpacked(u64),

@@ -1,6 +1,7 @@
 //! Making a patched copy.
 
-use kdscope_core::binary::{Attempt, Edit, Location, WriteBack, WriteError};
+use kdscope_binary::Location;
+use kdscope_patch::{Attempt, Edit, Fallback, KernelRef, WriteBack, WriteError};
 use serde::{Deserialize, Serialize};
 
 /// What is to be saved.
@@ -10,13 +11,15 @@ pub struct Save {
     pub object: Option<Location>,
     pub edits: Vec<Edit>,
     pub syncs_metadata: bool,
+    /// Whether it only finds the edits that cannot be saved.
+    pub is_dry_run: bool,
 }
 
 impl Save {
     /// Whether compressed bundles have to be made again.
     pub fn repacks(&self) -> bool {
         let is_compressed = |edit: &Edit| edit.kernel.location.is_compressed();
-        self.object.is_none() && self.edits.iter().any(is_compressed)
+        !self.is_dry_run && self.object.is_none() && self.edits.iter().any(is_compressed)
     }
 
     pub fn write_back(self, file_size: u64) -> Result<WriteBack, WriteError> {
@@ -24,7 +27,33 @@ impl Save {
             Some(location) => WriteBack::code_object(file_size, location, self.edits),
             None => WriteBack::file(file_size, self.edits)?,
         };
-        Ok(copy.with_metadata_synced(self.syncs_metadata))
+        let copy = copy.with_metadata_synced(self.syncs_metadata);
+        Ok(if self.is_dry_run {
+            copy.dry_run()
+        } else {
+            copy
+        })
+    }
+}
+
+/// An edit that cannot be saved.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Refusal {
+    pub kernel: KernelRef,
+    /// A sentence without its full stop.
+    pub cause: String,
+    pub fallback: Option<Fallback>,
+}
+
+impl Refusal {
+    /// Ends a dry run.
+    pub fn all_of(copy: WriteBack) -> Result<Vec<Self>, WriteError> {
+        let refusal = |(kernel, error): (_, WriteError)| Self {
+            kernel,
+            cause: error.to_string(),
+            fallback: error.fallback(),
+        };
+        Ok(copy.refusals()?.into_iter().map(refusal).collect())
     }
 }
 

@@ -2,12 +2,12 @@
 
 mod runtime;
 
+use runtime::Runtime;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use crate::browser::dom;
 use crate::components::{Dispatch, Shell, use_window_event};
-use runtime::Runtime;
 
 #[component]
 pub fn App() -> Html {

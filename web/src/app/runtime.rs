@@ -6,10 +6,11 @@ use std::rc::Rc;
 
 use gloo::timers::future::TimeoutFuture;
 use js_sys::{Date, Math};
-use kdscope_core::library::Name;
+use kdscope_engine::Depth;
+use kdscope_library::Name;
 use kdscope_protocol::Job;
 use kdscope_state::{Action, Contents, Effect, Event, Handle, JobId, JobInput, Shared, State};
-use kdscope_worker::{Running, Source};
+use kdscope_worker::{JobBlob, Running};
 use wasm_bindgen_futures::spawn_local;
 
 use crate::browser::address::{self, AddressBar};
@@ -110,9 +111,6 @@ impl Runtime {
             Effect::FetchExample(example) => self.notify_later(async move {
                 Event::ExampleFetched(example, files::fetch_example(example).await)
             }),
-            Effect::LoadText(file, handle) => self.notify_later(async move {
-                Event::TextLoaded(file, files::read_text(&handle).await)
-            }),
             Effect::IndexNames(file, names) => {
                 let this = self.clone();
                 spawn_local(async move {
@@ -160,22 +158,22 @@ impl Runtime {
     fn start_job(&self, id: JobId, job: &Job, input: &JobInput) {
         let source = match input {
             JobInput::File(handle) => files::source(handle).clone(),
-            JobInput::Text(text) => Source::new(gloo::file::Blob::new(&**text).into()),
+            JobInput::Text(text) => JobBlob::new(gloo::file::Blob::new(&**text).into()),
         };
-        let (this, is_listing) = (self.clone(), matches!(job, Job::List | Job::ListMember));
-        let is_code = matches!(job, Job::ReadCode(_));
+        let (this, is_read) = (self.clone(), matches!(job, Job::Read(_)));
+        let is_code = matches!(job, Job::Read(job) if job.depth() == Depth::Checks);
         let url = match job.needs_compressor() {
             true => site::asset("packer_loader.js"),
             false => worker_url(),
         };
         let running = kdscope_worker::start(&url, job, &source, move |message| {
-            if is_listing {
+            if is_read {
                 // For the benchmark.
                 dom::publish("worker-memory", &message.memory.to_string());
             }
             let blob = message.blob.map(Handle::new);
             let event = Event::Replied(id, Box::new(message.reply), blob);
-            match is_listing || is_code {
+            match is_read {
                 true => this.notify_quietly(event),
                 false => this.notify(event),
             }
@@ -192,7 +190,7 @@ fn worker_url() -> String {
     site::asset("worker_loader.js")
 }
 
-async fn index(names: &[Rc<Name>]) {
+async fn index(names: &[std::sync::Arc<Name>]) {
     let mut pause_at = 0.0;
     for name in names {
         if Date::now() >= pause_at {

@@ -2,7 +2,7 @@
 
 use gloo::utils::window;
 use kdscope_state::{DiskFile, Example, Handle};
-use kdscope_worker::Source;
+use kdscope_worker::JobBlob;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, FileList, Response};
@@ -15,11 +15,11 @@ pub(super) fn disk_file(path: &str, blob: Blob) -> DiskFile {
     DiskFile {
         name: name.into(),
         folder: folder.into(),
-        handle: Handle::new(Source::new(blob)),
+        handle: Handle::new(JobBlob::new(blob)),
     }
 }
 
-pub fn source(handle: &Handle) -> &Source {
+pub fn source(handle: &Handle) -> &JobBlob {
     handle.get().expect("a file's handle holds its source")
 }
 
@@ -31,12 +31,6 @@ pub fn chosen(list: Option<FileList>) -> Vec<DiskFile> {
     // A folder's files come in no order. Lone ones keep theirs.
     files.sort_by_cached_key(|it| (!it.folder.is_empty()).then(|| it.folder.clone() + &it.name));
     files
-}
-
-pub async fn read_text(handle: &Handle) -> Result<String, String> {
-    let blob = source(handle).blob().clone().into();
-    let text = gloo::file::futures::read_as_text(&blob).await;
-    text.map_err(|error| error.to_string())
 }
 
 /// The error is the name of the file that could not be fetched.

@@ -1,7 +1,7 @@
 //! The files of a drop, with all that is in its folders.
 
 use js_sys::{Array, Function, Promise};
-use kdscope_core::limits;
+use kdscope_model::limits;
 use kdscope_state::DiskFile;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -19,17 +19,17 @@ extern "C" {
 
     type Item;
     #[wasm_bindgen(method, js_name = webkitGetAsEntry)]
-    fn entry(this: &Item) -> Option<Entry>;
+    fn entry(this: &Item) -> Option<FileSystemEntry>;
 
-    type Entry;
+    type FileSystemEntry;
     #[wasm_bindgen(method, getter, js_name = fullPath)]
-    fn full_path(this: &Entry) -> String;
+    fn full_path(this: &FileSystemEntry) -> String;
     #[wasm_bindgen(method, getter, js_name = isDirectory)]
-    fn is_folder(this: &Entry) -> bool;
+    fn is_folder(this: &FileSystemEntry) -> bool;
     #[wasm_bindgen(method)]
-    fn file(this: &Entry, succeed: &Function, fail: &Function);
+    fn file(this: &FileSystemEntry, succeed: &Function, fail: &Function);
     #[wasm_bindgen(method, js_name = createReader)]
-    fn reader(this: &Entry) -> Reader;
+    fn reader(this: &FileSystemEntry) -> Reader;
 
     type Reader;
     #[wasm_bindgen(method, js_name = readEntries)]
@@ -62,37 +62,40 @@ pub fn walk(data: &DataTransfer) -> Option<impl Future<Output = Dropped> + use<>
         .iter()
         .filter_map(|it| it.unchecked_into::<Item>().entry());
     let mut stack = Vec::from_iter(entries.rev());
-    stack.iter().any(Entry::is_folder).then_some(async move {
-        let (mut dropped, mut asked) = (Dropped::default(), Vec::new());
-        // One file too many is enough for the state to refuse them all.
-        while let Some(entry) = stack.pop().filter(|_| asked.len() <= limits::FOLDER_FILES) {
-            let path = entry.full_path().trim_start_matches('/').to_owned();
-            if !entry.is_folder() {
-                asked.push((
-                    path,
-                    JsFuture::from(Promise::new(&mut |ok, fail| entry.file(&ok, &fail))),
-                ));
-            } else if path.matches('/').count() <= limits::FOLDER_DEPTH
-                && let Ok(entries) = contents(&entry).await
-            {
-                stack.extend(entries);
-            } else {
-                dropped.refused.push(path);
+    stack
+        .iter()
+        .any(FileSystemEntry::is_folder)
+        .then_some(async move {
+            let (mut dropped, mut asked) = (Dropped::default(), Vec::new());
+            // One file too many is enough for the state to refuse them all.
+            while let Some(entry) = stack.pop().filter(|_| asked.len() <= limits::FOLDER_FILES) {
+                let path = entry.full_path().trim_start_matches('/').to_owned();
+                if !entry.is_folder() {
+                    asked.push((
+                        path,
+                        JsFuture::from(Promise::new(&mut |ok, fail| entry.file(&ok, &fail))),
+                    ));
+                } else if path.matches('/').count() <= limits::FOLDER_DEPTH
+                    && let Ok(entries) = contents(&entry).await
+                {
+                    stack.extend(entries);
+                } else {
+                    dropped.refused.push(path);
+                }
             }
-        }
-        for (path, file) in asked {
-            match file.await {
-                Ok(file) => dropped.files.push(disk_file(&path, file.into())),
-                Err(_) => dropped.refused.push(path),
+            for (path, file) in asked {
+                match file.await {
+                    Ok(file) => dropped.files.push(disk_file(&path, file.into())),
+                    Err(_) => dropped.refused.push(path),
+                }
             }
-        }
-        dropped
-    })
+            dropped
+        })
 }
 
 /// From Z to A, so that a stack gives them in order.
-async fn contents(folder: &Entry) -> Result<Vec<Entry>, JsValue> {
-    let (reader, mut entries) = (folder.reader(), Vec::<Entry>::new());
+async fn contents(folder: &FileSystemEntry) -> Result<Vec<FileSystemEntry>, JsValue> {
+    let (reader, mut entries) = (folder.reader(), Vec::<FileSystemEntry>::new());
     loop {
         let some = JsFuture::from(Promise::new(&mut |ok, fail| reader.read(&ok, &fail))).await?;
         let some: Array = some.unchecked_into();

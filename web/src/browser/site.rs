@@ -1,5 +1,6 @@
 //! The files that were built with this page, whether a server has them or the page itself.
 
+use kdscope_link as link;
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, Element};
 
@@ -26,5 +27,5 @@ pub fn public_address() -> String {
     let setting = setting.and_then(|meta| meta.get_attribute("content"));
     setting
         .filter(|it| !it.is_empty())
-        .unwrap_or_else(address::site)
+        .unwrap_or_else(|| link::site_of(&address::site()).into())
 }

@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use kdscope_core::descriptor::printable;
-use kdscope_core::text::RuntimeLog;
+use kdscope_model::descriptor::printable;
 use kdscope_state::{Action, LogStatus, Waiting};
+use kdscope_text::RuntimeLog;
 use yew::prelude::*;
 
 use super::common::{Banner, Button, Tone};
@@ -86,13 +86,13 @@ fn describe(log: &RuntimeLog) -> String {
         format!("{}: {}\n", it.name, it.explanation)
     });
     let sizes = [
-        (log.workgroup).map(|[x, y, z]| format!("work-group {x} × {y} × {z}")),
-        (log.lds_bytes).map(|bytes| format!("{bytes} bytes of LDS")),
-        (log.scratch_bytes).map(|bytes| format!("{bytes} bytes of scratch")),
+        (log.primary.workgroup).map(|[x, y, z]| format!("work-group {x} × {y} × {z}")),
+        (log.primary.lds_bytes).map(|bytes| format!("{bytes} bytes of LDS")),
+        (log.primary.scratch_bytes).map(|bytes| format!("{bytes} bytes of scratch")),
     ];
     let sizes: Vec<String> = sizes.into_iter().flatten().collect();
     if !sizes.is_empty() {
-        let kernel = printable(log.kernel.as_deref().unwrap_or("a kernel"));
+        let kernel = printable(log.primary.kernel.as_deref().unwrap_or("a kernel"));
         text += &format!("The log shows a launch of {kernel}: {}. ", sizes.join(", "));
     }
     text

@@ -1,8 +1,8 @@
 use std::rc::Rc;
 
-use kdscope_core::descriptor::Descriptor;
-use kdscope_core::link::Part;
-use kdscope_core::text::Format;
+use kdscope_export::Format;
+use kdscope_link::Part;
+use kdscope_model::descriptor::Descriptor;
 use kdscope_state::{Action, Download, Downloads, Export, Extent, SaveAction};
 use yew::prelude::*;
 

@@ -1,7 +1,8 @@
 //! What is open, how its reading is going, and what could not be read.
 
-use kdscope_core::library::grouped;
-use kdscope_state::{Action, Activity, Build, Pass, Progress, Shared};
+use kdscope_engine::Depth;
+use kdscope_library::grouped;
+use kdscope_state::{Action, Activity, Build, Shared};
 use yew::prelude::*;
 
 use super::common::Button;
@@ -10,16 +11,19 @@ use super::numbers::counted;
 /// A damaged file can have a notice for each of thousands of entries.
 const NOTICES_SHOWN: usize = 200;
 
-pub fn title_of(builds: &[Build]) -> String {
+pub fn title_of(builds: &[Shared<Build>]) -> String {
     match builds {
-        [only] => only.title().into(),
-        [first, second] => format!("{} and {}", first.title(), second.title()),
-        _ => counted(builds.iter().map(|it| it.files.len()).sum(), "file"),
+        [only] => only.title.clone(),
+        [first, second] => format!("{} and {}", first.title, second.title),
+        _ => counted(
+            builds.iter().map(|it| it.files_with_kernels()).sum(),
+            "file",
+        ),
     }
 }
 
-pub fn compilers(builds: &[Build]) -> Option<String> {
-    let mut all = Vec::from_iter(builds.iter().flat_map(Build::compilers));
+pub fn compilers(builds: &[Shared<Build>]) -> Option<String> {
+    let mut all = Vec::from_iter(builds.iter().flat_map(|it| it.compilers()));
     all.sort();
     all.dedup();
     match &all[..] {
@@ -30,37 +34,29 @@ pub fn compilers(builds: &[Build]) -> Option<String> {
 }
 
 /// A table has no room to mark a guess in each row.
-pub fn guess<'a>(builds: impl Iterator<Item = &'a Build>) -> Option<String> {
+pub fn guess<'a>(builds: impl Iterator<Item = &'a Shared<Build>>) -> Option<String> {
     let file = builds
-        .flat_map(|build| &build.files)
+        .flat_map(|build| build.engine.files())
         .find(|file| file.assumes_processor())?;
     Some(format!(
         "{} names no processor, so its target is assumed, and its figures rest on that. Open a kernel to choose.",
-        file.title
+        file.name()
     ))
 }
 
 #[derive(PartialEq, Properties)]
 pub struct NoticesProps {
-    pub builds: Shared<Vec<Build>>,
+    pub builds: Shared<Vec<Shared<Build>>>,
 }
 
 #[component]
 pub fn Notices(NoticesProps { builds }: &NoticesProps) -> Html {
-    let files = builds.iter().flat_map(|build| &build.files);
-    let is_alone = matches!(&builds[..], [only] if only.folder.is_none());
-    let folders = builds.iter().filter_map(|build| build.folder.as_ref());
-    let mut lines = Vec::from_iter(folders.flat_map(|it| &it.damage).map(|it| (true, None, it)));
-    for file in files {
-        let title = (!is_alone).then_some(&file.title);
-        lines.extend(
-            file.notices
-                .iter()
-                .map(|it| (it.is_damage, title, &it.text)),
-        );
-    }
-    lines.sort_by_key(|&(is_damage, ..)| !is_damage);
-    let problems = lines.iter().filter(|&&(is_damage, ..)| is_damage).count();
+    let is_alone = matches!(&builds[..], [only] if !only.is_folder);
+    let notices = builds.iter().flat_map(|build| build.notices());
+    let line = |(file, text, is_problem)| (is_problem, Some(file).filter(|_| !is_alone), text);
+    let mut lines = Vec::from_iter(notices.map(line));
+    lines.sort_by_key(|&(is_problem, ..)| !is_problem);
+    let problems = lines.iter().filter(|&&(is_problem, ..)| is_problem).count();
     let (tone, summary) = match problems {
         0 => (
             "muted",
@@ -69,7 +65,7 @@ pub fn Notices(NoticesProps { builds }: &NoticesProps) -> Html {
         _ => ("error", format!("⚠ {}", counted(problems, "problem"))),
     };
     html! {
-        if let [(false, None, text)] = lines[..] {
+        if let [(false, None, text)] = &lines[..] {
             <p class="notices muted">{ text }</p>
         } else if !lines.is_empty() {
             <details class="notices" open={problems > 0}>
@@ -89,16 +85,16 @@ pub fn Notices(NoticesProps { builds }: &NoticesProps) -> Html {
 
 #[derive(PartialEq, Properties)]
 pub struct ReadingProgressProps {
-    pub builds: Shared<Vec<Build>>,
+    pub builds: Shared<Vec<Shared<Build>>>,
     pub activity: Activity,
 }
 
 #[component]
 pub fn ReadingProgress(ReadingProgressProps { builds, activity }: &ReadingProgressProps) -> Html {
     let doing = |pass| match pass {
-        Pass::Listing => "Finding kernels…",
-        Pass::Metadata => "Reading the metadata…",
-        Pass::Code => "Checking the code…",
+        Depth::Descriptors => "Finding kernels…",
+        Depth::Metadata => "Reading the metadata…",
+        Depth::Occupancy | Depth::Checks => "Checking the code…",
     };
     html! {
         if let Some(pass) = activity.pass.filter(|_| !builds.is_empty()) {
@@ -113,23 +109,15 @@ pub fn ReadingProgress(ReadingProgressProps { builds, activity }: &ReadingProgre
     }
 }
 
-fn cancelled(builds: &[Build]) -> Option<&'static str> {
-    let has = |progress| {
-        builds
-            .iter()
-            .flat_map(|it| &it.files)
-            .any(|it| it.progress == progress)
-    };
-    let has_unread = builds
-        .iter()
-        .filter_map(|it| it.folder.as_ref())
-        .any(|it| it.unread > 0);
-    if has_unread || has(Progress::ListingCancelled) {
-        Some("Reading was cancelled, so this list is not complete or checked.")
-    } else if has(Progress::CheckingCancelled) {
-        Some("Reading was cancelled, so this list lacks its findings and some figures.")
-    } else {
-        has(Progress::CodeCancelled)
-            .then_some("Checking was cancelled, so this list lacks some findings.")
-    }
+fn cancelled(builds: &[Shared<Build>]) -> Option<&'static str> {
+    let passes = builds.iter().filter_map(|it| it.engine.cancelled_pass());
+    Some(match passes.min()? {
+        Depth::Descriptors => "Reading was cancelled, so this list is not complete or checked.",
+        Depth::Metadata => {
+            "Reading was cancelled, so this list lacks its findings and some figures."
+        }
+        Depth::Occupancy | Depth::Checks => {
+            "Checking was cancelled, so this list lacks some findings."
+        }
+    })
 }

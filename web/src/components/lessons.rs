@@ -1,4 +1,4 @@
-use kdscope_core::teach::{Lesson, lessons};
+use kdscope_present::teach::{Lesson, lessons};
 use kdscope_state::{Action, LessonAction, LessonStep, StepProgress};
 use yew::prelude::*;
 

@@ -1,11 +1,11 @@
 //! Numbers as people read them.
 
-pub use kdscope_core::library::grouped;
+pub use kdscope_model::numbers::grouped;
+use kdscope_model::numbers::several;
 
 /// `1 kernel`, `2 kernels`.
 pub fn counted(count: usize, noun: &str) -> String {
-    let plural = if count == 1 { "" } else { "s" };
-    format!("{} {noun}{plural}", grouped(count))
+    several(count, &format!("{noun}s"))
 }
 
 /// At most five characters.

@@ -1,7 +1,7 @@
-use kdscope_core::layout::Layout;
-use kdscope_core::target::Target;
-use kdscope_core::text::{self, Options};
+use kdscope_model::layout::Layout;
+use kdscope_model::target::Target;
 use kdscope_state::{Action, LONG_TEXT, PasteBox};
+use kdscope_text::{self as text, Options};
 use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, HtmlTextAreaElement};
 use yew::prelude::*;

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::LazyLock;
 
-use kdscope_core::teach::{self, Block, Cell, Entry, Kind};
+use kdscope_present::teach::{self, Article, Block, Cell, Kind};
 use kdscope_state::Action;
 use yew::prelude::*;
 
@@ -13,18 +13,18 @@ use crate::browser::address;
 
 const RESULTS_SHOWN: usize = 60;
 
-static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(teach::reference);
+static ENTRIES: LazyLock<Vec<Article>> = LazyLock::new(teach::reference);
 
 fn href(address: &str) -> String {
     format!("#reference/{address}")
 }
 
-fn entries_of(kind: Kind) -> impl Iterator<Item = &'static Entry> {
+fn entries_of(kind: Kind) -> impl Iterator<Item = &'static Article> {
     ENTRIES.iter().filter(move |entry| entry.kind == kind)
 }
 
 /// `None` where nothing is asked.
-fn results_for(search: &str) -> Option<Vec<Entry>> {
+fn results_for(search: &str) -> Option<Vec<Article>> {
     (!search.trim().is_empty()).then(|| teach::search(search))
 }
 
@@ -43,7 +43,7 @@ pub fn ReferencePage(ReferencePageProps { address, search }: &ReferencePageProps
             // A new element for each entry starts at its top.
             <article key={address.as_str()} class="page stack" tabindex="0">
                 if let Some(entry) = current {
-                    <Article {entry} />
+                    <ArticlePage {entry} />
                 } else {
                     <Index missing={address} />
                 }
@@ -55,7 +55,7 @@ pub fn ReferencePage(ReferencePageProps { address, search }: &ReferencePageProps
 #[derive(PartialEq, Properties)]
 struct NavigationProps {
     search: AttrValue,
-    current: Option<&'static Entry>,
+    current: Option<&'static Article>,
 }
 
 #[component]
@@ -104,7 +104,7 @@ fn Navigation(
     }
 }
 
-fn link(entry: &Entry, remark: &str, current: Option<&Entry>) -> Html {
+fn link(entry: &Article, remark: &str, current: Option<&Article>) -> Html {
     let is_current = current.is_some_and(|current| current.address == entry.address);
     html! {
         <li>
@@ -149,12 +149,12 @@ fn Index(IndexProps { missing }: &IndexProps) -> Html {
 }
 
 #[derive(PartialEq, Properties)]
-struct ArticleProps {
-    entry: &'static Entry,
+struct ArticlePageProps {
+    entry: &'static Article,
 }
 
 #[component]
-fn Article(ArticleProps { entry }: &ArticleProps) -> Html {
+fn ArticlePage(ArticlePageProps { entry }: &ArticlePageProps) -> Html {
     let samples = entry.examples().into_iter().map(|live| {
         let action = Action::OpenSample(Rc::new(live.descriptor), live.field);
         html! { <Button class="primary" {action}>{ live.label }</Button> }
@@ -186,7 +186,6 @@ fn block(block: &Block) -> Html {
                 </Table>
             </div>
         },
-        _ => Html::default(),
     }
 }
 

@@ -1,8 +1,8 @@
 //! Every edit with what it brings, before a patched file is saved.
 
-use kdscope_core::analysis::{Finding, MetadataChange, Severity};
-use kdscope_core::binary::WayOut;
-use kdscope_core::descriptor::printable;
+use kdscope_model::analysis::{Finding, MetadataChange, Severity};
+use kdscope_model::descriptor::printable;
+use kdscope_patch::Fallback;
 use kdscope_protocol::Stage;
 use kdscope_state::{Action, Extent, KernelEdits, SaveAction, SaveStatus, Saving, Workspace};
 use wasm_bindgen_futures::spawn_local;
@@ -14,8 +14,8 @@ use super::hooks::use_dispatch;
 use super::numbers::counted;
 use crate::browser::dom;
 
-const WHY_SYNC: &str = "The runtime takes these values from the metadata too, so an edit of the \
-    descriptor alone may do nothing.";
+const WHY_SYNC: &str = "HIP takes the LDS, scratch and kernarg sizes from the metadata alone. \
+    Untick this only to change the descriptor and nothing else.";
 const REPACKS: &str = "The edited bundles are compressed again, into the space that they have.";
 
 #[derive(PartialEq, Properties)]
@@ -34,7 +34,12 @@ pub fn SaveDialog(SaveDialogProps { saving, workspace }: &SaveDialogProps) -> Ht
         || spawn_local(async { dom::focus(".drop-menu.right > summary") })
     });
     // Progress redraws the dialog many times, and changes no review.
-    let choices = (saving.extent, saving.syncs_metadata, workspace.clone());
+    let choices = (
+        saving.extent,
+        saving.syncs_metadata,
+        saving.refusals.clone(),
+        workspace.clone(),
+    );
     let edits = use_memo(choices, |_| saving.edits(workspace));
     let syncs = saving.syncs_metadata;
     let is_working = matches!(saving.status, SaveStatus::Working(_));
@@ -54,7 +59,7 @@ pub fn SaveDialog(SaveDialogProps { saving, workspace }: &SaveDialogProps) -> Ht
                     { for edits.iter().map(|edits| kernel(edits, syncs)) }
                 </div>
             }
-            if edits.iter().any(|it| !it.review.metadata.is_empty()) {
+            if !syncs || edits.iter().any(concerns_metadata) {
                 <div>
                     <label class="row">
                         <input
@@ -79,10 +84,14 @@ pub fn SaveDialog(SaveDialogProps { saving, workspace }: &SaveDialogProps) -> Ht
             }
             { status(saving) }
             <div class="row save-buttons">
-                <span class="grow error">{ new_errors(&edits) }</span>
+                if saving.status == SaveStatus::Checking {
+                    <span class="grow muted">{ "Checking that the edits fit…" }</span>
+                } else {
+                    <span class="grow error">{ trouble(&edits) }</span>
+                }
                 <Button action={Action::Save(SaveAction::Cancel)}>{ "Cancel" }</Button>
                 <Button class="primary" action={Action::Save(SaveAction::Confirm)}
-                    disabled={is_working}>
+                    disabled={!saving.is_ready(workspace)}>
                     { "Save" }
                 </Button>
             </div>
@@ -90,13 +99,24 @@ pub fn SaveDialog(SaveDialogProps { saving, workspace }: &SaveDialogProps) -> Ht
     }
 }
 
-/// Beside the button, as the list may have scrolled them out of view.
-fn new_errors(edits: &[KernelEdits]) -> String {
-    let brought = edits.iter().flat_map(|it| &it.review.brought);
-    match brought.filter(|it| it.severity == Severity::Error).count() {
-        0 => String::new(),
-        count => counted(count, "new error"),
+fn concerns_metadata(edits: &KernelEdits) -> bool {
+    let fallback = edits.refusal.as_ref().and_then(|it| it.fallback);
+    !edits.review.metadata.is_empty() || fallback == Some(Fallback::DescriptorOnly)
+}
+
+/// Beside the button, as the list may have scrolled it out of view.
+fn trouble(edits: &[KernelEdits]) -> String {
+    let (refused, saved): (Vec<_>, Vec<_>) = edits.iter().partition(|it| it.refusal.is_some());
+    let brought = saved.iter().flat_map(|it| &it.review.brought);
+    let errors = brought.filter(|it| it.severity == Severity::Error).count();
+    let mut parts = Vec::new();
+    if !refused.is_empty() {
+        parts.push(format!("{} left out", counted(refused.len(), "kernel")));
     }
+    if errors > 0 {
+        parts.push(counted(errors, "new error"));
+    }
+    parts.join(", ")
 }
 
 fn kernel(edits: &KernelEdits, syncs_metadata: bool) -> Html {
@@ -128,6 +148,11 @@ fn kernel(edits: &KernelEdits, syncs_metadata: bool) -> Html {
                 <span>{ &edits.title }</span>
                 <span class="tag muted">{ &edits.target }</span>
             </h3>
+            if let Some(refusal) = &edits.refusal {
+                <Banner tone={Tone::Error} text={format!(
+                    "This kernel's edits are left out: {}.", printable(&refusal.cause)
+                )} />
+            }
             <Table head={vec!["Field".into(), "Before".into(), "After".into()]}>
                 for field in &review.fields {
                     { row(html! { <code>{ &*printable(&field.id) }</code> }, field.values()) }
@@ -172,13 +197,13 @@ fn brought(finding: &Finding) -> Html {
 fn status(saving: &Saving) -> Html {
     let offer = |action, title| html! { <Button action={Action::Save(action)}>{ title }</Button> };
     match &saving.status {
-        SaveStatus::Reviewing => Html::default(),
+        SaveStatus::Checking | SaveStatus::Reviewing => Html::default(),
         SaveStatus::Working(stage) => progress(*stage),
         SaveStatus::Refused(cause) => html! {
             <Banner tone={Tone::Error} text={format!("Nothing was saved: {}.", printable(cause))}>
-                if saving.way_out == Some(WayOut::CodeObject) {
+                if saving.fallback == Some(Fallback::CodeObject) {
                     { offer(SaveAction::Choose(Extent::CodeObject), "Only the code object") }
-                } else if saving.way_out == Some(WayOut::LeaveMetadata) {
+                } else if saving.fallback == Some(Fallback::DescriptorOnly) {
                     { offer(SaveAction::SyncMetadata(false), "Leave the metadata") }
                 }
             </Banner>

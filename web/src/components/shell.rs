@@ -1,7 +1,8 @@
 //! The frame of every page, and which page goes in it.
 
 use gloo::utils::document;
-use kdscope_state::{Downloads, Page, Shared, State, title_of};
+use kdscope_present as present;
+use kdscope_state::{Downloads, Page, Shared, State};
 use yew::prelude::*;
 
 use super::banners::{LogBanner, ProblemBanner, WaitingBanner};
@@ -30,7 +31,7 @@ pub struct StateProps {
 pub fn Shell(StateProps { state }: &StateProps) -> Html {
     let shown = state.visible().map(|document| document.current().clone());
     use_effect_with(shown, |shown| {
-        let name = shown.as_ref().map(|it| title_of(it) + " · ");
+        let name = shown.as_ref().map(|it| present::titles(it).name + " · ");
         document().set_title(&(name.unwrap_or_default() + "kdscope"));
     });
     html! {

@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use kdscope_core::descriptor::Descriptor;
-use kdscope_core::text::{ByteOrder, Options};
+use kdscope_model::descriptor::Descriptor;
 use kdscope_protocol::Reply;
+use kdscope_text::{ByteOrder, Options};
 
 use crate::changes::ChangesAction;
 use crate::document::{DocumentId, Edit};
@@ -12,7 +12,7 @@ use crate::examples::Example;
 use crate::export::{Download, Export};
 use crate::handle::{DiskFile, Handle};
 use crate::jobs::JobId;
-use crate::library::{FileId, KernelId};
+use crate::library::{BuildId, KernelId};
 use crate::route::{Bookmark, Panel, View};
 use crate::saving::SaveAction;
 use crate::table::TableAction;
@@ -73,7 +73,7 @@ pub enum Action {
 
     ToggleCompare,
     CompareWithUnedited,
-    CompareWithFile(FileId),
+    CompareWithBuild(BuildId),
     SwapSides,
 
     Copy(Export),
@@ -121,8 +121,7 @@ pub enum Event {
     Replied(JobId, Box<Reply>, Option<Handle>),
     /// The error is the name of the file that could not be fetched.
     ExampleFetched(&'static Example, Result<Vec<DiskFile>, &'static str>),
-    TextLoaded(FileId, Result<String, String>),
-    NamesIndexed(FileId),
+    NamesIndexed(BuildId),
     Paused,
     Answered(bool),
     Copied(Option<Export>),

@@ -1,7 +1,9 @@
 //! Work that is out of sight. Back can lose its way there, as a new history entry takes the place
 //! of those ahead, so the page lists it.
 
-use crate::document::{DocumentId, title_of};
+use kdscope_present as present;
+
+use crate::document::DocumentId;
 use crate::workspace::Workspace;
 
 /// A document that holds work, and that neither the screen nor the kernel list shows.
@@ -26,7 +28,7 @@ impl Workspace {
             let (descriptor, source) = (document.current(), self.source(id));
             Aside {
                 id,
-                title: title_of(descriptor),
+                title: present::titles(descriptor).name,
                 about: format!("{} {source}", descriptor.target).trim_end().into(),
             }
         }));

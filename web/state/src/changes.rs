@@ -1,10 +1,11 @@
 //! Two builds, kernel by kernel, as they were read: edits are left out.
 
-use kdscope_core::library::{Comparison, KernelChange, Matching, Row, RowTarget, Stage};
-use kdscope_core::target::Target;
+use kdscope_engine::{Compared, Depth};
+use kdscope_library::{Comparison, KernelChange, Matching, Row};
+use kdscope_model::target::Target;
 
 use crate::handle::DiskFile;
-use crate::library::{Build, BuildId, KernelId, Pass};
+use crate::library::{Build, BuildId, KernelId};
 use crate::shared::Shared;
 use crate::table::{Lines, Table};
 use crate::workspace::Workspace;
@@ -122,7 +123,11 @@ impl Changes {
     }
 
     /// Lets go of a side that is gone, and fills an empty one where only one build can be meant.
-    pub(crate) fn settle_sides(&mut self, open: &[Build], is_coming: impl Fn(BuildId) -> bool) {
+    pub(crate) fn settle_sides(
+        &mut self,
+        open: &[Shared<Build>],
+        is_coming: impl Fn(BuildId) -> bool,
+    ) {
         for side in &mut self.sides {
             if side
                 .take_if(|id| open.iter().all(|it| it.id != *id) && !is_coming(*id))
@@ -146,20 +151,21 @@ impl Changes {
     }
 
     /// Compares the sides, unless the table serves already.
-    pub(crate) fn follow(&mut self, open: &[Build], is_coming: impl Fn(BuildId) -> bool) {
+    pub(crate) fn follow(&mut self, open: &[Shared<Build>], is_coming: impl Fn(BuildId) -> bool) {
         let builds = self
             .sides
             .map(|id| open.iter().find(|it| Some(it.id) == id));
-        let files = || builds.into_iter().flatten().flat_map(|build| &build.files);
+        let engines = || builds.into_iter().flatten().map(|build| &build.engine);
+        let pass = engines().filter_map(|it| it.pass()).min();
+        let cancelled = engines().filter_map(|it| it.cancelled_pass()).min();
+        let is_before_code = |pass: Option<Depth>| pass.is_some_and(|it| it < Depth::Checks);
         self.status = if self.sides.contains(&None) {
             ChangesStatus::LacksSide
-        } else if self.sides.into_iter().flatten().any(is_coming)
-            || files().any(|file| file.pass().is_some_and(|pass| pass < Pass::Code))
-        {
+        } else if self.sides.into_iter().flatten().any(is_coming) || is_before_code(pass) {
             ChangesStatus::Reading
-        } else if builds.into_iter().flatten().any(Build::is_cut_short) {
+        } else if is_before_code(cancelled) {
             ChangesStatus::Cancelled
-        } else if files().any(|file| file.lacks_code()) {
+        } else if pass.or(cancelled).is_some() {
             ChangesStatus::WithoutErrors
         } else {
             ChangesStatus::Complete
@@ -192,27 +198,24 @@ impl Changes {
         }
         let mut matching = Matching::default();
         matching.targets.extend(basis.pair);
-        matching.pairs_lone_kernels = builds.iter().all(|build| build.folder.is_none());
-        let [(old_ids, old), (new_ids, new)]: [(Vec<_>, Vec<_>); 2] = [0, 1].map(|side| {
-            let files = builds[side].files.iter();
-            self.targets[side] = Vec::from_iter(files.clone().flat_map(|file| file.targets()));
-            self.targets[side].sort_by_cached_key(|it| (it.processor.family as u8, it.to_string()));
-            self.targets[side].dedup();
-            let only = basis.pair.and(self.matched[side]).map(RowTarget::Known);
-            let kernels = files.flat_map(|file| file.side());
-            let mut kernels = Vec::from_iter(
-                kernels.filter(|(_, (row, _))| only.is_none_or(|it| it == row.target)),
-            );
-            for (_, (row, _)) in &mut kernels {
-                // Errors that one side alone has been searched for would pass as new.
-                if !basis.has_errors {
-                    row.summary.findings = None;
-                    row.summary.stage = row.summary.stage.min(Stage::Metadata);
-                }
-            }
-            kernels.into_iter().unzip()
+        self.targets = builds.map(|build| {
+            let mut targets =
+                Vec::from_iter(build.engine.kernels().filter_map(|it| it.target().known()));
+            targets.dedup();
+            targets.sort_by_cached_key(|it| (it.processor.family as u8, it.to_string()));
+            targets.dedup();
+            targets
         });
-        let comparison = Comparison::new(&old, &new, &matching);
+        let Compared {
+            comparison,
+            keys,
+            sides: [_, new],
+            ..
+        } = builds[0].engine.compare(&builds[1].engine, &matching);
+        let ids = [0, 1].map(|side| {
+            let build = builds[side].id;
+            Vec::from_iter(keys[side].iter().map(|&key| KernelId { build, key }))
+        });
         let moved = comparison
             .headline
             .deciding_trends()
@@ -224,6 +227,6 @@ impl Changes {
         self.table
             .set_lines(Lines::Changes(Shared::new(comparison)));
         self.table.labels = self.table.lines.labels();
-        (self.kernels, self.basis) = (Shared::new([old_ids, new_ids]), Some(basis));
+        (self.kernels, self.basis) = (Shared::new(ids), Some(basis));
     }
 }

@@ -1,6 +1,6 @@
 //! The instructions in the Code panel.
 
-use kdscope_core::descriptor::Citation;
+use kdscope_model::descriptor::Citation;
 
 use crate::document::DocumentId;
 use crate::library::KernelId;
@@ -33,7 +33,7 @@ pub struct LastCode {
 impl LastCode {
     pub fn of_shown(&self, workspace: &Workspace) -> Code {
         let in_binary = workspace.shown_kernel();
-        let in_binary = in_binary.filter(|(file, kernel)| file.code_object(*kernel).is_some());
+        let in_binary = in_binary.filter(|(build, kernel)| build.code_object(*kernel).is_some());
         let instructions = match (in_binary, &self.instructions) {
             (None, _) => Instructions::Unavailable,
             (Some((_, kernel)), Some((last, read))) if kernel == *last => read.clone(),

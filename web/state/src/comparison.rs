@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use kdscope_core::descriptor::Descriptor;
-use kdscope_core::target::Target;
+use kdscope_model::descriptor::Descriptor;
+use kdscope_model::target::Target;
 
 use crate::document::{DocumentId, Origin};
 use crate::library::BuildId;
@@ -35,15 +35,17 @@ impl Workspace {
 
     /// The builds that the two sides are from, if those differ.
     pub fn compared_builds(&self) -> Option<[BuildId; 2]> {
-        let before = self.kernel(self.pin.as_ref()?.document)?.0.build;
-        let after = self.shown_kernel()?.0.build;
+        let before = self.kernel(self.pin.as_ref()?.document)?.0.id;
+        let after = self.shown_kernel()?.0.id;
         (before != after).then_some([before, after])
     }
 
     /// Where a document came from; may be empty.
     pub(crate) fn source(&self, id: DocumentId) -> &str {
         match self.document(id).map(|document| &document.origin) {
-            Some(Origin::File(_)) => self.kernel(id).map_or("", |(file, _)| &file.title),
+            Some(Origin::File(_)) => self
+                .kernel(id)
+                .map_or("", |(build, kernel)| build.file_title(kernel.file())),
             Some(Origin::ClosedFile(title)) => title,
             Some(Origin::Link) => "from the link",
             Some(Origin::BeforeEdits) => "before the edits",

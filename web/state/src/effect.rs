@@ -1,15 +1,15 @@
 //! What comes out of the state.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
-use kdscope_core::library::Name;
+use kdscope_library::Name;
 use kdscope_protocol::Job;
 
 use crate::examples::Example;
 use crate::export::Export;
 use crate::handle::Handle;
 use crate::jobs::JobId;
-use crate::library::FileId;
+use crate::library::BuildId;
 use crate::paste::JobInput;
 use crate::route::Bookmark;
 
@@ -26,9 +26,8 @@ pub enum Effect {
     /// Has a job stand still for as long as a `Pause` takes.
     RestJob(JobId),
     FetchExample(&'static Example),
-    LoadText(FileId, Handle),
     /// Calls [`Name::prepare`] on each, between the user's keystrokes.
-    IndexNames(FileId, Vec<Rc<Name>>),
+    IndexNames(BuildId, Vec<Arc<Name>>),
     /// Waits for about as long as a person does between keystrokes.
     Pause,
     /// Adds a history entry, so that Back returns to the present one.

@@ -1,9 +1,9 @@
 //! What can be taken away from the page.
 
-use kdscope_core::layout::PlacedWord;
-use kdscope_core::link::{self, Embed, Part, View};
-use kdscope_core::report;
-use kdscope_core::text::{self, Format};
+use kdscope_export::{self as export, Format};
+use kdscope_link::{self as link, Embed, Part, View};
+use kdscope_model::layout::PlacedWord;
+use kdscope_report as report;
 
 use crate::workspace::Workspace;
 
@@ -38,8 +38,8 @@ impl Export {
         };
         Ok(match self {
             Self::Link => url()?,
-            Self::Text(format) => text::export(&view.descriptor, format),
-            Self::Json => report::json(&view.descriptor),
+            Self::Text(format) => export::to_text(&view.shown.descriptor, format),
+            Self::Json => report::json(&view.shown.descriptor),
             Self::Markdown => report::markdown(&view, &url().unwrap_or_default()),
             Self::EmbedDescriptor | Self::EmbedWord | Self::EmbedPart(_) => format!(
                 r#"<iframe src="{}" {IFRAME_ATTRIBUTES} height="{height}"></iframe>"#,
@@ -50,7 +50,7 @@ impl Export {
 }
 
 fn selected_word(view: &View) -> Option<String> {
-    let words = view.descriptor.words();
+    let words = view.shown.descriptor.words();
     let byte = view.selected_bit.map(|bit| bit / 8);
     let selected = byte.and_then(|byte| words.iter().find(|word| word.bytes().contains(&byte)));
     selected.or(words.first()).map(PlacedWord::id)

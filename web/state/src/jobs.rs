@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::rc::Rc;
 
-use kdscope_core::text::Options;
+use kdscope_engine::Depth;
+use kdscope_text::Options;
 
 use crate::document::DocumentId;
 use crate::library::{FileId, KernelId};
@@ -15,8 +16,7 @@ pub struct JobId(pub(crate) u32);
 /// What a job's replies are about.
 #[derive(Clone, Debug)]
 pub enum Task {
-    List(FileId),
-    ReadCode(FileId),
+    Read(FileId, Depth),
     Checksum(FileId),
     Details(KernelId),
     Instructions(KernelId),
@@ -33,7 +33,7 @@ pub enum Task {
 
 impl Task {
     pub fn goes_through_file(&self) -> bool {
-        matches!(self, Self::List(_) | Self::ReadCode(_) | Self::Checksum(_))
+        matches!(self, Self::Read(..) | Self::Checksum(_))
     }
 }
 

@@ -42,21 +42,18 @@ pub use changes::{Age, Changes, ChangesAction, ChangesStatus};
 pub use code::{Code, Instructions};
 pub use comparison::Side;
 pub use document::{
-    Decoded, Document, DocumentId, Draft, Edit, Input, LessonStep, Origin, StepProgress, title_of,
+    Decoded, Document, DocumentId, Draft, Edit, Input, LessonStep, Origin, Panels, StepProgress,
 };
 pub use effect::{Address, Contents, Effect};
 pub use examples::{EXAMPLES, Example};
 pub use export::{Download, Downloads, Export};
 pub use handle::{DiskFile, Handle};
 pub use jobs::JobId;
-pub use library::{
-    Activity, Build, BuildId, File, FileId, Folder, KernelId, KernelList, Library, Notice, Pass,
-    Progress,
-};
+pub use library::{Activity, Build, BuildId, FileId, KernelId, KernelList, Library};
 pub use paste::{JobInput, LONG_TEXT, PasteBox, Reading};
 pub use route::{Bookmark, Page, Panel, View};
 pub use saving::{Extent, KernelEdits, SaveAction, SaveStatus, Saving};
 pub use shared::Shared;
 pub use state::{LogStatus, State, Waiting};
-pub use table::{Entry, Lines, Query, Table, TableAction, TableExport};
+pub use table::{Lines, Query, Table, TableAction, TableExport, TableItem};
 pub use workspace::{Pin, PinnedBy, Workspace};

@@ -1,15 +1,15 @@
-//! Files on their way into the list. What is on screen stays until one has a kernel to show.
+//! Builds on their way into the list. What is on screen stays until one has a kernel to show.
 
-use crate::library::{File, FileId, KernelId};
+use crate::library::{Build, BuildId, KernelId};
 use crate::shared::Shared;
 
 #[derive(Clone, Debug)]
 pub struct Incoming {
-    pub file: Shared<File>,
+    pub build: Shared<Build>,
     pub arrival: Arrival,
 }
 
-/// What happens when a file joins the list.
+/// What happens when a build joins the list.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Arrival {
     /// It is shown, and the open files are closed unless a comparison is under way.
@@ -23,7 +23,7 @@ pub enum Arrival {
     /// It is for a side of the Changes view, which stays on screen.
     Side,
     /// It came with this file, and is compared with it.
-    CompareWith(FileId),
+    CompareWith(BuildId),
     /// It is another reading of this kernel's text, and takes its file's place.
     Succeed(KernelId),
 }
@@ -37,6 +37,6 @@ impl Arrival {
 /// What the user has been asked to give up unsaved edits for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Question {
-    Admit(FileId),
+    Admit(BuildId),
     CloseFiles,
 }

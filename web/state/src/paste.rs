@@ -2,15 +2,13 @@
 
 use std::rc::Rc;
 
-use kdscope_core::descriptor::Launch;
-use kdscope_core::link;
-use kdscope_core::target::Target;
-use kdscope_core::text::{self, ErrorKind, Options, Paste};
+use kdscope_link as link;
+use kdscope_model::descriptor::Launch;
+use kdscope_model::target::Target;
+pub use kdscope_protocol::LONG_TEXT;
+use kdscope_text::{self as text, ErrorKind, Options, Paste};
 
 use crate::handle::Handle;
-
-/// Text this long stays off the main thread and out of the paste box, or it would freeze the page.
-pub const LONG_TEXT: usize = 200_000;
 
 /// What a job reads.
 #[derive(Clone, Debug, PartialEq)]
@@ -91,9 +89,46 @@ impl PasteBox {
         }
     }
 
-    /// A choice that is out of sight must not steer the next paste.
     pub(crate) fn hide(&mut self) {
         self.is_open = false;
-        self.options = Options::default();
+        // A choice that waits for its text must not steer one from out of sight.
+        if self.text.trim().is_empty() {
+            self.options = Options::default();
+        }
     }
+
+    /// The choices belong to the text that they were made for. Those made in an empty box are for the next one.
+    pub(crate) fn replace_text(&mut self, text: Rc<str>) {
+        if text != self.text && !self.text.trim().is_empty() {
+            self.options = Options::default();
+        }
+        self.text = text;
+    }
+
+    /// The choices last while the text is edited, but not when it is cleared or typed over.
+    pub(crate) fn edit_text(&mut self, text: Rc<str>) {
+        match is_edit(&self.text, &text) {
+            true => self.text = text,
+            false => self.replace_text(text),
+        }
+    }
+
+    pub(crate) fn holds(&self, text: &JobInput) -> bool {
+        matches!(text, JobInput::Text(text) if *text == self.text)
+    }
+}
+
+/// Whether `new` keeps at least half of `old`, or is what remains of it after a deletion.
+fn is_edit(old: &str, new: &str) -> bool {
+    let is_same = |(a, b): &(u8, u8)| a == b;
+    let start = old.bytes().zip(new.bytes()).take_while(is_same).count();
+    let end = old
+        .bytes()
+        .rev()
+        .zip(new.bytes().rev())
+        .take_while(is_same)
+        .count();
+    let kept = (start + end).min(old.len()).min(new.len());
+    // One character is what typing over a selection leaves.
+    !new.trim().is_empty() && (kept * 2 >= old.len() || kept == new.len() && kept > 1)
 }

@@ -1,10 +1,10 @@
 //! Where the user is.
 
-use kdscope_core::link::Embed;
+use kdscope_link::Embed;
 use serde::{Deserialize, Serialize};
 
 use crate::document::DocumentId;
-use crate::library::FileId;
+use crate::library::BuildId;
 use crate::workspace::PinnedBy;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -65,11 +65,11 @@ pub enum Panel {
     File,
 }
 
-/// What the user takes for one view. Moving among the kernels of a file stays within it.
+/// What the user takes for one view. Moving among the kernels of a build stays within it.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Scene {
     Page(Page),
-    File(FileId),
+    Build(BuildId),
     Document(DocumentId),
 }
 

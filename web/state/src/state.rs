@@ -1,16 +1,17 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use kdscope_core::descriptor::Descriptor;
-use kdscope_core::link::View;
-use kdscope_core::text::RuntimeLog;
+use kdscope_engine::Depth;
+use kdscope_link::{self as link, View};
+use kdscope_model::descriptor::Descriptor;
+use kdscope_text::RuntimeLog;
 
 use crate::changes::Changes;
 use crate::code::{Code, LastCode};
 use crate::document::Document;
 use crate::effect::{Address, Effect};
 use crate::jobs::{Jobs, Task};
-use crate::library::{Activity, File, KernelId, KernelList, Pass};
+use crate::library::{Activity, Build, KernelId, KernelList};
 use crate::opening::{Incoming, Question};
 use crate::paste::PasteBox;
 use crate::route::{Page, Panel, Scene};
@@ -126,13 +127,15 @@ impl State {
     pub fn view(&self) -> Option<View> {
         let document = self.workspace.shown()?;
         let mut view = View::new(Descriptor::clone(document.current()));
-        view.original = document.is_edited().then(|| document.unedited());
+        view.shown.original = document.is_edited().then(|| document.unedited());
         view.selected_bit = self.selected_bit;
-        view.given_target = document.given_target();
+        view.shown.given_target = document.given_target();
         if let Some([pinned, _]) = self.workspace.sides() {
-            view.compared = Some(Descriptor::clone(&pinned.descriptor));
-            view.compared_original = pinned.unedited;
-            view.compared_given_target = pinned.given_target;
+            view.compared = Some(link::Side {
+                descriptor: Descriptor::clone(&pinned.descriptor),
+                original: pinned.unedited,
+                given_target: pinned.given_target,
+            });
         }
         if let Page::Embed(embed) = &self.page {
             view.embed = Some(embed.clone());
@@ -140,17 +143,17 @@ impl State {
         Some(view)
     }
 
-    /// The open files and those on their way.
-    pub(crate) fn files(&self) -> impl Iterator<Item = &Shared<File>> {
-        let incoming = self.incoming.iter().map(|incoming| &incoming.file);
-        self.workspace.library.files().chain(incoming)
+    /// The open builds and those on their way.
+    pub(crate) fn builds(&self) -> impl Iterator<Item = &Shared<Build>> {
+        let incoming = self.incoming.iter().map(|incoming| &incoming.build);
+        self.workspace.library.builds().chain(incoming)
     }
 
     /// Whether more kernels may come.
     pub fn is_listing(&self) -> bool {
         [self.list.activity, self.activity()]
             .iter()
-            .any(|it| it.pass == Some(Pass::Listing))
+            .any(|it| it.pass == Some(Depth::Descriptors))
     }
 
     /// Whether findings, occupancies or demangled names may still come.
@@ -164,23 +167,18 @@ impl State {
     }
 
     pub(crate) fn activity(&self) -> Activity {
-        let open = self.workspace.library.files();
+        let open = self.workspace.library.builds();
         let pass = match self.incoming.is_empty() {
-            true => open.filter_map(|file| file.pass()).min(),
-            false => Some(Pass::Listing),
+            true => open.filter_map(|build| build.engine.pass()).min(),
+            false => Some(Depth::Descriptors),
         };
-        let percent = |file: &Shared<File>| {
-            if file.pass() == pass {
-                file.percent()
-            } else {
-                100
-            }
-        };
-        let (sum, files) = (self.files().map(percent).sum::<u64>(), self.files().count());
+        let percents = self
+            .builds()
+            .map(|build| u64::from(build.engine.percent_of(pass)));
         Activity {
             pass,
-            percent: sum / files.max(1) as u64,
-            is_busy: pass.is_some() || self.files().any(|file| !file.are_names_indexed),
+            percent: percents.sum::<u64>() / self.builds().count().max(1) as u64,
+            is_busy: pass.is_some() || self.builds().any(|build| build.indexing > 0),
         }
     }
 
@@ -192,19 +190,10 @@ impl State {
     pub fn waiting(&self) -> Option<Waiting> {
         let is_long = |task: &Task| matches!(task, Task::ReadText(it) if it.text.is_long());
         match self.incoming.front() {
-            Some(Incoming { file, .. }) => {
-                let library = &self.workspace.library;
-                let (title, percent) = match library.folder(file.build) {
-                    Some(_) if library.has_build(file.build) => return None,
-                    Some(it) => (
-                        &it.title,
-                        (it.census.without_code * 100 / it.census.files) as u64,
-                    ),
-                    None => (&file.title, file.percent()),
-                };
-                let title = title.clone();
-                Some(Waiting::File { title, percent })
-            }
+            Some(Incoming { build, .. }) => Some(Waiting::File {
+                title: build.title.clone(),
+                percent: build.engine.percent_of(Some(Depth::Descriptors)).into(),
+            }),
             None => (self.jobs.count(is_long) > 0).then_some(Waiting::Text),
         }
     }
@@ -214,7 +203,7 @@ impl State {
         let Some(descriptor) = self.visible().map(|document| document.current()) else {
             return Some(LogStatus::NoDescriptor);
         };
-        let is_about = log.is_about(descriptor);
+        let is_about = log.primary.is_about(descriptor);
         Some(if !is_about && self.logged_kernel().is_some() {
             LogStatus::ForListedKernel
         } else if descriptor.facts.launch == log.launch(descriptor) {
@@ -229,19 +218,20 @@ impl State {
     /// The first listed kernel of the name that the log gives.
     pub(crate) fn logged_kernel(&self) -> Option<KernelId> {
         let log = self.log.as_ref()?;
-        let logged = log.kernel.as_deref()?;
+        let logged = log.primary.kernel.as_deref()?;
         let library = &self.workspace.library;
         // Names are far fewer than kernels, and their index spares demangling them all.
-        let found = library.files().find_map(|file| {
-            file.names.iter().find(|name| {
-                name.symbol() == logged || (file.are_names_indexed && name.demangled() == logged)
-            })
+        let found = library.builds().find_map(|build| {
+            let is_indexed = build.are_names_indexed();
+            let mut names = build.engine.files().flat_map(|file| file.names());
+            names.find(|name| name.symbol() == logged || (is_indexed && name.demangled() == logged))
         })?;
-        let all = library.files().flat_map(|file| file.kernels());
+        let all = library.builds().flat_map(|build| build.kernels());
+        let name = |id: KernelId| library.build(id.build)?.name(id);
         self.list
             .matching()
             .chain(all)
-            .find(|&id| library.file(id.file).and_then(|file| file.name(id)) == Some(found))
+            .find(|&id| name(id) == Some(found))
     }
 
     pub(crate) fn next_id(&mut self) -> u32 {

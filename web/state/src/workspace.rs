@@ -6,11 +6,11 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use kdscope_core::descriptor::Descriptor;
+use kdscope_model::descriptor::Descriptor;
 use serde::{Deserialize, Serialize};
 
 use crate::document::{Details, Document, DocumentId, Edit, Origin};
-use crate::library::{File, FileId, KernelId, Library};
+use crate::library::{Build, BuildId, FileId, KernelId, Library};
 use crate::paste::Reading;
 use crate::shared::Shared;
 
@@ -61,14 +61,14 @@ impl Workspace {
     }
 
     /// A document's place in the open files, if it has one.
-    pub fn kernel(&self, id: DocumentId) -> Option<(&Shared<File>, KernelId)> {
+    pub fn kernel(&self, id: DocumentId) -> Option<(&Shared<Build>, KernelId)> {
         match id {
-            DocumentId::Kernel(kernel) => Some((self.library.file(kernel.file)?, kernel)),
+            DocumentId::Kernel(kernel) => Some((self.library.build(kernel.build)?, kernel)),
             DocumentId::Lone(_) => None,
         }
     }
 
-    pub fn shown_kernel(&self) -> Option<(&Shared<File>, KernelId)> {
+    pub fn shown_kernel(&self) -> Option<(&Shared<Build>, KernelId)> {
         self.kernel(self.shown?)
     }
 
@@ -87,7 +87,7 @@ impl Workspace {
         let unsaved = self
             .kernel_documents()
             .filter(|(_, it)| it.has_unsaved_edits());
-        unsaved.map(|(kernel, _)| kernel.file)
+        unsaved.map(|(kernel, _)| kernel.file())
     }
 
     /// How a document was got from text, if it was.
@@ -105,13 +105,14 @@ impl Workspace {
     /// The document of a listed kernel, which is made when it is first wanted.
     pub(crate) fn open_kernel(&mut self, kernel: KernelId) -> Option<DocumentId> {
         let id = DocumentId::Kernel(kernel);
-        let file = self.library.file(kernel.file)?;
+        let build = self.library.build(kernel.build)?;
         if self.document(id).is_none() {
-            let details = file
+            let details = build
                 .code_object(kernel)
                 .map_or(Details::Present, |_| Details::Awaited);
-            let mut document = Document::new(file.descriptor(kernel)?, Origin::File(details));
-            if let (None, Some(target)) = (file.target(kernel), file.read_as) {
+            let mut document =
+                Document::new(build.kernel(kernel)?.descriptor(), Origin::File(details));
+            if let (None, Some(target)) = (build.target(kernel), build.read_as) {
                 document.apply(Edit::Retarget(target));
             }
             self.insert(id, document);
@@ -195,14 +196,15 @@ impl Workspace {
         }
     }
 
-    pub(crate) fn close(&mut self, file: FileId) {
-        let own = self.kernel_documents().filter(|(it, _)| it.file == file);
-        let own: Vec<_> = own.map(|(kernel, _)| DocumentId::Kernel(kernel)).collect();
-        let Some(file) = self.library.remove(file) else {
+    pub(crate) fn close(&mut self, id: BuildId) {
+        let own = self.kernel_documents().map(|(kernel, _)| kernel);
+        let own = Vec::from_iter(own.filter(|kernel| kernel.build == id));
+        let Some(build) = self.library.remove(id) else {
             return;
         };
-        for id in own {
-            self.change(id, |it| it.origin = Origin::ClosedFile(file.title.clone()));
+        for kernel in own {
+            let (id, title) = (DocumentId::Kernel(kernel), build.file_title(kernel.file()));
+            self.change(id, |it| it.origin = Origin::ClosedFile(title.into()));
             self.forget_if_idle(id);
         }
     }

@@ -63,13 +63,13 @@ pub struct Message {
 
 /// What a job reads: a file or a text. Jobs on a file fail once it differs from when it was listed.
 #[derive(Clone)]
-pub struct Source {
+pub struct JobBlob {
     blob: Blob,
     checksums: Rc<RefCell<Checksums>>,
     unpacked: Unpacked,
 }
 
-impl Source {
+impl JobBlob {
     pub fn new(blob: Blob) -> Self {
         let checksums = Rc::default();
         Self {
@@ -104,7 +104,7 @@ pub fn warm_up(url: &str) {
 pub fn start(
     url: &str,
     job: &Job,
-    source: &Source,
+    source: &JobBlob,
     on_message: impl Fn(Message) + 'static,
 ) -> Running {
     let idle = IDLE.with_borrow_mut(|idle| {

@@ -11,4 +11,4 @@ mod client;
 pub mod thread;
 mod wire;
 
-pub use client::{Message, Running, Source, start, warm_up};
+pub use client::{JobBlob, Message, Running, start, warm_up};

@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use kdscope_core::analysis::{self, Change, FieldDiff};
-use kdscope_core::descriptor::{Descriptor, printable};
-use kdscope_core::library::{Comparison, KernelChange, Line, Verdict};
+use kdscope_library::{Comparison, KernelChange, Line, Verdict};
+use kdscope_model::analysis::{self, Change, FieldDiff};
+use kdscope_model::descriptor::{Descriptor, printable};
 
 use crate::Output;
 use crate::commands::{print_table, title};
@@ -35,6 +35,9 @@ pub fn pair(out: &mut Output, comparison: &Comparison, [a, b]: [&Descriptor; 2])
             figures(change)
         )?;
     }
+    for note in comparison.not_compared() {
+        writeln!(out, "{note}")?;
+    }
     comparison
         .gate()
         .map_or(Ok(()), |gate| writeln!(out, "{gate}"))
@@ -58,7 +61,7 @@ fn figures(change: &KernelChange) -> String {
     }
 }
 
-/// The headline, then each kernel. With a gate, only the kernels that fail it.
+/// The headline, then each kernel. With a gate, only those that fail it, and those that came or went.
 pub fn builds(out: &mut Output, comparison: &Comparison) -> io::Result<()> {
     let (headline, gate) = (&comparison.headline, comparison.gate());
     writeln!(out, "{headline}")?;
@@ -66,11 +69,13 @@ pub fn builds(out: &mut Output, comparison: &Comparison) -> io::Result<()> {
         writeln!(out, "  {}", printable(&sentence))?;
     }
     let has_news = |change: &&KernelChange| match gate {
-        Some(_) => comparison.fails(change),
+        Some(_) => comparison.fails(change) || change.rows().is_none(),
         None => change.verdict != Verdict::Neutral || !change.fields.is_empty(),
     };
     writeln!(out)?;
-    for change in comparison.changes.iter().filter(has_news) {
+    let one_sided = comparison.one_sided.iter().flat_map(|it| &it.changes);
+    let failing = one_sided.filter(|change| comparison.fails(change));
+    for change in comparison.changes.iter().filter(has_news).chain(failing) {
         if out.get_ref().is_closed {
             break;
         }
@@ -80,6 +85,11 @@ pub fn builds(out: &mut Output, comparison: &Comparison) -> io::Result<()> {
         if change.rows().is_some() {
             writeln!(out, "  {}{}", printable(&change.why()), figures(change))?;
         }
+        for column in &comparison.watched {
+            if let Some(figure) = change.fault_of_new(column) {
+                writeln!(out, "  {} is {figure}", column.id)?;
+            }
+        }
         fields(out, &change.fields)?;
     }
     let alone = |verdict, is_added| {
@@ -87,7 +97,7 @@ pub fn builds(out: &mut Output, comparison: &Comparison) -> io::Result<()> {
             .one_sided
             .iter()
             .filter(|it| it.is_added == is_added);
-        headline.count(verdict) + targets.map(|it| it.places.len()).sum::<usize>()
+        headline.count(verdict) + targets.map(|it| it.changes.len()).sum::<usize>()
     };
     writeln!(
         out,

@@ -3,16 +3,16 @@ mod text;
 use std::io::{self, Write};
 
 use anyhow::{Result, ensure};
-use kdscope_core::binary::Detail;
-use kdscope_core::descriptor::Descriptor;
-use kdscope_core::library::{COLUMNS, Column, Filter, Row, Stage, Summary};
-use kdscope_core::report::{JsonLine, Keys, Table};
+use kdscope_engine::Depth;
+use kdscope_library::{COLUMNS, Column, Filter, Row, Sort};
+use kdscope_model::descriptor::Descriptor;
+use kdscope_report::{JsonLine, Keys, Table};
+use text::TextTable;
 
 use super::{Status, print_each};
 use crate::args::{Columns, List, Selection};
-use crate::input::{Found, Input, Inputs, Rows};
+use crate::input::{self, Hit, Inputs};
 use crate::{Output, say};
-use text::TextTable;
 
 const USUAL: [&str; 7] = [
     "target",
@@ -29,56 +29,49 @@ pub fn run(arguments: &List, selection: &Selection, out: &mut Output) -> Result<
         .map_err(|error| anyhow::anyhow!("--where: {error}"))?;
     let columns = columns(arguments, &filter)?;
     let sorted = arguments.sort.map(|sort| sort.column);
-    let stages = columns.iter().copied().chain(sorted).map(|it| it.stage);
-    let stage = stages.fold(filter.stage(), Stage::max);
-    let mut inputs = Inputs::open(&arguments.inputs, selection)?.abridged();
-    if stage == Stage::Complete {
-        inputs = inputs.with_code();
-    }
-    let (detail, summarise): (_, fn(&Descriptor) -> Summary) = match stage {
-        Stage::Descriptor => (Detail::Names, Summary::before_metadata),
-        Stage::Metadata => (Detail::Full, Summary::unchecked),
-        _ => (Detail::Full, Summary::of),
-    };
+    let asked = Vec::from_iter(columns.iter().copied().chain(sorted));
+    let mut plan = input::plan(Depth::for_table(&asked, &filter), selection);
+    plan.reads_arguments = false;
+    let mut inputs = Inputs::open(&arguments.inputs, selection, plan)?;
+    let needs_rows = !columns.is_empty() || sorted.is_some() || !arguments.conditions.is_empty();
+    let shapes = [false, true].map(|has_file| Shape::new(arguments, &columns, has_file));
+    let shape_of = |hit: Hit| &shapes[usize::from(hit.file_if_several().is_some())];
     let mut listing = Listing {
-        arguments,
-        columns,
+        sort: arguments.sort,
+        shape: &shapes[0],
         text: TextTable::default(),
         waiting: (Vec::new(), Vec::new()),
         has_heading: false,
         has_rows: false,
     };
-    let needs_rows =
-        !listing.columns.is_empty() || sorted.is_some() || !arguments.conditions.is_empty();
-    let (mut rows, mut upper_bounds) = (Rows::default(), 0);
-    let tally = print_each(&inputs, detail, out, |out, input, found, descriptor| {
-        let row = needs_rows.then(|| rows.of(input, found, descriptor, summarise(descriptor)));
-        if row.as_ref().is_some_and(|row| !filter.admits(row)) {
+    let render = |hit: Hit, descriptor: &Descriptor| {
+        let row = needs_rows.then(|| hit.row()).flatten();
+        let is_admitted = row.as_ref().is_none_or(|row| filter.admits(row));
+        is_admitted.then(|| (shape_of(hit).line(hit, descriptor, row.as_ref()), row))
+    };
+    let mut upper_bounds = 0;
+    print_each(&mut inputs, out, render, |out, hit, line| {
+        let Some((line, row)) = line else {
             return Ok(());
-        }
-        let is_bound = |row: &Row| {
-            listing
-                .columns
-                .iter()
-                .any(|it| it.is_upper_bound(&row.summary))
         };
+        let is_bound = |row: &Row| columns.iter().any(|it| it.is_upper_bound(&row.summary));
         upper_bounds += usize::from(row.as_ref().is_some_and(is_bound));
-        let file = inputs.file_of(input, found);
-        listing.add(out, row, (input, found, descriptor), file.as_deref())
+        listing.shape = shape_of(hit);
+        listing.add(out, row, line)
     })?;
     listing.print_waiting(out)?;
     out.flush()?;
     if !listing.has_rows {
         say(format_args!(
             "none of the {} kernels matches --where",
-            tally.descriptors
+            inputs.build.kernel_count()
         ));
     } else if upper_bounds > 0 {
         say(format_args!(
-            "occupancy is an upper bound for the kernels that take dynamic LDS or lack a count ({upper_bounds}); --dynamic-lds gives the LDS that a launch adds"
+            "occupancy is an upper bound for the kernels that may take LDS from the launch or lack a count ({upper_bounds}); --dynamic-lds gives the LDS that a launch adds"
         ));
     }
-    ensure!(tally.refused == 0, "not every input could be read");
+    ensure!(!inputs.has_refused(), "not every input could be read");
     Ok(Status::Fine)
 }
 
@@ -106,9 +99,57 @@ fn columns(arguments: &List, filter: &Filter) -> Result<Vec<&'static Column>> {
     Ok(columns)
 }
 
-struct Listing<'a> {
-    arguments: &'a List,
+/// The columns of a line, and how it is written.
+struct Shape {
     columns: Vec<&'static Column>,
+    format: LineFormat,
+}
+
+enum LineFormat {
+    Text,
+    Json,
+    Table(Table),
+}
+
+impl Shape {
+    /// With `has_file`, the usual columns name the file too.
+    fn new(arguments: &List, columns: &[&'static Column], has_file: bool) -> Self {
+        let mut columns = columns.to_vec();
+        if has_file && !arguments.json && arguments.columns.is_none() {
+            let before_name = columns.len() - 1;
+            columns.splice(
+                before_name..before_name,
+                COLUMNS.iter().filter(|it| it.id == "file"),
+            );
+        }
+        let format = match arguments.format.table() {
+            _ if arguments.json => LineFormat::Json,
+            Some(format) => LineFormat::Table(Table::new(format, &columns)),
+            None => LineFormat::Text,
+        };
+        Self { columns, format }
+    }
+
+    fn line(&self, hit: Hit, descriptor: &Descriptor, row: Option<&Row>) -> String {
+        match (&self.format, row) {
+            (LineFormat::Table(table), Some(row)) => table.line(row),
+            (LineFormat::Text, Some(row)) => text::cells(&self.columns, row, descriptor),
+            _ => {
+                let mut json = JsonLine::new(Keys::List);
+                (json.file, json.place) = (hit.file_if_several(), hit.place());
+                json.notes = hit.input.notes();
+                json.columns = row.map(|row| (row, &self.columns[..]));
+                let mut line = String::new();
+                json.write(&mut line, descriptor);
+                line + "\n"
+            }
+        }
+    }
+}
+
+struct Listing<'a> {
+    sort: Option<Sort>,
+    shape: &'a Shape,
     text: TextTable,
     /// The rows and their lines, while they wait to be sorted or measured.
     waiting: (Vec<Row>, Vec<String>),
@@ -117,43 +158,15 @@ struct Listing<'a> {
 }
 
 impl Listing<'_> {
-    fn table(&self) -> Option<Table<'_>> {
-        Some(Table::new(self.arguments.format.table()?, &self.columns))
-    }
-
-    fn is_text(&self) -> bool {
-        !self.arguments.json && self.table().is_none()
-    }
-
-    fn add(
-        &mut self,
-        out: &mut Output,
-        row: Option<Row>,
-        (input, found, descriptor): (&Input, Found, &Descriptor),
-        file: Option<&str>,
-    ) -> io::Result<()> {
-        let is_first = !std::mem::replace(&mut self.has_rows, true);
-        if is_first && file.is_some() && !self.arguments.json && self.arguments.columns.is_none() {
-            let column = COLUMNS.iter().filter(|column| column.id == "file");
-            let before_name = self.columns.len() - 1;
-            self.columns.splice(before_name..before_name, column);
+    fn add(&mut self, out: &mut Output, row: Option<Row>, line: String) -> io::Result<()> {
+        self.has_rows = true;
+        let is_measuring = matches!(self.shape.format, LineFormat::Text) && !self.has_heading;
+        if is_measuring {
+            self.text.measure(&line);
         }
-        let line = match (&row, self.table()) {
-            (Some(row), Some(table)) => table.line(row),
-            (Some(row), None) if self.is_text() => self.text.cells(&self.columns, row, descriptor),
-            _ => {
-                let mut json = JsonLine::new(Keys::List);
-                (json.file, json.place, json.notes) = (file, found.place(), &input.notes);
-                json.columns = row.as_ref().map(|row| (row, &self.columns[..]));
-                let mut line = String::new();
-                json.write(&mut line, descriptor);
-                line + "\n"
-            }
-        };
-        let is_measuring = self.is_text()
-            && !self.has_heading
-            && self.waiting.0.len() < text::rows_to_measure(&self.columns);
-        match row.filter(|_| self.arguments.sort.is_some() || is_measuring) {
+        let waits =
+            is_measuring && self.waiting.0.len() < text::rows_to_measure(&self.shape.columns);
+        match row.filter(|_| self.sort.is_some() || waits) {
             Some(row) => {
                 self.waiting.0.push(row);
                 self.waiting.1.push(line);
@@ -165,25 +178,24 @@ impl Listing<'_> {
         }
     }
 
-    fn print_heading(&mut self, out: &mut Output) -> io::Result<()> {
-        match (std::mem::replace(&mut self.has_heading, true), self.table()) {
-            (false, Some(table)) => out.write_all(table.heading(false).as_bytes()),
-            (false, None) if self.is_text() => self.text.print_heading(out, &self.columns),
-            _ => Ok(()),
-        }
-    }
-
     fn print(&mut self, out: &mut Output, line: &str) -> io::Result<()> {
-        match self.is_text() {
-            true => self.text.print(out, &self.columns, line),
-            false => out.write_all(line.as_bytes()),
+        match self.shape.format {
+            LineFormat::Text => self.text.print(out, &self.shape.columns, line),
+            _ => out.write_all(line.as_bytes()),
         }
     }
 
     fn print_waiting(&mut self, out: &mut Output) -> io::Result<()> {
-        self.print_heading(out)?;
+        match (
+            std::mem::replace(&mut self.has_heading, true),
+            &self.shape.format,
+        ) {
+            (false, LineFormat::Table(table)) => out.write_all(table.heading(false).as_bytes())?,
+            (false, LineFormat::Text) => self.text.print_heading(out, &self.shape.columns)?,
+            _ => {}
+        }
         let (rows, lines) = std::mem::take(&mut self.waiting);
-        let order = match self.arguments.sort {
+        let order = match self.sort {
             Some(sort) => sort.order(&rows),
             None => (0..rows.len()).collect(),
         };

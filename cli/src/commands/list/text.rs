@@ -3,8 +3,8 @@
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
-use kdscope_core::descriptor::{Descriptor, printable};
-use kdscope_core::library::{Column, Row, Value};
+use kdscope_library::{Column, Row, Value};
+use kdscope_model::descriptor::{Descriptor, printable};
 
 use crate::Output;
 use crate::commands::target;
@@ -41,41 +41,48 @@ fn heading(column: &Column) -> String {
     }
 }
 
+/// A row's cells as one string, for [`TextTable::print`].
+pub fn cells(columns: &[&Column], row: &Row, descriptor: &Descriptor) -> String {
+    let mut line = String::with_capacity(row.name.symbol().len() * 3 + 128);
+    for column in columns {
+        match (column.id, column.value(row)) {
+            ("target", _) => line += &target(descriptor).replace(' ', ""),
+            ("demangled", Value::Text(name)) if name.is_empty() => line += row.name.shown(),
+            (_, Value::Number(number)) if column.is_upper_bound(&row.summary) => {
+                _ = write!(line, "≤{number}");
+            }
+            (_, Value::Flag(flag)) => _ = write!(line, "{flag}"),
+            (_, Value::Number(number)) => _ = write!(line, "{number}"),
+            (_, Value::Text(text)) if !text.is_empty() => line += &printable(&text),
+            (_, Value::List(ids)) if ids.is_empty() => line += "none",
+            (_, Value::List(ids)) => line += &ids.join(","),
+            _ => line += "-",
+        }
+        line.push(SEPARATOR);
+    }
+    line
+}
+
 #[derive(Default)]
 pub struct TextTable {
-    /// The longest cell so far in each column of text.
+    /// The longest cell so far in each column.
     widths: Vec<usize>,
-    /// Set once the heading is out.
-    is_fixed: bool,
 }
 
 impl TextTable {
-    /// A row's cells as one string, for [`Self::print`].
-    pub fn cells(&mut self, columns: &[&Column], row: &Row, descriptor: &Descriptor) -> String {
-        self.widths.resize(columns.len(), 0);
-        let mut line = String::with_capacity(row.name.symbol().len() * 3 + 128);
-        for (column, widest) in columns.iter().zip(&mut self.widths) {
-            let start = line.len();
-            match (column.id, column.value(row)) {
-                ("target", _) => line += &target(descriptor).replace(' ', ""),
-                ("demangled", Value::Text(name)) if name.is_empty() => line += row.name.shown(),
-                (_, Value::Number(number)) => _ = write!(line, "{number}"),
-                (_, Value::Text(text)) if !text.is_empty() => line += &printable(&text),
-                (_, Value::List(ids)) if ids.is_empty() => line += "none",
-                (_, Value::List(ids)) => line += &ids.join(","),
-                _ => line += "-",
+    /// Takes note of a row that comes before the heading is printed.
+    pub fn measure(&mut self, cells: &str) {
+        let cells = cells.split_terminator(SEPARATOR);
+        self.widths.resize(cells.clone().count(), 0);
+        for (widest, cell) in self.widths.iter_mut().zip(cells) {
+            if cell.len() <= WIDEST {
+                *widest = cell.chars().count().max(*widest);
             }
-            if !self.is_fixed && least_width(column).is_none() && line.len() - start <= WIDEST {
-                *widest = line[start..].chars().count().max(*widest);
-            }
-            line.push(SEPARATOR);
         }
-        line
     }
 
     pub fn print_heading(&mut self, out: &mut Output, columns: &[&Column]) -> io::Result<()> {
         self.widths.resize(columns.len(), 0);
-        self.is_fixed = true;
         let headings = Vec::from_iter(columns.iter().map(|column| heading(column)));
         for ((column, heading), width) in columns.iter().zip(&headings).zip(&mut self.widths) {
             *width = least_width(column).unwrap_or(*width).max(heading.len());
@@ -84,12 +91,22 @@ impl TextTable {
     }
 
     pub fn print(&self, out: &mut Output, columns: &[&Column], cells: &str) -> io::Result<()> {
-        let cells = columns.iter().zip(&self.widths).zip(cells.split(SEPARATOR));
+        // Most cells are a few bytes, for which `str::split` is slow to start.
+        let ends = memchr::memchr_iter(SEPARATOR as u8, cells.as_bytes()).chain([cells.len()]);
+        let cells = ends.scan(0, |start, end| {
+            Some(&cells[std::mem::replace(start, end + 1)..end])
+        });
+        let cells = columns.iter().zip(&self.widths).zip(cells);
         for (place, ((column, &width), cell)) in cells.enumerate() {
             let gap = if column.is_number() { " " } else { "  " };
             out.write_all(if place == 0 { b"" } else { gap.as_bytes() })?;
             // `write!` would pad a space at a time.
-            let padding = &SPACES[..width.saturating_sub(cell.chars().count())];
+            let shown = if cell.is_ascii() {
+                cell.len()
+            } else {
+                cell.chars().count()
+            };
+            let padding = &SPACES[..width.saturating_sub(shown)];
             let parts = match column.is_number() {
                 true => [padding, cell.as_bytes()],
                 false if place + 1 == columns.len() => [cell.as_bytes(), b""],

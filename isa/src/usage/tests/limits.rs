@@ -1,15 +1,16 @@
 //! The work that large and hostile programs take.
 
 use super::*;
+use crate::assembly::tests::assemble;
 
 /// Reads a kernel at each of these dwords. Gives the steps that took for each dword of code, and the last usage.
 fn steps(set: InstructionSet, words: &[u32], entries: impl Iterator<Item = usize>) -> (f64, Usage) {
     let code = bytes(words);
     let mut reader = Reader::new(set, &code);
-    let before = reader.budget.0;
+    let before = reader.calls.budget.0;
     let last = entries.fold(None, |_, dword| Some(reader.usage(at(dword * 4))));
     (
-        (before - reader.budget.0) as f64 / words.len() as f64,
+        (before - reader.calls.budget.0) as f64 / words.len() as f64,
         last.unwrap(),
     )
 }
@@ -33,6 +34,21 @@ fn loops_and_stray_branches_take_a_few_steps_each() {
 }
 
 #[test]
+fn a_read_that_the_limit_left_unjudged_makes_a_gap() {
+    let code = bytes(&[branch(1), NOP, read(9), END]);
+    let with_budget = |steps| {
+        let mut reader = Reader::new(gfx900(), &code);
+        (reader.calls.budget.0, reader.calls.share_below) = (steps, 0);
+        reader.usage(at(0))
+    };
+    assert!(with_budget(100).is_whole());
+    for found in (0..100).map(with_budget) {
+        let is_limited = found.gaps.iter().any(|gap| gap.kind == GapKind::Limit);
+        assert!(is_limited || found.unset_reads(false, |_| false).count() == 1);
+    }
+}
+
+#[test]
 fn a_million_kernels_at_one_entry_read_it_once() {
     let body = [vec![NOP; 10_000], vec![END]].concat();
     let (steps, last) = steps(gfx900(), &body, core::iter::repeat_n(0, 1_000_000));
@@ -44,17 +60,107 @@ fn kernels_that_call_one_function_read_it_once() {
     let kernels = (0..10_000).flat_map(|index| [call(19_999 - 2 * index), END]);
     let words: Vec<_> = kernels.chain([write(9); 10_000]).chain([RETURN]).collect();
     let (steps, last) = steps(gfx900(), &words, (0..20_000).step_by(2));
-    assert_eq!((steps, outcome(&last)), (1.0, (10, vec![])));
+    // A step for each instruction, and one for each call.
+    assert!(steps < 1.34, "{steps}");
+    assert_eq!(outcome(&last), (10, vec![]));
 }
 
-/// Each would take time in the square of its length, so the reader stops, and says so.
-#[test]
-fn kernels_that_overlap_reach_the_limit() {
-    for count in [20_000, 80_000] {
-        let (steps, last) = steps(gfx900(), &[vec![NOP; count], vec![END]].concat(), 0..count);
-        assert!(steps <= 20.0, "{steps}");
-        assert_eq!(last.gaps[0].kind, GapKind::Limit);
+/// Reads `count` kernels, which all name v40 and nothing higher. Gives the steps for each.
+fn steps_of_kernels(
+    mut reader: Reader,
+    entries: impl Iterator<Item = EntryPoint>,
+    count: usize,
+) -> usize {
+    let before = reader.calls.budget.0;
+    for entry in entries {
+        assert_eq!(outcome(&reader.usage(entry)), (41, vec![]), "{entry:?}");
     }
+    (before - reader.calls.budget.0) / count
+}
+
+/// Sixteen times the kernels take no more steps for each, in either order.
+#[track_caller]
+fn assert_linear(steps: impl Fn(usize, bool) -> usize) {
+    for is_reversed in [false, true] {
+        let [few, many] = [500, 8_000].map(|count| steps(count, is_reversed));
+        assert!(
+            many <= few + 1,
+            "{few} steps for each of few, {many} for many"
+        );
+    }
+}
+
+fn in_order(count: usize, is_reversed: bool) -> impl Iterator<Item = usize> {
+    (0..count).map(move |index| {
+        if is_reversed {
+            count - 1 - index
+        } else {
+            index
+        }
+    })
+}
+
+/// Kernel `i` enters at link `i` of a chain, whose end names v40.
+#[test]
+fn kernels_that_enter_a_chain_at_every_depth_take_linear_work() {
+    let address = "s_getpc_b64 s[4:5]; s_add_u32 s4, s4, NEXT@rel32@lo+4; s_addc_u32 s5, s5, NEXT@rel32@hi+12";
+    let (called, jumped) = ("s_call_b64 s[30:31], LINK; s_endpgm", "s_branch LINK");
+    let (back, calling) = (
+        "s_setpc_b64 s[30:31]",
+        "s_mov_b64 s[34:35], s[30:31]; s_call_b64 s[30:31], NEXT; s_setpc_b64 s[34:35]",
+    );
+    let cycle = calling.replace("NEXT", "f0");
+    for (kernel, link, end) in [
+        (called, calling, back),
+        (called, calling, &cycle),
+        (called, &format!("{address}; s_setpc_b64 s[4:5]"), back),
+        (called, "v_mov_b32 v1, 0", back),
+        (jumped, "v_mov_b32 v1, 0", "s_endpgm"),
+        (
+            jumped,
+            "s_cbranch_scc0 NEXT; v_mov_b32 v1, v0",
+            "s_cbranch_scc0 f0; s_endpgm",
+        ),
+        (
+            jumped,
+            &format!(
+                "{}; s_swappc_b64 s[30:31], s[4:5]",
+                address.replace("NEXT", "leaf")
+            ),
+            "s_endpgm",
+        ),
+    ] {
+        assert_linear(|count, is_reversed| {
+            let kernels =
+                (0..count).map(|i| format!("k{i}:; {};", kernel.replace("LINK", &format!("f{i}"))));
+            let links = (0..count)
+                .map(|i| format!("f{i}:; {};", link.replace("NEXT", &format!("f{}", i + 1))));
+            let last = format!("f{count}:; v_mov_b32 v40, 0; {end}; leaf:; {back}");
+            let text = String::from_iter(kernels.chain(links).chain([last]));
+            let assembly = assemble("gfx900", &text);
+            let entry = |i| assembly.entry(&format!("k{i}"), Wave::Wave64).unwrap();
+            steps_of_kernels(
+                assembly.reader(),
+                in_order(count, is_reversed).map(entry),
+                count,
+            )
+        });
+    }
+}
+
+#[test]
+fn machine_code_that_is_entered_at_every_depth_takes_linear_work() {
+    assert_linear(|count, is_reversed| {
+        let code = bytes(&[vec![read(1); count], vec![write(40), END]].concat());
+        let entries = in_order(count, is_reversed).map(|index| at(index * 4));
+        steps_of_kernels(Reader::new(gfx900(), &code), entries, count)
+    });
+    assert_linear(|count, is_reversed| {
+        let links = [call(1), END, SAVE, call(3), RETURN_BY_COPY].repeat(count);
+        let code = bytes(&[links, vec![NOP, NOP, write(40), RETURN]].concat());
+        let entries = in_order(count, is_reversed).map(|index| at(index * 20));
+        steps_of_kernels(Reader::new(gfx900(), &code), entries, count)
+    });
 }
 
 #[test]

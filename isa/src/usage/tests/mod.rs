@@ -1,6 +1,8 @@
 //! The reader on small gfx900 programs, whose words are llvm-mc's, and on seeded ones.
 
+mod calls;
 mod limits;
+mod tails;
 
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
@@ -8,7 +10,7 @@ use alloc::{format, vec};
 
 use crate::assembly::tests::usage as of_text;
 use crate::{
-    Decoder, Entry, File, Flow, GapKind, InstructionSet, Need, Reader, Relocation, Usage, Wave,
+    Decoder, EntryPoint, File, Flow, GapKind, InstructionSet, Need, Reader, Relocation, Usage, Wave,
 };
 
 const END: u32 = 0xbf81_0000;
@@ -23,6 +25,9 @@ const ADD_CARRY: u32 = 0x8205_8005;
 const SWAP_PC: u32 = 0xbe9e_1e04;
 const SET_PC: u32 = 0xbe80_1d04;
 const RETURN: u32 = 0xbe80_1d1e;
+/// `s_mov_b64 s[34:35], s[30:31]` and `s_setpc_b64 s[34:35]`.
+const SAVE: u32 = 0xbea2_011e;
+const RETURN_BY_COPY: u32 = 0xbe80_1d22;
 
 /// `v_mov_b32 vN, 0`.
 fn write(vgpr: u32) -> u32 {
@@ -55,8 +60,8 @@ fn bytes(words: &[u32]) -> Vec<u8> {
     words.iter().flat_map(|word| word.to_le_bytes()).collect()
 }
 
-fn at(offset: usize) -> Entry {
-    Entry::new(offset, Wave::Wave64)
+fn at(offset: usize) -> EntryPoint {
+    EntryPoint::new(offset, Wave::Wave64)
 }
 
 fn usage(words: &[u32]) -> Usage {
@@ -132,105 +137,6 @@ fn code_may_not_run_on_into_another_function_unless_it_trapped() {
     };
     assert_eq!(read(NOP), (0, vec![(GapKind::NoEnd, 0)]));
     assert_eq!(read(TRAP), (0, vec![]));
-}
-
-#[test]
-fn direct_calls_and_long_branches_are_followed() {
-    let calling = usage(&[
-        GET_PC,
-        ADD,
-        24,
-        ADD_CARRY,
-        SWAP_PC,
-        write(2),
-        END,
-        write(40),
-        RETURN,
-    ]);
-    assert_eq!((outcome(&calling), calling.extent), ((41, vec![]), 0..28));
-    assert_eq!(
-        outcome(&usage(&[
-            GET_PC,
-            ADD,
-            20,
-            ADD_CARRY,
-            SET_PC,
-            write(9),
-            write(5),
-            END
-        ])),
-        (6, vec![])
-    );
-    // A function that calls itself.
-    assert_eq!(
-        outcome(&usage(&[call(1), END, write(6), call(-2), RETURN])),
-        (7, vec![])
-    );
-}
-
-#[test]
-fn an_address_must_arrive_on_every_path() {
-    // `s_mov_b32 s4, 0` spoils the address on one path.
-    let between = |word| {
-        usage(&[
-            GET_PC,
-            ADD,
-            28,
-            ADD_CARRY,
-            branch(1),
-            word,
-            SWAP_PC,
-            END,
-            write(40),
-            RETURN,
-        ])
-    };
-    assert_eq!(outcome(&between(NOP)), (41, vec![]));
-    assert_eq!(
-        outcome(&between(0xbe84_0080)).1,
-        [(GapKind::IndirectCall, 24)]
-    );
-}
-
-#[test]
-fn an_address_is_followed_through_a_spill() {
-    let spilt = |between| {
-        let text = format!(
-            "s_getpc_b64 s[4:5]; s_add_u32 s4, s4, f@rel32@lo+4; s_addc_u32 s5, s5, f@rel32@hi+12;
-            v_writelane_b32 v1, s4, 0; v_writelane_b32 v1, s5, 1; {between}; v_readlane_b32 s6, v1, 0;
-            v_readlane_b32 s7, v1, 1; s_swappc_b64 s[30:31], s[6:7]; s_endpgm; f:; v_mov_b32 v40, 0; s_setpc_b64 s[30:31]"
-        );
-        let found = of_text("gfx900", &text);
-        (found.vgprs(), found.is_whole())
-    };
-    assert_eq!(spilt("v_writelane_b32 v1, s0, 2"), (41, true));
-    assert_eq!(spilt("v_writelane_b32 v1, s0, 1"), (2, false));
-    assert_eq!(spilt("v_mov_b32 v1, 0"), (2, false));
-}
-
-#[test]
-fn a_literal_that_waits_for_the_linker_is_no_address() {
-    let code = bytes(&[
-        GET_PC,
-        ADD,
-        0,
-        0x8205_ff05,
-        0,
-        SWAP_PC,
-        END,
-        write(40),
-        RETURN,
-    ]);
-    let read = |target| {
-        let relocations = vec![Relocation::new(8, target), Relocation::new(16, target)];
-        outcome(
-            &Reader::new(gfx900(), &code)
-                .with_relocations(relocations)
-                .usage(at(0)),
-        )
-    };
-    assert_eq!(read(Some(28)), (41, vec![]));
-    assert_eq!(read(None), (0, vec![(GapKind::IndirectCall, 20)]));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use core::ops::ControlFlow;
 
 use super::{Exit, Start, Walk};
 use crate::table::Effect;
-use crate::usage::addresses::{Moment, Pair, Step, Target};
+use crate::usage::addresses::{Pair, ProgramPoint, ReturnAddress, Step, Target};
 use crate::usage::graph::Run;
 use crate::usage::register_set::RegisterSet;
 use crate::usage::{GapKind, Line};
@@ -21,7 +21,7 @@ impl Walk<'_> {
     ) -> ControlFlow<()> {
         let mut step = Step {
             instruction,
-            at: Moment {
+            at: ProgramPoint {
                 run: self.graph.runs.len(),
                 offset: line.offset,
             },
@@ -37,8 +37,11 @@ impl Walk<'_> {
             run.addresses.step(&mut step);
         }
 
-        let length = instruction.length() as i64;
-        let unseen_writes = match instruction.flow() {
+        let (length, flow) = (instruction.length() as i64, instruction.flow());
+        if matches!(flow, Flow::Jump(_) | Flow::Branch(_) | Flow::IndirectJump) {
+            self.may_stop = false;
+        }
+        let unseen_writes = match flow {
             Flow::Next if instruction.effect >= Effect::Unread => RegisterSet::ALL,
             Flow::Next => match (instruction.indexes(), instruction.vgpr_msb()) {
                 (Some(File::Sgpr), _) => RegisterSet::SCALARS,
@@ -65,10 +68,10 @@ impl Walk<'_> {
                 RegisterSet::ALL
             }
             Flow::IndirectJump => {
-                self.jump_through(pair, instruction, line);
+                self.jump_through(pair, line);
                 return ControlFlow::Break(());
             }
-            flow @ (Flow::Jump(distance) | Flow::Branch(distance)) => {
+            Flow::Jump(distance) | Flow::Branch(distance) => {
                 if flow == Flow::Branch(distance) {
                     self.leave(line, length);
                 }
@@ -93,20 +96,15 @@ impl Walk<'_> {
     }
 
     /// A long branch, a tail call or a return.
-    fn jump_through(&mut self, pair: Option<Pair>, instruction: &Instruction, line: Line) {
-        if let Some(address) = self.address(pair, GapKind::IndirectJump, line) {
-            if let Some(target) = self.inside(address, line) {
-                self.exit_to(target, line);
-            }
-            return;
-        }
-        // The return address may have been to memory and back, so the pair that it came in is trusted.
-        let through = instruction
-            .reads()
-            .find(|registers| registers.file == File::Sgpr);
-        let is_link = through.is_some_and(|registers| Some(registers.first) == self.start.link);
-        if pair.is_none() && !is_link {
-            self.routine.tally.gap(GapKind::IndirectJump, line);
+    fn jump_through(&mut self, pair: Option<Pair>, line: Line) {
+        let Some(pair) = pair else {
+            return self.routine.tally.gap(GapKind::IndirectJump, line);
+        };
+        self.followed.push((pair, GapKind::IndirectJump, line));
+        if let Target::Address(address) = pair.target
+            && let Some(target) = self.inside(address, line)
+        {
+            self.exit_to(target, line);
         }
     }
 
@@ -122,20 +120,20 @@ impl Walk<'_> {
             self.routine.callees.push(Start {
                 offset,
                 wave,
-                link: Some(link.first),
+                link: Some(ReturnAddress::pair(link.first)),
                 vgpr_msb,
+                may_stop: false,
             });
         }
     }
 
-    /// Leaves the run for the instruction `distance` bytes from `line`, within the same function.
+    /// Leaves the run for the instruction `distance` bytes from `line`.
+    ///
+    /// The end of the function is no instruction of the next one: a compiler's block that is never reached lies there.
     pub(super) fn leave(&mut self, line: Line, distance: i64) {
         match self.inside((line.offset as i64).saturating_add(distance), line) {
-            Some(target) if self.function.start < target && target < self.function.end => {
-                self.exit_to(target, line);
-            }
-            Some(target) if target != self.start.offset && self.code.starts_function(target) => {
-                self.routine.tally.gap(GapKind::NoEnd, line);
+            Some(target) if target == self.function.end => {
+                self.routine.tally.gap(GapKind::NoEnd, line)
             }
             Some(target) => self.exit_to(target, line),
             None => {}
@@ -147,6 +145,7 @@ impl Walk<'_> {
             target,
             from: self.graph.runs.len(),
             vgpr_msb: line.vgpr_msb,
+            may_stop: self.may_stop,
         }));
     }
 

@@ -1,17 +1,19 @@
 //! Follows one routine, a kernel or a function, decoding each of its instructions once.
 
 mod flow;
+mod tails;
 
 use alloc::collections::BinaryHeap;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 use core::ops::Range;
 
-use super::addresses::{Addresses, Claims, Moment, Pair};
+pub(super) use self::tails::Tail;
+use super::addresses::{Addresses, Claims, Pair, ReturnAddress};
+use super::decode_cache::DecodeCache;
 use super::graph::{Budget, Edge, Graph, Run};
 use super::inputs::{self, EarlyRead, Read};
 use super::program::Program;
-use super::recent::Recent;
 use super::register_set::{PlaceSet, RegisterSet, Span};
 use super::tally::Tally;
 use super::{GapKind, Line};
@@ -26,9 +28,11 @@ const MOST_RUNS: usize = 1 << 17;
 pub(super) struct Start {
     pub offset: usize,
     pub wave: Wave,
-    /// For a function, the first SGPR of the pair that holds its return address.
-    pub link: Option<u16>,
+    /// For a function, where its return address is.
+    pub link: Option<ReturnAddress>,
     pub vgpr_msb: u8,
+    /// For a tail, whether it follows a trap or a call that may not come back.
+    pub may_stop: bool,
 }
 
 impl Start {
@@ -47,6 +51,9 @@ pub(super) struct Routine {
     pub tally: Tally,
     pub reads: Vec<Read>,
     pub callees: Vec<Start>,
+    pub tails: Vec<Tail>,
+    /// All that it may write.
+    pub written: RegisterSet,
     /// The bytes that were decoded, with their `s_set_vgpr_msb` setting.
     pub stretches: Vec<(Range<usize>, u8)>,
 }
@@ -57,6 +64,7 @@ struct Exit {
     target: usize,
     from: usize,
     vgpr_msb: u8,
+    may_stop: bool,
 }
 
 pub(super) struct Walk<'a> {
@@ -65,6 +73,12 @@ pub(super) struct Walk<'a> {
     budget: &'a mut Budget,
     /// For each dword of the code, one more than the index of the run that has an instruction starting there, or 0.
     owners: &'a mut [u32],
+    /// For each dword, whether to leave it to a [`Tail`]. Empty while routines are read to their ends.
+    shared: &'a [bool],
+    /// The exits that lead to tails.
+    left: Vec<Exit>,
+    /// Whether the last instructions were a trap or a call, and what may follow one that does not come back.
+    may_stop: bool,
     /// The operands that the tally has seen.
     named: PlaceSet,
     /// The function of the run being read.
@@ -78,6 +92,10 @@ pub(super) struct Walk<'a> {
     routine: Routine,
 }
 
+fn names_vgprs(instruction: &Instruction) -> bool {
+    instruction.operands().iter().any(|it| it.place.is_vgpr())
+}
+
 impl<'a> Walk<'a> {
     /// `owners` is all zeros, and is left so.
     pub fn routine(
@@ -85,13 +103,17 @@ impl<'a> Walk<'a> {
         start: Start,
         budget: &'a mut Budget,
         owners: &'a mut [u32],
-        recent: &mut Recent,
+        shared: &'a [bool],
+        cache: &mut DecodeCache,
     ) -> Routine {
         let mut walk = Self {
             code,
             start,
             budget,
             owners,
+            shared,
+            left: Vec::new(),
+            may_stop: start.may_stop,
             named: PlaceSet::NONE,
             function: 0..0,
             graph: Graph::default(),
@@ -102,41 +124,39 @@ impl<'a> Walk<'a> {
             routine: Routine::default(),
         };
         if start.offset < code.len {
-            let entry = Moment {
-                run: 0,
-                offset: start.offset,
-            };
-            let addresses = start.link.map(|link| Addresses::called(link, entry));
+            let addresses = start.link.map(Addresses::called);
             // Only a kernel's inputs are of interest.
             let touched = start.link.map(|_| RegisterSet::ALL);
             walk.run(
                 start.line(),
                 touched.unwrap_or(RegisterSet::OTHERS),
                 addresses.unwrap_or_default(),
-                recent,
+                cache,
             );
         } else {
             walk.routine.tally.gap(GapKind::Outside, start.line());
         }
         while let Some(Reverse(exit)) = walk.exits.pop() {
-            walk.take(&exit, recent);
+            walk.take(exit, cache);
         }
         walk.finish()
     }
 
-    fn take(&mut self, exit: &Exit, recent: &mut Recent) {
+    fn take(&mut self, exit: Exit, cache: &mut DecodeCache) {
         let line = Line {
             offset: exit.target,
             wave: self.start.wave,
             vgpr_msb: exit.vgpr_msb,
         };
         let to = match self.owners[exit.target / 4] as usize {
+            0 if self.is_shared(exit.target) => return self.left.push(exit),
             0 if self.graph.runs.len() == MOST_RUNS => {
                 return self.routine.tally.gap(GapKind::Limit, line);
             }
             0 => {
                 let from = &self.graph.runs[exit.from];
-                self.run(line, from.touched, from.addresses.clone(), recent);
+                self.may_stop = exit.may_stop;
+                self.run(line, from.touched, from.addresses.clone(), cache);
                 self.graph.runs.len() - 1
             }
             owner => owner - 1,
@@ -157,7 +177,7 @@ impl<'a> Walk<'a> {
         mut line: Line,
         touched: RegisterSet,
         addresses: Addresses,
-        recent: &mut Recent,
+        cache: &mut DecodeCache,
     ) {
         let mut run = Run {
             bytes: line.offset..line.offset,
@@ -171,12 +191,12 @@ impl<'a> Walk<'a> {
             self.function = self.code.function_around(line.offset);
         }
         let end = self.function.end;
-        let mut may_stop = false;
+        let mut cut = self.next_cut(line.offset);
         loop {
             if self.budget.spend(1).is_none() {
                 break self.routine.tally.gap(GapKind::Limit, line);
             }
-            let Some(instruction) = recent.fetch(self.code, line) else {
+            let Some(instruction) = cache.fetch(self.code, line) else {
                 break self
                     .routine
                     .tally
@@ -193,6 +213,10 @@ impl<'a> Walk<'a> {
             if instruction.effect != Effect::Plain || instruction.accesses_lds {
                 self.routine.tally.note_effects(instruction, line);
             }
+            // Behind a trap or a call that does not come back, compilers at most restore scalars.
+            if self.may_stop && instruction.effect == Effect::Plain {
+                self.may_stop = !names_vgprs(instruction);
+            }
             let has_addresses = !run.addresses.is_empty();
             let least_to_follow = if has_addresses {
                 Effect::Add
@@ -200,22 +224,25 @@ impl<'a> Walk<'a> {
                 Effect::GetPc
             };
             if instruction.effect >= least_to_follow {
-                // Compilers put nothing behind a trap or a call that does not come back.
-                may_stop |= matches!(
+                self.may_stop |= matches!(
                     instruction.effect,
                     Effect::Trap | Effect::Call | Effect::SwapPc
                 );
-                if instruction.effect == Effect::Padding && !may_stop {
+                if instruction.effect == Effect::Padding && !self.may_stop {
                     self.routine.tally.gap(GapKind::NoEnd, line);
                 }
                 if self.follow(&mut run, instruction, line).is_break() {
                     break;
                 }
+                cut.put_off(instruction, line);
             } else if has_addresses {
                 run.addresses.forget_overwritten(instruction);
             }
-            if run.bytes.end >= end || self.owners[run.bytes.end / 4] != 0 {
-                if !(may_stop && self.code.starts_function(run.bytes.end)) {
+            if run.bytes.end >= end
+                || self.owners[run.bytes.end / 4] != 0
+                || self.is_cut(&cut, run.bytes.end)
+            {
+                if !(self.may_stop && self.code.starts_function(run.bytes.end)) {
                     self.leave(line, instruction.length() as i64);
                 }
                 break;
@@ -288,6 +315,7 @@ impl<'a> Walk<'a> {
         } = self;
         for run in graph.runs.iter().filter(|run| !run.bytes.is_empty()) {
             self.owners[run.bytes.start / 4..run.bytes.end / 4].fill(0);
+            routine.written.absorb(&run.written);
             match routine.stretches.last_mut() {
                 Some((bytes, vgpr_msb))
                     if bytes.end == run.bytes.start && *vgpr_msb == run.vgpr_msb =>
@@ -308,13 +336,32 @@ impl<'a> Walk<'a> {
                 }
             }
         }
-        if !self.early_reads.is_empty() {
-            routine.reads = inputs::judge(
-                &self.early_reads,
-                &mut graph,
-                routine.tally.has_lost_paths(),
-                budget,
-            );
+        let needs_writes = !self.early_reads.is_empty() || !self.left.is_empty();
+        let is_settled = needs_writes && graph.spread_writes(budget).is_some();
+        routine.reads = inputs::judge(
+            &self.early_reads,
+            &graph,
+            is_settled,
+            routine.tally.has_lost_paths(),
+            budget,
+        );
+        // Without steps left, no read can be shown to come before every write.
+        if needs_writes && budget.0 == 0 {
+            routine.tally.gap(GapKind::Limit, self.start.line());
+        }
+        for exit in &self.left {
+            let link =
+                (self.start.link).map(|_| self.claims.link_after(exit.from, &mut graph, budget));
+            let start = Start {
+                offset: exit.target,
+                link,
+                vgpr_msb: exit.vgpr_msb,
+                may_stop: exit.may_stop,
+                ..self.start
+            };
+            routine
+                .tails
+                .push(Tail::new(start, &graph.runs[exit.from], is_settled));
         }
         routine.callees.dedup();
         routine

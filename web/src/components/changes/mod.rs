@@ -5,24 +5,22 @@ mod sides;
 mod summary;
 
 use kdscope_state::{Activity, Build, Changes, ChangesStatus, Shared};
-use yew::prelude::*;
-
-use super::common::{Banner, Tone};
-use super::file_status::{ReadingProgress, guess};
-use super::table::{Grid, Toolbar, shortfall};
 pub use pair_bar::PairBar;
 pub use sides::side_at;
 use sides::{Sides, TargetMatch};
 use summary::Summary;
+use yew::prelude::*;
 
-const DAMAGED: &str =
-    "Part of a file could not be read, so kernels counted as added or removed may be neither.";
+use super::common::{Banner, Tone};
+use super::file_status::{Notices, ReadingProgress, guess};
+use super::table::{Grid, Toolbar, shortfall};
+
 const EDITED: &str = "The files are compared as they were read, without your edits.";
 
 #[derive(PartialEq, Properties)]
 pub struct ChangesPageProps {
     pub changes: Changes,
-    pub builds: Shared<Vec<Build>>,
+    pub builds: Shared<Vec<Shared<Build>>>,
     pub activity: Activity,
     pub has_edits: bool,
 }
@@ -37,7 +35,6 @@ pub fn ChangesPage(props: &ChangesPageProps) -> Html {
         .filter(|it| changes.sides.contains(&Some(it.id)));
     let caveats = [
         caveat(changes.status, is_busy),
-        sides.clone().any(Build::is_damaged).then_some(DAMAGED),
         props.has_edits.then_some(EDITED),
     ];
     html! {
@@ -57,9 +54,10 @@ pub fn ChangesPage(props: &ChangesPageProps) -> Html {
                 }
                 <ReadingProgress builds={props.builds.clone()} activity={props.activity} />
             </Sides>
-            if let Some(text) = guess(sides) {
+            if let Some(text) = guess(sides.clone()) {
                 <Banner tone={Tone::Warning} {text} />
             }
+            <Notices builds={Shared::new(Vec::from_iter(sides.cloned()))} />
             for text in caveats.into_iter().flatten() {
                 <p class="warning" role="status">{ text }</p>
             }

@@ -1,4 +1,4 @@
-use kdscope_core::library::{KernelChange, Shift};
+use kdscope_library::{KernelChange, Shift};
 use kdscope_state::{Action, View};
 use yew::prelude::*;
 

@@ -1,6 +1,6 @@
 //! Choosing what is compared with what.
 
-use kdscope_core::target::Target;
+use kdscope_model::target::Target;
 use kdscope_state::{Action, Age, Build, BuildId, ChangesAction, Shared};
 use yew::prelude::*;
 
@@ -25,7 +25,7 @@ pub fn side_at(event: &Event) -> Option<Age> {
 #[derive(PartialEq, Properties)]
 pub struct SidesProps {
     pub sides: [Option<BuildId>; 2],
-    pub builds: Shared<Vec<Build>>,
+    pub builds: Shared<Vec<Shared<Build>>>,
     /// What goes at the end of their row.
     pub children: Html,
 }
@@ -54,7 +54,7 @@ pub fn Sides(
 struct SideProps {
     age: Age,
     chosen: Option<BuildId>,
-    builds: Shared<Vec<Build>>,
+    builds: Shared<Vec<Shared<Build>>>,
 }
 
 #[component]
@@ -71,7 +71,7 @@ fn Side(props: &SideProps) -> Html {
     }));
     for (place, build) in builds.iter().enumerate() {
         let choose = ChangesAction::Choose(age, build.id);
-        items.push(Item::new(place, build.title().to_owned(), choose));
+        items.push(Item::new(place, build.title.clone(), choose));
     }
     html! {
         <div class="side row" role="group" aria-label={name} data-side={name}>

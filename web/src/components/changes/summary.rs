@@ -1,6 +1,6 @@
 //! The first screen of a comparison. Its sentences are the core's, as `kdscope diff` prints them.
 
-use kdscope_core::library::{Comparison, Filter, Headline, RowTarget, Trend, Verdict, grouped};
+use kdscope_library::{Comparison, Filter, Headline, RowTarget, Trend, Verdict, grouped};
 use kdscope_state::{Action, Shared, TableAction};
 use yew::prelude::*;
 

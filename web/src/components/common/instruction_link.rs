@@ -1,4 +1,4 @@
-use kdscope_core::descriptor::{Citation, place_of, printable};
+use kdscope_model::descriptor::{Citation, place_of, printable};
 use kdscope_state::Action;
 use yew::prelude::*;
 

@@ -1,4 +1,4 @@
-use kdscope_core::target::Processor;
+use kdscope_model::target::Processor;
 use kdscope_state::Action;
 use web_sys::{HtmlElement, HtmlInputElement};
 use yew::prelude::*;
@@ -60,7 +60,7 @@ pub fn ProcessorSearch(props: &ProcessorSearchProps) -> Html {
                     <span>{ remark }</span>
                     for processor in found {
                         <button type="button" class="small" onclick={take.reform(move |_| processor)}>
-                            { processor.name }
+                            { processor.id() }
                         </button>
                     }
                 </div>

@@ -1,4 +1,4 @@
-use kdscope_core::target::{Family, Processor};
+use kdscope_model::target::{Family, Processor};
 use kdscope_state::Action;
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
@@ -42,30 +42,27 @@ impl Item {
     }
 }
 
-/// Every processor under its family. An item's value is the processor's name. The `chosen` one
+/// Every processor under its family. An item's value is the processor's id. The `chosen` one
 /// goes without its other names, so that it fits the closed menu.
 pub fn processor_items(chosen: &str, choose: impl Fn(&'static Processor) -> Action) -> Vec<Item> {
     let item = |processor: &'static Processor| {
         let text = match other_names(processor) {
-            names if names.is_empty() || processor.name == chosen => processor.name.into(),
-            names => format!("{} ({names})", processor.name),
+            names if names.is_empty() || processor.id() == chosen => processor.id().into(),
+            names => format!("{} ({names})", processor.id()),
         };
         Item {
             group: Some(processor.family.name()),
-            ..Item::new(processor.name, text, choose(processor))
+            ..Item::new(processor.id(), text, choose(processor))
         }
     };
-    let members = |family| {
-        Processor::all()
-            .iter()
-            .filter(move |it| it.family == family)
-    };
+    let members = |family| Processor::with_variants().filter(move |it| it.family == family);
     let families = Family::ALL.iter().copied();
     families.flat_map(members).map(item).collect()
 }
 
 fn other_names(processor: &Processor) -> String {
-    let aliases = processor.aliases.iter().copied();
+    let is_own = |alias: &&str| Processor::named(alias).map(Processor::id) == Some(processor.id());
+    let aliases = processor.aliases.iter().copied().filter(is_own);
     let mut names = Vec::from_iter(aliases.chain(processor.popular_names()));
     if names.len() > MOST_NAMES {
         names.splice(MOST_NAMES.., ["…"]);

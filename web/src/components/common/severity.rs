@@ -1,6 +1,6 @@
 //! A finding's severity as a shape and a colour, so that colour is never the only signal.
 
-use kdscope_core::analysis::Severity;
+use kdscope_model::analysis::Severity;
 use yew::prelude::*;
 
 pub fn symbol_of(severity: Severity) -> &'static str {

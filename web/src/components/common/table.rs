@@ -1,4 +1,4 @@
-use kdscope_core::descriptor::printable;
+use kdscope_model::descriptor::printable;
 use yew::prelude::*;
 
 #[derive(PartialEq, Properties)]

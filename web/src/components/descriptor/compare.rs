@@ -1,8 +1,9 @@
 //! The pinned descriptor beside the one on screen.
 
-use kdscope_core::analysis::{self, Change, FieldDiff};
-use kdscope_core::descriptor::printable;
-use kdscope_state::{Action, ChangesAction, Side, Workspace, title_of};
+use kdscope_model::analysis::{self, Change, FieldDiff};
+use kdscope_model::descriptor::printable;
+use kdscope_present as present;
+use kdscope_state::{Action, ChangesAction, Side, Workspace};
 use yew::prelude::*;
 
 use crate::components::common::{Button, Disclosure, Table};
@@ -40,11 +41,11 @@ pub fn Comparison(ComparisonProps { workspace }: &ComparisonProps) -> Html {
 }
 
 fn prompt(workspace: &Workspace) -> Html {
-    let own = workspace.shown_kernel().map(|(file, _)| file.id);
+    let own = workspace.shown_kernel().map(|(build, _)| build.id);
     let others = workspace
         .library
-        .files()
-        .filter(|file| Some(file.id) != own);
+        .builds()
+        .filter(|build| Some(build.id) != own);
     html! {
         <>
             <h2>{ "Pinned. Compare it with what?" }</h2>
@@ -60,9 +61,9 @@ fn prompt(workspace: &Workspace) -> Html {
                         { "Itself before the edits" }
                     </Button>
                 }
-                for file in others.take(FILES_OFFERED) {
-                    <Button action={Action::CompareWithFile(file.id)}>
-                        { format!("Its namesake in {}", file.title) }
+                for build in others.take(FILES_OFFERED) {
+                    <Button action={Action::CompareWithBuild(build.id)}>
+                        { format!("Its namesake in {}", build.title) }
                     </Button>
                 }
             </div>
@@ -109,7 +110,7 @@ pub fn ChangedFields(props: &ChangedFieldsProps) -> Html {
 }
 
 fn heading(part: &str, side: &Side) -> AttrValue {
-    let mut name = title_of(&side.descriptor);
+    let mut name = present::titles(&side.descriptor).name;
     if let Some((cut, _)) = name.char_indices().nth(LONGEST_NAME) {
         name.replace_range(cut.., "…");
     }

@@ -1,5 +1,6 @@
 //! What stands in place of the bytes, for an entry that has only counts.
 
+use kdscope_model::descriptor::Origin;
 use kdscope_state::{Action, Decoded, Shared};
 use yew::prelude::*;
 
@@ -9,14 +10,20 @@ use crate::components::inspector::OccupancyPanel;
 #[derive(PartialEq, Properties)]
 pub struct CountsProps {
     pub decoded: Shared<Decoded>,
+    pub origin: Origin,
     #[prop_or(true)]
     pub can_build: bool,
 }
 
 #[component]
-pub fn Counts(CountsProps { decoded, can_build }: &CountsProps) -> Html {
-    let counts = decoded.descriptor.facts.metadata.as_ref();
-    let origin = counts.map(|it| it.origin).unwrap_or_default().title();
+pub fn Counts(
+    CountsProps {
+        decoded,
+        origin,
+        can_build,
+    }: &CountsProps,
+) -> Html {
+    let origin = origin.title();
     html! {
         <>
             <section class="card counts-only stack" aria-label="Occupancy">

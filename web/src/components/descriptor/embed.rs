@@ -1,4 +1,5 @@
-use kdscope_core::link::Embed;
+use kdscope_link::Embed;
+use kdscope_model::descriptor::Contents;
 use kdscope_state::{Code, Decoded, Document, Shared, Side};
 use yew::prelude::*;
 
@@ -35,6 +36,7 @@ pub fn EmbedPage(props: &EmbedPageProps) -> Html {
             _ = link.set_attribute("target", "_blank");
         }
     });
+    let contents = props.document.current().contents();
     let only = match &props.embed {
         Embed::Word(id) => Some(AttrValue::from(id.clone())),
         _ => None,
@@ -48,14 +50,14 @@ pub fn EmbedPage(props: &EmbedPageProps) -> Html {
             onpointerout={listeners.onpointerout}
         >
             <div class="row">
-                <h1>{ &decoded.title }</h1>
+                <h1>{ &decoded.titles.name }</h1>
                 <TargetMenus descriptor={&decoded.descriptor} />
                 <EditCount decoded={decoded.clone()} />
                 <span class="grow" />
                 <a href={&props.link} target="_blank">{ "Open in kdscope" }</a>
             </div>
             <Guesses document={props.document.clone()} />
-            if props.embed == Embed::Descriptor && !decoded.descriptor.is_counts_only() {
+            if props.embed == Embed::Descriptor && contents.has_bits() {
                 <Bytes decoded={decoded.clone()} marks={marks.clone()} />
             }
             if let (Embed::Part(part), true) = (&props.embed, decoded.is_readable()) {
@@ -65,8 +67,8 @@ pub fn EmbedPage(props: &EmbedPageProps) -> Html {
                     code={props.code.clone()}
                     sides={props.sides.clone()}
                 />
-            } else if decoded.descriptor.is_counts_only() {
-                <Counts {decoded} can_build=false />
+            } else if let Contents::Counts(counts) = contents {
+                <Counts decoded={decoded.clone()} origin={counts.origin} can_build=false />
             } else if decoded.is_readable() {
                 <Words decoded={decoded.clone()} marks={marks.clone()} {only} />
                 <FieldHelp {decoded} {marks} />

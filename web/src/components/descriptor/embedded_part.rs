@@ -1,5 +1,5 @@
-use kdscope_core::analysis;
-use kdscope_core::link::Part;
+use kdscope_link::Part;
+use kdscope_model::analysis;
 use kdscope_state::{Code, Decoded, Shared, Side};
 use yew::prelude::*;
 

@@ -1,5 +1,7 @@
-use kdscope_core::analysis::{self, Coverage, Finding, Severity};
-use kdscope_core::descriptor::printable;
+use kdscope_model::analysis::{Finding, Severity};
+use kdscope_model::descriptor::printable;
+use kdscope_present as present;
+use kdscope_present::Coverage;
 use kdscope_state::{Action, Decoded, Edit, Shared};
 use yew::prelude::*;
 
@@ -19,7 +21,7 @@ pub fn Findings(FindingsProps { decoded }: &FindingsProps) -> Html {
     let is_futile = decoded
         .edited_fields()
         .any(|it| decoded.descriptor.is_relocated(it));
-    let coverage = analysis::coverage(&decoded.descriptor);
+    let coverage = present::coverage(&decoded.descriptor);
     html! {
         <section class="findings stack" aria-label="Findings">
             if decoded.awaits_details {
@@ -43,13 +45,13 @@ fn good_news(decoded: &Decoded, coverage: &Coverage) -> Option<String> {
         .findings
         .iter()
         .all(|it| it.severity == Severity::Note);
-    let mut text = match decoded.descriptor.unknown_mask() {
+    let mut text = match coverage.is_fragment {
         _ if !is_sound => String::new(),
-        Some(_) if !decoded.descriptor.is_counts_only() => format!(
+        true => format!(
             " No errors or warnings in the bits given. {}",
             coverage.summary
         ),
-        _ => format!(" No errors or warnings. {}", coverage.summary),
+        false => format!(" No errors or warnings. {}", coverage.summary),
     };
     if !decoded.cleared.is_empty() {
         text += &format!(" Your edit cleared {}.", decoded.cleared.join(", "));

@@ -1,8 +1,9 @@
 //! Everything that was guessed about the descriptor on screen, each with its alternative.
 
-use kdscope_core::descriptor::Descriptor;
-use kdscope_core::report::{self, Assumption, Guess};
-use kdscope_core::target::Target;
+use kdscope_model::descriptor::Descriptor;
+use kdscope_model::target::Target;
+use kdscope_present as present;
+use kdscope_report::{self as report, Assumption, Guess};
 use kdscope_state::{Action, Document, Edit, Origin, Reading, Shared};
 use yew::prelude::*;
 
@@ -64,11 +65,7 @@ pub struct GuessesProps {
 #[component]
 pub fn Guesses(GuessesProps { document }: &GuessesProps) -> Html {
     let descriptor = document.current();
-    let what = if descriptor.is_counts_only() {
-        "counts"
-    } else {
-        "bytes"
-    };
+    let what = present::titles(descriptor).given;
     let reread = |given| {
         let past = match document.origin {
             Origin::File(_) => "The menus do not retarget the file, which stays built",

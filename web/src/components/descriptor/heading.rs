@@ -1,4 +1,4 @@
-use kdscope_state::{Action, Aside, Decoded, Edit, File, KernelId, Shared};
+use kdscope_state::{Action, Aside, Build, Decoded, Edit, KernelId, Shared};
 use yew::prelude::*;
 
 use super::aside_menu::AsideMenu;
@@ -13,7 +13,7 @@ const MOST_CHIPS: usize = 5;
 #[derive(PartialEq, Properties)]
 pub struct HeadingProps {
     pub decoded: Shared<Decoded>,
-    pub kernel: Option<(Shared<File>, KernelId)>,
+    pub kernel: Option<(Shared<Build>, KernelId)>,
     pub aside: Vec<Aside>,
 }
 
@@ -25,16 +25,13 @@ pub fn Heading(
         aside,
     }: &HeadingProps,
 ) -> Html {
-    let layout = match decoded.descriptor.is_counts_only() {
-        true => "counts",
-        false => decoded.descriptor.layout().title(),
-    };
+    let layout = decoded.titles.kind;
     html! {
         <div class="title row">
             <div class="row">
-                <h1 title={decoded.title.clone()}>{ &decoded.title }</h1>
-                if let Some((file, kernel)) = kernel {
-                    <p class="origin muted">{ format!("{layout} in {}", file.place(*kernel)) }</p>
+                <h1 title={decoded.titles.name.clone()}>{ &decoded.titles.name }</h1>
+                if let Some((build, kernel)) = kernel {
+                    <p class="origin muted">{ format!("{layout} in {}", build.place(*kernel)) }</p>
                 }
                 <span class="grow" />
                 if decoded.has_fields() {
@@ -45,8 +42,8 @@ pub fn Heading(
                 <AsideMenu work={aside.clone()} />
             </div>
             <TargetMenus descriptor={&decoded.descriptor} />
-            if let Some((file, kernel)) = kernel.clone() {
-                <BuiltFor {file} {kernel} />
+            if let Some((build, kernel)) = kernel.clone() {
+                <BuiltFor {build} {kernel} />
             }
         </div>
     }
@@ -72,23 +69,23 @@ pub fn EditCount(EditCountProps { decoded }: &EditCountProps) -> Html {
 
 #[derive(PartialEq, Properties)]
 struct BuiltForProps {
-    file: Shared<File>,
+    build: Shared<Build>,
     kernel: KernelId,
 }
 
 /// The kernel's copies for other targets.
 #[component]
-fn BuiltFor(BuiltForProps { file, kernel }: &BuiltForProps) -> Html {
-    let copies = file.copies(*kernel);
+fn BuiltFor(BuiltForProps { build, kernel }: &BuiltForProps) -> Html {
+    let copies = build.copies(*kernel);
     let chip = |&copy: &KernelId| {
         html! {
             <Button class="chip" pressed={copy == *kernel} action={Action::ShowKernel(copy)}>
-                { file.target_name(copy) }
+                { build.target_name(copy) }
             </Button>
         }
     };
     let item = |&copy: &KernelId| {
-        let target = file.target_name(copy);
+        let target = build.target_name(copy);
         Item::new(target.clone(), target, Action::ShowKernel(copy))
     };
     html! {
@@ -101,7 +98,7 @@ fn BuiltFor(BuiltForProps { file, kernel }: &BuiltForProps) -> Html {
                     <Select
                         class="small"
                         label="Built for"
-                        value={file.target_name(*kernel)}
+                        value={build.target_name(*kernel)}
                         items={copies.iter().map(item).collect::<Vec<_>>()}
                     />
                     <Button class="small" action={Action::StepTarget(-1)}>{ "Previous" }</Button>

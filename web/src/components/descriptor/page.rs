@@ -1,3 +1,4 @@
+use kdscope_model::descriptor::Contents;
 use kdscope_state::{Code, Decoded, Document, Panel, Shared, Workspace};
 use yew::prelude::*;
 
@@ -29,7 +30,7 @@ pub fn DescriptorPage(props: &DescriptorPageProps) -> Html {
     let (marks, listeners) = use_marks(&decoded, props.selected_bit);
     let kernel = workspace
         .shown_kernel()
-        .map(|(file, id)| (file.clone(), id));
+        .map(|(build, id)| (build.clone(), id));
     let reading = workspace.shown_id().and_then(|id| workspace.reading(id));
     html! {
         <div
@@ -60,8 +61,8 @@ pub fn DescriptorPage(props: &DescriptorPageProps) -> Html {
                     }
                 </div>
                 <Steady document={workspace.shown_id()}>
-                    if decoded.descriptor.is_counts_only() {
-                        <Counts decoded={decoded.clone()} />
+                    if let Contents::Counts(counts) = decoded.descriptor.contents() {
+                        <Counts decoded={decoded.clone()} origin={counts.origin} />
                     } else {
                         <Bytes decoded={decoded.clone()} marks={marks.clone()} />
                         if decoded.has_fields() {

@@ -1,4 +1,4 @@
-use kdscope_core::analysis::Severity;
+use kdscope_model::analysis::Severity;
 use kdscope_state::{Decoded, Shared};
 use yew::prelude::*;
 

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use kdscope_core::descriptor::{Descriptor, ProcessorSource};
-use kdscope_core::target::{Feature, Target};
+use kdscope_model::descriptor::{Descriptor, ProcessorSource};
+use kdscope_model::target::{Feature, Target};
 use kdscope_state::{Action, Edit};
 use yew::prelude::*;
 
@@ -25,7 +25,7 @@ pub fn TargetMenus(TargetMenusProps { descriptor }: &TargetMenusProps) -> Html {
                 { feature("xnack", target, |target| &mut target.xnack) }
                 { feature("sramecc", target, |target| &mut target.sramecc) }
             }
-            if !layout.code_object_versions().is_empty() && !descriptor.is_counts_only() {
+            if !layout.code_object_versions().is_empty() && descriptor.contents().has_bits() {
                 { version(descriptor) }
             }
             if is_known && descriptor.leaves_wave_size_open() {
@@ -51,7 +51,7 @@ fn ProcessorMenu(&ProcessorMenuProps { target, is_known }: &ProcessorMenuProps) 
         ))
         .into()
     };
-    let value = if is_known { target.processor.name } else { "" };
+    let value = if is_known { target.processor.id() } else { "" };
     let mut items = processor_items(value, choose);
     if !is_known {
         items.insert(0, Item::blank("Choose…"));

@@ -1,4 +1,4 @@
-use kdscope_core::analysis::{Tile, TileKind};
+use kdscope_present::{Tile, TileKind};
 use kdscope_state::{Action, Decoded, Panel, Shared};
 use yew::prelude::*;
 
@@ -17,7 +17,7 @@ pub fn Tiles(TilesProps { decoded }: &TilesProps) -> Html {
     let dispatch = use_dispatch();
     let tile = |(now, before): (&Tile, &Tile)| {
         let onclick = panel_for(now.kind)
-            .filter(|_| !decoded.descriptor.is_counts_only())
+            .filter(|&panel| decoded.offers(panel))
             .map(|panel| {
                 dispatch.callback(move |_| {
                     // On a narrow screen the panels lie below all the fields.

@@ -1,5 +1,5 @@
-use kdscope_core::analysis::Severity;
-use kdscope_core::layout::{Role, Slot};
+use kdscope_model::analysis::Severity;
+use kdscope_model::layout::{Role, Slot};
 use kdscope_state::{Action, Decoded, Draft, Edit, Input};
 use yew::prelude::*;
 

@@ -1,8 +1,9 @@
 use std::rc::Rc;
 
-use kdscope_core::analysis::{self, FieldReading, Generation};
-use kdscope_core::descriptor::Descriptor;
-use kdscope_core::layout::PlacedWord;
+use kdscope_model::descriptor::Descriptor;
+use kdscope_model::layout::PlacedWord;
+use kdscope_present as present;
+use kdscope_present::{FieldReading, Generation};
 use yew::prelude::*;
 
 #[derive(PartialEq, Properties)]
@@ -14,7 +15,7 @@ pub struct GenerationsProps {
 /// How a word's bits read on each generation.
 #[component]
 pub fn Generations(GenerationsProps { descriptor, word }: &GenerationsProps) -> Html {
-    let generations = analysis::across_generations(descriptor, word);
+    let generations = present::across_generations(descriptor, word);
     html! { <div class="generations">{ for generations.iter().map(column) }</div> }
 }
 

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use kdscope_core::layout::PlacedWord;
+use kdscope_model::layout::PlacedWord;
 use kdscope_state::{Action, Decoded};
 use wasm_bindgen::JsCast;
 use web_sys::Element;

@@ -1,4 +1,4 @@
-use kdscope_core::layout::{PlacedWord, Slot};
+use kdscope_model::layout::{PlacedWord, Slot};
 use kdscope_state::{Decoded, Edit};
 use yew::prelude::*;
 

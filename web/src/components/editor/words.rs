@@ -1,5 +1,5 @@
-use kdscope_core::descriptor::Descriptor;
-use kdscope_core::layout::PlacedWord;
+use kdscope_model::descriptor::Descriptor;
+use kdscope_model::layout::PlacedWord;
 use kdscope_state::{Action, Decoded, Download, Input, Shared};
 use yew::prelude::*;
 

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use kdscope_core::analysis::{self, Span, SpanKind, Strip};
+use kdscope_present as present;
+use kdscope_present::{Span, SpanKind, Strip};
 use kdscope_state::{Decoded, Shared};
 use yew::prelude::*;
 
@@ -13,7 +14,7 @@ pub struct AllocationProps {
 
 #[component]
 pub fn Allocation(AllocationProps { decoded }: &AllocationProps) -> Html {
-    let strips = analysis::allocation(&decoded.descriptor);
+    let strips = present::allocation(&decoded.descriptor);
     html! { for it in strips.iter().filter(|it| !it.spans.is_empty()) { { strip(it) } } }
 }
 

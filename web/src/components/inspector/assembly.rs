@@ -1,4 +1,4 @@
-use kdscope_core::text::{self, Assembly, Format};
+use kdscope_export::{self as export, Assembly, Format};
 use kdscope_state::{Action, Decoded, Draft, Edit, Export, Input, Shared};
 use web_sys::{Element, HtmlTextAreaElement};
 use yew::prelude::*;
@@ -28,7 +28,7 @@ pub fn AssemblyPanel(AssemblyPanelProps { decoded, selected }: &AssemblyPanelPro
         })
     });
 
-    let assembly = text::assembly(&decoded.descriptor);
+    let assembly = export::assembly(&decoded.descriptor);
     let draft = decoded.draft_of(&Input::Assembly);
     let value = draft
         .as_ref()

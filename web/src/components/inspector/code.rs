@@ -1,5 +1,6 @@
-use kdscope_core::analysis::{self, Landmark, LandmarkKind};
-use kdscope_core::descriptor::{Citation, NoCode, printable};
+use kdscope_model::descriptor::{Citation, NoCode, printable};
+use kdscope_present as present;
+use kdscope_present::{Landmark, LandmarkKind};
 use kdscope_state::{Action, Code, Decoded, Instructions, Shared};
 use yew::prelude::*;
 
@@ -29,7 +30,7 @@ pub fn CodePanel(CodePanelProps { decoded, code }: &CodePanelProps) -> Html {
         Err(cause) => return say(&format!("There is no code to show: {cause}.")),
         Ok(_) => {}
     }
-    let landmarks = analysis::landmarks(&decoded.descriptor);
+    let landmarks = present::landmarks(&decoded.descriptor);
     if landmarks.is_empty() {
         return html! {
             <div class="stack"><Allocation decoded={decoded.clone()} />{ say(PASTED) }</div>

@@ -1,6 +1,6 @@
-use kdscope_core::analysis;
-use kdscope_core::descriptor::Descriptor;
-use kdscope_core::layout::Slot;
+use kdscope_model::descriptor::Descriptor;
+use kdscope_model::layout::Slot;
+use kdscope_present as present;
 use kdscope_state::{Action, Decoded, Shared};
 use yew::prelude::*;
 
@@ -39,7 +39,7 @@ pub fn FieldHelp(FieldHelpProps { decoded, marks }: &FieldHelpProps) -> Html {
 
 fn explanation(descriptor: &Descriptor, slot: &Slot) -> Html {
     let (field, working) = (slot.field, descriptor.arithmetic(slot));
-    let generations = analysis::slot_across_generations(descriptor, slot);
+    let generations = present::slot_across_generations(descriptor, slot);
     // Reserved ranges are in no table.
     let is_in_reference = slot
         .word

@@ -1,5 +1,5 @@
-use kdscope_core::binary::{Elf, Location};
-use kdscope_state::{Decoded, File, KernelId, Shared};
+use kdscope_binary::{Elf, Location};
+use kdscope_state::{Build, Decoded, KernelId, Shared};
 use yew::prelude::*;
 
 use crate::components::common::{Captioned, Table, TextRow};
@@ -7,14 +7,16 @@ use crate::components::common::{Captioned, Table, TextRow};
 #[derive(PartialEq, Properties)]
 pub struct FilePanelProps {
     pub decoded: Shared<Decoded>,
-    pub kernel: Option<(Shared<File>, KernelId)>,
+    pub kernel: Option<(Shared<Build>, KernelId)>,
 }
 
 /// What the code object says about itself.
 #[component]
 pub fn FilePanel(FilePanelProps { decoded, kernel }: &FilePanelProps) -> Html {
     let facts = &decoded.descriptor.facts;
-    let object = kernel.as_ref().and_then(|(file, id)| file.code_object(*id));
+    let object = kernel
+        .as_ref()
+        .and_then(|(build, id)| build.code_object(*id));
     html! {
         <div class="stack file">
             <Table>
@@ -24,8 +26,8 @@ pub fn FilePanel(FilePanelProps { decoded, kernel }: &FilePanelProps) -> Html {
                 if let Some(producer) = facts.producer.clone() {
                     <TextRow name="Producer" text={producer} />
                 }
-                if let Some(((file, id), object)) = kernel.as_ref().zip(object) {
-                    <TextRow name="From" text={file.place(*id)} />
+                if let Some(((build, id), object)) = kernel.as_ref().zip(object) {
+                    <TextRow name="From" text={build.place(*id)} />
                     <TextRow name="Extent" text={extent(&object.location)} />
                 }
             </Table>

@@ -1,7 +1,7 @@
 //! The scrolling listing of the Code panel.
 
-use kdscope_core::analysis::{Landmark, LandmarkKind};
-use kdscope_core::descriptor::{Citation, place_of, printable, words_of};
+use kdscope_model::descriptor::{Citation, place_of, printable, words_of};
+use kdscope_present::{Landmark, LandmarkKind};
 use kdscope_state::Shared;
 use yew::prelude::*;
 

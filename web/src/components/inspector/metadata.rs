@@ -1,7 +1,8 @@
 //! The metadata beside the descriptor, and the arguments that it lists.
 
-use kdscope_core::analysis::{self, Agreement, MetadataRow};
-use kdscope_core::descriptor::{Argument, Metadata, printable};
+use kdscope_model::descriptor::{Argument, Metadata, printable};
+use kdscope_present as present;
+use kdscope_present::{Agreement, MetadataRow};
 use kdscope_state::{Decoded, Shared};
 use yew::prelude::*;
 
@@ -46,14 +47,10 @@ fn values(decoded: &Decoded) -> Html {
         Agreement::Alone => html! { <td>{ &row.descriptor }</td> },
         _ => html! { <td>{ &row.descriptor }<span class="good">{ " ✓" }</span></td> },
     };
-    let said = if decoded.descriptor.is_counts_only() {
-        "Given"
-    } else {
-        "Metadata"
-    };
+    let said = decoded.titles.metadata_column;
     html! {
         <Table head={["Value", said, "Descriptor"].map(AttrValue::from).to_vec()}>
-            for row in analysis::metadata_rows(&decoded.descriptor) {
+            for row in present::metadata_rows(&decoded.descriptor) {
                 <tr data-bits={field_bits(decoded, row.field.as_deref())}>
                     <th scope="row">{ &*printable(&row.label) }</th>
                     <td>{ &*printable(&row.metadata) }</td>

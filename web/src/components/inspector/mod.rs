@@ -10,37 +10,20 @@ mod metadata;
 mod occupancy;
 mod registers;
 
-use kdscope_state::{Action, Code, Decoded, File, KernelId, Panel, Shared};
+use assembly::AssemblyPanel;
+pub use code::CodePanel;
+pub use field_help::FieldHelp;
+use file::FilePanel;
+use kdscope_state::{Action, Build, Code, Decoded, KernelId, Panel, Panels, Shared};
+use metadata::MetadataPanel;
+pub use metadata::NamedValues;
+pub use occupancy::OccupancyPanel;
+pub use registers::RegistersPanel;
 use yew::prelude::*;
 
 use super::editor::Marks;
 use super::hooks::use_dispatch;
 use crate::browser::dom;
-use assembly::AssemblyPanel;
-pub use code::CodePanel;
-pub use field_help::FieldHelp;
-use file::FilePanel;
-use metadata::MetadataPanel;
-pub use metadata::NamedValues;
-pub use occupancy::OccupancyPanel;
-pub use registers::RegistersPanel;
-
-type Panels = &'static [(Panel, &'static str)];
-
-const COUNTS_PANELS: Panels = &[(Panel::Registers, "Registers"), (Panel::Metadata, "Counts")];
-const COUNTS_AND_CODE_PANELS: Panels = &[
-    (Panel::Registers, "Registers"),
-    (Panel::Metadata, "Counts"),
-    (Panel::Code, "Code"),
-];
-const PANELS: Panels = &[
-    (Panel::Registers, "Registers"),
-    (Panel::Code, "Code"),
-    (Panel::Occupancy, "Occupancy"),
-    (Panel::Assembly, "Assembly"),
-    (Panel::Metadata, "Metadata"),
-    (Panel::File, "File"),
-];
 
 #[derive(PartialEq, Properties)]
 pub struct InspectorProps {
@@ -48,23 +31,17 @@ pub struct InspectorProps {
     pub decoded: Shared<Decoded>,
     pub marks: Marks,
     pub code: Code,
-    pub kernel: Option<(Shared<File>, KernelId)>,
+    pub kernel: Option<(Shared<Build>, KernelId)>,
 }
 
 #[component]
 pub fn Inspector(props: &InspectorProps) -> Html {
     let (decoded, selected) = (props.decoded.clone(), props.marks.selected.clone());
-    // Counts have no directives and seldom code, and their occupancy stands in the middle of the page.
-    let panels = match decoded.descriptor.is_counts_only() {
-        true if decoded.descriptor.code().is_ok() => COUNTS_AND_CODE_PANELS,
-        true => COUNTS_PANELS,
-        false => PANELS,
-    };
-    let is_offered = panels.iter().any(|&(panel, _)| panel == props.panel);
-    let chosen = if is_offered {
+    let panels = decoded.panels;
+    let chosen = if decoded.offers(props.panel) {
         props.panel
     } else {
-        Panel::default()
+        panels[0].0
     };
     let content = match chosen {
         Panel::Registers => html! { <RegistersPanel {decoded} /> },

@@ -1,4 +1,4 @@
-use kdscope_core::analysis::{self, Occupancy};
+use kdscope_model::analysis::{self, Occupancy};
 use kdscope_state::{Decoded, Input, Shared};
 use yew::prelude::*;
 
@@ -44,7 +44,7 @@ pub fn OccupancyPanel(OccupancyPanelProps { decoded }: &OccupancyPanelProps) -> 
     };
     let launch = decoded.descriptor.facts.launch;
     let (size, usual_size) = (launch.workgroup_size, occupancy.workgroup_size.to_string());
-    let dynamic_lds = launch.stated_dynamic_lds();
+    let dynamic_lds = launch.dynamic_lds;
     let usual_lds = if occupancy.is_upper_bound {
         "unknown"
     } else {

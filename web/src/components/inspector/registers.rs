@@ -1,5 +1,7 @@
-use kdscope_core::analysis::{self, RegisterKind, StartingRegister, Testimony, Tile};
-use kdscope_core::descriptor::printable;
+use kdscope_model::analysis::{self, RegisterKind, StartingRegister};
+use kdscope_model::descriptor::printable;
+use kdscope_present as present;
+use kdscope_present::{ResourceUse, Tile};
 use kdscope_state::{Decoded, Shared};
 use yew::prelude::*;
 
@@ -15,18 +17,16 @@ pub struct RegistersPanelProps {
 /// What the registers hold when the wave starts, and how many there are.
 #[component]
 pub fn RegistersPanel(RegistersPanelProps { decoded }: &RegistersPanelProps) -> Html {
-    // Counts have one witness, and say nothing of how a wave starts.
-    let whole = Some(&*decoded.descriptor).filter(|it| !it.is_counts_only());
-    let starting = whole.map(analysis::starting_registers).unwrap_or_default();
-    let budgets = analysis::budget(&decoded.descriptor);
-    let witnesses = whole.map(analysis::witnesses).unwrap_or_default();
+    let starting = analysis::starting_registers(&decoded.descriptor);
+    let budgets = present::budget(&decoded.descriptor);
+    let uses = present::resource_use(&decoded.descriptor);
     let head = ["Resource", "Code", "Metadata", "Descriptor"].map(AttrValue::from);
     html! {
         <div class="stack">
-            if !witnesses.is_empty() {
+            if !uses.is_empty() {
                 <Captioned class="witnesses" caption="Used, recorded and granted">
                     <Table head={head.to_vec()}>
-                        { for witnesses.iter().map(|it| testimony(decoded, it)) }
+                        { for uses.iter().map(|it| resource_use(decoded, it)) }
                     </Table>
                 </Captioned>
                 <Allocation decoded={decoded.clone()} />
@@ -48,7 +48,7 @@ pub fn RegistersPanel(RegistersPanelProps { decoded }: &RegistersPanelProps) -> 
     }
 }
 
-fn testimony(decoded: &Decoded, row: &Testimony) -> Html {
+fn resource_use(decoded: &Decoded, row: &ResourceUse) -> Html {
     let said = |text: &str| match text {
         "" => html! { <span class="muted">{ "–" }</span> },
         text => html! { { text } },

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use kdscope_core::library::{Column, Overview, RowTarget};
+use kdscope_library::{Column, RowTarget};
+use kdscope_present::Overview;
 use kdscope_state::{Action, Query, Shared, TableAction};
 use yew::prelude::*;
 

@@ -4,16 +4,16 @@ mod filters;
 mod row;
 mod rows;
 
-use kdscope_core::library::{Column, grouped};
+use filters::Filters;
+use kdscope_library::{Column, grouped};
 use kdscope_state::{Action, KernelId, KernelList, Workspace};
+use rows::Rows;
 use yew::prelude::*;
 
 use super::common::Button;
 use super::file_status::{Notices, ReadingProgress, title_of};
 use super::numbers::counted;
 use super::table::shortfall;
-use filters::Filters;
-use rows::Rows;
 
 /// The ids of the columns that the list has room for, and headings that fit.
 const FIGURES: [(&str, &str); 5] = [

@@ -1,6 +1,7 @@
-use kdscope_core::analysis::Severity;
-use kdscope_core::library::{Column, Label, Name, Summary};
-use kdscope_state::{Action, File, KernelId, Shared};
+use kdscope_library::{Column, Name, Summary};
+use kdscope_model::analysis::Severity;
+use kdscope_present::Label;
+use kdscope_state::{Action, Build, KernelId, Shared};
 use yew::prelude::*;
 
 use super::figures;
@@ -16,7 +17,7 @@ pub const CHOSEN_ROW: &str = "chosen-kernel";
 
 #[derive(PartialEq, Properties)]
 pub struct RowProps {
-    pub file: Shared<File>,
+    pub build: Shared<Build>,
     pub kernel: KernelId,
     pub label: Label,
     pub summary: Summary,
@@ -29,11 +30,11 @@ pub struct RowProps {
 
 #[component]
 pub fn Row(props: &RowProps) -> Html {
-    let (file, kernel, summary) = (&props.file, props.kernel, &props.summary);
+    let (build, kernel, summary) = (&props.build, props.kernel, &props.summary);
     let onclick = use_dispatch().sender(Action::ShowKernel(kernel));
     let (name, target) = (
-        file.name(kernel).map_or("", Name::shown),
-        file.target_name(kernel),
+        build.name(kernel).map_or("", Name::shown),
+        build.target_name(kernel),
     );
     let cut = target.find("-generic").or(target.find([':', ' ']));
     let (chip, features) = target.split_at(cut.unwrap_or(target.len()));
@@ -43,7 +44,7 @@ pub fn Row(props: &RowProps) -> Html {
             id={props.is_chosen.then_some(CHOSEN_ROW)}
             class="kernel"
             role="option"
-            title={format!("{name}\n{target}\n{}", file.place(kernel))}
+            title={format!("{name}\n{target}\n{}", build.place(kernel))}
             aria-posinset={(props.position + 1).to_string()}
             aria-setsize={props.total.to_string()}
             aria-selected={props.is_chosen.to_string()}
@@ -52,7 +53,7 @@ pub fn Row(props: &RowProps) -> Html {
             <div class="kernel-name">
                 <KernelName label={props.label.clone()} />
                 if props.names_file {
-                    <span class="tag muted path"><bdi>{ &file.title }</bdi></span>
+                    <span class="tag muted path"><bdi>{ build.file_title(kernel.file()) }</bdi></span>
                 }
                 if props.is_edited {
                     <span class="tag edited">{ "● edited" }</span>

@@ -48,12 +48,12 @@ pub fn Rows(props: &RowsProps) -> Html {
         let document = workspace.document(DocumentId::Kernel(kernel));
         Some(html! {
             <Row
-                file={workspace.library.file(kernel.file)?.clone()}
-                label={list.table.labels.of(workspace.library.file(kernel.file)?.name(kernel)?)}
+                build={workspace.library.build(kernel.build)?.clone()}
+                label={list.table.labels.of(workspace.library.build(kernel.build)?.name(kernel)?)}
                 summary={*workspace.library.summary(kernel)?}
                 is_edited={document.is_some_and(|it| it.is_edited())}
                 is_chosen={Some(kernel) == props.chosen}
-                names_file={workspace.library.files().len() > 1}
+                names_file={workspace.library.has_several_files()}
                 {kernel}
                 {position}
                 {total}

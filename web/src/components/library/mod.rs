@@ -3,13 +3,13 @@
 mod overview;
 
 use kdscope_state::{Action, ChangesAction, KernelList};
+use overview::{Counts, Histogram};
 use yew::prelude::*;
 
 use super::common::{Banner, Button, Tone};
 use super::file_status::{Notices, ReadingProgress, compilers, guess, title_of};
 use super::numbers::counted;
 use super::table::{FindingsMenu, Grid, Toolbar, shortfall};
-use overview::{Counts, Histogram};
 
 #[derive(PartialEq, Properties)]
 pub struct LibraryPageProps {
@@ -40,7 +40,7 @@ pub fn LibraryPage(props: &LibraryPageProps) -> Html {
             }
             <Notices builds={list.builds.clone()} />
             <div class="counts">
-                <Counts overview={list.overview.clone()} filter={&filter} is_listing={props.is_listing} is_busy={props.is_checking} />
+                <Counts overview={list.overview.clone()} filter={&filter} is_busy={props.is_checking} />
                 <Histogram overview={list.overview.clone()} {filter} />
             </div>
             <Toolbar table={table.clone()} hint="Filter: attn vgpr_spills>0 waves<=2">
@@ -60,11 +60,10 @@ fn facts(list: &KernelList) -> String {
         counted(list.table.targets.len(), "target"),
     ];
     facts.extend(compilers(&list.builds));
-    for build in list.builds.iter() {
-        if let Some(folder) = &build.folder {
-            facts.push(counted(build.files.len(), "file") + " with kernels");
-            facts.extend((folder.census.without_code > 0).then(|| folder.census.to_string()));
-        }
+    for folder in list.builds.iter().filter(|it| it.is_folder) {
+        let census = folder.engine.census();
+        facts.push(counted(folder.files_with_kernels(), "file") + " with kernels");
+        facts.extend((census.without_code > 0).then(|| census.to_string()));
     }
     facts.join(" · ")
 }

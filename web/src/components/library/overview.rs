@@ -1,6 +1,7 @@
 //! A library at a glance. A click on any part filters the table.
 
-use kdscope_core::library::{Bar, Count, Filter, Overview, Stage, grouped};
+use kdscope_library::{Filter, grouped};
+use kdscope_present::{Bar, Count, Overview};
 use kdscope_state::{Action, Shared, TableAction};
 use yew::prelude::*;
 
@@ -13,7 +14,6 @@ pub struct CountsProps {
     pub overview: Shared<Overview>,
     /// The filter's text.
     pub filter: AttrValue,
-    pub is_listing: bool,
     pub is_busy: bool,
 }
 
@@ -21,7 +21,7 @@ pub struct CountsProps {
 pub fn Counts(props: &CountsProps) -> Html {
     let tile = |count: &Count| {
         let so_far = grouped(count.kernels);
-        let (figure, remark) = match (count.is_pending || props.is_listing, count.kernels) {
+        let (figure, remark) = match (count.is_pending, count.kernels) {
             (false, _) if count.is_unknown => ("–".into(), count.remark.clone()),
             (false, _) => (so_far, count.remark.clone()),
             (true, kernels) => (
@@ -86,7 +86,7 @@ pub fn Histogram(HistogramProps { overview, filter }: &HistogramProps) -> Html {
         <div class="card histogram" role="group" aria-label="Kernels by waves per SIMD">
             <span>
                 { "Kernels by waves per SIMD" }
-                if overview.stage < Some(Stage::Metadata) {
+                if !overview.is_histogram_final {
                     <span class="muted">{ ", so far" }</span>
                 }
             </span>

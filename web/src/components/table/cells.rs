@@ -3,7 +3,8 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use kdscope_core::library::{Column, KernelChange, Labels, Line, Row, Summary, Value, Verdict};
+use kdscope_library::{Column, KernelChange, Line, Row, Summary, Value, Verdict};
+use kdscope_present::Labels;
 use kdscope_state::Table;
 use yew::prelude::*;
 
@@ -117,7 +118,7 @@ pub fn doubted(text: String, column: &Column, summary: &Summary) -> (String, Opt
     } else if column.is_upper_bound(summary) {
         (
             format!("≤{text}"),
-            Some("Dynamic LDS, or a count that was not given, may lower it"),
+            Some("LDS from the launch, or a count that was not given, may lower it"),
         )
     } else {
         (text, None)

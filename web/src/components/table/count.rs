@@ -1,4 +1,4 @@
-use kdscope_core::library::Filter;
+use kdscope_library::Filter;
 use kdscope_state::{Action, TableAction};
 use yew::prelude::*;
 

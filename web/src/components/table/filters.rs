@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use kdscope_core::library::{Filter, Overview, RowTarget, grouped};
+use kdscope_library::{Filter, RowTarget, grouped};
+use kdscope_present::Overview;
 use kdscope_state::{Query, Shared, TableAction};
 use yew::prelude::*;
 

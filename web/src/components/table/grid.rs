@@ -1,6 +1,6 @@
 //! The scrolling part of a table. It is one stop for Tab, and the arrow keys move in it.
 
-use kdscope_core::library::Column;
+use kdscope_library::Column;
 use kdscope_state::{Action, Query, Shared, Table, TableAction};
 use web_sys::Element;
 use yew::prelude::*;

@@ -1,7 +1,7 @@
 //! How a table is laid out, and taking it away.
 
-use kdscope_core::library::{COLUMNS, Column};
-use kdscope_core::report::TableFormat;
+use kdscope_library::{COLUMNS, Column};
+use kdscope_report::TableFormat;
 use kdscope_state::{Action, Query, TableAction, TableExport};
 use yew::prelude::*;
 

@@ -8,17 +8,17 @@ mod menus;
 mod name;
 mod row;
 
-use kdscope_core::library::grouped;
-use kdscope_state::Table;
-use yew::prelude::*;
-
-use super::numbers::counted;
 pub use cells::{doubted, verdict_mark};
 pub use count::CountTile;
 pub use filters::{FilterBox, FindingsMenu, Mistake, TargetMenu};
 pub use grid::Grid;
+use kdscope_library::grouped;
+use kdscope_state::Table;
 use menus::{ColumnsMenu, GroupSwitch, TableExportMenu};
 pub use name::KernelName;
+use yew::prelude::*;
+
+use super::numbers::counted;
 
 #[derive(PartialEq, Properties)]
 pub struct ToolbarProps {

@@ -1,4 +1,4 @@
-use kdscope_core::library::Label;
+use kdscope_present::Label;
 use yew::prelude::*;
 
 /// A stem up to this length is never cut.

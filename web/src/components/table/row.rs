@@ -1,5 +1,6 @@
-use kdscope_core::library::{Column, Group, Labels, Line, Verdict, grouped};
-use kdscope_state::{Entry, Lines, Shared, TableAction};
+use kdscope_library::{Column, Group, Line, Verdict, grouped};
+use kdscope_present::Labels;
+use kdscope_state::{Lines, Shared, TableAction, TableItem};
 use yew::prelude::*;
 
 use super::cells::{self, cell, verdict_mark};
@@ -13,7 +14,7 @@ pub const CURSOR_ROW: &str = "cursor-row";
 pub struct GridRowProps {
     pub lines: Lines,
     pub labels: Shared<Labels>,
-    pub entry: Entry,
+    pub entry: TableItem,
     pub columns: Shared<Vec<&'static Column>>,
     pub position: usize,
     pub is_in_tree: bool,
@@ -24,9 +25,9 @@ pub struct GridRowProps {
 pub fn GridRow(props: &GridRowProps) -> Html {
     let onclick = use_dispatch().sender(TableAction::Open(props.position));
     let (class, level, is_open, cells) = match &props.entry {
-        &Entry::Line(place) => ("", "1", None, line(props.lines.get(place), props)),
-        &Entry::Member(place) => ("member", "2", None, line(props.lines.get(place), props)),
-        Entry::Group(it, is_open) => ("group", "1", Some(is_open), group(it, *is_open, props)),
+        &TableItem::Line(place) => ("", "1", None, line(props.lines.get(place), props)),
+        &TableItem::Member(place) => ("member", "2", None, line(props.lines.get(place), props)),
+        TableItem::Group(it, is_open) => ("group", "1", Some(is_open), group(it, *is_open, props)),
     };
     html! {
         <div

@@ -1,20 +1,23 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use kdscope_core::analysis::{self, Finding, Severity, Tile};
-use kdscope_core::descriptor::{Descriptor, ProcessorSource};
-use kdscope_core::layout::{PlacedWord, Slot};
-use kdscope_core::library::Name;
+use kdscope_model::analysis::{self, Finding, Severity};
+use kdscope_model::descriptor::{Contents, Descriptor, ProcessorSource};
+use kdscope_model::layout::{PlacedWord, Slot};
+use kdscope_present::Tile;
+use kdscope_present::{self as present, Titles};
 
 use super::draft::{Draft, Input};
 use super::editing::Document;
+use crate::route::Panel;
 
 /// What several parts of the screen need of a document, worked out once for each change.
 pub struct Decoded {
     pub descriptor: Rc<Descriptor>,
     pub unedited: Descriptor,
     pub awaits_details: bool,
-    pub title: String,
+    pub titles: Titles,
+    pub panels: Panels,
     pub findings: Vec<Finding>,
     /// The rules that fired before the edits and do not after them.
     pub cleared: Vec<&'static str>,
@@ -24,12 +27,28 @@ pub struct Decoded {
     slots: Vec<Slot>,
 }
 
-/// The kernel's name or, where it has none, what kind of thing it is.
-pub fn title_of(descriptor: &Descriptor) -> String {
-    match &*descriptor.facts.name {
-        "" if descriptor.is_counts_only() => "Register counts".into(),
-        "" => format!("Unnamed {}", descriptor.layout().title()),
-        name => Name::new(name.into()).shown().into(),
+/// The inspector's tabs.
+pub type Panels = &'static [(Panel, &'static str)];
+
+/// Counts have no directives and seldom code, and their occupancy stands in the middle of the page.
+fn panels_of(descriptor: &Descriptor) -> Panels {
+    use Panel::*;
+    match descriptor.contents() {
+        Contents::Counts(_) if descriptor.code().is_ok() => &[
+            (Registers, "Registers"),
+            (Metadata, "Counts"),
+            (Code, "Code"),
+        ],
+        Contents::Counts(_) => &[(Registers, "Registers"), (Metadata, "Counts")],
+        _ if !descriptor.layout().describes_code() => &[(Assembly, "Assembly"), (File, "File")],
+        Contents::Whole | Contents::Fragment => &[
+            (Registers, "Registers"),
+            (Code, "Code"),
+            (Occupancy, "Occupancy"),
+            (Assembly, "Assembly"),
+            (Metadata, "Metadata"),
+            (File, "File"),
+        ],
     }
 }
 
@@ -41,10 +60,11 @@ impl Decoded {
         let mut cleared = Vec::from_iter(cleared.iter().map(|finding| finding.id));
         cleared.dedup();
         Self {
-            title: title_of(&descriptor),
+            titles: present::titles(&descriptor),
+            panels: panels_of(&descriptor),
             slots: descriptor.slots(),
-            tiles: analysis::summary(&descriptor),
-            unedited_tiles: analysis::summary(&unedited),
+            tiles: present::tiles(&descriptor),
+            unedited_tiles: present::tiles(&unedited),
             draft: document.draft().cloned(),
             awaits_details: document.awaits_details(),
             descriptor,
@@ -61,7 +81,11 @@ impl Decoded {
 
     /// Whether there are bits to show as fields.
     pub fn has_fields(&self) -> bool {
-        self.is_readable() && !self.slots.is_empty() && !self.descriptor.is_counts_only()
+        self.is_readable() && !self.slots.is_empty() && self.descriptor.contents().has_bits()
+    }
+
+    pub fn offers(&self, panel: Panel) -> bool {
+        self.panels.iter().any(|&(offered, _)| offered == panel)
     }
 
     pub fn is_edited(&self) -> bool {

@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use kdscope_core::descriptor::{Descriptor, EditError, Launch};
-use kdscope_core::layout::Slot;
+use kdscope_model::descriptor::{Descriptor, EditError, Launch};
+use kdscope_model::layout::Slot;
 
 /// A text input that changes the descriptor.
 #[derive(Clone, Debug, PartialEq)]
@@ -70,7 +70,7 @@ impl Input {
             Self::WorkgroupSize => (given.map(Launch::parse_workgroup_size).transpose())
                 .map(|size| after.facts.launch.workgroup_size = size),
             Self::DynamicLds => (given.map(Launch::parse_dynamic_lds).transpose())
-                .map(|bytes| after.facts.launch.state_dynamic_lds(bytes)),
+                .map(|bytes| after.facts.launch.dynamic_lds = bytes),
             Self::Assembly => return None,
         };
         Some(written.map(|()| after))

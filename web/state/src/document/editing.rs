@@ -2,9 +2,9 @@ use std::mem::take;
 use std::ops::Range;
 use std::rc::Rc;
 
-use kdscope_core::analysis::Fix;
-use kdscope_core::descriptor::{Descriptor, ProcessorSource};
-use kdscope_core::target::Target;
+use kdscope_model::analysis::Fix;
+use kdscope_model::descriptor::{Descriptor, ProcessorSource};
+use kdscope_model::target::Target;
 
 use super::draft::{Draft, Input, Status};
 use super::history::History;

@@ -1,7 +1,7 @@
 use std::mem::replace;
 use std::rc::Rc;
 
-use kdscope_core::descriptor::Descriptor;
+use kdscope_model::descriptor::Descriptor;
 
 /// The versions of a descriptor that undo and redo move among.
 #[derive(Clone, Debug)]

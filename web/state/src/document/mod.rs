@@ -6,7 +6,7 @@ mod editing;
 mod history;
 mod origin;
 
-pub use decoded::{Decoded, title_of};
+pub use decoded::{Decoded, Panels};
 pub use draft::{Draft, Input};
 pub use editing::{Document, Edit};
 pub(crate) use origin::Details;

@@ -1,7 +1,7 @@
 //! What a document is called, and where it came from.
 
-use kdscope_core::descriptor::Descriptor;
-use kdscope_core::teach::{Lesson, Step, lessons};
+use kdscope_model::descriptor::Descriptor;
+use kdscope_present::teach::{Lesson, Step, lessons};
 use serde::{Deserialize, Serialize};
 
 use crate::ids::KernelId;

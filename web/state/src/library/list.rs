@@ -1,11 +1,11 @@
 //! The kernels of the open files as a table, which the Library view and the list beside a
 //! descriptor share.
 
-use kdscope_core::library::Overview;
+use kdscope_engine::{Depth, Gap};
+use kdscope_present::Overview;
 
 use super::build::Build;
-use super::file::Pass;
-use super::files::Library;
+use super::builds::Library;
 use crate::ids::KernelId;
 use crate::shared::Shared;
 use crate::table::{Lines, Table};
@@ -20,7 +20,7 @@ const USUAL_COLUMNS: &[&str] = &[
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Activity {
     /// The earliest pass that any file is in.
-    pub pass: Option<Pass>,
+    pub pass: Option<Depth>,
     /// How far that pass has come.
     pub percent: u64,
     /// Whether anything may still come, demangled names included.
@@ -32,9 +32,11 @@ pub struct KernelList {
     pub table: Table,
     /// Of the chosen target.
     pub overview: Shared<Overview>,
-    pub builds: Shared<Vec<Build>>,
+    pub builds: Shared<Vec<Shared<Build>>>,
     /// As it was when the rows were made, so that the two agree.
     pub activity: Activity,
+    /// Whether the builds may have kernels that are not among the rows.
+    pub lacks_kernels: bool,
     /// The kernel of each line, in order.
     kernels: Shared<Vec<KernelId>>,
     /// What the rows were made from.
@@ -92,14 +94,17 @@ impl KernelList {
         self.table.usual_columns = [USUAL_COLUMNS, more].concat();
         self.table.set_lines(Lines::Kernels(Shared::new(rows)));
         self.kernels = Shared::new(kernels);
-        self.builds = Shared::new(library.builds());
+        self.builds = Shared::new(library.builds().cloned().collect());
+        let mut gaps = library.builds().flat_map(|build| build.engine.gaps());
+        self.lacks_kernels = gaps.any(Gap::hides_kernels);
         self.source = library.clone();
         self.recount();
 
         // Labels need every name demangled, which must not happen here, all at once.
-        let names = library
-            .files()
-            .map(|it| it.are_names_indexed.then_some(it.names.len()));
+        let names = library.builds().map(|build| {
+            let counts = build.engine.files().map(|file| file.names().len());
+            build.are_names_indexed().then(|| counts.sum::<usize>())
+        });
         if let Some(names) = names
             .sum::<Option<usize>>()
             .filter(|&it| it != self.labelled)
@@ -118,7 +123,7 @@ impl KernelList {
                     .is_none_or(|it| it == rows[place].target)
             };
             let places = Vec::from_iter((0..rows.len()).filter(is_chosen));
-            self.overview = Shared::new(Overview::of(rows, &places));
+            self.overview = Shared::new(Overview::of(rows, &places, self.lacks_kernels));
         }
     }
 }

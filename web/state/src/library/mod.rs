@@ -1,12 +1,11 @@
-//! The open files, and the table of their kernels.
+//! The open builds, and the table of their kernels.
 
 mod build;
-mod file;
-mod files;
+mod builds;
 mod list;
 
-pub use crate::ids::{BuildId, FileId, KernelId};
-pub use build::{Build, Folder};
-pub use file::{File, Notice, Pass, Progress};
-pub use files::Library;
+pub use build::Build;
+pub use builds::Library;
 pub use list::{Activity, KernelList};
+
+pub use crate::ids::{BuildId, FileId, KernelId};

@@ -1,10 +1,11 @@
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
-use kdscope_core::library::{
-    self, Column, Comparison, Filter, Group, Labels, Line, Row, RowTarget, Selection, Sort,
+use kdscope_library::{
+    self as library, Column, Comparison, Filter, Group, Line, Row, RowTarget, Selection, Sort,
 };
-use kdscope_core::report::{self, TableFormat};
+use kdscope_present::Labels;
+use kdscope_report::{self as report, TableFormat};
 
 use crate::shared::Shared;
 

@@ -6,15 +6,16 @@ mod query;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use kdscope_core::library::{COLUMNS, Column, Filter, Group, Labels, RowTarget, Stage};
-
-use crate::shared::Shared;
+use kdscope_library::{COLUMNS, Column, Filter, Group, RowTarget, Stage};
+use kdscope_present::Labels;
 pub use lines::Lines;
 pub use query::{Query, TableAction, TableExport};
 
+use crate::shared::Shared;
+
 /// One row on screen.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Entry {
+pub enum TableItem {
     /// The line at this place.
     Line(usize),
     /// The instances of a template, and whether they follow it.
@@ -23,7 +24,7 @@ pub enum Entry {
     Member(usize),
 }
 
-impl Entry {
+impl TableItem {
     pub fn place(&self) -> Option<usize> {
         match *self {
             Self::Line(place) | Self::Member(place) => Some(place),
@@ -45,7 +46,7 @@ pub struct Table {
     pub undecided: usize,
     /// What is wrong with the filter. The terms at fault are left out.
     pub mistake: Option<Rc<str>>,
-    pub entries: Shared<Vec<Entry>>,
+    pub entries: Shared<Vec<TableItem>>,
     /// The position among the entries that the keys act on.
     pub cursor: usize,
     /// In pixels. Kept here so that Back returns to the same place.
@@ -148,10 +149,10 @@ impl Table {
 
     /// Opens or closes the group that the cursor is on or in.
     pub(crate) fn unfold(&mut self, is_open: bool) {
-        let is_outer = |entry: &Entry| !matches!(entry, Entry::Member(_));
+        let is_outer = |entry: &TableItem| !matches!(entry, TableItem::Member(_));
         let so_far = self.entries.get(..=self.cursor).unwrap_or_default();
         if let Some(position) = so_far.iter().rposition(is_outer)
-            && let Entry::Group(group, was_open) = &so_far[position]
+            && let TableItem::Group(group, was_open) = &so_far[position]
             && *was_open != is_open
         {
             let (unfolded, template) = (self.unfolded.make_mut(), group.template());
@@ -186,21 +187,21 @@ impl Table {
                 self.add_entries(group, &mut entries);
             }
         } else {
-            entries.extend(matching.iter().copied().map(Entry::Line));
+            entries.extend(matching.iter().copied().map(TableItem::Line));
         }
         (self.matching, self.entries) = (Shared::new(matching), Shared::new(entries));
         (self.undecided, self.mistake) = (selection.undecided, mistake);
         self.move_cursor(0);
     }
 
-    fn add_entries(&self, group: Group, entries: &mut Vec<Entry>) {
+    fn add_entries(&self, group: Group, entries: &mut Vec<TableItem>) {
         if let [only] = group.places[..] {
-            return entries.push(Entry::Line(only));
+            return entries.push(TableItem::Line(only));
         }
         let (is_open, group) = (self.unfolded.contains(group.template()), Shared::new(group));
-        entries.push(Entry::Group(group.clone(), is_open));
+        entries.push(TableItem::Group(group.clone(), is_open));
         if is_open {
-            entries.extend(group.places.iter().copied().map(Entry::Member));
+            entries.extend(group.places.iter().copied().map(TableItem::Member));
         }
     }
 }

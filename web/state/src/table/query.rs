@@ -1,7 +1,7 @@
 //! What the user asks of a table.
 
-use kdscope_core::library::{COLUMNS, Column, RowTarget, Sort};
-use kdscope_core::report::TableFormat;
+use kdscope_library::{COLUMNS, Column, RowTarget, Sort};
+use kdscope_report::TableFormat;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Query {

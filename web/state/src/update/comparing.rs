@@ -1,9 +1,9 @@
 //! Pinning, and choosing the other side.
 
-use kdscope_core::descriptor::Descriptor;
+use kdscope_model::descriptor::Descriptor;
 
 use crate::document::{DocumentId, Origin};
-use crate::library::FileId;
+use crate::library::BuildId;
 use crate::state::{State, Visit};
 use crate::workspace::PinnedBy;
 
@@ -33,11 +33,11 @@ impl State {
         }
     }
 
-    /// Shows the kernel of a file that best matches the pinned one.
-    pub(super) fn show_counterpart(&mut self, file: FileId, visit: Visit) {
+    /// Shows the kernel of a build that best matches the pinned one.
+    pub(super) fn show_counterpart(&mut self, build: BuildId, visit: Visit) {
         let pinned = self.workspace.pin.as_ref().map(|pin| &pin.snapshot);
-        let found = self.workspace.library.file(file).zip(pinned);
-        if let Some(kernel) = found.and_then(|(file, pinned)| file.counterpart(pinned)) {
+        let found = self.workspace.library.build(build).zip(pinned);
+        if let Some(kernel) = found.and_then(|(build, pinned)| build.counterpart(pinned)) {
             self.show_kernel(kernel, visit);
         }
     }

@@ -11,12 +11,12 @@ impl State {
         };
         if let Edit::Retarget(target) = edit {
             self.read_for(target);
-            // The file's other kernels for an unknown processor are read as this one too.
-            if let Some((file, kernel)) = self.workspace.kernel(id)
-                && file.target(kernel).is_none()
-                && let Some(file) = self.workspace.library.file_mut(kernel.file)
+            // The build's other kernels for an unknown processor are read as this one too.
+            if let Some((build, kernel)) = self.workspace.kernel(id)
+                && build.target(kernel).is_none()
+                && let Some(build) = self.workspace.library.build_mut(kernel.build)
             {
-                file.read_as = Some(target);
+                build.read_as = Some(target);
             }
         }
         self.workspace.change(id, |document| document.apply(edit));
@@ -27,7 +27,7 @@ impl State {
     pub(super) fn follow_log(&mut self) {
         self.show_logged_kernel();
         let shown = self.log.as_ref().zip(self.visible());
-        if shown.is_some_and(|(log, document)| log.is_about(document.current())) {
+        if shown.is_some_and(|(log, document)| log.primary.is_about(document.current())) {
             self.apply_log();
         }
     }
@@ -44,7 +44,8 @@ impl State {
 
     fn show_logged_kernel(&mut self) {
         let shown = self.log.as_ref().zip(self.visible());
-        let is_on_screen = shown.is_some_and(|(log, it)| log.names(&it.current().facts.name));
+        let is_on_screen =
+            shown.is_some_and(|(log, it)| log.primary.names(&it.current().facts.name));
         if let Some(kernel) = self.logged_kernel().filter(|_| !is_on_screen) {
             self.show_kernel(kernel, Visit::New);
         }

@@ -1,7 +1,8 @@
 //! The clipboard and downloads.
 
-use kdscope_core::report::file_stem;
-use kdscope_core::{link, teach};
+use kdscope_link as link;
+use kdscope_present::teach;
+use kdscope_report::file_stem;
 
 use crate::effect::{Contents, Effect};
 use crate::export::{Download, Export};
@@ -35,7 +36,7 @@ impl State {
             return;
         };
         view.embed = None;
-        let (descriptor, stem) = (&view.descriptor, file_stem(&view.descriptor));
+        let (descriptor, stem) = (&view.shown.descriptor, file_stem(&view.shown.descriptor));
         let file = |name, bytes| Effect::Download(name, Contents::Bytes(bytes));
         self.emit(match download {
             Download::RawDescriptor => file(stem + ".bin", descriptor.bytes().into()),

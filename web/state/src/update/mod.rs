@@ -67,7 +67,7 @@ impl State {
 
             Action::ToggleCompare => self.toggle_compare(),
             Action::CompareWithUnedited => self.compare_with_unedited(),
-            Action::CompareWithFile(file) => self.show_counterpart(file, Visit::New),
+            Action::CompareWithBuild(build) => self.show_counterpart(build, Visit::New),
             Action::SwapSides => self.swap_sides(),
 
             Action::Copy(export) => self.copy(export),
@@ -84,8 +84,7 @@ impl State {
         match event {
             Event::Replied(job, reply, blob) => self.take_reply(job, *reply, blob),
             Event::ExampleFetched(example, files) => self.take_example(example, files),
-            Event::TextLoaded(file, text) => self.take_loaded_text(file, text),
-            Event::NamesIndexed(file) => self.change_file(file, |it| it.are_names_indexed = true),
+            Event::NamesIndexed(build) => self.change_build(build, |it| it.indexing -= 1),
             Event::Paused => self.end_pause(),
             Event::Answered(agrees) => self.take_answer(agrees),
             Event::Copied(Some(export)) => self.confirm_copy(export),

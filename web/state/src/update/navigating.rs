@@ -3,10 +3,8 @@
 use std::mem::take;
 use std::rc::Rc;
 
-use kdscope_core::descriptor::Descriptor;
-use kdscope_core::link::{self, View};
-use kdscope_core::target::Target;
-use kdscope_core::teach::lessons;
+use kdscope_link::{self as link, View};
+use kdscope_present::teach::lessons;
 
 use crate::document::{Document, DocumentId, LessonStep, Origin};
 use crate::effect::{Address, Effect};
@@ -67,11 +65,15 @@ impl State {
 
     /// Shows what a link holds. With a bookmark, that is the documents that it was made from.
     pub(super) fn open_view(&mut self, view: View, bookmark: Option<Bookmark>) {
-        let unedited = view.original.as_ref().unwrap_or(&view.descriptor);
+        let unedited = view
+            .shown
+            .original
+            .as_ref()
+            .unwrap_or(&view.shown.descriptor);
         let is_linked = |document: &Document| {
-            **document.current() == view.descriptor
+            **document.current() == view.shown.descriptor
                 && document.original().same_bits(unedited)
-                && document.given_target() == view.given_target
+                && document.given_target() == view.shown.given_target
                 && document.lesson_step().is_none()
         };
         let on_screen = self.workspace.shown().filter(|it| is_linked(it));
@@ -80,7 +82,7 @@ impl State {
         let bookmarked = own.map(|it| it.shown);
         let known = bookmarked.filter(|&id| self.workspace.document(id).is_some());
         let id = known.or(on_screen).unwrap_or_else(|| {
-            let id = self.add_linked(&view.descriptor, view.original.as_ref(), view.given_target);
+            let id = self.add_linked(&view.shown);
             // A comparison is what its link is about, and sits at the top.
             let field = view.selected_bit.filter(|_| view.compared.is_none());
             self.effects.extend(field.map(Effect::RevealField));
@@ -92,16 +94,12 @@ impl State {
         self.restore_pin(bookmark, &view);
     }
 
-    /// A document that has come to be `now` by a change of target, and then one of its bits.
-    fn add_linked(
-        &mut self,
-        now: &Descriptor,
-        unedited: Option<&Descriptor>,
-        given_target: Option<Target>,
-    ) -> DocumentId {
-        let unedited = unedited.unwrap_or(now);
+    /// A document whose history holds the link's change of target, and then its edits.
+    fn add_linked(&mut self, side: &link::Side) -> DocumentId {
+        let now = &side.descriptor;
+        let unedited = side.original.as_ref().unwrap_or(now);
         let mut given = unedited.clone();
-        given.target = given_target.unwrap_or(given.target);
+        given.target = side.given_target.unwrap_or(given.target);
         let id = self.add_document(given, Origin::Link);
         for version in [unedited, now] {
             let step = |document: &mut Document| document.change(|it| it.clone_from(version));
@@ -122,13 +120,11 @@ impl State {
             }
             let restored = self.workspace.pin.as_mut().filter(|pin| pin.by == by);
             if let Some((pin, linked)) = restored.zip(view.compared.clone()) {
-                pin.snapshot = Rc::new(linked);
+                pin.snapshot = Rc::new(linked.descriptor);
             }
             return;
         }
-        let (unedited, given_target) =
-            (view.compared_original.as_ref(), view.compared_given_target);
-        let linked = (view.compared.as_ref()).map(|it| self.add_linked(it, unedited, given_target));
+        let linked = view.compared.as_ref().map(|side| self.add_linked(side));
         match (kept, linked) {
             // The user's pin outlives a reload. With no other side yet, it is on the shown one.
             (Some((_, PinnedBy::User)), _) => {
@@ -147,7 +143,7 @@ impl State {
     pub(super) fn follow_scene(&mut self) {
         let shown = self.visible().and(self.workspace.shown_id());
         let scene = match (self.visible_kernel(), shown) {
-            (Some(kernel), _) => Scene::File(kernel.file),
+            (Some(kernel), _) => Scene::Build(kernel.build),
             (None, Some(id)) => Scene::Document(id),
             (None, None) => Scene::Page(self.page.clone()),
         };

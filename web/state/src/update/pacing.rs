@@ -31,7 +31,10 @@ impl State {
     pub(super) fn pace_tables(&mut self) {
         if self.pause.is_none() {
             self.follow_files();
-            let files = self.workspace.library.files().len() + self.incoming.len();
+            let files = self
+                .builds()
+                .map(|it| it.engine.files().len())
+                .sum::<usize>();
             if files > FEW_FILES && !self.is_idle() {
                 self.start_pause();
             }

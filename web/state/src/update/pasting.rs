@@ -2,17 +2,17 @@
 
 use std::rc::Rc;
 
-use kdscope_core::descriptor::ProcessorSource;
-use kdscope_core::link;
-use kdscope_core::target::Target;
-use kdscope_core::text::Options;
+use kdscope_link as link;
+use kdscope_model::descriptor::ProcessorSource;
+use kdscope_model::target::Target;
+use kdscope_text::Options;
 
 use crate::document::DocumentId;
 use crate::effect::Effect;
 use crate::examples::{Content, Example};
 use crate::jobs::{Purpose, Task, TextRequest};
-use crate::library::{FileId, Progress};
-use crate::paste::{JobInput, LONG_TEXT, Refusal};
+use crate::library::FileId;
+use crate::paste::{JobInput, Refusal};
 use crate::state::{State, Visit};
 
 impl State {
@@ -40,15 +40,12 @@ impl State {
     }
 
     pub(super) fn paste(&mut self, text: Rc<str>) {
-        // These answered questions about the previous text.
-        let options = &mut self.paste_box.options;
-        (options.byte_order, options.register, options.radix) = (None, None, None);
-        self.paste_box.text = text;
+        self.paste_box.replace_text(text);
         self.read_paste_box(Purpose::Pasted);
     }
 
     pub(super) fn type_text(&mut self, text: Rc<str>) {
-        self.paste_box.text = text;
+        self.paste_box.edit_text(text);
         self.read_paste_box(Purpose::Typed);
     }
 
@@ -108,7 +105,10 @@ impl State {
     }
 
     /// Reads the text again with another answer to a guess, for the processor on screen.
-    pub(super) fn read_otherwise(&mut self, answer: impl FnOnce(&mut Options)) {
+    pub(super) fn read_otherwise(&mut self, answer: impl Fn(&mut Options)) {
+        if let Some(options) = self.paste_options_of_shown() {
+            answer(options);
+        }
         let shown = self.workspace.shown().map(|document| document.current());
         let stated = shown.filter(|it| it.facts.processor == ProcessorSource::Stated);
         let target = stated.map(|descriptor| descriptor.target);
@@ -121,7 +121,11 @@ impl State {
     /// Naming the processor of untouched text that names none means reading that text for it.
     pub(super) fn read_for(&mut self, target: Target) -> Option<()> {
         let id = self.workspace.shown_id()?;
-        let reading = self.workspace.reading(id)?;
+        let reading = self.workspace.reading(id)?.clone();
+        let is_choice = reading.lacks_processor || reading.options.target.is_some();
+        if let Some(options) = self.paste_options_of_shown().filter(|_| is_choice) {
+            options.target = Some(target);
+        }
         let layout = self.workspace.document(id)?.current().layout();
         let order = reading.paste.byte_order;
         let is_lone_dump = order.is_some() && self.workspace.kernel(id).is_none();
@@ -135,6 +139,12 @@ impl State {
                 (options.byte_order, options.layout) = (order, Some(layout));
             }
         })
+    }
+
+    /// The paste box's choices, if the descriptor on screen came from its text. They last while the user types on.
+    fn paste_options_of_shown(&mut self) -> Option<&mut Options> {
+        let reading = self.workspace.reading(self.workspace.shown_id()?)?;
+        (self.paste_box.holds(&reading.text)).then_some(&mut self.paste_box.options)
     }
 
     fn read_again(&mut self, change: impl FnOnce(&mut Options)) -> Option<()> {
@@ -158,29 +168,12 @@ impl State {
         all.any(|(other, it)| self.workspace.reading(other) == reading && it.holds_work())
     }
 
-    pub(super) fn read_file_as_text(&mut self, id: FileId) {
-        let file = self.files().find(|file| file.id == id);
-        let Some((disk, size)) = file.and_then(|it| Some((it.disk.clone()?, it.size))) else {
-            return;
-        };
-        self.change_file(id, |file| file.progress = Progress::ReadingText);
-        if size < LONG_TEXT as u64 {
-            // A short text may have to go in the paste box.
-            self.emit(Effect::LoadText(id, disk.handle));
-        } else {
-            self.queue_file_text(id, JobInput::File(disk.handle));
-        }
-    }
-
-    pub(super) fn take_loaded_text(&mut self, id: FileId, text: Result<String, String>) {
-        match text {
-            Ok(text) => self.queue_file_text(id, JobInput::Text(text.into())),
-            Err(cause) => self.change_file(id, |file| file.fail(cause)),
-        }
-    }
-
-    fn queue_file_text(&mut self, id: FileId, text: JobInput) {
-        if self.incoming.iter().any(|incoming| incoming.file.id == id) {
+    pub(super) fn read_file_as_text(&mut self, id: FileId, short: Option<String>) {
+        let incoming = self.incoming.iter().find(|it| it.build.id == id.build);
+        if let Some(disk) = incoming.and_then(|it| it.build.disk(id)) {
+            let text = short.map_or(JobInput::File(disk.handle.clone()), |it| {
+                JobInput::Text(it.into())
+            });
             self.jobs.texts.push_back(TextRequest {
                 text,
                 options: Options::default(),

@@ -5,7 +5,7 @@ use kdscope_protocol::Reply;
 use crate::code::Instructions;
 use crate::handle::Handle;
 use crate::jobs::{JobId, Purpose, Task, TextRequest};
-use crate::library::{File, FileId, Progress};
+use crate::library::FileId;
 use crate::shared::Shared;
 use crate::state::State;
 
@@ -21,7 +21,7 @@ impl State {
             (Task::Save { name, edits }, _, Some(blob)) => self.save(name, blob, edits),
             (Task::Save { .. }, reply, None) => self.take_saving_news(reply),
             (task, Reply::Failed(cause), _) => self.take_failure(task, cause),
-            (Task::List(file) | Task::ReadCode(file), reply, _) => self.take_listing(file, reply),
+            (Task::Read(file, _), reply, _) => self.take_reading(file, reply),
             (Task::Details(kernel), Reply::Kernel(full), _) => {
                 self.workspace.add_details(kernel, Some(&full));
             }
@@ -39,35 +39,27 @@ impl State {
         }
     }
 
-    fn take_listing(&mut self, id: FileId, reply: Reply) {
+    fn take_reading(&mut self, id: FileId, reply: Reply) {
         match reply {
-            Reply::Size(size) => self.change_file(id, |file| file.size = size),
-            Reply::IsText => self.read_file_as_text(id),
-            Reply::Rows(batch) => self.change_file(id, |file| file.add_batch(batch)),
-            Reply::Listed => self.change_file(id, |file| file.progress = Progress::Checking(0)),
-            Reply::Checked(objects, notices) => self.change_file(id, |file| {
-                objects.into_iter().for_each(|it| file.add_checks(it));
-                file.add_notices(notices);
+            Reply::Size(size) => self.change_file(id, |it| _ = it.sizes.insert(id.number, size)),
+            Reply::IsText(short) => self.read_file_as_text(id, short),
+            Reply::Reports(reports) => self.change_file(id, |build| {
+                reports
+                    .into_iter()
+                    .for_each(|report| build.engine.take(id.number, report));
             }),
-            Reply::CodeRead(objects, notices) => self.change_file(id, |file| {
-                for (object, summaries) in objects {
-                    file.add_findings(object, summaries);
-                }
-                file.add_notices(notices);
-            }),
-            Reply::Done => self.change_file(id, File::finish_pass),
+            Reply::Done => self.change_file(id, |build| build.engine.end_job(id.number)),
             _ => {}
         }
     }
 
     fn take_failure(&mut self, task: Task, cause: String) {
         match task {
-            Task::List(id)
-            | Task::ReadCode(id)
+            Task::Read(id, _)
             | Task::ReadText(TextRequest {
                 purpose: Purpose::File(id),
                 ..
-            }) => self.change_file(id, |file| file.fail(cause)),
+            }) => self.fail_file(id, cause),
             Task::ReadText(_) => self.report(format!("The text could not be read: {cause}.")),
             Task::Details(kernel) => {
                 self.workspace.add_details(kernel, None);

@@ -1,14 +1,13 @@
 //! Starting the jobs that the state calls for, and ending those that it does not.
 
-use std::mem::take;
-
+use kdscope_engine::Depth;
 use kdscope_protocol::{Checksums, Job};
 
 use crate::code::Instructions;
 use crate::document::DocumentId;
 use crate::effect::Effect;
 use crate::jobs::{JobId, Purpose, Task};
-use crate::library::{File, FileId, Progress};
+use crate::library::{Build, BuildId, FileId};
 use crate::paste::JobInput;
 use crate::route::Panel;
 use crate::state::State;
@@ -18,12 +17,8 @@ const FILES_AT_ONCE: usize = 2;
 
 type Plan = (Task, Job, JobInput);
 
-fn needs_listing(file: &File) -> bool {
-    matches!(file.progress, Progress::Listing(_) | Progress::Checking(_))
-}
-
-fn input_of(file: &File) -> Option<JobInput> {
-    Some(JobInput::File(file.disk.as_ref()?.handle.clone()))
+fn input_of(build: &Build, file: FileId) -> Option<JobInput> {
+    Some(JobInput::File(build.disk(file)?.handle.clone()))
 }
 
 impl State {
@@ -43,22 +38,21 @@ impl State {
     }
 
     pub(super) fn cancel_reading(&mut self) {
-        for incoming in take(&mut self.incoming) {
-            if let Some(folder) = self.workspace.library.folder_mut(incoming.file.build) {
-                folder.unread += 1;
-            }
-        }
+        self.incoming.clear();
         self.jobs.texts.clear();
-        self.end_jobs(|_, _, task| matches!(task, Task::ReadText(_)));
-        let reading = self.workspace.library.files().filter(|it| it.is_reading());
-        for id in reading.map(|file| file.id).collect::<Vec<_>>() {
-            self.change_file(id, File::cancel);
+        self.end_jobs(|_, _, task| matches!(task, Task::ReadText(_) | Task::Read(..)));
+        let reading = self.builds().filter(|it| it.engine.pass().is_some());
+        for build in Vec::from_iter(reading.cloned()) {
+            let listing = build.engine.files().filter(|file| file.is_listing());
+            let names = Vec::from_iter(listing.flat_map(|file| file.names()).cloned());
+            self.change_build(build.id, |build| build.engine.cancel());
+            self.index_names(build.id, names);
         }
     }
 
     pub(super) fn schedule_jobs(&mut self) {
         self.end_jobs(|state, _, task| !state.still_wants(task));
-        while let Some(plan) = self.next_listing() {
+        while let Some(plan) = self.next_reading() {
             self.start_job(plan);
         }
         if let Some(plan) = self.next_kernel_job() {
@@ -73,47 +67,39 @@ impl State {
     }
 
     fn still_wants(&self, task: &Task) -> bool {
-        let file = |id: FileId| self.files().find(|file| file.id == id);
+        let is_open = |id: BuildId| self.builds().any(|build| build.id == id);
         match task {
-            // A text file's job ends by itself, and its worker is kept.
-            Task::List(id) | Task::ReadCode(id) => file(*id).is_some_and(|file| file.is_reading()),
-            Task::Checksum(id) => file(*id).is_some(),
-            Task::Details(kernel) | Task::Instructions(kernel) => file(kernel.file).is_some(),
+            Task::Read(file, _) | Task::Checksum(file) => is_open(file.build),
+            Task::Details(kernel) | Task::Instructions(kernel) => is_open(kernel.build),
             Task::ReadText(request) => match request.purpose {
-                Purpose::File(id) => file(id).is_some(),
+                Purpose::File(file) => is_open(file.build),
                 _ => true,
             },
             Task::StaleText | Task::Assemble(..) | Task::Save { .. } => true,
         }
     }
 
-    /// Code takes far longer than the rest, so it waits until no file needs listing.
-    fn next_listing(&self) -> Option<Plan> {
-        let file_of = |task: &Task| match *task {
-            Task::List(id) | Task::ReadCode(id) => Some(id),
-            _ => None,
-        };
-        let busy = Vec::from_iter(self.jobs.running.values().filter_map(file_of));
-        let mut free = self.files().filter(|file| !busy.contains(&file.id));
-        if let Some(file) = free.find(|file| needs_listing(file)) {
-            let has_room = self.jobs.count(|task| matches!(task, Task::List(_))) < FILES_AT_ONCE;
-            let job = match self.workspace.library.folder(file.build) {
-                Some(_) => Job::ListMember,
-                None => Job::List,
-            };
-            return has_room.then_some((Task::List(file.id), job, input_of(file)?));
+    /// Code takes far longer than the rest, so it waits until no file needs listing, and its build is open.
+    fn next_reading(&mut self) -> Option<Plan> {
+        let waiting = self
+            .builds()
+            .filter_map(|it| Some((it.engine.next_depth()?, it.id)));
+        let (depth, id) = waiting.min()?;
+        let is_code = depth == Depth::Checks;
+        let is_in_the_way =
+            |task: &Task| matches!(*task, Task::Read(_, own) if is_code || own < Depth::Checks);
+        if self.jobs.count(is_in_the_way) >= FILES_AT_ONCE
+            || (is_code && self.workspace.library.build(id).is_none())
+        {
+            return None;
         }
-        let mut free = self
-            .workspace
-            .library
-            .files()
-            .filter(|it| !busy.contains(&it.id));
-        let file = free.find(|it| matches!(it.progress, Progress::ReadingCode(_)));
-        let file = file.filter(|_| busy.len() < FILES_AT_ONCE)?;
+        let build = self.build_mut(id)?;
+        let job = build.engine.next_job()?;
+        let file = build.file(job.file());
         Some((
-            Task::ReadCode(file.id),
-            Job::ReadCode(file.objects()),
-            input_of(file)?,
+            Task::Read(file, depth),
+            Job::Read(job),
+            input_of(build, file)?,
         ))
     }
 
@@ -131,9 +117,13 @@ impl State {
         if !is_in_view || self.code().instructions != Instructions::Awaited {
             return None;
         }
-        let (file, kernel) = self.workspace.shown_kernel()?;
-        let job = Job::Instructions(file.kernel_ref(kernel)?);
-        Some((Task::Instructions(kernel), job, input_of(file)?))
+        let (build, kernel) = self.workspace.shown_kernel()?;
+        let job = Job::Instructions(build.kernel(kernel)?.reference()?);
+        Some((
+            Task::Instructions(kernel),
+            job,
+            input_of(build, kernel.file())?,
+        ))
     }
 
     fn next_details(&self) -> Option<Plan> {
@@ -147,9 +137,9 @@ impl State {
             .chain(pinned)
             .chain(reviewed);
         let id = sides.find(|&id| workspace.document(id).is_some_and(|it| it.awaits_details()))?;
-        let (file, kernel) = workspace.kernel(id)?;
-        let job = Job::Kernel(file.kernel_ref(kernel)?);
-        Some((Task::Details(kernel), job, input_of(file)?))
+        let (build, kernel) = workspace.kernel(id)?;
+        let job = Job::Kernel(build.kernel(kernel)?.reference()?);
+        Some((Task::Details(kernel), job, input_of(build, kernel.file())?))
     }
 
     fn next_text(&mut self) -> Option<Plan> {
@@ -176,21 +166,34 @@ impl State {
 
     /// Checksums read the whole file, so they wait for every listing, and after Cancel for an edit.
     fn next_checksum(&mut self) -> Option<Plan> {
-        if self
-            .jobs
-            .count(|it| matches!(it, Task::List(_) | Task::Checksum(_)))
-            > 0
+        if self.jobs.count(|it| {
+            matches!(
+                it,
+                Task::Read(_, Depth::Descriptors | Depth::Metadata) | Task::Checksum(_)
+            )
+        }) > 0
         {
             return None;
         }
-        let is_due = |file: &File| {
-            !Checksums::ends_cover(file.size)
-                && !self.jobs.checksummed.contains(&file.id)
-                && (matches!(file.progress, Progress::ReadingCode(_) | Progress::Done)
-                    || self.workspace.unsaved_files().any(|id| id == file.id))
+        let is_due = |build: &Build, file: FileId, size: u64| {
+            let is_cut_short = || build.engine.cancelled_pass().is_some();
+            !Checksums::ends_cover(size)
+                && !self.jobs.checksummed.contains(&file)
+                && build.engine.file(file.number).has_descriptors()
+                && (!is_cut_short() || self.workspace.unsaved_files().any(|id| id == file))
         };
-        let file = self.workspace.library.files().find(|file| is_due(file))?;
-        self.jobs.checksummed.insert(file.id);
-        Some((Task::Checksum(file.id), Job::Checksum, input_of(file)?))
+        let (build, file) = self.workspace.library.builds().find_map(|build| {
+            let mut files = build
+                .sizes
+                .iter()
+                .map(|(&number, &size)| (build.file(number), size));
+            Some((
+                build,
+                files.find(|&(file, size)| is_due(build, file, size))?.0,
+            ))
+        })?;
+        let input = input_of(build, file)?;
+        self.jobs.checksummed.insert(file);
+        Some((Task::Checksum(file), Job::Checksum, input))
     }
 }

@@ -1,7 +1,7 @@
 //! Putting a document on screen.
 
-use kdscope_core::descriptor::Descriptor;
-use kdscope_core::text;
+use kdscope_assembler as assembler;
+use kdscope_model::descriptor::Descriptor;
 
 use crate::document::{Document, DocumentId, Origin};
 use crate::effect::Effect;
@@ -63,8 +63,8 @@ impl State {
     }
 
     pub(super) fn build_descriptor(&mut self) {
-        let entry = self.visible().filter(|it| it.current().is_counts_only());
-        match entry.map(|it| text::descriptor_from_counts(it.current())) {
+        let entry = self.visible();
+        match entry.map(|it| assembler::descriptor_from_counts(it.current())) {
             Some(Ok(built)) => {
                 let id = self.add_document(built, Origin::Counts);
                 self.show(id, Visit::New);
@@ -121,10 +121,10 @@ impl State {
     }
 
     pub(super) fn step_target(&mut self, distance: isize) {
-        let Some((file, own)) = self.visible().and(self.workspace.shown_kernel()) else {
+        let Some((build, own)) = self.visible().and(self.workspace.shown_kernel()) else {
             return;
         };
-        let copies = file.copies(own);
+        let copies = build.copies(own);
         if let Some(from) = copies.iter().position(|&copy| copy == own) {
             let to = (from as isize + distance).rem_euclid(copies.len() as isize);
             self.show_kernel(copies[to as usize], Visit::Same);

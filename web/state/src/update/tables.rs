@@ -1,13 +1,13 @@
 //! The Library and Changes views.
 
-use kdscope_core::report::TableFormat;
+use kdscope_report::TableFormat;
 
 use crate::changes::ChangesAction;
 use crate::effect::{Contents, Effect};
 use crate::library::BuildId;
 use crate::route::{Page, View};
 use crate::state::{State, Visit};
-use crate::table::{Entry, Table, TableAction, TableExport};
+use crate::table::{Table, TableAction, TableExport, TableItem};
 use crate::workspace::PinnedBy;
 
 impl State {
@@ -75,11 +75,11 @@ impl State {
         let entry = table.entries.get(position)?.clone();
         table.cursor = position;
         let place = match entry {
-            Entry::Group(_, is_open) => {
+            TableItem::Group(_, is_open) => {
                 table.unfold(!is_open);
                 return None;
             }
-            Entry::Line(place) | Entry::Member(place) => place,
+            TableItem::Line(place) | TableItem::Member(place) => place,
         };
         match self.page {
             Page::Changes => self.show_change(place, Visit::New)?,
@@ -145,12 +145,8 @@ impl State {
             let (open, library) = (&self.list.builds, &self.workspace.library);
             // The rows may lag behind the files, and until they follow, a build is still coming.
             let is_coming = |id: BuildId| {
-                let listed = open
-                    .iter()
-                    .find(|it| it.id == id)
-                    .map_or(0, |it| it.files.len());
-                self.incoming.iter().any(|it| it.file.build == id)
-                    || library.files().filter(|it| it.build == id).count() > listed
+                self.incoming.iter().any(|it| it.build.id == id)
+                    || (library.build(id).is_some() && open.iter().all(|it| it.id != id))
             };
             self.changes.settle_sides(open, is_coming);
             self.changes.follow(open, is_coming);

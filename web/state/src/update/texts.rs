@@ -3,12 +3,12 @@
 use std::mem::take;
 use std::rc::Rc;
 
-use kdscope_core::descriptor::{Descriptor, Launch, ProcessorSource};
-use kdscope_core::text::{self, ErrorKind, Paste};
+use kdscope_model::descriptor::{Descriptor, Launch, ProcessorSource};
+use kdscope_text::{self as text, ErrorKind, Paste};
 
 use crate::document::Origin;
 use crate::jobs::{Purpose, TextRequest};
-use crate::library::{File, FileId};
+use crate::library::{Build, BuildId};
 use crate::opening::{Arrival, Incoming};
 use crate::paste::{JobInput, Reading, Refusal};
 use crate::route::Page;
@@ -75,7 +75,7 @@ impl State {
         continues: bool,
     ) {
         let listed = self.workspace.shown_kernel().filter(|_| continues);
-        let listed = listed.map(|(file, kernel)| (file.disk.clone(), kernel));
+        let listed = listed.map(|(build, kernel)| (build.disk(kernel.file()).cloned(), kernel));
         let stays_listed = listed.is_some() && purpose != Purpose::Typed;
         let id = match (purpose, descriptors.len()) {
             (Purpose::File(id), _) => id,
@@ -85,17 +85,22 @@ impl State {
                 return self.show(id, if continues { Visit::Same } else { Visit::New });
             }
             _ => {
-                let id = FileId(self.next_id());
                 let (disk, arrival) = match listed {
                     Some((disk, kernel)) => (disk, Arrival::Succeed(kernel)),
                     None => (None, Arrival::Replace),
                 };
-                let file = Shared::new(File::new(id, disk));
-                self.incoming.push_front(Incoming { file, arrival });
+                let build = Shared::new(Build::of_file(BuildId(self.next_id()), disk));
+                let id = build.file(0);
+                self.incoming.push_front(Incoming { build, arrival });
                 id
             }
         };
-        self.change_file(id, |file| file.add_text(descriptors, reading));
+        let mut paste = reading.paste.clone();
+        paste.descriptors = descriptors;
+        self.change_file(id, |build| {
+            build.engine.take_text(id.number, paste);
+            build.reading = Some(reading);
+        });
     }
 
     pub(super) fn refuse_text(&mut self, request: TextRequest, error: text::Error) {
@@ -110,11 +115,11 @@ impl State {
                     ErrorKind::WhichRegister | ErrorKind::WhichProcessor
                 ) =>
             {
-                self.change_file(id, File::cancel);
+                self.change_file(id, |build| build.engine.cancel());
                 (self.paste_box.text, self.paste_box.options) = (text, request.options);
                 self.refuse_paste(error);
             }
-            (Purpose::File(id), _) => self.change_file(id, |file| file.fail(error.to_string())),
+            (Purpose::File(id), _) => self.fail_file(id, error.to_string()),
             (Purpose::Pasted | Purpose::Typed, _) => self.refuse_paste(error),
         }
     }
@@ -144,7 +149,7 @@ impl Reading {
             text,
             options,
             paste,
-            is_typed: request.purpose == Purpose::Typed,
+            is_typed: request.purpose == Purpose::Typed || earlier.is_some_and(|it| it.is_typed),
             lacks_processor,
             is_order_open,
             launch: found.first().map(|it| it.facts.launch).unwrap_or_default(),
@@ -156,8 +161,8 @@ impl Reading {
         if next.workgroup_size == self.launch.workgroup_size {
             next.workgroup_size = shown.workgroup_size;
         }
-        if next.stated_dynamic_lds() == self.launch.stated_dynamic_lds() {
-            next.state_dynamic_lds(shown.stated_dynamic_lds());
+        if next.dynamic_lds == self.launch.dynamic_lds {
+            next.dynamic_lds = shown.dynamic_lds;
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use kdscope_core::descriptor::Descriptor;
+use kdscope_model::descriptor::Descriptor;
 use kdscope_protocol::Reply;
 use kdscope_state::{
     Action, Address, DiskFile, Document, EXAMPLES, Edit, Effect, Event, Example, Handle, Input,
@@ -194,8 +194,12 @@ impl Browser {
     }
 
     pub fn titles(&self) -> Vec<&str> {
-        let files = self.state.workspace.library.files();
-        files.map(|file| &*file.title).collect()
+        let builds = self.state.workspace.library.builds();
+        let files = builds.flat_map(|build| build.engine.files());
+        files
+            .filter(|file| file.has_descriptors())
+            .map(|file| file.name())
+            .collect()
     }
 
     fn notify(&mut self, event: Event) {
@@ -226,10 +230,6 @@ impl Browser {
                 Effect::EndJob(id) => self.pending.retain(|(job, _)| *job != Some(id)),
                 Effect::FetchExample(example) => {
                     self.later(Event::ExampleFetched(example, Ok(files_of(example))));
-                }
-                Effect::LoadText(file, handle) => {
-                    let text = String::from_utf8_lossy(handle.get::<Vec<u8>>().unwrap());
-                    self.later(Event::TextLoaded(file, Ok(text.into())));
                 }
                 Effect::IndexNames(file, names) => {
                     names.iter().for_each(|name| name.prepare());

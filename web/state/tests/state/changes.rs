@@ -1,4 +1,4 @@
-use kdscope_core::library::Verdict;
+use kdscope_library::Verdict;
 use kdscope_state::{Action, Age, ChangesAction, ChangesStatus, Page, PinnedBy, TableAction, View};
 
 use crate::browser::{Browser, SGPRS, WORDS, bytes_of, file, fixture};

@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use kdscope_core::binary;
+use kdscope_binary as binary;
 use kdscope_state::{Action, Edit, PinnedBy, View};
 
 use crate::browser::{Browser, OTHER_WORDS, SGPRS, WORDS, bytes_of, example, file};
@@ -43,7 +43,12 @@ fn the_pin_stays_however_the_other_side_is_opened() {
             browser.follow_link("reference");
             browser.act(Action::OpenSample(sample, None));
         },
-        |browser| browser.follow_link(&format!("lessons/{}", kdscope_core::teach::lessons()[0].id)),
+        |browser| {
+            browser.follow_link(&format!(
+                "lessons/{}",
+                kdscope_present::teach::lessons()[0].id
+            ))
+        },
     ];
     for (way, open) in ways.into_iter().enumerate() {
         let mut browser = pinned_with_an_edit();

@@ -1,4 +1,4 @@
-use kdscope_core::library::COLUMNS;
+use kdscope_library::COLUMNS;
 use kdscope_state::{Action, Edit, Input, View};
 
 use crate::browser::{Browser, SGPRS, WORDS, fixture};
@@ -95,7 +95,7 @@ fn a_row_follows_its_edits_and_their_undoing() {
 fn a_mistake_in_the_assembly_keeps_its_last_good_result() {
     let mut browser = Browser::new();
     browser.open("xnack-bad.o");
-    let text = kdscope_core::text::assembly(browser.descriptor()).text();
+    let text = kdscope_export::assembly(browser.descriptor()).text();
     let typing = |size: &str| Edit::Type {
         input: Input::Assembly,
         text: (text.replace("group_segment_fixed_size 0", size)).into(),
@@ -116,7 +116,7 @@ fn a_mistake_in_the_assembly_keeps_its_last_good_result() {
 fn assembly_that_is_still_with_the_worker_outlasts_later_edits_and_a_departure() {
     let mut browser = Browser::new();
     browser.open_first_of("faults.co");
-    let text = kdscope_core::text::assembly(browser.descriptor()).text();
+    let text = kdscope_export::assembly(browser.descriptor()).text();
     browser.start(Edit::Type {
         input: Input::Assembly,
         text: text
@@ -137,11 +137,11 @@ fn launch_sizes_are_read_whole_or_refused() {
     let launch = |browser: &Browser| browser.descriptor().facts.launch;
     browser.act(fill(Input::DynamicLds, "65,536"));
     browser.act(fill(Input::DynamicLds, "12 or so"));
-    assert_eq!(launch(&browser).stated_dynamic_lds(), Some(65_536));
+    assert_eq!(launch(&browser).dynamic_lds, Some(65_536));
     browser.act(fill(Input::DynamicLds, "0"));
-    assert_eq!(launch(&browser).stated_dynamic_lds(), Some(0));
+    assert_eq!(launch(&browser).dynamic_lds, Some(0));
     browser.act(fill(Input::DynamicLds, ""));
-    assert_eq!(launch(&browser).stated_dynamic_lds(), None);
+    assert_eq!(launch(&browser).dynamic_lds, None);
     browser.act(fill(Input::WorkgroupSize, "1,024"));
     assert_eq!(launch(&browser).workgroup_size, Some(1024));
 }

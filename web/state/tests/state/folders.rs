@@ -1,4 +1,5 @@
-use kdscope_state::{Action, DiskFile, Folder, Page};
+use kdscope_engine::Gap;
+use kdscope_state::{Action, Build, DiskFile, Page};
 
 use crate::browser::{Browser, WORDS, bytes_of, file};
 
@@ -15,8 +16,8 @@ fn folder() -> Vec<DiskFile> {
     ]
 }
 
-fn record(browser: &Browser) -> &Folder {
-    browser.state.list.builds[0].folder.as_ref().unwrap()
+fn record(browser: &Browser) -> &Build {
+    &browser.state.list.builds[0]
 }
 
 #[test]
@@ -29,8 +30,11 @@ fn files_with_no_gpu_code_are_counted_and_damaged_ones_named() {
         (&Page::Library, &None)
     );
     let record = record(&browser);
-    assert_eq!(record.census.without_code, 5, "{record:?}");
-    assert!(matches!(&record.damage[..], [line] if line.starts_with("build/cut.o: ")));
+    assert_eq!(record.engine.census().without_code, 5);
+    assert!(matches!(
+        Vec::from_iter(record.notices())[..],
+        [("build/cut.o", _, true)]
+    ));
 }
 
 #[test]
@@ -44,14 +48,17 @@ fn a_folder_with_no_kernels_gets_one_message_and_closes_nothing() {
 }
 
 #[test]
-fn cancel_says_how_many_files_were_left() {
+fn after_cancel_no_count_is_final() {
     let mut browser = Browser::new();
     browser.start(Action::OpenFiles(folder()));
     while browser.titles().is_empty() {
         browser.deliver(0);
     }
     browser.act(Action::CancelReading);
-    assert_eq!(record(&browser).unread, 3);
+    assert_eq!(record(&browser).engine.gaps()[0], Gap::Unlisted);
+    let counts = &browser.state.list.overview.counts;
+    let scratch = counts.iter().find(|it| it.label == "Use scratch").unwrap();
+    assert!(scratch.is_pending && !browser.state.is_listing());
 }
 
 #[test]

@@ -1,7 +1,7 @@
-use kdscope_core::library::{Column, Stage};
-use kdscope_core::report::TableFormat;
+use kdscope_library::Column;
+use kdscope_report::TableFormat;
 use kdscope_state::{
-    Action, Contents, Edit, Effect, Entry, Page, Pass, Query, TableAction, TableExport, View,
+    Action, Contents, Edit, Effect, Page, Query, TableAction, TableExport, TableItem, View,
 };
 
 use crate::browser::{Browser, bytes_of, file, fixture};
@@ -44,7 +44,7 @@ fn several_kernels_open_in_the_library_and_one_on_its_descriptor() {
     assert_eq!(browser.history.len(), 2);
     let compilers = browser.state.list.builds[0].compilers();
     assert!(
-        matches!(&compilers[..], [only] if only.starts_with("Debian clang 22.") && !only.contains('('))
+        matches!(&Vec::from_iter(compilers)[..], [only] if only.starts_with("Debian clang 22.") && !only.contains('('))
     );
     browser.open("plain.hipfb");
     assert_eq!(browser.state.page, Page::Library);
@@ -172,7 +172,7 @@ fn a_group_unfolds_and_folds_from_within() {
     }));
     assert!(matches!(
         browser.state.list.table.entries[..],
-        [Entry::Group(_, false)]
+        [TableItem::Group(_, false)]
     ));
     browser.act(TableAction::Open(0));
     assert_eq!(browser.state.list.table.entries.len(), 4);
@@ -188,7 +188,7 @@ fn findings_are_said_to_be_coming_until_the_code_is_read() {
     browser.start(Action::OpenFiles(
         ["xnack-good.o", "xnack-bad.o"].map(fixture).into(),
     ));
-    while browser.state.list.activity.pass != Some(Pass::Code) {
+    while browser.state.list.activity.pass != Some(kdscope_engine::Depth::Checks) {
         browser.deliver(0);
     }
     let text = "errors>0".into();
@@ -197,7 +197,6 @@ fn findings_are_said_to_be_coming_until_the_code_is_read() {
         ..Query::default()
     }));
     let list = &browser.state.list;
-    assert_eq!(list.overview.stage, Some(Stage::Metadata));
     assert!(list.matching().len() == 0 && list.table.undecided > 0);
     browser.settle();
     // Only its instructions prove that this build is wrong.

@@ -1,5 +1,6 @@
 //! The state, driven as a user and a browser drive it.
 
+mod agreement;
 mod browser;
 mod changes;
 mod code;

@@ -1,4 +1,4 @@
-use kdscope_core::teach::lessons;
+use kdscope_present::teach::lessons;
 use kdscope_state::{Action, Edit, LessonAction, Page, StepProgress};
 
 use crate::browser::{Browser, OTHER_WORDS, SGPRS, WORDS};

@@ -1,4 +1,4 @@
-use kdscope_core::descriptor::demangle;
+use kdscope_model::descriptor::demangle;
 use kdscope_state::{Action, Extent, SaveAction};
 
 use crate::browser::{Browser, SGPRS, example, file, fixture, truncated};
@@ -120,10 +120,11 @@ fn a_file_that_holds_a_bare_number_goes_to_the_paste_box() {
 fn a_kernel_that_only_the_metadata_has_is_reported_once() {
     let mut browser = Browser::new();
     browser.open("missing.o");
-    let files = browser.state.workspace.library.files();
-    let notices = files.flat_map(|file| &file.notices);
-    let said = notices.map(|notice| &*notice.text);
-    let said: Vec<_> = said.chain(browser.state.problem.as_deref()).collect();
+    let builds = browser.state.workspace.library.builds();
+    let said = builds
+        .flat_map(|build| build.notices())
+        .map(|(_, text, _)| text);
+    let said = Vec::from_iter(said.chain(browser.state.problem.as_deref().map(String::from)));
     assert_eq!(said.concat().matches("missing-descriptor").count(), 1);
 }
 

@@ -1,5 +1,5 @@
-use kdscope_core::text::Options;
 use kdscope_state::{Action, Edit, Input};
+use kdscope_text::Options;
 
 use crate::browser::{Browser, file};
 
@@ -9,7 +9,7 @@ const VGPRS: &str = "compute_pgm_rsrc1.granulated_workitem_vgpr_count";
 fn a_descriptor_built_from_counts_is_a_new_one_and_back_has_the_counts() {
     let mut browser = Browser::new();
     browser.act(Action::Calculate("gfx942 140 vgprs 8 KiB lds".into()));
-    assert!(browser.descriptor().is_counts_only() && browser.state.paste_box.is_open);
+    assert!(!browser.descriptor().contents().has_bits() && browser.state.paste_box.is_open);
     browser.act(Action::BuildDescriptor);
     // 18 blocks of 8 hold 140.
     assert_eq!(browser.descriptor().get(VGPRS), Some(17));
@@ -18,7 +18,7 @@ fn a_descriptor_built_from_counts_is_a_new_one_and_back_has_the_counts() {
         Some(8192)
     );
     browser.go(-1);
-    assert!(browser.descriptor().is_counts_only());
+    assert!(!browser.descriptor().contents().has_bits());
 }
 
 #[test]
@@ -40,7 +40,10 @@ fn the_calculator_keeps_the_launch_while_its_line_is_changed() {
     ] {
         browser.act(Action::TypeText(text.into()));
         let launch = browser.descriptor().facts.launch;
-        assert_eq!((launch.workgroup_size, launch.dynamic_lds), (size, 16384));
+        assert_eq!(
+            (launch.workgroup_size, launch.dynamic_lds),
+            (size, Some(16384))
+        );
     }
 }
 
@@ -73,4 +76,66 @@ fn a_guessed_radix_is_switched_both_ways_and_the_edits_stay_within_reach() {
         assert_eq!(browser.descriptor().read(384..416), Some(word));
     }
     assert_eq!(browser.state.workspace.work_aside().len(), 1);
+}
+
+fn read_for(browser: &mut Browser, name: &str) {
+    let mut options = Options::default();
+    options.target = name.parse().ok();
+    browser.act(Action::SetPasteOptions(options));
+}
+
+fn processor(browser: &Browser) -> &'static str {
+    browser.descriptor().target.processor.name
+}
+
+#[test]
+fn a_choice_does_not_outlive_its_text() {
+    const NEXT: &str = "On gfx942: 140 VGPRs";
+    let replacements: [&[Action]; 3] = [
+        &[Action::Paste(NEXT.into())],
+        &[Action::TypeText(NEXT.into())],
+        &[Action::TypeText("".into()), Action::TypeText(NEXT.into())],
+    ];
+    for actions in replacements {
+        let mut browser = Browser::new();
+        browser.paste("RDNA3 96 vgprs");
+        read_for(&mut browser, "gfx1100");
+        assert_eq!(processor(&browser), "gfx1100");
+        actions.iter().for_each(|it| browser.act(it.clone()));
+        assert_eq!(processor(&browser), "gfx942");
+        assert_eq!(browser.state.paste_box.options, Options::default());
+    }
+}
+
+#[test]
+fn a_choice_lasts_while_its_text_is_typed_on() {
+    let choices: [fn(&mut Browser); 3] = [
+        |browser| read_for(browser, "gfx1100"),
+        |browser| browser.act(Edit::Retarget("gfx1100".parse().unwrap())),
+        |browser| {
+            read_for(browser, "gfx1100");
+            browser.act(Action::HidePasteBox);
+            browser.act(Action::ShowPasteBox);
+        },
+    ];
+    for choose in choices {
+        let mut browser = Browser::new();
+        browser.act(Action::TypeText("96 vgprs".into()));
+        choose(&mut browser);
+        assert!(browser.state.paste_box.is_open);
+        for text in ["96 vgprs 8", "96 vgprs 8k lds", "9 vgprs 8k lds", "9 vgprs"] {
+            browser.act(Action::TypeText(text.into()));
+            assert_eq!(processor(&browser), "gfx1100", "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_choice_in_an_empty_box_is_for_the_next_text() {
+    let mut browser = Browser::new();
+    read_for(&mut browser, "gfx1100");
+    browser.paste("96 vgprs");
+    assert_eq!(processor(&browser), "gfx1100");
+    browser.paste("gfx942 96 vgprs");
+    assert_eq!(processor(&browser), "gfx942");
 }

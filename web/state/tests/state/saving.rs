@@ -1,11 +1,11 @@
-use kdscope_core::binary::WayOut;
+use kdscope_patch::Fallback;
 use kdscope_protocol::Stage;
 use kdscope_state::{
     Action, Download, Edit, Event, Export, Extent, KernelEdits, SaveAction, SaveStatus, Saving,
-    State,
+    State, View,
 };
 
-use crate::browser::Browser;
+use crate::browser::{Browser, bytes_of, file};
 
 const LDS: &str = "group_segment_fixed_size";
 
@@ -33,14 +33,61 @@ impl Browser {
     }
 }
 
+/// Edits of both kernels of a code object that has no gaps. Only the second needs a longer number.
+fn with_no_room() -> Browser {
+    let mut bytes = bytes_of("v5.o");
+    bytes[0x40..0x100].fill(0xff);
+    bytes[0xf6c..0xf70].fill(0xff);
+    let mut browser = Browser::new();
+    browser.act(Action::OpenFiles(vec![file("full.o", bytes)]));
+    browser.act(Action::ShowView(View::Descriptor));
+    for (step, lds) in [(0, "4096"), (1, "65536")] {
+        browser.act(Action::StepKernel(step));
+        browser.type_in(LDS, lds);
+    }
+    browser
+}
+
 #[test]
-fn the_review_lists_each_edit_and_its_finding_until_the_metadata_follows() {
+fn a_kernel_with_no_room_is_named_before_save_and_the_other_is_saved() {
+    let mut browser = with_no_room();
+    browser.start(SaveAction::Open(Extent::File));
+    assert!(!browser.saving().is_ready(&browser.state.workspace));
+    browser.settle();
+    let refused = browser
+        .edits()
+        .into_iter()
+        .filter(|it| it.refusal.is_some());
+    assert_eq!(Vec::from_iter(refused.map(|it| it.title)), ["local"]);
+    browser.act(SaveAction::Confirm);
+    assert_eq!(browser.downloads, ["patched-full.o"]);
+    assert_eq!(browser.state.workspace.unsaved_files().count(), 1);
+
+    browser.act(SaveAction::Open(Extent::File));
+    browser.act(SaveAction::SyncMetadata(false));
+    assert!(browser.saving().refusals.is_empty());
+    browser.act(SaveAction::Confirm);
+    assert_eq!(browser.state.workspace.unsaved_files().count(), 0);
+}
+
+#[test]
+fn nothing_is_saved_if_every_edit_is_refused() {
+    let mut browser = with_no_room();
+    browser.act(Action::StepKernel(-1));
+    browser.type_in(LDS, "256");
+    browser.act(SaveAction::Open(Extent::File));
+    browser.act(SaveAction::Confirm);
+    assert_eq!((browser.edits().len(), browser.downloads.len()), (1, 0));
+}
+
+#[test]
+fn the_metadata_follows_unless_the_user_leaves_it() {
     let mut browser = reviewing("v5.hsaco", "4096");
     assert_eq!(browser.edits()[0].review.fields[0].id, LDS);
-    assert_eq!(browser.brought(), ["metadata-mismatch"]);
-    assert!(browser.downloads.is_empty());
-    browser.act(SaveAction::SyncMetadata(true));
     assert_eq!(browser.brought(), [""; 0]);
+    assert!(browser.downloads.is_empty());
+    browser.act(SaveAction::SyncMetadata(false));
+    assert_eq!(browser.brought(), ["metadata-mismatch"]);
     browser.act(SaveAction::Confirm);
     assert_eq!(browser.downloads, ["patched-v5.hsaco"]);
     assert_eq!(browser.state.saving, None);
@@ -49,6 +96,7 @@ fn the_review_lists_each_edit_and_its_finding_until_the_metadata_follows() {
 #[test]
 fn the_review_is_for_the_target_of_the_file_whatever_the_menu_says() {
     let mut browser = reviewing("v5.hsaco", "4096");
+    browser.act(SaveAction::SyncMetadata(false));
     browser.act(Edit::Retarget("gfx900".parse().unwrap()));
     let edits = browser.edits().remove(0);
     assert_eq!((&*edits.target, edits.is_retargeted), ("gfx1100", true));
@@ -81,7 +129,7 @@ fn a_bundle_that_does_not_fit_offers_the_code_object_and_counts_what_that_leaves
     assert!(
         matches!(&browser.saving().status, SaveStatus::Refused(cause) if cause.contains("does not fit"))
     );
-    assert_eq!(browser.saving().way_out, Some(WayOut::CodeObject));
+    assert_eq!(browser.saving().fallback, Some(Fallback::CodeObject));
     browser.act(SaveAction::Choose(Extent::CodeObject));
     assert_eq!(browser.saving().left_out(&browser.state.workspace), 1);
     browser.act(SaveAction::Confirm);

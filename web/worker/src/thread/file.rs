@@ -6,12 +6,15 @@ use std::rc::Rc;
 
 use futures_util::future::select_all;
 use js_sys::{Array, Uint8Array};
-use kdscope_core::binary::{Item, Piece, Scan, Step};
-use kdscope_core::limits;
+use kdscope_binary::{Item, Scan, Step};
+use kdscope_engine as engine;
+pub use kdscope_engine::CHANGED;
+use kdscope_model::limits;
+use kdscope_patch::Piece;
 use kdscope_protocol::Checksums;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, DomException, FileReaderSync, Response};
+use web_sys::{Blob, DomException, Response};
 
 use super::{Unpacked, rest};
 
@@ -23,9 +26,6 @@ const REQUEST_COST: u64 = 384 << 10;
 
 /// Each blob that is read has a cost of its own, so ranges are gathered while others are under way.
 const RANGES_IN_A_BLOB: usize = 16;
-
-pub const CHANGED: &str =
-    "the file changed on disk, or was moved, after it was opened; open it again";
 
 /// How much is in memory at once while all of a file is gone through.
 const STRETCH: u64 = 32 * Checksums::BLOCK;
@@ -159,16 +159,14 @@ impl File {
         Ok(all)
     }
 
-    pub fn text(&self) -> Outcome<String> {
+    pub async fn text(&self) -> Outcome<String> {
         if self.size() > limits::TEXT_BYTES as u64 {
             return Err(format!(
                 "the text is past the limit of {} MiB",
                 limits::TEXT_BYTES >> 20
             ));
         }
-        FileReaderSync::new()
-            .and_then(|reader| reader.read_as_text(&self.blob))
-            .map_err(explain)
+        Ok(engine::decode(&self.head(self.size()).await?).into())
     }
 
     /// Runs a scan. `take` gets what was found, with the progress, while the next reads are under

@@ -3,8 +3,8 @@
 //! They are blobs, which any worker can read by range and the browser may move to disk.
 
 use js_sys::{Array, Map, Uint8Array};
-use kdscope_core::binary::{CodeObject, Item, Location, Scan};
-use kdscope_core::limits;
+use kdscope_binary::{CodeObject, Item, Location, Scan};
+use kdscope_model::limits;
 use kdscope_protocol::{Checksums, Reply};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::Blob;

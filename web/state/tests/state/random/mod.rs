@@ -3,7 +3,7 @@
 mod steps;
 
 use fastrand::Rng;
-use kdscope_core::link;
+use kdscope_link as link;
 use kdscope_state::{Action, Document, Input, Origin, Page, Pin, PinnedBy, State};
 
 use self::steps::{Step, any_step, take};
@@ -73,7 +73,7 @@ fn check_reload_keeps_the_view(browser: &Browser) {
 
 fn check_files_close_with_consent(before: &State, step: &Step, after: &State) {
     for file in before.workspace.unsaved_files() {
-        let is_open = after.workspace.library.file(file).is_some();
+        let is_open = after.workspace.library.build(file.build).is_some();
         assert!(is_open || matches!(step, Step::Answer(true)));
     }
 }
@@ -126,7 +126,7 @@ fn check_consistency(browser: &Browser) {
     }
     let listed: usize = workspace
         .library
-        .files()
+        .builds()
         .map(|it| it.kernels().count())
         .sum();
     // The rows lag only behind many files, and never have a kernel that is gone.
@@ -145,7 +145,7 @@ fn check_consistency(browser: &Browser) {
     ) {
         (_, Some(document)) => {
             let linked = link::decode(fragment).expect("the address is a link");
-            assert_eq!(linked.descriptor, **document.current());
+            assert_eq!(linked.shown.descriptor, **document.current());
             assert_eq!(linked.compared.is_some(), workspace.sides().is_some());
         }
         (Page::Start, _) => assert!(link::decode(fragment).is_err()),

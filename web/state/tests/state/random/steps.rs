@@ -3,13 +3,13 @@
 use std::rc::Rc;
 
 use fastrand::Rng;
-use kdscope_core::library::COLUMNS;
-use kdscope_core::teach::lessons;
-use kdscope_core::text::ByteOrder;
+use kdscope_library::COLUMNS;
+use kdscope_present::teach::lessons;
 use kdscope_state::{
     Action, Age, ChangesAction, DiskFile, Document, EXAMPLES, Edit, Extent, Input, LessonAction,
     Page, Query, SaveAction, State, TableAction, View,
 };
+use kdscope_text::ByteOrder;
 
 use crate::browser::{Browser, OTHER_WORDS, WORDS, bytes_of, file, fixture, truncated};
 

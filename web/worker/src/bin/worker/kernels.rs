@@ -2,7 +2,8 @@
 
 use std::cell::RefCell;
 
-use kdscope_core::binary::{CodeObject, Detail, Item, KernelRef, Location, Scan};
+use kdscope_binary::{CodeObject, Detail, Item, Location, Scan};
+use kdscope_patch::KernelRef;
 use kdscope_protocol::Reply;
 
 use crate::file::{CHANGED, File, Outcome};

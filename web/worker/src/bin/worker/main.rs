@@ -1,13 +1,12 @@
 //! The web worker that reads files and text.
 
 mod kernels;
-mod list;
-
-use kdscope_core::text;
-use kdscope_protocol::{Job, Reply};
-use kdscope_worker::thread::{Request, file, post, save, serve};
+mod read;
 
 use file::Outcome;
+use kdscope_protocol::{Job, Reply};
+use kdscope_text as text;
+use kdscope_worker::thread::{Request, file, post, save, serve};
 use post::reply;
 
 fn main() {
@@ -25,14 +24,12 @@ async fn run(
         kernels::forget();
     }
     match job {
-        Job::ReadText(options) => reply(Reply::Text(text::read(&file.text()?, &options))),
+        Job::ReadText(options) => reply(Reply::Text(text::read(&file.text().await?, &options))),
         Job::Reassemble(before) => {
-            let after = text::reassemble(&file.text()?, &before);
+            let after = text::reassemble(&file.text().await?, &before);
             reply(Reply::Reassembled(after.map(Box::new)));
         }
-        Job::List => list::run(&file).await?,
-        Job::ListMember => list::member(&file).await?,
-        Job::ReadCode(objects) => list::read_code(&file, &objects).await?,
+        Job::Read(job) => read::run(&file, job).await?,
         Job::Checksum => reply(Reply::Checksums(file.checksums().await?)),
         Job::Kernel(kernel) => kernels::describe(&file, &kernel).await?,
         Job::Instructions(kernel) => kernels::list_instructions(&file, &kernel).await?,

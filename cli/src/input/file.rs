@@ -1,0 +1,108 @@
+//! One input: where its bytes come from, and what its text held.
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use anyhow::{Result, ensure};
+use kdscope_link::{self as link, View};
+use kdscope_model::descriptor::Descriptor;
+use kdscope_text::Paste;
+
+use super::{InputBytes, paste};
+use crate::args::Selection;
+
+pub struct Input {
+    /// How messages name it.
+    pub name: String,
+    path: PathBuf,
+    /// Set for one that cannot be opened twice, or that stays open. A folder has too many files for that.
+    source: Option<InputBytes>,
+    text: OnceLock<Text>,
+}
+
+/// A text, with the options applied.
+pub struct Text {
+    pub paste: Paste,
+    /// Set if it is a link.
+    view: Option<View>,
+}
+
+impl Input {
+    /// A file that is opened for each pass.
+    pub fn at(path: PathBuf) -> Self {
+        Self {
+            name: path.to_string_lossy().into(),
+            path,
+            source: None,
+            text: OnceLock::new(),
+        }
+    }
+
+    /// An argument: a file, `-` or a link.
+    pub fn named(path: &Path) -> Self {
+        let mut input = Self::at(path.into());
+        if path == "-" {
+            input.name = "standard input".into();
+        } else if !path.exists() && paste::is_meant_as_link(&input.name) {
+            let link = std::mem::replace(&mut input.name, "the link".into());
+            input.source = Some(InputBytes::Piped(link.into()));
+        }
+        input
+    }
+
+    /// Opens it now, and keeps it open.
+    pub fn open(&mut self) -> Result<&InputBytes> {
+        if self.source.is_none() {
+            ensure!(
+                !self.name.contains("://") || self.path.exists(),
+                "nothing is downloaded, and {}",
+                link::Error::NotALink
+            );
+            self.source = Some(InputBytes::open(&self.path)?);
+        }
+        Ok(self.source.as_ref().expect("it was just opened"))
+    }
+
+    pub fn with_source<T>(&self, job: impl FnOnce(&InputBytes) -> Result<T>) -> Result<T> {
+        match &self.source {
+            Some(source) => job(source),
+            None => job(&InputBytes::open(&self.path)?),
+        }
+    }
+
+    /// Its bytes, if it is open and no text.
+    pub fn binary(&self) -> Option<&InputBytes> {
+        self.source.as_ref().filter(|_| self.text.get().is_none())
+    }
+
+    /// Reads its text, unless an earlier pass has.
+    pub fn read_text(&self, text: &str, selection: &Selection) -> Result<&Text> {
+        if let Some(text) = self.text.get() {
+            return Ok(text);
+        }
+        let (mut paste, mut view) = (Paste::default(), None);
+        if link::is_link(text) {
+            let linked = view.insert(paste::read_link(text, selection)?);
+            paste.descriptors.push(linked.shown.descriptor.clone());
+        } else {
+            paste = paste::read_text(text, selection)?;
+        }
+        Ok(self.text.get_or_init(|| Text { paste, view }))
+    }
+
+    /// What was assumed in reading its text.
+    pub fn notes(&self) -> &[String] {
+        self.text.get().map_or(&[], |text| &text.paste.notes)
+    }
+
+    /// What a link to a selected descriptor shows: if the input is a link, its edits and comparison too.
+    pub fn view(&self, descriptor: Descriptor) -> View {
+        match self.text.get().and_then(|text| text.view.clone()) {
+            Some(mut view) => {
+                view.shown.descriptor = descriptor;
+                view
+            }
+            None => View::new(descriptor),
+        }
+    }
+}

@@ -1,0 +1,216 @@
+//! The kernels of one code object or one text, on their way from a pass to a report.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use kdscope_binary::CodeObject;
+use kdscope_library::{Name, Names, Row, Summary};
+use kdscope_model::analysis;
+use kdscope_model::descriptor::{Code, Descriptor, ProcessorSource, demangle};
+
+use super::report::{Kernel, Object, Stored};
+use super::{Depth, Job, Keep, Plan, Report};
+
+/// Each share decodes anew what kernels have in common. Shares go by size alone, so results do not vary by machine.
+const SHARE_BYTES: usize = 512 << 10;
+const MOST_SHARES: usize = 16;
+
+#[derive(Debug)]
+#[allow(clippy::large_enum_variant)]
+enum Home {
+    Object(CodeObject),
+    Text(Vec<Descriptor>),
+}
+
+/// The slow part of a pass, for one code object. Works do not depend on one another.
+///
+/// [`Work::run`] does all of it. A front end that wants to see the descriptors takes the steps itself.
+#[derive(Debug)]
+pub struct Work {
+    plan: Plan,
+    depth: Depth,
+    number: usize,
+    home: Home,
+    selected: Vec<usize>,
+    /// For each descriptor, the number of its name in the file, and the name.
+    names: Vec<(u32, Arc<Name>)>,
+    /// The names that no earlier work had; `None` where an earlier pass gave them all.
+    new_names: Option<Vec<Arc<Name>>>,
+}
+
+impl Work {
+    pub(super) fn of_object(
+        job: &Job,
+        number: usize,
+        object: CodeObject,
+        names: Vec<(u32, Arc<Name>)>,
+        new_names: Option<Vec<Arc<Name>>>,
+    ) -> Self {
+        Self {
+            plan: job.plan,
+            depth: job.depth,
+            number,
+            selected: (0..object.kernels.len()).collect(),
+            home: Home::Object(object),
+            names,
+            new_names,
+        }
+    }
+
+    pub(super) fn of_text(job: &Job, mut descriptors: Vec<Descriptor>) -> Self {
+        if job.plan.skips_code {
+            descriptors.iter_mut().for_each(|it| it.facts.skip_code());
+        }
+        let mut shared = Names::default();
+        let names = Vec::from_iter(descriptors.iter().map(|it| shared.get(&it.facts.name)));
+        Self {
+            plan: job.plan,
+            depth: job.depth,
+            number: 0,
+            selected: (0..descriptors.len()).collect(),
+            home: Home::Text(descriptors),
+            new_names: Some(names.clone()),
+            names: (0..).zip(names).collect(),
+        }
+    }
+
+    /// The code object, unless the descriptors are from a text.
+    pub fn object(&self) -> Option<&CodeObject> {
+        match &self.home {
+            Home::Object(object) => Some(object),
+            Home::Text(_) => None,
+        }
+    }
+
+    /// The code object, for a front end that takes its unpacked data or narrows its list of missing kernels.
+    pub fn object_mut(&mut self) -> Option<&mut CodeObject> {
+        match &mut self.home {
+            Home::Object(object) => Some(object),
+            Home::Text(_) => None,
+        }
+    }
+
+    fn descriptor(&self, index: usize) -> &Descriptor {
+        match &self.home {
+            Home::Object(object) => &object.kernels[index].descriptor,
+            Home::Text(descriptors) => &descriptors[index],
+        }
+    }
+
+    /// Keeps the kernels that `is_wanted` accepts. It may also give them a launch or a target.
+    pub fn select(&mut self, mut is_wanted: impl FnMut(&mut Descriptor) -> bool) {
+        self.selected.retain(|&index| match &mut self.home {
+            Home::Object(object) => is_wanted(&mut object.kernels[index].descriptor),
+            Home::Text(descriptors) => is_wanted(&mut descriptors[index]),
+        });
+    }
+
+    /// The selected kernels, each with its index.
+    pub fn kernels(&self) -> impl Iterator<Item = (usize, &Descriptor)> {
+        self.selected
+            .iter()
+            .map(|&index| (index, self.descriptor(index)))
+    }
+
+    /// The kernels whose code is to be read, in shares that threads can give to [`Work::code_of`].
+    pub fn code_shares(&self) -> Vec<Vec<usize>> {
+        let Some(object) = self
+            .object()
+            .filter(|_| self.plan.reads_code_at(self.depth))
+        else {
+            return Vec::new();
+        };
+        let is_wanted = |(_, descriptor): &(usize, &Descriptor)| {
+            self.depth == Depth::Checks || analysis::occupancy_needs_code(descriptor)
+        };
+        let wanted = Vec::from_iter(self.kernels().filter(is_wanted).map(|(index, _)| index));
+        let shares = object
+            .code_size()
+            .div_ceil(SHARE_BYTES)
+            .clamp(1, MOST_SHARES);
+        let length = wanted.len().div_ceil(shares).max(1);
+        wanted.chunks(length).map(<[_]>::to_vec).collect()
+    }
+
+    /// Reads one share.
+    pub fn code_of(&self, share: Vec<usize>) -> Vec<(usize, Code)> {
+        self.object()
+            .map_or(Vec::new(), |object| object.code_of(share))
+    }
+
+    /// Takes what was read of the shares.
+    pub fn add_code(&mut self, read: impl IntoIterator<Item = (usize, Code)>) {
+        if let Home::Object(object) = &mut self.home {
+            for (index, code) in read {
+                object.kernels[index].descriptor.facts.code = Some(code);
+            }
+        }
+    }
+
+    fn summary(&self, index: usize) -> Summary {
+        let descriptor = self.descriptor(index);
+        match self.depth {
+            Depth::Descriptors => Summary::before_metadata(descriptor),
+            Depth::Metadata | Depth::Occupancy => Summary::unchecked(descriptor),
+            Depth::Checks => Summary::of(descriptor),
+        }
+    }
+
+    /// A kernel's row, as far as this pass reads.
+    pub fn row(&self, index: usize, file: Arc<str>) -> Row {
+        let (name, target) = (self.names[index].1.clone(), self.descriptor(index).into());
+        Row::new(file, name, target, self.summary(index))
+    }
+
+    /// Reads the code, and reports.
+    pub fn run(mut self) -> Report {
+        for share in self.code_shares() {
+            self.add_code(self.code_of(share));
+        }
+        self.report()
+    }
+
+    /// What the build is to keep, once the code is read.
+    pub fn report(&self) -> Report {
+        let is_unknown =
+            |(_, it): &(_, &Descriptor)| matches!(it.facts.processor, ProcessorSource::Unknown(_));
+        let kept = self.kernels().filter(|_| self.plan.keep != Keep::Nothing);
+        let kernel = |(index, descriptor): (usize, _)| Kernel {
+            index: index as u32,
+            name: self.names[index].0,
+            summary: self.summary(index),
+            stored: Stored::new(
+                descriptor,
+                self.object().filter(|_| self.plan.keep == Keep::Rows),
+            ),
+        };
+        let object = Object {
+            kernels: kept.map(kernel).collect(),
+            descriptors: self.names.len(),
+            selected: self.selected.len(),
+            of_unknown_processor: self.kernels().filter(is_unknown).count(),
+            unread_code: self.unread_code(),
+            header: self.object().map(CodeObject::header),
+            recorded_file: None,
+        };
+        Report::object(self.number, object, self.new_names.clone())
+    }
+
+    /// Names the first kernel whose code should have been checked and was not.
+    fn unread_code(&self) -> Option<String> {
+        let is_asked = self.depth == Depth::Checks && !self.plan.skips_code;
+        // A link that was made without the code has none to read.
+        let has_code = |it: &Descriptor| self.object().is_some() || it.facts.code.is_some();
+        let kernels = self.kernels().filter(|(_, it)| is_asked && has_code(it));
+        let mut causes = kernels.filter_map(|(_, it)| Some((it, analysis::unread_code(it)?)));
+        let (first, cause) = causes.next()?;
+        let others = match causes.count() {
+            0 => String::new(),
+            count => format!(" (and {count} more)"),
+        };
+        let name = demangle(&first.facts.name);
+        Some(format!("{name} on {}{others}: {cause}", first.target))
+    }
+}

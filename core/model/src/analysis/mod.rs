@@ -1,0 +1,44 @@
+//! What a descriptor amounts to: resources, occupancy, starting registers, findings and differences.
+//!
+//! Every function takes every layout. What rests on bits that the input did not give comes back as
+//! unknown, never as zero.
+
+mod allocation;
+pub mod checks;
+mod content;
+mod diff;
+mod figures;
+mod kernel;
+mod occupancy;
+mod programs;
+mod resources;
+mod review;
+pub mod sample;
+mod starting;
+mod unread;
+
+use alloc::string::String;
+
+pub use allocation::Pair;
+pub use checks::{Example, Finding, Fix, Rule, Severity, check, missing_descriptor, rules};
+pub use content::{Content, is_compared_by_facts};
+pub use diff::{Change, FieldDiff, Side, diff};
+pub use figures::figures;
+pub use kernel::Kernel;
+pub use occupancy::{
+    Cut, Limit, Occupancy, OccupancyStep, SizeSource, occupancy, occupancy_needs_code,
+};
+pub use occupancy::{Limits, Model, NextWave, UnknownLds, waves_by_vgprs};
+pub use resources::{Resources, resources};
+pub use review::sync_metadata;
+pub use review::{MetadataChange, Repeated, Review, cleared, review};
+pub use starting::{RegisterKind, StartingRegister, starting_registers};
+pub use unread::unread_code;
+
+/// `a`, `a and b`, `a, b and c`.
+pub fn listed(items: &[&str]) -> String {
+    match items {
+        [rest @ .., last] if !rest.is_empty() => alloc::format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}

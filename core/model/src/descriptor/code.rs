@@ -1,0 +1,221 @@
+//! What was learnt from a kernel's instructions.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+pub use kdscope_isa::{Citation, Usage};
+use kdscope_isa::{GapKind, InstructionSet, Need, Wave};
+
+use super::statement::public_statement;
+use super::{Descriptor, Placement, ProcessorSource, printable};
+use crate::layout::Setting;
+use crate::target::Processor;
+
+/// No layout fills a higher SGPR or VGPR before the wave starts.
+const LAST_STARTING_REGISTER: u16 = 40;
+
+/// A summary of a kernel's instructions, from which the checks run without reading them again.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Code {
+    /// Shared, as edits copy a descriptor often and many kernels can have one body.
+    pub usage: Arc<Usage>,
+    /// The mach value of the processor whose instructions they were read as.
+    pub mach: u8,
+    /// The entry offset that led to them, where that field decides.
+    pub entry: Option<u64>,
+    /// Whether they were also followed from the second entry of a kernel that preloads arguments.
+    pub has_preload_entry: bool,
+}
+
+impl Code {
+    pub fn make_public(&mut self) {
+        citations(Arc::make_mut(&mut self.usage)).for_each(make_public);
+    }
+}
+
+/// Why a descriptor is not held against any code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum NoCode {
+    /// The input has none, or it was not asked for.
+    #[error("no code was read")]
+    NotRead,
+    /// The processor was changed to one with other instructions.
+    #[error("the code was read as {0}'s, and this processor has other instructions")]
+    OtherProcessor(&'static str),
+    /// The entry offset was changed.
+    #[error("the entry offset no longer leads to the code that was read")]
+    OtherEntry,
+    /// Preloading was turned on.
+    #[error("with preloaded arguments the wave starts at a second entry, which was not read")]
+    PreloadEntry,
+}
+
+impl Descriptor {
+    /// What the kernel's code uses, unless an edit has made that another kernel's code. Its citations have no bytes.
+    pub fn code(&self) -> Result<&Usage, NoCode> {
+        let code = self.facts.code.as_ref().ok_or(NoCode::NotRead)?;
+        let read_as = Processor::with_mach(code.mach).ok_or(NoCode::NotRead)?;
+        let own = self.target.processor;
+        if own.mach != read_as.mach
+            && InstructionSet::of(own.name) != InstructionSet::of(read_as.name)
+        {
+            Err(NoCode::OtherProcessor(read_as.name))
+        } else if code.entry.is_some() && code.entry != self.entry_offset() {
+            Err(NoCode::OtherEntry)
+        } else if !code.has_preload_entry && self.preload_entry().is_some() {
+            Err(NoCode::PreloadEntry)
+        } else {
+            Ok(&code.usage)
+        }
+    }
+
+    /// The entry offset, unless a linker has yet to fill it in.
+    pub(crate) fn entry_offset(&self) -> Option<u64> {
+        let is_final = self.facts.placement != Some(Placement::Relocated);
+        self.value(&self.slot_for(Setting::Entry).filter(|_| is_final)?)
+    }
+
+    /// The instructions and the wave size to read its code by, where the processor is known.
+    #[doc(hidden)]
+    pub fn instruction_set(&self) -> Option<(InstructionSet, Wave)> {
+        let is_known = !matches!(self.facts.processor, ProcessorSource::Unknown(_));
+        let set = InstructionSet::of(self.target.processor.name).filter(|_| is_known)?;
+        // The metadata is the compiler's word on the code, and the descriptor's bit may be the fault.
+        let recorded = self.facts.metadata.as_ref().and_then(|it| it.wave_size);
+        let is_wave32 = recorded.unwrap_or_else(|| self.wave_size()) == 32;
+        Some((
+            set,
+            if is_wave32 {
+                Wave::Wave32
+            } else {
+                Wave::Wave64
+            },
+        ))
+    }
+
+    /// Whether it asks the firmware to preload arguments, and so to enter the code further on.
+    #[doc(hidden)]
+    pub fn preloads(&self) -> bool {
+        let length = self.slot_for(Setting::PreloadLength);
+        length.is_some_and(|slot| self.any_set(slot.bits()))
+    }
+
+    /// How far behind the entry the wave starts instead, if arguments are preloaded.
+    #[doc(hidden)]
+    pub fn preload_entry(&self) -> Option<usize> {
+        let processor = self.preloads().then_some(self.target.processor)?;
+        InstructionSet::of(processor.name)?.preload_entry()
+    }
+
+    /// `usage` as that of the code at its entry.
+    #[doc(hidden)]
+    pub fn code_with(&self, usage: Arc<Usage>) -> Code {
+        Code {
+            usage,
+            mach: self.target.processor.mach,
+            entry: self.entry_offset(),
+            has_preload_entry: self.preload_entry().is_some(),
+        }
+    }
+
+    /// Records what the code at the entry uses.
+    #[doc(hidden)]
+    pub fn set_code(&mut self, usage: Arc<Usage>) {
+        self.facts.code = Some(self.code_with(usage));
+    }
+}
+
+/// As much of `usage` as the checks need, whatever is edited later. Every link carries it.
+pub fn abridged(mut usage: Usage) -> Arc<Usage> {
+    usage.inputs.retain(|input| {
+        input.need != Need::Perhaps || input.register.first <= LAST_STARTING_REGISTER
+    });
+    for citation in citations(&mut usage) {
+        name_unknown_word(citation);
+        citation.bytes = Default::default();
+        make_public(citation);
+    }
+    Arc::new(usage)
+}
+
+/// A line of assembly may hold a path. The text of machine code is our own.
+fn make_public(citation: &mut Citation) {
+    if citation.line.is_some() {
+        citation.text = public_statement(&citation.text);
+    }
+}
+
+/// Gives a word that is no instruction the text that would assemble to it.
+pub fn name_unknown_word(citation: &mut Citation) {
+    if let (true, Ok(word)) = (citation.text.is_empty(), citation.bytes[..].try_into()) {
+        citation.text = format!(".long {:#010x}", u32::from_le_bytes(word));
+    }
+}
+
+fn citations(usage: &mut Usage) -> impl Iterator<Item = &mut Citation> {
+    let highest = (usage.highest_vgpr.iter_mut())
+        .chain(&mut usage.highest_agpr)
+        .chain(&mut usage.highest_sgprs);
+    let uses = [
+        &mut usage.vcc,
+        &mut usage.flat_scratch,
+        &mut usage.xnack_mask,
+        &mut usage.scratch,
+        &mut usage.lds,
+        &mut usage.exec32,
+        &mut usage.exec64,
+    ];
+    (highest.map(|named| &mut named.at))
+        .chain(uses.into_iter().flatten())
+        .chain(usage.inputs.iter_mut().map(|input| &mut input.at))
+        .chain(usage.gaps.iter_mut().map(|gap| &mut gap.at))
+}
+
+/// Where an instruction is: `+0x1c` from the entry, or `line 12` of a pasted text.
+pub fn place_of(citation: &Citation) -> String {
+    if let Some(line) = citation.line {
+        return format!("line {line}");
+    }
+    let sign = if citation.offset < 0 { '-' } else { '+' };
+    format!("{sign}{:#x}", citation.offset.unsigned_abs())
+}
+
+/// An instruction's bytes as disassemblers print them, in 32-bit words: `C0060100 00000000`.
+pub fn words_of(citation: &Citation) -> String {
+    let words = citation.bytes.as_chunks().0.iter();
+    Vec::from_iter(words.map(|word| format!("{:08X}", u32::from_le_bytes(*word)))).join(" ")
+}
+
+/// An instruction in a sentence: `"v_mov_b32 v13, s20" at +0xc`.
+pub fn cited(citation: &Citation) -> String {
+    match printable(&citation.text) {
+        text if text.is_empty() => place_of(citation),
+        text => format!("\"{text}\" at {}", place_of(citation)),
+    }
+}
+
+/// Why the counts of code that was not read whole are lower bounds, a clause for each cause.
+pub fn gaps(usage: &Usage) -> impl Iterator<Item = (String, &Citation)> {
+    usage.gaps.iter().map(|gap| {
+        let at = cited(&gap.at);
+        let clause = match gap.kind {
+            GapKind::UnknownWord => format!("{at} is no known instruction"),
+            GapKind::VgprIndexing => format!("{at} reaches VGPRs by an index"),
+            GapKind::SgprIndexing => format!("{at} reaches SGPRs by an index"),
+            GapKind::IndirectCall => format!("{at} calls an address that is not known"),
+            GapKind::IndirectJump => format!("{at} jumps to an address that is not known"),
+            GapKind::Outside => format!("a path leaves the code, by {at}"),
+            GapKind::NoEnd => format!("a path runs on past its function, by {at}"),
+            GapKind::VgprBanksDiffer => format!("paths with different VGPR banks meet, by {at}"),
+            GapKind::UnknownTarget => format!("{at} names no single label of the text"),
+            GapKind::UnknownEntry => {
+                format!("nothing after {at} marks the entry for preloaded arguments")
+            }
+            _ => format!("reading stopped at its limit, by {at}"),
+        };
+        (clause, &gap.at)
+    })
+}

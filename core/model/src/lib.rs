@@ -1,0 +1,13 @@
+//! Targets, layouts, descriptors and what follows from them. Every reader ends in these types.
+#![no_std]
+
+extern crate alloc;
+
+pub mod analysis;
+pub mod descriptor;
+pub mod layout;
+pub mod limits;
+pub mod metadata;
+pub mod names;
+pub mod numbers;
+pub mod target;

@@ -1,0 +1,93 @@
+use super::Family::{self, *};
+use super::processor::*;
+
+const fn row(
+    name: &'static str,
+    mach: u8,
+    family: Family,
+    isa_version: [u8; 3],
+    traits: u16,
+    aliases: &'static [&'static str],
+) -> Processor {
+    Processor {
+        name,
+        aliases,
+        mach,
+        family,
+        isa_version,
+        traits,
+    }
+}
+
+/// Polaris 10 to Vega M. Mesa gives them 8 wave slots, where Fiji has the 10 that LLVM counts for all of gfx803.
+#[rustfmt::skip]
+pub(super) static POLARIS: Processor =
+    row("gfx803", 0x2a, Gfx8, [8, 0, 3], IS_POLARIS, &["polaris10", "polaris11"]);
+
+#[rustfmt::skip]
+pub(super) static PROCESSORS: &[Processor] = &[
+    row("gfx600", 0x20, Gfx6, [6, 0, 0], 0, &["tahiti"]),
+    row("gfx601", 0x21, Gfx6, [6, 0, 1], 0, &["pitcairn", "verde"]),
+    row("gfx602", 0x3a, Gfx6, [6, 0, 2], 0, &["hainan", "oland"]),
+    row("gfx700", 0x22, Gfx7, [7, 0, 0], 0, &["kaveri"]),
+    row("gfx701", 0x23, Gfx7, [7, 0, 1], 0, &["hawaii"]),
+    row("gfx702", 0x24, Gfx7, [7, 0, 2], 0, &[]),
+    row("gfx703", 0x25, Gfx7, [7, 0, 3], 0, &["kabini", "mullins"]),
+    row("gfx704", 0x26, Gfx7, [7, 0, 4], 0, &["bonaire"]),
+    row("gfx705", 0x3b, Gfx7, [7, 0, 5], 0, &[]),
+    row("gfx801", 0x28, Gfx8, [8, 0, 1], XNACK, &["carrizo"]),
+    row("gfx802", 0x29, Gfx8, [8, 0, 2], SGPR_INIT_BUG, &["iceland", "tonga"]),
+    row("gfx803", 0x2a, Gfx8, [8, 0, 3], 0, &["fiji", "polaris10", "polaris11"]),
+    row("gfx805", 0x3c, Gfx8, [8, 0, 5], SGPR_INIT_BUG, &["tongapro"]),
+    row("gfx810", 0x2b, Gfx8, [8, 1, 0], XNACK, &["stoney"]),
+    row("gfx900", 0x2c, Gfx9, [9, 0, 0], XNACK, &[]),
+    row("gfx902", 0x2d, Gfx9, [9, 0, 2], XNACK, &[]),
+    row("gfx904", 0x2e, Gfx9, [9, 0, 4], XNACK, &[]),
+    row("gfx906", 0x2f, Gfx9, [9, 0, 6], XNACK | SRAMECC, &[]),
+    row("gfx908", 0x30, Gfx9, [9, 0, 8], XNACK | SRAMECC | SEPARATE_AGPRS, &[]),
+    row("gfx909", 0x31, Gfx9, [9, 0, 9], XNACK, &[]),
+    row("gfx90a", 0x3f, Gfx90a, [9, 0, 10], XNACK | SRAMECC, &[]),
+    row("gfx90c", 0x32, Gfx9, [9, 0, 12], XNACK, &[]),
+    row("gfx940", 0x40, Gfx94, [9, 4, 0], XNACK | SRAMECC, &[]),
+    row("gfx941", 0x4b, Gfx94, [9, 4, 1], XNACK | SRAMECC, &[]),
+    row("gfx942", 0x4c, Gfx94, [9, 4, 2], XNACK | SRAMECC, &[]),
+    row("gfx950", 0x4f, Gfx94, [9, 5, 0], XNACK | SRAMECC | LARGE_LDS, &[]),
+    row("gfx1010", 0x33, Gfx10, [10, 1, 0], XNACK, &[]),
+    row("gfx1011", 0x34, Gfx10, [10, 1, 1], XNACK, &[]),
+    row("gfx1012", 0x35, Gfx10, [10, 1, 2], XNACK, &[]),
+    row("gfx1013", 0x42, Gfx10, [10, 1, 3], XNACK, &[]),
+    row("gfx1030", 0x36, Gfx103, [10, 3, 0], 0, &[]),
+    row("gfx1031", 0x37, Gfx103, [10, 3, 1], 0, &[]),
+    row("gfx1032", 0x38, Gfx103, [10, 3, 2], 0, &[]),
+    row("gfx1033", 0x39, Gfx103, [10, 3, 3], 0, &[]),
+    row("gfx1034", 0x3e, Gfx103, [10, 3, 4], 0, &[]),
+    row("gfx1035", 0x3d, Gfx103, [10, 3, 5], 0, &[]),
+    row("gfx1036", 0x45, Gfx103, [10, 3, 6], 0, &[]),
+    row("gfx1100", 0x41, Gfx11, [11, 0, 0], LARGE_VGPR_FILE | PADS_USER_SGPRS, &[]),
+    row("gfx1101", 0x46, Gfx11, [11, 0, 1], LARGE_VGPR_FILE, &[]),
+    row("gfx1102", 0x47, Gfx11, [11, 0, 2], PADS_USER_SGPRS, &[]),
+    row("gfx1103", 0x44, Gfx11, [11, 0, 3], 0, &[]),
+    row("gfx1150", 0x43, Gfx115, [11, 5, 0], 0, &[]),
+    row("gfx1151", 0x4a, Gfx115, [11, 5, 1], LARGE_VGPR_FILE, &[]),
+    row("gfx1152", 0x55, Gfx115, [11, 5, 2], 0, &[]),
+    row("gfx1153", 0x58, Gfx115, [11, 5, 3], 0, &[]),
+    row("gfx1154", 0x57, Gfx115, [11, 5, 4], SINCE_LLVM_23, &[]),
+    row("gfx1170", 0x5d, Gfx117, [11, 7, 0], SINCE_LLVM_23, &[]),
+    row("gfx1171", 0x5e, Gfx117, [11, 7, 1], SINCE_LLVM_23, &[]),
+    row("gfx1172", 0x5c, Gfx117, [11, 7, 2], SINCE_LLVM_23, &[]),
+    row("gfx1200", 0x48, Gfx12, [12, 0, 0], LARGE_VGPR_FILE, &[]),
+    row("gfx1201", 0x4e, Gfx12, [12, 0, 1], LARGE_VGPR_FILE, &[]),
+    row("gfx1250", 0x49, Gfx125, [12, 5, 0], XNACK | SRAMECC, &[]),
+    row("gfx1250-strict", 0xeb, Gfx125, [12, 5, 0], XNACK | SRAMECC | SINCE_LLVM_23, &[]),
+    row("gfx1251", 0x5a, Gfx125, [12, 5, 1], XNACK | SRAMECC, &[]),
+    row("gfx1310", 0x50, Gfx13, [13, 1, 0], LARGE_VGPR_FILE | SINCE_LLVM_23, &[]),
+    row("gfx9-generic", 0x51, Gfx9, [9, 0, 0], XNACK, &[]),
+    row("gfx10-1-generic", 0x52, Gfx10, [10, 1, 0], XNACK, &[]),
+    row("gfx10-3-generic", 0x53, Gfx103, [10, 3, 0], 0, &[]),
+    row("gfx11-generic", 0x54, Gfx11, [11, 0, 3], PADS_USER_SGPRS, &[]),
+    row("gfx12-generic", 0x59, Gfx12, [12, 0, 0], LARGE_VGPR_FILE, &[]),
+    row("gfx9-4-generic", 0x5f, Gfx94, [9, 4, 0], XNACK | SRAMECC, &[]),
+    row("gfx11-7-generic", 0x62, Gfx117, [11, 7, 0], SINCE_LLVM_23, &[]),
+    row("gfx12-5-generic", 0x5b, Gfx125, [12, 5, 0], XNACK | SRAMECC | SINCE_LLVM_23, &[]),
+    row("gfx13-generic", 0x63, Gfx13, [13, 1, 0], LARGE_VGPR_FILE | SINCE_LLVM_23, &[]),
+];

@@ -1,0 +1,30 @@
+//! What the page and the CLI show of a descriptor and of a table, as data that they only draw.
+#![no_std]
+
+extern crate alloc;
+
+mod allocation;
+mod budget;
+mod coverage;
+mod generations;
+mod labels;
+mod landmarks;
+mod metadata;
+mod overview;
+mod resource_use;
+pub mod teach;
+mod tiles;
+mod titles;
+
+pub use allocation::{Span, SpanKind, Strip, allocation};
+pub use budget::{Budget, budget};
+pub use coverage::{CodeTally, Coverage, coverage};
+pub use generations::{FieldReading, Generation, across_generations, slot_across_generations};
+pub use kdscope_model::layout::{Tile, TileKind};
+pub use labels::{Label, Labels};
+pub use landmarks::{Landmark, LandmarkKind, landmarks};
+pub use metadata::{Agreement, MetadataRow, metadata_rows};
+pub use overview::{Bar, Count, Overview};
+pub use resource_use::{ResourceUse, resource_use};
+pub use tiles::tiles;
+pub use titles::{Titles, titles};

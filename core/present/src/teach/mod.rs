@@ -1,0 +1,9 @@
+//! Teaching as data: a reference generated from the tables, guided lessons, and diagrams.
+
+mod diagram;
+mod lessons;
+mod reference;
+
+pub use diagram::diagram;
+pub use lessons::{Lesson, Step, lessons};
+pub use reference::{Article, Block, Cell, Kind, Live, entry, reference, search};

@@ -1,9 +1,0 @@
-//! Teaching as data: a reference generated from the tables, guided lessons, and diagrams.
-
-mod diagram;
-mod lessons;
-mod reference;
-
-pub use diagram::diagram;
-pub use lessons::{Lesson, Step, lessons};
-pub use reference::{Block, Cell, Entry, Kind, Live, entry, reference, search};

@@ -1,0 +1,79 @@
+//! The unit of a count: behind its number, or in its label, as in `LDS (KB)`.
+
+use crate::vocabulary::CountKind;
+
+/// The spellings of each unit of size, the usual one first.
+#[rustfmt::skip]
+const SIZES: &[&[&str]] = &[
+    &["bytes", "byte", "b"],
+    &["kb", "k", "kib", "kbyte", "kbytes", "kilobytes", "kibibytes"],
+    &["mb", "m", "mib", "mbyte", "mbytes", "megabytes"],
+    &["dwords", "dword", "dw"],
+    &["blocks"],
+];
+
+/// The usual spelling of a unit of size.
+pub fn size(word: &str) -> Option<&'static str> {
+    Some(SIZES.iter().find(|row| row.contains(&word))?[0])
+}
+
+/// Whether a word beside a label leaves the count as kdscope means it.
+fn is_neutral(key: CountKind, word: &str) -> bool {
+    let own: &[&str] = match key {
+        CountKind::Lds => &[
+            "block",
+            "workgroup",
+            "work",
+            "group",
+            "wg",
+            "static",
+            "fixed",
+        ],
+        CountKind::Scratch => &["lane", "thread", "workitem", "work", "item", "fixed"],
+        CountKind::Vgprs | CountKind::AllVgprs | CountKind::Agprs => &[
+            "lane",
+            "thread",
+            "workitem",
+            "work",
+            "item",
+            "wave",
+            "registers",
+            "regs",
+        ],
+        CountKind::Sgprs | CountKind::VgprSpills | CountKind::SgprSpills => {
+            &["wave", "registers", "regs"]
+        }
+        CountKind::Occupancy => &["waves", "wave", "wavefronts", "simd", "eu"],
+        CountKind::Workgroup | CountKind::LargestWorkgroup | CountKind::WaveSize => {
+            &["threads", "lanes", "workitems", "work", "items"]
+        }
+        CountKind::DynamicStack => &[],
+    };
+    own.contains(&word)
+        || [
+            "in",
+            "per",
+            "size",
+            "count",
+            "used",
+            "usage",
+            "total",
+            "allocated",
+        ]
+        .contains(&word)
+}
+
+/// The unit in the words that follow a label, which may be empty. `None` if they could make it another count, as `%` or `per CU` do.
+pub fn after_label(key: CountKind, words: &str) -> Option<&'static str> {
+    let mut unit = "";
+    for word in words.split(|c: char| !c.is_alphanumeric() && c != '%') {
+        match size(word) {
+            Some(size) if unit.is_empty() && matches!(key, CountKind::Lds | CountKind::Scratch) => {
+                unit = size
+            }
+            _ if word.is_empty() || is_neutral(key, word) => {}
+            _ => return None,
+        }
+    }
+    Some(unit)
+}
