@@ -1,36 +1,27 @@
-//! One file of `opcodes/`. The generator wrote it, so a line that does not parse is a bug and panics.
+//! One encoding's file of `opcodes/`. The generator wrote it, so a line that does not parse is a bug and panics.
 
 use std::collections::HashMap;
 
-use crate::{Shared, words_of_lines};
+use crate::{Shared, lines, list, variant};
 
 #[derive(Clone, Copy)]
 struct Field<'a> {
     bits: &'a str,
     /// Added to the field's value, to give the code that a source operand would have.
-    base: u16,
+    base: &'a str,
     scale: &'a str,
     position: &'a str,
 }
 
-impl Field<'_> {
-    /// An operand that no bits name.
-    fn fixed(code: u16) -> Self {
-        Field {
-            bits: "0:0",
-            base: code,
-            scale: "1",
-            position: "-",
-        }
-    }
-}
-
-/// The names that the head of a file defines, with switches and rules as Rust.
+/// The names that the head of a file defines. Switches are Rust, and the rest are places in the shared lists.
 #[derive(Default)]
 struct Names<'a> {
     fields: HashMap<&'a str, Field<'a>>,
     switches: HashMap<&'a str, String>,
     rules: HashMap<&'a str, usize>,
+    /// With the name of the modifier or field.
+    numbers: HashMap<&'a str, (&'a str, usize)>,
+    forms: HashMap<&'a str, usize>,
 }
 
 #[derive(Default)]
@@ -43,9 +34,8 @@ pub struct Encoding {
 pub struct OpcodeRow {
     pub mnemonic: String,
     pub opcode: usize,
-    /// The membership and the form, as Rust.
-    pub sets: String,
-    pub form: String,
+    pub sets: u64,
+    pub form: usize,
 }
 
 fn hex(text: &str) -> u128 {
@@ -56,10 +46,6 @@ fn bits(text: &str) -> String {
     format!("Bits::new({})", text.replace(':', ","))
 }
 
-fn list(items: impl Iterator<Item = String>) -> String {
-    format!("&[{}]", items.collect::<Vec<_>>().join(","))
-}
-
 /// A bit for each instruction set of `gfx900..gfx908,gfx1010`.
 fn membership(ranges: &str, set_names: &[String]) -> u64 {
     let index = |name| set_names.iter().position(|set| set == name).expect("a set");
@@ -68,6 +54,17 @@ fn membership(ranges: &str, set_names: &[String]) -> u64 {
         .map(|range| range.split_once("..").unwrap_or((range, range)))
         .map(|(first, last)| (2 << index(last)) - (1 << index(first)))
         .sum()
+}
+
+/// What the operand in a field is for.
+fn purpose(field: &str) -> &'static str {
+    match field {
+        "addr" | "vaddr" => "Address",
+        "sbase" | "saddr" | "srsrc" | "ssamp" => "Base",
+        _ if field.starts_with("vaddr") => "MoreAddress",
+        _ if field.contains("offset") => "Offset",
+        _ => "Value",
+    }
 }
 
 impl Names<'_> {
@@ -82,54 +79,135 @@ impl Names<'_> {
         }
     }
 
+    fn field(&self, name: &str, width: &str) -> Field<'_> {
+        let base = match name {
+            "vcc" => "Place::VCC.0",
+            "exec" => "Place::EXEC.0",
+            "m0" => "Place::M0.0",
+            "scc" => "Place::SCC.0",
+            "literal" if width == "2" => "254",
+            "literal" => "255",
+            _ => return self.fields[name],
+        };
+        Field {
+            bits: "0:0",
+            base,
+            scale: "1",
+            position: "-",
+        }
+    }
+
     fn slot(&self, operand: &str) -> String {
-        let parts: Vec<_> = operand.split(':').collect();
-        let [access, name, kind, width, ref moved @ ..] = parts[..] else {
+        let parts = Vec::from_iter(operand.split(':'));
+        let [access, name, kind, width, ref attributes @ ..] = parts[..] else {
             panic!("not an operand: {operand}");
         };
-        let field = match name {
-            "vcc" => Field::fixed(106),
-            "exec" => Field::fixed(126),
-            "m0" => Field::fixed(0),
-            "literal" => Field::fixed(if width == "2" { 254 } else { 255 }),
-            _ => self.fields[name],
+        let attribute = |name| {
+            attributes
+                .iter()
+                .find_map(|it| it.strip_prefix(name)?.strip_prefix('='))
         };
-        let (kind, base) = match (kind, name) {
-            ("scalar", "sbase" | "saddr" | "srsrc" | "ssamp") => ("Address", 0),
-            ("scalar", "vcc" | "literal") => ("Source", field.base),
-            ("scalar", _) => ("Source", 0),
-            ("vgpr", _) => ("Source", field.base),
-            ("agpr", _) => ("Agpr", field.base),
-            ("half", _) => ("Half", field.base),
-            ("other-parity", _) => ("OtherParity", field.base),
-            ("hidden", "m0") => ("HiddenM0", 0),
-            ("hidden", _) => ("Hidden", field.base),
-            ("unsigned", _) => ("Unsigned", 0),
-            ("signed", _) => ("Signed", 0),
-            _ => panic!("not a kind of operand: {kind}"),
+        let mut field = self.field(name, width);
+        let mut half = match attribute("half") {
+            None => "Unsaid(Half::Whole)".to_owned(),
+            Some(half @ ("low" | "high")) => format!("Unsaid(Half::{})", variant(half)),
+            Some(bit) => format!("ByBit(Bits::new({bit},1))"),
         };
-        let position = match *moved.first().unwrap_or(&field.position) {
-            "src0" => "Src0",
-            "src1" => "Src1",
-            "src2" => "Src2",
-            "dst" => "Dst",
-            _ => "Other",
+        if kind == "half" {
+            let shift = field.bits.split(':').next().unwrap_or_default();
+            half = format!("ByBit(Bits::new({shift}+7,1))");
+        }
+        if kind == "scalar" && field.bits != "0:0" {
+            field.base = "0";
+        }
+        let kind = match kind {
+            "scalar" if name == "vcc" => "Implied".to_owned(),
+            "scalar" | "vgpr" => "Source".to_owned(),
+            "immediate" => {
+                field.bits = "0:0";
+                format!(
+                    "Immediate(&NUMBERS[{}])",
+                    self.numbers[attribute("number").expect("a number")].1
+                )
+            }
+            _ => variant(kind),
         };
-        format!(
-            "Slot{{bits:{},scale:{},base:{base},role:Role{{kind:Kind::{kind},position:Position::{position},reads:{},writes:{}}},width:{}}}",
-            bits(field.bits),
-            field.scale,
-            access.contains('r'),
-            access.contains('w'),
-            self.amount(width),
-        )
+        let bit = |name| {
+            attribute(name).map_or("Bits::new(0,0)".into(), |bit| format!("Bits::new({bit},1)"))
+        };
+        let access = match access {
+            "r" => "Read",
+            "rw" => "ReadWrite",
+            "k" => "Merge",
+            _ => "Write",
+        };
+        [
+            format!("Slot{{field:Field::{},kind:Kind::{kind}", purpose(name)),
+            format!(
+                "bits:{},scale:{},base:{}",
+                bits(field.bits),
+                field.scale,
+                field.base
+            ),
+            format!(
+                "position:Position::{}",
+                variant(
+                    &attribute("position")
+                        .unwrap_or(field.position)
+                        .replace('-', "other")
+                )
+            ),
+            format!("access:Access::{access},width:{}", self.amount(width)),
+            format!(
+                "number_type:NumberType::{}",
+                variant(attribute("type").unwrap_or("b32"))
+            ),
+            format!(
+                "source_modifiers:[{},{},{}],half:HalfRule::{half}}}",
+                bit("neg"),
+                bit("abs"),
+                bit("sext")
+            ),
+        ]
+        .join(",")
     }
 
     fn rule(&self, switches: &str, values: &[&str]) -> String {
         format!(
             "Rule{{switches:{},values:{}}}",
-            list(switches.split(',').map(|name| self.switches[name].clone())),
-            list(values.iter().map(|value| value.replace('-', "REFUSED"))),
+            list(switches.split(',').map(|name| &self.switches[name])),
+            list(
+                values
+                    .iter()
+                    .map(|value| value.replace('-', "Rule::REFUSED"))
+            ),
+        )
+    }
+
+    fn form(&self, words: &[&str], shared: &mut Shared) -> String {
+        let bar = words
+            .iter()
+            .position(|word| *word == "|")
+            .expect("a bar before the modifiers");
+        let ([suffix, dwords, lds, refused, operands @ ..], [_, modifiers @ ..]) =
+            words.split_at(bar)
+        else {
+            panic!("not a form: {words:?}");
+        };
+        let slots = list(operands.iter().map(|it| shared.slots.number(self.slot(it))));
+        let modifiers = list(modifiers.iter().map(|name| {
+            let (kind, number) = self.numbers[name];
+            let field = format!(
+                "ModifierField{{kind:ModifierKind::{},number:&NUMBERS[{number}]}}",
+                variant(kind)
+            );
+            shared.modifiers.number(field)
+        }));
+        format!(
+            "Form{{suffix:{:?},dwords:{},lds:{},refused_bits:{refused},slots:{slots},modifiers:{modifiers}}}",
+            suffix.trim_start_matches('-'),
+            self.amount(dwords),
+            self.amount(lds),
         )
     }
 }
@@ -137,19 +215,18 @@ impl Names<'_> {
 impl Encoding {
     pub fn parse(text: &str, shared: &mut Shared) -> Self {
         let (mut encoding, mut names) = (Self::default(), Names::default());
-        let mut has_dpp = false;
-        for words in words_of_lines(text) {
-            match words[..] {
-                ["match", mask, value, half] => {
+        for line in lines(text) {
+            match Vec::from_iter(line.split(' '))[..] {
+                ["match", mask, value, other, half] => {
                     encoding.mask = hex(mask);
                     let part = match half {
                         "x" => "First",
                         "y" => "Second",
                         _ => "Whole",
                     };
-                    encoding
-                        .members
-                        .push(format!("mask:{mask},value:{value},part:Part::{part}"));
+                    encoding.members.push(format!(
+                        "mask:{mask},values:[{value},{other}],part:Part::{part}"
+                    ));
                 }
                 ["opcode", ref ranges @ ..] => {
                     let range = |index: usize| bits(ranges.get(index).unwrap_or(&"0:0"));
@@ -157,18 +234,9 @@ impl Encoding {
                         .members
                         .push(format!("opcode:[{},{}]", range(0), range(1)));
                 }
-                ["extensions", ref allowed @ ..] => {
-                    has_dpp = allowed.contains(&"dpp");
-                    for name in ["literal", "sdwa", "sdwa-sdst"] {
-                        encoding.members.push(format!(
-                            "{}:{}",
-                            name.replace('-', "_"),
-                            allowed.contains(&name)
-                        ));
-                    }
-                }
+                ["literal", is_taken] => encoding.members.push(format!("takes_literal:{is_taken}")),
                 ["field", name, bits, holds, scale, position] => {
-                    let base = if holds == "vector" { 256 } else { 0 };
+                    let base = if holds == "vector" { "256" } else { "0" };
                     names.fields.insert(
                         name,
                         Field {
@@ -179,53 +247,42 @@ impl Encoding {
                         },
                     );
                 }
+                ["switch", "wave64", ..] => {
+                    _ = names.switches.insert("wave64", "Switch::Wave64".into())
+                }
                 ["switch", name, range, value] => {
-                    let modifier = match name {
-                        "glc" | "returns" => "Some(Modifier::Returns)",
-                        "lds" | "lds_or_sve" => "Some(Modifier::Lds)",
-                        "gds" => "Some(Modifier::Gds)",
-                        _ => "None",
-                    };
-                    let switch = format!("Switch({},{value},{modifier})", bits(range));
-                    names.switches.insert(name, switch);
+                    names
+                        .switches
+                        .insert(name, format!("Switch::Equals({},{value})", bits(range)));
                 }
                 ["rule", name, switches, ref values @ ..] => {
                     let number = shared.rules.number(names.rule(switches, values));
                     names.rules.insert(name, number);
                 }
-                [
-                    "op",
-                    opcode,
-                    mnemonic,
-                    sets,
-                    dwords,
-                    lds,
-                    effect,
-                    ref operands @ ..,
-                ] => {
-                    let form = format!(
-                        "Form{{dwords:{},lds:{},effect:Effect::{},slots:{}}}",
-                        names.amount(dwords),
-                        names.amount(lds),
-                        effect.replace('-', "Plain"),
-                        list(operands.iter().map(|operand| names.slot(operand))),
+                ["number", name, owner, sign, notation, ref ranges @ ..] => {
+                    let number = format!(
+                        "Number{{bits:{},is_signed:{},notation:&NOTATIONS[{}]}}",
+                        list(ranges.iter().map(|range| bits(range))),
+                        sign == "signed",
+                        shared.notations[notation],
                     );
-                    encoding.rows.push(OpcodeRow {
-                        mnemonic: mnemonic.to_owned(),
-                        opcode: hex(opcode) as usize,
-                        sets: membership(sets, &shared.set_names).to_string(),
-                        form,
-                    });
+                    names
+                        .numbers
+                        .insert(name, (owner, shared.numbers.number(number)));
                 }
-                _ => panic!("not a line of the table: {words:?}"),
+                ["form", name, ref words @ ..] => {
+                    let form = names.form(words, shared);
+                    names.forms.insert(name, shared.forms.number(form));
+                }
+                ["op", opcode, mnemonic, sets, form] => encoding.rows.push(OpcodeRow {
+                    mnemonic: mnemonic.to_owned(),
+                    opcode: hex(opcode) as usize,
+                    sets: membership(sets, &shared.set_names),
+                    form: names.forms[form],
+                }),
+                _ => panic!("not a line of the table: {line}"),
             }
         }
-        let src0 = if has_dpp {
-            names.fields["src0"].bits
-        } else {
-            "0:0"
-        };
-        encoding.members.push(format!("src0:{}", bits(src0)));
         encoding
     }
 

@@ -1,7 +1,7 @@
-"""Samples for gfx6 and gfx7, which LLVM can only assemble: the text of gfx8's samples, assembled again."""
+"""gfx6 and gfx7, which LLVM can only assemble: the text of gfx8's words is assembled again for them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from llvm import assemble
 from model import Sample
@@ -41,5 +41,15 @@ def spellings(sample: Sample) -> Iterator[str]:
             yield f"{mnemonic} {operands.replace('idxen offen', 'addr64')}"
 
 
-def reassemble(processor: str, gfx8: list[Sample]) -> list[Sample]:
+def reassemble(processor: str, gfx8: Iterable[Sample]) -> list[Sample]:
     return assemble(processor, dict.fromkeys(text for sample in gfx8 for text in spellings(sample)))
+
+
+class Assembled:
+    """Stands in for a disassembler. It knows the words that the assembler makes of all that gfx8's was asked."""
+
+    def __init__(self, processor: str, gfx8: Iterable[Sample]) -> None:
+        self.samples = {(sample.dwords, sample.word): sample for sample in reassemble(processor, gfx8)}
+
+    def __call__(self, word: int) -> Sample | None:
+        return self.samples.get((1, word & 0xFFFF_FFFF)) or self.samples.get((2, word & 0xFFFF_FFFF_FFFF_FFFF))

@@ -1,6 +1,6 @@
 """Shorthand for writing encodings down."""
 
-from model import Bits, Field, Holds, Switch
+from model import Bits, Field, Holds, Modifier, Switch
 
 
 def prefix(digits: str) -> tuple[int, int]:
@@ -13,12 +13,23 @@ def scalar(name: str, shift: int, count: int = 7, scale: int = 1) -> Field:
     return Field(name, Bits(shift, count), Holds.SCALAR, scale)
 
 
-def vector(name: str, shift: int, position: str = "-") -> Field:
-    return Field(name, Bits(shift, 8), Holds.VECTOR, position=position)
+def vector(name: str, shift: int, position: str = "-", *source_modifiers: int) -> Field:
+    return Field(name, Bits(shift, 8), Holds.VECTOR, position=position, source_modifiers=source_modifiers)
 
 
-def source(name: str, shift: int, position: str = "-") -> Field:
-    return Field(name, Bits(shift, 9), Holds.SOURCE, position=position)
+def source(name: str, shift: int, position: str = "-", *source_modifiers: int) -> Field:
+    return Field(name, Bits(shift, 9), Holds.SOURCE, position=position, source_modifiers=source_modifiers)
+
+
+def immediate(name: str, shift: int, count: int, spelling: str = r"-?\d\w*") -> Field:
+    return Field(name, Bits(shift, count), Holds.IMMEDIATE, spelling=spelling)
+
+
+def modifiers(**places: int | tuple[int, int]) -> tuple[Modifier, ...]:
+    """A modifier for each bit, or for each first bit and count."""
+    return tuple(
+        Modifier(name, (Bits(place) if isinstance(place, int) else Bits(*place),)) for name, place in places.items()
+    )
 
 
 def flags(**shifts: int) -> tuple[Switch, ...]:

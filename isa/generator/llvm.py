@@ -50,7 +50,9 @@ class Disassembler:
         context = self._contexts[WAVE64.is_on(word)]
         code = word.to_bytes(WORD_BYTES, "little")
         length: int = self._decode(context, code, WORD_BYTES, 0, self._text, len(self._text))
-        return Sample(word, length // 4, self._text.value.decode().strip()) if length else None
+        # Some image instructions have two blanks behind the mnemonic.
+        text = self._text.value.decode().partition(";")[0].strip().replace("  ", " ")
+        return Sample(word, length // 4, text) if length else None
 
 
 def assemble(processor: str, lines: Iterable[str]) -> list[Sample]:
@@ -72,5 +74,5 @@ def assemble(processor: str, lines: Iterable[str]) -> list[Sample]:
     samples = []
     for text, listed in re.findall(r"^\s*(.*?)\s*; encoding: \[(.*)\]$", printed.stdout, re.MULTILINE):
         code = bytes(int(byte, 16) for byte in listed.split(","))
-        samples.append(Sample(int.from_bytes(code, "little"), len(code) // 4, text))
+        samples.append(Sample(int.from_bytes(code, "little"), len(code) // 4, text.partition(";")[0].strip()))
     return samples

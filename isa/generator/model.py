@@ -1,7 +1,14 @@
 """The vocabulary of the generator: where an encoding keeps its parts, and what LLVM said of a word."""
 
+import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, IntEnum
+from functools import cached_property
+
+
+# Blanks and commas part words, unless they are in brackets. The brackets around a list of image addresses do not count.
+WORD = re.compile(r"(?:[^\s,\[\](){}]|(?<=\S)\[[^\]]*\]|\((?:[^()]|\([^)]*\))*\)|\{[^}]*\})+")
 
 
 class Generation(IntEnum):
@@ -39,6 +46,21 @@ class Bits:
         return f"{self.shift}:{self.count}"
 
 
+def gather(ranges: tuple[Bits, ...], word: int) -> int:
+    """The number that several ranges hold, low bits first."""
+    value = 0
+    for bits in reversed(ranges):
+        value = value << bits.count | bits.get(word)
+    return value
+
+
+def scatter(ranges: tuple[Bits, ...], word: int, value: int) -> int:
+    for bits in ranges:
+        word = bits.put(word, value)
+        value >>= bits.count
+    return word
+
+
 class Holds(Enum):
     """What a field can hold. Which of these an opcode takes is found by experiment."""
 
@@ -46,8 +68,7 @@ class Holds(Enum):
     VECTOR = "a vector register, or for some opcodes a scalar"
     SOURCE = "a scalar or a constant, or from 256 up a vector register"
     ODD_VECTOR = "the upper bits of a VGPR whose parity is not that of the other destination"
-    UNSIGNED = "an immediate"
-    SIGNED = "a signed immediate"
+    IMMEDIATE = "a number, which the text has as an operand"
 
 
 @dataclass(frozen=True)
@@ -58,10 +79,32 @@ class Field:
     scale: int = 1
     # The operand position under which s_set_vgpr_msb extends this field.
     position: str = "-"
+    # The bits that may negate its operand, take the absolute value, sign-extend it or choose a half.
+    source_modifiers: tuple[int, ...] = ()
+    # For an immediate, a pattern of the words that spell it.
+    spelling: str = ""
 
     @property
     def is_immediate(self) -> bool:
-        return self.holds in (Holds.UNSIGNED, Holds.SIGNED)
+        return self.holds is Holds.IMMEDIATE
+
+
+@dataclass(frozen=True)
+class Modifier:
+    """Bits that the text may spell behind the operands. Which opcodes have it, and how it reads, is found by experiment."""
+
+    name: str
+    # Low bits first.
+    bits: tuple[Bits, ...]
+    # What its words start with, where that is not its name.
+    keys: tuple[str, ...] = ()
+    # LLVM crashes on higher values.
+    highest: int | None = None
+    # Other bits that have to change with its own.
+    coupled: int = 0
+
+    def owns(self, word: str) -> bool:
+        return word.partition(":")[0] in (self.keys or (self.name,))
 
 
 @dataclass(frozen=True)
@@ -85,7 +128,7 @@ class Switch:
 WAVE64 = Switch("wave64", Bits(192))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Encoding:
     name: str
     generations: tuple[Generation, Generation]
@@ -98,8 +141,10 @@ class Encoding:
     switch_groups: tuple[tuple[Switch, ...], ...] = ()
     # Bits that some opcodes need before LLVM accepts them.
     backgrounds: tuple[int, ...] = (0,)
-    # What may follow the instruction: literal, dpp, sdwa, and sdwa-sdst if SDWA can name a result other than VCC.
-    extensions: tuple[str, ...] = ()
+    modifiers: tuple[Modifier, ...] = ()
+    takes_literal: bool = False
+    # A second value that the bits under the mask may have.
+    other_value: int | None = None
     # For v_dual_*, which of the two instructions in the word this describes.
     half: str = "whole"
 
@@ -112,17 +157,14 @@ class Encoding:
         return any(switch.name == "dmask0" for switch in self.switches)
 
     def word(self, opcode: int) -> int:
-        word = self.value
-        for bits in self.opcode:
-            word = bits.put(word, opcode)
-            opcode >>= bits.count
-        return word
+        return scatter(self.opcode, self.value, opcode)
 
     def opcode_of(self, word: int) -> int:
-        opcode = 0
-        for bits in reversed(self.opcode):
-            opcode = opcode << bits.count | bits.get(word)
-        return opcode
+        return gather(self.opcode, word)
+
+    @cached_property
+    def modifier_keys(self) -> frozenset[str]:
+        return frozenset(key for modifier in self.modifiers for key in modifier.keys or (modifier.name,))
 
 
 @dataclass(frozen=True)
@@ -134,5 +176,20 @@ class Sample:
     text: str
 
     @property
+    def suffix(self) -> str:
+        """What the text adds to the mnemonic to name the encoding."""
+        name = self.text.partition(" ")[0]
+        return next((suffix for suffix in ("_e64_dpp", "_e32", "_e64", "_dpp", "_sdwa") if name.endswith(suffix)), "")
+
+    @cached_property
     def mnemonic(self) -> str:
-        return self.text.partition(" ")[0].removesuffix("_e32").removesuffix("_e64")
+        return self.text.partition(" ")[0].removesuffix(self.suffix)
+
+    @cached_property
+    def words(self) -> list[str]:
+        """The operands and modifiers."""
+        return WORD.findall(self.text.partition(" ")[2])
+
+
+# Asks LLVM about a word. None if it is no instruction.
+Ask = Callable[[int], Sample | None]

@@ -1,12 +1,13 @@
 """Makes up words for every opcode, with a different register in each field, and keeps what LLVM accepts."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import reduce
 from itertools import product
 
-from llvm import Disassembler
-from model import Encoding, Field, Generation, Holds, Sample
-from reading import LITERAL, kind_of, operands, tokens
+from model import Ask, Encoding, Field, Holds, Sample
+from reading import LITERAL, kind_of, operands, token
 
 
 def markers(index: int, field: Field) -> list[int]:
@@ -17,12 +18,18 @@ def markers(index: int, field: Field) -> list[int]:
             return [256 + 128 + own, own]
         case Holds.VECTOR:
             return [128 + own, own]
+        case Holds.IMMEDIATE:
+            return [own, 1]
         case _:
             return [own // field.scale]
 
 
+def complaints(sample: Sample) -> int:
+    return sample.text.count("/*") + sample.text.count("invalid")
+
+
 class Prober:
-    def __init__(self, disassembler: Disassembler, encoding: Encoding) -> None:
+    def __init__(self, disassembler: Ask, encoding: Encoding) -> None:
         self.disassembler = disassembler
         self.encoding = encoding
         self.least_dwords = (encoding.mask.bit_length() + 31) // 32
@@ -36,15 +43,20 @@ class Prober:
         halves = sample.text.split(" :: ")
         return replace(sample, text=halves[self.encoding.half == "y"]) if len(halves) == 2 else None
 
-    def samples(self, opcode: int) -> Iterator[Sample]:
-        """A sample for each setting of the switches that LLVM accepts."""
-        plain = self.first_accepted(opcode)
-        if plain is None:
-            return
+    def opcodes(self, others: list[Encoding]) -> Iterator[Sample]:
+        """A plain word of every opcode that is the encoding's own: a longer prefix takes some of the numbers."""
+        longer = [other for other in others if other.mask > self.encoding.mask]
+        for opcode in range(1 << sum(bits.count for bits in self.encoding.opcode)):
+            word = self.encoding.word(opcode)
+            if not any(word & other.mask == other.value for other in longer) and (plain := self.first_accepted(word)):
+                yield plain
+
+    def samples(self, plain: Sample) -> Iterator[Sample]:
+        """A sample of an opcode for each setting of the switches that LLVM accepts."""
         word = plain.word
         if self.encoding.is_image and "cmpswap" in plain.mnemonic:  # it wants two components
             word = self.encoding.switches[1].turn(word, True)
-        if "literal" in self.encoding.extensions:
+        if self.encoding.takes_literal:
             dwords = max(field.bits.shift for field in self.encoding.fields) // 32 + 1
             word |= (LITERAL << 32 | LITERAL) << 32 * dwords
         tried = set()
@@ -59,9 +71,10 @@ class Prober:
                     if sample and operands(self.encoding, sample) is not None:
                         yield sample
 
-    def first_accepted(self, opcode: int) -> Sample | None:
+    def first_accepted(self, word: int) -> Sample | None:
         for background in self.encoding.backgrounds:
-            if sample := self.ask(self.encoding.word(opcode) | background):
+            sample = self.ask(word | background)
+            if sample and "DP ALU" not in sample.text:
                 return sample
         return None
 
@@ -70,12 +83,16 @@ class Prober:
         switched_off = {switch.bits for switch in self.encoding.switches if switch.is_on(word)}
         free = [(index, field) for index, field in enumerate(self.encoding.fields) if field.bits not in switched_off]
         registers = [(index, field) for index, field in free if not field.is_immediate]
-        everywhere = word
-        for index, field in registers:
-            everywhere = field.bits.put(everywhere, markers(index, field)[0])
-        sample = self.ask(everywhere)
-        if sample and len(registers) == len(free) and operands(self.encoding, sample) is not None:
-            return sample
+
+        def with_markers(fields: list[tuple[int, Field]]) -> Sample | None:
+            return self.ask(reduce(lambda word, it: it[1].bits.put(word, markers(*it)[0]), fields, word))
+
+        sample = with_markers(registers)
+        found = sample and operands(self.encoding, sample)
+        if sample and found and all(field.bits.get(sample.word) for _, field in free):
+            # A marker in a field that the opcode lacks may set one of its modifiers.
+            own = [(index, field) for index, field in free if any(it.field == field.name for it in found)]
+            return with_markers(own) or sample
 
         sample = self.ask(word)
         if sample is None:
@@ -89,23 +106,13 @@ class Prober:
             return None
         for marker in markers(index, field):
             changed = self.ask(field.bits.put(sample.word, marker))
-            if changed is None or changed.text == sample.text or changed.text.count("/*") > sample.text.count("/*"):
+            if changed is None or changed.text == sample.text or complaints(changed) > complaints(sample):
                 continue
-            if field.is_immediate or any(kind_of(field, changed.word, token) for token in tokens(changed.text)):
+            if field.is_immediate:
+                # Its bits may be a register's in this opcode.
+                is_marked = any(re.fullmatch(field.spelling, word) for word in changed.words)
+            else:
+                is_marked = any(kind_of(field, changed.word, each) for each in map(token, changed.words) if each)
+            if is_marked:
                 return changed
         return None
-
-
-def probe(disassembler: Disassembler, encoding: Encoding, others: list[Encoding]) -> list[Sample]:
-    """Samples of every opcode that is the encoding's own: a longer prefix takes some of the numbers."""
-    longer = [other for other in others if other.mask > encoding.mask]
-    if disassembler.generation < Generation.GFX90A:  # LLVM reads the bit there too, and the hardware does not
-        groups = tuple(tuple(switch for switch in group if switch.name != "acc") for group in encoding.switch_groups)
-        encoding = replace(encoding, switch_groups=groups)
-    prober = Prober(disassembler, encoding)
-    return [
-        sample
-        for opcode in range(1 << sum(bits.count for bits in encoding.opcode))
-        if not any(encoding.word(opcode) & other.mask == other.value for other in longer)
-        for sample in prober.samples(opcode)
-    ]

@@ -2,32 +2,37 @@
 
 use alloc::vec::Vec;
 
-use crate::extension::Extension;
-use crate::operand::Place;
-use crate::scalar::{self, Meaning, RESERVED};
-use crate::table::{Bits, ENCODINGS, Encoding, Form, Kind, OpcodeRow, Part, Slot, Word};
-use crate::{File, Instruction, InstructionSet, Operand, Wave};
+use crate::operand::SAYS_HALF;
+use crate::place::Place;
+use crate::table::{
+    Bits, ENCODINGS, Encoding, Form, HalfRule, Kind, OpcodeRow, Part, SLOTS, Slot, Word,
+};
+use crate::{Half, Instruction, InstructionSet, Operand, Wave, scalar};
 
-/// The top bits of the first dword, which nearly always settle the encoding.
+/// The top bits of the first dword, which leave few encodings to try.
 const PREFIX: Bits = Bits::new(23, 9);
 
 /// Decodes the instructions of one instruction set. Making one takes some microseconds, so keep it.
 #[derive(Clone, Debug)]
 pub struct Decoder {
     set: InstructionSet,
-    major: u8,
-    /// For each operand code: the scalars, then the VGPRs.
-    meanings: [Meaning; 512],
+    /// For each operand code below 256.
+    scalars: [Option<Place>; 256],
     encodings: Vec<Opcodes>,
-    /// For each prefix, the first of `encodings` that can have it.
-    first_to_try: [u8; 1 << PREFIX.count],
+    /// For each prefix, a bit for each of `encodings` that can have it.
+    candidates: [u64; 1 << PREFIX.count],
 }
 
 /// An encoding, with the rows that the instruction set has.
 #[derive(Clone, Debug)]
 struct Opcodes {
     encoding: &'static Encoding,
-    by_opcode: Vec<Option<(OpcodeRow, &'static Form)>>,
+    by_opcode: Vec<Option<OpcodeRow>>,
+}
+
+fn head(word: &Word) -> u128 {
+    word.first_chunk()
+        .map_or(0, |bytes| u128::from_le_bytes(*bytes))
 }
 
 impl Opcodes {
@@ -40,19 +45,23 @@ impl Opcodes {
         for row in OpcodeRow::all().filter(|row| row.sets() >> set.0 & 1 == 1) {
             let by_opcode = &mut all[row.encoding()].by_opcode;
             by_opcode.resize(by_opcode.len().max(row.opcode() + 1), None);
-            by_opcode[row.opcode()] = Some((row, row.form()));
+            by_opcode[row.opcode()] = Some(row);
         }
         all.retain(|opcodes| !opcodes.by_opcode.is_empty());
         all
     }
 
-    fn can_start_with(&self, prefix: u128) -> bool {
-        let top = ((1 << PREFIX.count) - 1) << (32 - PREFIX.count);
-        (prefix << (32 - PREFIX.count) ^ self.encoding.value) & self.encoding.mask & top == 0
+    fn can_start_with(&self, prefix: u32) -> bool {
+        let top = |bits: u128| bits as u32 >> (32 - PREFIX.count);
+        (prefix ^ top(self.encoding.values[0])) & top(self.encoding.mask) == 0
     }
 
-    fn row(&self, word: &Word) -> Option<(OpcodeRow, &'static Form)> {
-        if u128::from_le_bytes(*word.first_chunk()?) & self.encoding.mask != self.encoding.value {
+    fn row(&self, word: &Word) -> Option<OpcodeRow> {
+        if !self
+            .encoding
+            .values
+            .contains(&(head(word) & self.encoding.mask))
+        {
             return None;
         }
         let [low, high] = self.encoding.opcode;
@@ -61,31 +70,18 @@ impl Opcodes {
     }
 }
 
-/// What decoding an operand needs to know of its instruction.
-#[derive(Clone, Copy)]
-struct Context<'a> {
-    word: &'a Word,
-    wave: Wave,
-    extension: Option<Extension>,
-}
-
 impl Decoder {
     /// A decoder for `set`.
     pub fn new(set: InstructionSet) -> Self {
-        let version = set.version();
-        let encodings = Opcodes::of(set);
+        let (version, encodings) = (set.version(), Opcodes::of(set));
         Self {
             set,
-            major: version.0,
-            meanings: core::array::from_fn(|code| match u8::try_from(code) {
-                Ok(code) => scalar::meaning(code, version),
-                Err(_) => Meaning::plain(Place(Place::VGPRS.0 + code as u16 - 256)),
-            }),
-            first_to_try: core::array::from_fn(|prefix| {
-                let others = encodings
-                    .iter()
-                    .take_while(|each| !each.can_start_with(prefix as u128));
-                others.count() as u8
+            scalars: core::array::from_fn(|code| scalar::place(code as u8, version)),
+            candidates: core::array::from_fn(|prefix| {
+                let each = encodings.iter();
+                each.rfold(0, |bits, it| {
+                    bits << 1 | u64::from(it.can_start_with(prefix as u32))
+                })
             }),
             encodings,
         }
@@ -103,19 +99,6 @@ impl Decoder {
         wave: Wave,
         vgpr_msb: u8,
     ) -> Option<Instruction> {
-        let mut instruction = Instruction::blank(self.set);
-        self.decode_into(&mut instruction, code, self.set.wave(wave), vgpr_msb)?;
-        Some(instruction)
-    }
-
-    /// Overwrites `into`, which spares a loop the moving of whole instructions.
-    pub(crate) fn decode_into(
-        &self,
-        into: &mut Instruction,
-        code: &[u8],
-        wave: Wave,
-        vgpr_msb: u8,
-    ) -> Option<()> {
         let mut padded: Word;
         let word = match code.first_chunk() {
             Some(word) => word,
@@ -125,111 +108,107 @@ impl Decoder {
                 &padded
             }
         };
-        let mut index = usize::from(self.first_to_try[PREFIX.of(word) as usize]);
-        let (encoding, (row, form)) = loop {
-            let opcodes = self.encodings.get(index)?;
-            index += 1;
-            if let Some(row) = opcodes.row(word) {
-                break (opcodes.encoding, row);
-            }
-        };
-
-        let mut dwords = form.dwords.of(word, wave)?;
-        let extension = Extension::of(encoding, word, dwords, self.major);
-        let context = Context {
-            word,
-            wave,
-            extension,
-        };
-        (into.row, into.effect, into.second) = (row, form.effect, None);
-        into.accesses_lds = form.lds.of(word, wave)? == 1;
-        (into.operand_count, into.literal_dwords) = (0, 0);
-        self.push_operands(into, form.slots, context)?;
+        let wave = self.set.wave(wave);
+        let (index, row) = self.row(word)?;
+        let (encoding, form) = (self.encodings[index].encoding, row.form());
+        let mut instruction = Instruction::new(self.set, row);
+        instruction.accesses_lds = form.lds.of(word, wave)? == 1;
+        self.read_half(&mut instruction, form, word, wave)?;
         match encoding.part {
             Part::Whole => {}
             Part::First => {
-                let (second, form) = self.encodings[index].row(word)?;
-                into.second = Some((second, into.operand_count));
-                self.push_operands(into, form.slots, context)?;
+                let second = self.encodings[index + 1].row(word)?;
+                instruction.second = Some((second, instruction.operands.len() as u8));
+                self.read_half(&mut instruction, second.form(), word, wave)?;
             }
             Part::Second => return None,
         }
+        instruction.apply_banks(vgpr_msb);
 
-        if vgpr_msb != 0 {
-            let operands = into.operands[..into.operand_count.into()].iter_mut();
-            operands.for_each(|operand| operand.apply_banks(vgpr_msb));
+        let length = 4 * form.dwords.of(word, wave)?;
+        let behind = u64::from_le_bytes(*word[length.into()..].first_chunk()?);
+        instruction.length = length;
+        for operand in &mut instruction.operands {
+            let bytes = match operand.place {
+                Place::LITERAL => 4,
+                Place::LITERAL_64 => 8,
+                _ => continue,
+            };
+            encoding.takes_literal.then_some(())?;
+            operand.number = (behind & u64::MAX >> (64 - 8 * bytes)) as i64;
+            instruction.length = instruction.length.max(length + bytes);
         }
-        if into.literal_dwords > 0 {
-            if into.literal_dwords == RESERVED || !encoding.literal || extension.is_some() {
-                return None;
-            }
-            let both = u64::from_le_bytes(*word[usize::from(dwords) * 4..].first_chunk()?);
-            into.literal = both & u64::MAX >> (64 - 32 * into.literal_dwords);
-        }
-        dwords += into.literal_dwords + u8::from(extension.is_some());
-        into.length = dwords * 4;
-        (usize::from(into.length) <= code.len()).then_some(())
+        (instruction.length() <= code.len()).then_some(instruction)
     }
 
-    #[inline(always)]
-    fn push_operands(
+    /// The word's place in `encodings`, and its row.
+    fn row(&self, word: &Word) -> Option<(usize, OpcodeRow)> {
+        let mut untried = self.candidates[PREFIX.of(word) as usize];
+        loop {
+            let index = untried.trailing_zeros() as usize;
+            if let Some(row) = self.encodings.get(index)?.row(word) {
+                return Some((index, row));
+            }
+            untried &= untried - 1;
+        }
+    }
+
+    fn read_half(
         &self,
         into: &mut Instruction,
-        slots: &[Slot],
-        context: Context,
+        form: &Form,
+        word: &Word,
+        wave: Wave,
     ) -> Option<()> {
-        let Context {
-            word,
-            wave,
-            extension,
-        } = context;
-        let (mut next, mut literal_dwords) = (into.operand_count, into.literal_dwords);
-        for slot in slots {
+        for &index in form.slots {
+            let slot = &SLOTS[usize::from(index)];
             let count = slot.width.of(word, wave)?;
             if count == 0 {
                 continue;
             }
-            let code = slot.bits.of(word) * u32::from(slot.scale) + u32::from(slot.base);
-            let meaning = match extension {
-                None if slot.role.kind <= Kind::Hidden => self.meanings[code as usize % 512],
-                None => self.unusual(into, slot, code, word),
-                Some(extension) => {
-                    self.unusual(into, slot, extension.redirect(slot.role, code), word)
-                }
-            };
-            let ignored = meaning.ignorable & (u8::from(count > 1) | u8::from(count > 2) << 1);
-            literal_dwords = literal_dwords.max(meaning.literal_dwords);
-            *into.operands.get_mut(usize::from(next))? = Operand {
-                place: Place(meaning.place.0 & !u16::from(ignored)),
-                count,
-                role: slot.role,
-            };
-            next += 1;
+            let mut operand = Operand::new(index, self.place(slot, count, word)?, count);
+            if let Kind::Immediate(number) = slot.kind {
+                operand.number = number.of(word).into();
+            }
+            let modifiers = slot.source_modifiers.iter();
+            operand.flags = modifiers.rfold(0, |flags, bit| flags << 1 | bit.of(word) as u8);
+            if operand.place.is_vgpr() {
+                let (half, says) = match slot.half {
+                    HalfRule::Unsaid(half) => (half, 0),
+                    HalfRule::ByBit(bit) if bit.of(word) == 1 => (Half::High, SAYS_HALF),
+                    HalfRule::ByBit(_) => (Half::Low, SAYS_HALF),
+                };
+                (operand.half, operand.flags) = (half, operand.flags | says);
+            }
+            into.operands.push(operand);
         }
-        (into.operand_count, into.literal_dwords) = (next, literal_dwords);
+        into.has_unknown_modifier |= head(word) & form.refused_bits != 0;
+        into.read_modifiers(form, word);
         Some(())
     }
 
-    fn unusual(&self, into: &mut Instruction, slot: &Slot, code: u32, word: &Word) -> Meaning {
+    fn place(&self, slot: &Slot, count: u8, word: &Word) -> Option<Place> {
         const FIRST_DESTINATION_IS_ODD: Bits = Bits::new(56, 1);
-        let vector = |file: Place, number: u32| Place(file.0 + number as u16);
-        Meaning::plain(match (slot.role.kind, code.checked_sub(256)) {
-            (Kind::Unsigned, _) => {
-                into.immediate = code as i32;
-                Place::IMMEDIATE
-            }
-            (Kind::Signed, _) => {
-                let above = 32 - slot.bits.count;
-                into.immediate = (code << above) as i32 >> above;
-                Place::IMMEDIATE
-            }
-            (Kind::HiddenM0, _) => Place::of_register(File::M0, 0),
-            (Kind::Agpr, Some(number)) => vector(Place::AGPRS, number),
-            (Kind::Half, Some(number)) => vector(Place::VGPRS, number % 128),
+        let code = slot.bits.of(word) as u16 * u16::from(slot.scale) + slot.base;
+        Some(match (slot.kind, code.checked_sub(256)) {
+            (Kind::Immediate(_), _) => Place::IMMEDIATE,
+            (Kind::Off, _) => Place::OFF,
+            (Kind::Implied | Kind::Hidden, _) => Place(code),
+            (Kind::Source, Some(number)) => Place::VGPRS.plus(number),
+            (Kind::Agpr, Some(number)) => Place::AGPRS.plus(number),
+            (Kind::Half, Some(number)) => Place::VGPRS.plus(number % 128),
             (Kind::OtherParity, Some(number)) => {
-                vector(Place::VGPRS, number + 1 - FIRST_DESTINATION_IS_ODD.of(word))
+                Place::VGPRS.plus(number + 1 - FIRST_DESTINATION_IS_ODD.of(word) as u16)
             }
-            _ => return self.meanings[code as usize % 512],
+            (_, None) => {
+                let mut place = self.scalars[usize::from(code)]?;
+                // A run of scalar registers is aligned, whatever the low bits say.
+                if place < Place::M0 {
+                    place.0 &=
+                        !(u16::from(count > 1) | u16::from(count > 2 && place != Place::VCC) << 1);
+                }
+                place.has_room_for(count).then_some(place)?
+            }
         })
     }
 }

@@ -1,31 +1,35 @@
 //! A decoded instruction, and what can be asked of it.
 
-use crate::operand::Place;
-use crate::table::{Effect, Kind, OpcodeRow, Position, Role};
-use crate::{File, InstructionSet, Operand, Registers, Wave};
+use smallvec::SmallVec;
 
-/// An image instruction of gfx10 has its data, 13 addresses, a resource and a sampler.
-pub(crate) const MOST_OPERANDS: usize = 16;
+use crate::operation::{Control, Operation, TruthTable, Unit};
+use crate::place::Place;
+use crate::table::{Amount, Form, MODIFIERS, OpcodeRow, Word};
+use crate::{
+    Access, File, Half, InstructionSet, Modifier, ModifierKind, Operand, OperandValue, Registers,
+    Wave,
+};
 
 /// The id of MODE among the hardware registers.
-pub(crate) const MODE_REGISTER: i64 = 1;
+pub(crate) const MODE_REGISTER: u8 = 1;
+/// The values of SDWA's modifiers that choose the whole register, and that keep the rest of the destination.
+pub(crate) const SELECT_DWORD: i32 = 6;
+pub(crate) const UNUSED_PRESERVE: i32 = 2;
 
-/// One instruction, or the two of a `v_dual_*` word. It displays as assembly without modifiers.
+/// One instruction, or the two of a `v_dual_*` word. It displays as LLVM 23 writes it.
 #[derive(Clone, Debug)]
 pub struct Instruction {
     pub(crate) set: InstructionSet,
     pub(crate) row: OpcodeRow,
     /// The second half of `v_dual_*`, and the index of its first operand.
     pub(crate) second: Option<(OpcodeRow, u8)>,
-    pub(crate) effect: Effect,
+    pub(crate) operation: Operation,
     pub(crate) accesses_lds: bool,
+    /// Whether it has bits, or in assembly words, that the table cannot explain.
+    pub(crate) has_unknown_modifier: bool,
     pub(crate) length: u8,
-    pub(crate) literal_dwords: u8,
-    /// For a [`Place::LABEL`], its distance from the start of the instruction.
-    pub(crate) literal: u64,
-    pub(crate) immediate: i32,
-    pub(crate) operand_count: u8,
-    pub(crate) operands: [Operand; MOST_OPERANDS],
+    pub(crate) operands: SmallVec<[Operand; 5]>,
+    pub(crate) modifiers: SmallVec<[Modifier; 2]>,
 }
 
 /// Where execution goes next. Distances are in bytes, from the start of the instruction.
@@ -49,34 +53,55 @@ pub enum Flow {
 }
 
 impl Instruction {
-    /// Something for the decoder to overwrite.
-    pub(crate) fn blank(set: InstructionSet) -> Self {
-        let operand = Operand {
-            place: Place::NULL,
-            count: 1,
-            role: Role {
-                kind: Kind::Source,
-                position: Position::Other,
-                reads: false,
-                writes: false,
-            },
-        };
+    /// An instruction with no operands yet.
+    pub(crate) fn new(set: InstructionSet, row: OpcodeRow) -> Self {
         Self {
             set,
-            row: OpcodeRow::default(),
+            row,
             second: None,
-            effect: Effect::Plain,
+            operation: row.operation(),
             accesses_lds: false,
-            length: 0,
-            literal_dwords: 0,
-            literal: 0,
-            immediate: 0,
-            operand_count: 0,
-            operands: [operand; _],
+            has_unknown_modifier: false,
+            length: 4,
+            operands: SmallVec::new(),
+            modifiers: SmallVec::new(),
         }
     }
 
-    /// In bytes, from 4 to 20.
+    /// Adds the modifiers of `form` that the text of `word` would have, and notes what they do to the destination.
+    pub(crate) fn read_modifiers(&mut self, form: &Form, word: &Word) {
+        for &field in form.modifiers {
+            let number = MODIFIERS[usize::from(field)].number;
+            let value = number.of(word);
+            if number.notation.names.of(value) != Some("") {
+                self.modifiers.push(Modifier { field, value });
+            }
+        }
+        if !self.modifiers.is_empty()
+            && self.leaves_part_alone()
+            && let Some(destination) = self.operands.first_mut()
+            && destination.access == Access::Write
+            && destination.place.is_vector()
+        {
+            destination.access = Access::Merge;
+        }
+    }
+
+    /// Whether its modifiers may leave some lanes or bytes of the destination as they are.
+    fn leaves_part_alone(&self) -> bool {
+        use ModifierKind::{BankMask, BoundCtrl, DppCtrl, DstSel, DstUnused, OpSel, RowMask};
+        let has = |kind, value| self.modifier(kind) == Some(value);
+        let writes_all_lanes = has(RowMask, 0xf) && has(BankMask, 0xf) && has(BoundCtrl, 1);
+        let is_whole = self
+            .operands
+            .first()
+            .is_some_and(|it| it.half == Half::Whole);
+        self.modifier(DppCtrl).is_some() && !writes_all_lanes
+            || has(DstUnused, UNUSED_PRESERVE) && !has(DstSel, SELECT_DWORD)
+            || is_whole && self.modifier(OpSel).is_some_and(|halves| halves & 8 != 0)
+    }
+
+    /// In bytes, from 4 to 20. In assembly, it is always 4.
     pub fn length(&self) -> usize {
         self.length.into()
     }
@@ -87,10 +112,28 @@ impl Instruction {
     }
 
     /// The operands in the order of assembly, each half's implicit ones last.
-    ///
-    /// SCC is not among them, nor are the EXEC that every vector instruction reads and the M0 of messages and LDS.
     pub fn operands(&self) -> &[Operand] {
-        &self.operands[..self.operand_count.into()]
+        &self.operands
+    }
+
+    /// The row and the operands of the instruction, or of each half of `v_dual_*`.
+    pub(crate) fn halves(&self) -> impl Iterator<Item = (OpcodeRow, &[Operand])> {
+        let count = self
+            .second
+            .map_or(self.operands.len(), |(_, start)| start.into());
+        let (first, second) = self.operands.split_at(count);
+        core::iter::once((self.row, first)).chain(self.second.map(|(row, _)| (row, second)))
+    }
+
+    /// The modifiers that its text has, in order.
+    pub fn modifiers(&self) -> &[Modifier] {
+        &self.modifiers
+    }
+
+    /// The value of a modifier, if the text has it.
+    pub fn modifier(&self, kind: ModifierKind) -> Option<i32> {
+        let found = self.modifiers.iter().find(|it| it.kind() == kind);
+        found.map(|it| it.value)
     }
 
     /// The registers that it reads.
@@ -111,29 +154,36 @@ impl Instruction {
 
     /// Where execution goes next.
     pub fn flow(&self) -> Flow {
-        let short = || {
-            let bytes = 4 + 4 * i64::from(self.immediate as i16);
-            self.label().unwrap_or(bytes)
+        let Operation::Control(control) = self.operation else {
+            return Flow::Next;
         };
-        match self.effect {
-            Effect::End | Effect::Padding => Flow::End,
-            Effect::Jump => Flow::Jump(short()),
-            Effect::Branch => Flow::Branch(short()),
-            Effect::Call => Flow::Call(short()),
-            Effect::SetPc | Effect::ComputedJump => Flow::IndirectJump,
-            Effect::SwapPc => Flow::IndirectCall,
-            Effect::AddPc => {
+        let short = || {
+            let field = self.operands.iter().find(|it| it.place == Place::IMMEDIATE);
+            self.label()
+                .unwrap_or(4 + 4 * field.map_or(0, |it| i64::from(it.number as i16)))
+        };
+        match control {
+            Control::End | Control::Padding => Flow::End,
+            Control::Jump => Flow::Jump(short()),
+            Control::Branch(_) => Flow::Branch(short()),
+            Control::Call => Flow::Call(short()),
+            Control::SetPc | Control::ComputedJump => Flow::IndirectJump,
+            Control::SwapPc => Flow::IndirectCall,
+            Control::AddPc => {
                 let from_next = |bytes: i64| bytes.saturating_add(self.length.into());
                 let distance = self.label().or(self.constant(0).map(from_next));
                 distance.map_or(Flow::IndirectJump, Flow::Jump)
             }
-            _ => Flow::Next,
         }
+    }
+
+    pub(crate) fn is_understood(&self) -> bool {
+        self.operation != Operation::Unread
     }
 
     /// Whether it is a `scratch_*` instruction. A buffer or flat access may reach scratch too, by its address.
     pub fn accesses_scratch(&self) -> bool {
-        self.effect == Effect::Scratch
+        matches!(self.operation, Operation::Memory(it) if matches!(it.unit, Unit::Scratch | Unit::ScalarScratch))
     }
 
     /// Whether it reads or writes the work-group's LDS. A flat access may too, by its address.
@@ -149,27 +199,25 @@ impl Instruction {
 
     /// The registers that it indexes, or turns indexing on for, reaching past those named.
     pub fn indexes(&self) -> Option<File> {
-        match self.effect {
-            Effect::IndexVgprs => Some(File::Vgpr),
-            Effect::IndexSgprs => Some(File::Sgpr),
+        match self.operation {
+            Operation::IndexVgprs | Operation::StartIndexing => Some(File::Vgpr),
+            Operation::IndexSgprs => Some(File::Sgpr),
             _ => None,
         }
     }
 
     /// The width at which it saves EXEC with `s_*_saveexec`, or restores it with `s_or`.
     pub fn exec_width(&self) -> Option<Wave> {
-        if !matches!(self.effect, Effect::SaveExec | Effect::Or) {
+        if !matches!(
+            self.operation,
+            Operation::SaveExec(_) | Operation::Bitwise(TruthTable::OR)
+        ) {
             return None;
         }
-        match self
-            .writes()
-            .find(|registers| registers.file == File::Exec)?
-        {
-            Registers {
-                first: 0, count: 1, ..
-            } => Some(Wave::Wave32),
-            Registers { count: 2, .. } => Some(Wave::Wave64),
-            _ => None,
+        let mut written = self.operands.iter().filter(|it| it.is_written());
+        match written.find(|it| it.place == Place::EXEC)?.count {
+            1 => Some(Wave::Wave32),
+            _ => Some(Wave::Wave64),
         }
     }
 
@@ -177,19 +225,25 @@ impl Instruction {
     ///
     /// On gfx12.5, writing a constant to the MODE register chooses them too.
     pub fn vgpr_msb(&self) -> Option<u8> {
-        match self.effect {
-            Effect::SetVgprMsb => Some(self.constant(0)? as u8),
-            Effect::SetRegister if self.set.version() == (12, 5) => self.banks_in_mode(),
+        match self.operation {
+            Operation::SetVgprMsb => Some(self.constant(0)? as u8),
+            Operation::SetRegister if self.set.version() == (12, 5) => self.banks_in_mode(),
             _ => None,
         }
     }
 
     fn banks_in_mode(&self) -> Option<u8> {
-        const BANKS: i64 = 12;
-        let (register, value) = (self.constant(0)?, self.constant(1)?);
-        let (id, offset, size) = (register & 63, register >> 6 & 31, (register >> 11 & 31) + 1);
+        const BANKS: u8 = 12;
+        let OperandValue::HardwareRegister {
+            id: MODE_REGISTER,
+            offset,
+            size,
+        } = self.operands.first()?.value()
+        else {
+            return None;
+        };
+        let value = self.constant(1)?;
         let mode = match self.set.processors() {
-            _ if id != MODE_REGISTER => return None,
             // This chip takes the banks from the constant, whichever bits of MODE are asked for.
             ["gfx1250", ..] => value,
             _ if offset + size <= BANKS || offset >= BANKS + 8 => return None,
@@ -199,19 +253,34 @@ impl Instruction {
         Some(((mode >> BANKS) as u8).rotate_right(2))
     }
 
-    /// The operand at `index`, if it is an integer. A 32-bit literal is taken as signed.
-    pub(crate) fn constant(&self, index: usize) -> Option<i64> {
-        match self.operands().get(index)?.place {
-            Place::IMMEDIATE => Some(self.immediate.into()),
-            Place::LITERAL if self.literal_dwords == 1 => Some((self.literal as i32).into()),
-            Place::LITERAL => Some(self.literal as i64),
-            place => place.integer(),
+    /// Gives the registers that assembly left unsaid their width.
+    pub(crate) fn set_wave(&mut self, wave: Wave) {
+        for operand in self.operands.iter_mut().filter(|it| it.count == 0) {
+            operand.count = match operand.slot().width {
+                Amount::ByWave(widths) => widths[wave as usize],
+                // Of the lane masks, only the one that SDWA can replace has a rule.
+                _ if operand.place == Place::VCC => 1 + wave as u8,
+                _ => 1,
+            };
         }
+    }
+
+    pub(crate) fn apply_banks(&mut self, vgpr_msb: u8) {
+        if vgpr_msb != 0 {
+            self.operands
+                .iter_mut()
+                .for_each(|it| it.apply_banks(vgpr_msb));
+        }
+    }
+
+    /// The operand at `index`, if it is an integer.
+    pub(crate) fn constant(&self, index: usize) -> Option<i64> {
+        self.operands.get(index)?.integer()
     }
 
     /// In assembly, the distance to the label that it names.
     pub(crate) fn label(&self) -> Option<i64> {
-        let has_label = self.operands().iter().any(|it| it.place == Place::LABEL);
-        has_label.then_some(self.literal as i64)
+        let label = self.operands.iter().find(|it| it.place == Place::LABEL);
+        label.map(|it| it.number)
     }
 }

@@ -10,7 +10,7 @@
 //! let gfx942 = InstructionSet::of("gfx942").unwrap();
 //!
 //! let first = Decoder::new(gfx942).decode(&code, Wave::Wave64).unwrap();
-//! assert_eq!(first.to_string(), "v_mov_b32 v13, s20");
+//! assert_eq!(first.to_string(), "v_mov_b32_e32 v13, s20");
 //!
 //! let usage = Reader::new(gfx942, &code).usage(EntryPoint::new(0, Wave::Wave64));
 //! assert_eq!((usage.vgprs(), usage.sgprs()), (14, 21));
@@ -23,23 +23,37 @@
 extern crate alloc;
 
 mod assembly;
+mod constant;
+mod dataflow;
 mod decoder;
-mod display;
-mod extension;
+mod format;
 mod instruction;
+mod listing;
+mod modifier;
 mod operand;
+mod operation;
+mod place;
+mod place_set;
+mod program;
+mod reader;
 mod register;
 mod scalar;
 mod set;
 mod table;
 mod usage;
+mod values;
 
 pub use assembly::Assembly;
+pub use dataflow::LimitReached;
 pub use decoder::Decoder;
+pub use format::{Token, TokenKind};
 pub use instruction::{Flow, Instruction};
-pub use operand::Operand;
+pub use listing::{
+    Function, Line, Listing, LiveCounts, LiveValue, Loop, Origin, Spill, SpillHome, Value, Values,
+};
+pub use modifier::{Modifier, ModifierKind};
+pub use operand::{Access, Counters, Half, Operand, OperandValue};
+pub use reader::{EntryPoint, Reader, Relocation};
 pub use register::{File, Registers};
 pub use set::{InstructionSet, Wave};
-pub use usage::{
-    Citation, EntryPoint, Gap, GapKind, Input, Line, Named, Need, Reader, Relocation, Usage,
-};
+pub use usage::{Citation, Gap, GapKind, Input, Named, Need, Usage};

@@ -32,6 +32,8 @@ pub enum File {
     TrapMemory,
     /// `m0`.
     M0,
+    /// The scalar condition bit.
+    Scc,
 }
 
 /// Neighbouring registers, such as `s[4:7]`, `v0` or `vcc_hi`. A 16-bit half counts as its register.
@@ -78,6 +80,7 @@ impl fmt::Display for Registers {
             File::TrapBase => ("tba", false),
             File::TrapMemory => ("tma", false),
             File::M0 => return f.write_str("m0"),
+            File::Scc => return f.write_str("scc"),
         };
         f.write_str(name)?;
         match (is_numbered, self.count, self.first) {

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::table::SETS;
+use crate::table::{SETS, VERSIONS};
 
 pub(crate) const PRELOAD_PROLOGUE: usize = 256;
 
@@ -62,13 +62,14 @@ impl InstructionSet {
         (self.version().0 == 9).then_some(PRELOAD_PROLOGUE)
     }
 
+    /// Whether v0 starts with all three work-item ids, in ten bits each.
+    pub(crate) fn packs_work_item_ids(self) -> bool {
+        self.version().0 >= 11 || matches!(self.processors()[0], "gfx90a" | "gfx942" | "gfx950")
+    }
+
     /// The major and minor version: `(12, 5)` for gfx1250.
     pub(crate) fn version(self) -> (u8, u8) {
-        let digits = self.processors()[0].as_bytes()[3..].iter();
-        // The last digit is the stepping.
-        let mut digits = digits.rev().skip(1).map(|digit| digit - b'0');
-        let minor = digits.next().unwrap_or(0);
-        (digits.rfold(0, |major, digit| major * 10 + digit), minor)
+        VERSIONS[usize::from(self.0)]
     }
 }
 

@@ -147,7 +147,7 @@ impl<'a> Code<'a> {
             if let Some((_, wave)) = descriptor.instruction_set()
                 && let Some(entry) = assembly.entry(&descriptor.facts.name, wave)
             {
-                let usage = reader.usage(entry.preloading(descriptor.preloads()));
+                let usage = reader.usage(descriptor.starting(entry));
                 descriptor.set_code(abridged(usage));
             }
         }

@@ -1,10 +1,9 @@
 //! Reading the instructions of a code object's kernels.
 
 use alloc::collections::BTreeMap;
-use alloc::string::ToString;
 use alloc::vec::Vec;
 
-use kdscope_isa::{Decoder, EntryPoint, GapKind, InstructionSet};
+use kdscope_isa::{EntryPoint, GapKind, InstructionSet};
 use kdscope_model::descriptor::{Citation, Code, abridged, name_unknown_word};
 
 use super::item::{CodeObject, Kernel};
@@ -16,7 +15,7 @@ impl Kernel {
         Some((
             set,
             offset,
-            EntryPoint::new(offset, wave).preloading(self.descriptor.preloads()),
+            self.descriptor.starting(EntryPoint::new(offset, wave)),
         ))
     }
 }
@@ -59,17 +58,18 @@ impl CodeObject {
         let Some((set, start, entry)) = self.kernels.get(index).and_then(Kernel::start) else {
             return Vec::new();
         };
-        let (decoder, bytes) = (Decoder::new(set), &self.code.bytes);
         let mut reader = self.code.reader(set);
-        let cited = reader.listing(entry).into_iter().filter_map(|line| {
-            let instruction = line.decode(&decoder, bytes)?;
+        let listing = reader.listing(entry);
+        let cited = listing.lines().iter().filter_map(|line| {
+            let bytes = &self.code.bytes[line.position..][..line.instruction()?.length()];
             Some(Citation::new(
-                line.offset as i64 - start as i64,
-                bytes[line.offset..][..instruction.length()].to_vec(),
-                instruction.to_string(),
+                line.position as i64 - start as i64,
+                bytes.to_vec(),
+                line.text().into(),
             ))
         });
         let mut all = Vec::from_iter(cited);
+        all.sort_by_key(|it| it.offset);
         let gaps = reader.usage(entry).gaps.into_iter();
         for mut gap in gaps.filter(|gap| gap.kind == GapKind::UnknownWord) {
             name_unknown_word(&mut gap.at);

@@ -1,6 +1,9 @@
 //! Assembly text, as something that a [`Reader`] can follow.
 
+mod attempt;
+mod constants;
 mod labels;
+mod numbers;
 mod operands;
 mod statement;
 #[cfg(test)]
@@ -8,14 +11,14 @@ pub(crate) mod tests;
 
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::ops::Range;
 
+use self::constants::Reference;
 use self::labels::Labels;
-use self::statement::Reference;
-use crate::operand::Place;
+use crate::operation::Operation;
+use crate::place::Place;
 use crate::set::PRELOAD_PROLOGUE;
-use crate::table::Effect;
-use crate::{Citation, EntryPoint, Instruction, InstructionSet, Operand, Reader, Wave};
+use crate::table::OpcodeRow;
+use crate::{Citation, EntryPoint, Instruction, InstructionSet, Reader, Wave};
 
 /// A reader counts in bytes, and takes each statement to have this many.
 const STRIDE: usize = 4;
@@ -41,7 +44,6 @@ const CITED_BYTES: usize = 200;
 pub struct Assembly<'a> {
     set: InstructionSet,
     statements: Vec<Statement<'a>>,
-    operands: Vec<Operand>,
     labels: Labels<'a>,
     functions: Vec<&'a str>,
     /// Offsets, rising.
@@ -49,16 +51,12 @@ pub struct Assembly<'a> {
     paddings: Vec<usize>,
 }
 
-/// As much of an [`Instruction`] as a reader asks for.
 #[derive(Debug)]
 struct Statement<'a> {
     line: u32,
     text: &'a str,
-    effect: Effect,
-    accesses_lds: bool,
-    immediate: i32,
-    literal: u64,
-    operands: Range<usize>,
+    /// `None` if it is not understood.
+    instruction: Option<Instruction>,
     /// With the label's number.
     reference: Option<(Reference, usize)>,
 }
@@ -69,7 +67,6 @@ impl<'a> Assembly<'a> {
         Self {
             set,
             statements: Vec::new(),
-            operands: Vec::new(),
             labels: Labels::default(),
             functions: Vec::new(),
             function_ends: Vec::new(),
@@ -111,16 +108,10 @@ impl<'a> Assembly<'a> {
         let Some((instruction, reference)) = statement::parse(self.set, text, evaluate) else {
             return self.unread(line, text);
         };
-        let start = self.operands.len();
-        self.operands.extend(instruction.operands());
         self.statements.push(Statement {
             line,
             text,
-            effect: instruction.effect,
-            accesses_lds: instruction.accesses_lds,
-            immediate: instruction.immediate,
-            literal: instruction.literal,
-            operands: start..self.operands.len(),
+            instruction: Some(instruction),
             reference: reference.map(|(kind, name)| (kind, self.labels.refer(name))),
         });
     }
@@ -130,11 +121,7 @@ impl<'a> Assembly<'a> {
         self.statements.push(Statement {
             line,
             text,
-            effect: Effect::Unread,
-            accesses_lds: false,
-            immediate: 0,
-            literal: 0,
-            operands: 0..0,
+            instruction: None,
             reference: None,
         });
     }
@@ -144,7 +131,7 @@ impl<'a> Assembly<'a> {
         let offset = self.labels.named(label)?;
         let statements = self.statements[offset / STRIDE..].iter();
         let mut first = statements.take(PRELOAD_PROLOGUE / STRIDE);
-        let has_code = first.any(|statement| statement.effect != Effect::Unread);
+        let has_code = first.any(|statement| statement.instruction.is_some());
         has_code.then(|| EntryPoint::new(offset, wave))
     }
 
@@ -158,27 +145,36 @@ impl<'a> Assembly<'a> {
         Reader::of_assembly(self.set, self, self.len()).with_functions(borders.collect())
     }
 
-    pub(crate) fn fetch(&self, into: &mut Instruction, offset: usize, vgpr_msb: u8) -> Option<()> {
+    pub(crate) fn fetch(&self, offset: usize, wave: Wave, vgpr_msb: u8) -> Option<Instruction> {
         let statement = self.statements.get(offset / STRIDE)?;
-        (into.effect, into.accesses_lds) = (statement.effect, statement.accesses_lds);
-        (into.immediate, into.literal) = (statement.immediate, statement.literal);
-        (into.length, into.operand_count) = (STRIDE as u8, statement.operands.len() as u8);
-        let operands = &mut into.operands[..statement.operands.len()];
-        operands.copy_from_slice(&self.operands[statement.operands.clone()]);
-        operands.iter_mut().for_each(|it| it.apply_banks(vgpr_msb));
-        let Some((reference, label)) = statement.reference else {
-            return Some(());
+        let Some(mut instruction) = statement.instruction.clone() else {
+            let unread = Instruction::new(self.set, OpcodeRow::default());
+            return Some(Instruction {
+                operation: Operation::Unread,
+                ..unread
+            });
         };
-        match (self.labels.offset(label), reference) {
-            (Some(target), _) => into.literal = (target as u64).wrapping_sub(offset as u64),
-            (None, Reference::Target) => into.effect = Effect::UnknownTarget,
-            (None, Reference::Value) => into.effect = Effect::Unread,
-            (None, Reference::Address) => {
-                let labels = operands.iter_mut().filter(|it| it.place == Place::LABEL);
-                labels.for_each(|it| it.place = Place::NULL);
+        instruction.set_wave(wave);
+        instruction.apply_banks(vgpr_msb);
+        if let Some((reference, label)) = statement.reference {
+            let target = self.labels.offset(label);
+            for operand in instruction
+                .operands
+                .iter_mut()
+                .filter(|it| it.place == Place::LABEL)
+            {
+                match target {
+                    Some(target) => operand.number = target as i64 - offset as i64,
+                    None => operand.place = Place::UNKNOWN,
+                }
+            }
+            match (target, reference) {
+                (None, Reference::Target) => instruction.operation = Operation::UnknownTarget,
+                (None, Reference::Value) => instruction.operation = Operation::Unread,
+                _ => {}
             }
         }
-        Some(())
+        Some(instruction)
     }
 
     /// The first padding ends the prologue, if few enough instructions come before it.
@@ -198,5 +194,19 @@ impl<'a> Assembly<'a> {
             citation.text.pop();
         }
         citation
+    }
+}
+
+impl Instruction {
+    /// The instruction that a line of assembly stands for, if it names no label. `evaluate` gives the value of an expression.
+    pub fn parse<'a>(
+        set: InstructionSet,
+        text: &'a str,
+        wave: Wave,
+        evaluate: &dyn Fn(&'a str) -> Option<i64>,
+    ) -> Option<Self> {
+        let (mut instruction, named) = statement::parse(set, text, evaluate)?;
+        instruction.set_wave(set.wave(wave));
+        named.is_none().then_some(instruction)
     }
 }

@@ -1,21 +1,24 @@
-//! The spellings of operands.
+//! Cuts what follows a mnemonic into registers and other words.
 
 use alloc::vec::Vec;
 
-use crate::operand::WIDEST;
+use crate::operand::{ABS, NEG, SAYS_HALF, SEXT};
+use crate::place::{Place, WIDEST};
 use crate::register::SGPRS;
-use crate::table::Modifier;
-use crate::{File, Registers};
+use crate::{File, Half, Registers};
 
 pub(super) type Evaluate<'a, 'b> = &'b dyn Fn(&'a str) -> Option<i64>;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum ParsedOperand<'a> {
-    Registers(Registers),
-    /// `off`, where registers could stand.
-    Off,
-    Constant(&'a str),
+pub(super) enum Item<'a> {
+    /// With the flags of an operand.
+    Registers(Registers, Half, u8),
+    /// A constant, `off` or a modifier. After the first word between two commas, it can only be a modifier.
+    Word { text: &'a str, is_first: bool },
 }
+
+/// An image instruction has up to 16 operands and 11 modifiers.
+const MOST_ITEMS: usize = 32;
 
 /// Each file's prefix, and how many registers it has on the processor that has most.
 const NUMBERED: [(&str, File, i64); 5] = [
@@ -46,7 +49,7 @@ pub(super) fn symbol(text: &str) -> (&str, &str) {
 }
 
 /// Drops blanks and comments from the start.
-fn past_blanks(mut text: &str) -> &str {
+pub(super) fn past_blanks(mut text: &str) -> &str {
     while let Some(comment) = text.trim_start().strip_prefix("/*") {
         text = comment.split_once("*/").map_or("", |(_, rest)| rest);
     }
@@ -90,14 +93,43 @@ fn bracketed(text: &str) -> Option<(&str, &str)> {
     Some((inside, rest.get(1..)?))
 }
 
-/// Drops the signs, bars and calls that change a source's value.
-fn past_source_modifiers(mut text: &str) -> &str {
+/// Takes the signs, bars and calls that change a source's value from the start, as the flags of an operand.
+pub(super) fn source_modifiers(mut text: &str) -> (u8, &str) {
+    const STARTS: [(&str, u8); 5] = [
+        ("-", NEG),
+        ("neg(", NEG),
+        ("|", ABS),
+        ("abs(", ABS),
+        ("sext(", SEXT),
+    ];
+    let mut flags = 0;
     loop {
         text = past_blanks(text);
-        let starts = ["-", "|", "abs(", "neg(", "sext("];
-        match starts.iter().find_map(|start| text.strip_prefix(start)) {
-            Some(rest) => text = rest,
-            None => return text,
+        let found = STARTS
+            .iter()
+            .find_map(|&(start, flag)| Some((flag, text.strip_prefix(start)?)));
+        match found {
+            Some((flag, rest)) if flags & flag == 0 => (flags, text) = (flags | flag, rest),
+            _ => return (flags, text),
+        }
+    }
+}
+
+/// The word at the start, and the rest. Blanks around an operator or a colon do not end it.
+fn expression(text: &str) -> (&str, &str) {
+    const OPERATORS: [char; 10] = [':', '+', '*', '/', '%', '&', '^', '<', '>', '='];
+    let (mut rest, has_bars) = (text, text.starts_with(['|']) || text.starts_with("-|"));
+    loop {
+        let (word, after) = until(rest, b" \t");
+        rest = past_blanks(after);
+        let joins = |c: char| OPERATORS.contains(&c) || c == '-' || c == '|' && !has_bars;
+        let is_joined = word.ends_with(joins) && !word.ends_with("*/")
+            || rest.starts_with(OPERATORS)
+            || rest
+                .strip_prefix(joins)
+                .is_some_and(|it| it.starts_with(' '));
+        if !is_joined || rest.is_empty() {
+            return (&text[..text.len() - after.len()], rest);
         }
     }
 }
@@ -127,6 +159,7 @@ fn registers<'a>(
         .strip_suffix(".l")
         .or(word.strip_suffix(".h"))
         .unwrap_or(word);
+    let rest = &text[whole.len()..];
     for (prefix, file, size) in NUMBERED {
         let (ends, rest) = match (whole.strip_prefix(prefix), past_blanks(rest)) {
             (Some(""), rest) if rest.starts_with('[') => {
@@ -155,96 +188,71 @@ fn registers<'a>(
     Ok(None)
 }
 
-/// An instruction's operands and modifiers.
-#[derive(Default)]
-pub(super) struct Operands<'a> {
-    pub spelt: Vec<ParsedOperand<'a>>,
-    pub modifiers: Vec<Modifier>,
-}
-
-impl<'a> Operands<'a> {
-    /// `is_image` allows a list of addresses that are not neighbours, and the modifier `a16`.
-    pub fn parse(
-        text: &'a str,
-        is_image: bool,
-        evaluate: Evaluate<'a, '_>,
-    ) -> Result<Self, Unreadable> {
-        let mut operands = Self::default();
-        for field in fields(text) {
-            // Blanks part operands too, but after the first word only registers are taken for operands.
-            let (mut rest, mut is_first) = (past_source_modifiers(field), true);
-            while !rest.is_empty() {
-                let (word, after_word) = until(rest, b" \t");
-                let (name, after_name) = symbol(word);
-                rest = if is_image && word == "a16" && !operands.spelt.is_empty() {
-                    after_word
-                } else if let Some((registers, rest)) = registers(rest, evaluate)? {
-                    operands.spelt.push(ParsedOperand::Registers(registers));
-                    until(rest.trim_start_matches(['|', ')']), b" \t").1
-                } else if let Some((list, rest)) = bracketed(rest) {
-                    operands.list(list, is_image, evaluate)?;
-                    rest
-                } else {
-                    let is_modifier = operands.modifier(word) || after_name.starts_with(':');
-                    if word == "off" {
-                        operands.spelt.push(ParsedOperand::Off);
-                    } else if is_first && !is_modifier && !is_attribute(name) {
-                        operands.spelt.push(ParsedOperand::Constant(field));
-                    }
-                    after_word
+/// `is_image` allows a list of addresses that are not neighbours, and the modifier `a16`.
+pub(super) fn items<'a>(
+    text: &'a str,
+    is_image: bool,
+    evaluate: Evaluate<'a, '_>,
+) -> Result<Vec<Item<'a>>, Unreadable> {
+    let mut items = Vec::new();
+    for field in fields(text) {
+        let (mut rest, mut is_first) = (field, true);
+        while !rest.is_empty() {
+            let (mut flags, bare) = source_modifiers(rest);
+            let is_a16 = is_image && !items.is_empty() && symbol(rest).0 == "a16";
+            rest = if let Some((registers, after)) = registers(bare, evaluate)?.filter(|_| !is_a16)
+            {
+                let (suffix, after) =
+                    after.split_at(after.find(|c| !in_symbol(c)).unwrap_or(after.len()));
+                let half = match suffix {
+                    ".l" => Half::Low,
+                    ".h" => Half::High,
+                    "" => Half::Whole,
+                    _ => return Err(Unreadable),
                 };
-                (rest, is_first) = (past_source_modifiers(rest), false);
+                flags |= if half == Half::Whole { 0 } else { SAYS_HALF };
+                items.push(Item::Registers(registers, half, flags));
+                let closes =
+                    |c: char| c == ')' || c == '|' && flags & ABS != 0 || c.is_whitespace();
+                past_blanks(past_blanks(after).trim_start_matches(closes))
+            } else if let Some((inside, after)) = bracketed(rest) {
+                list(&mut items, inside, is_image, evaluate)?;
+                past_blanks(after)
+            } else {
+                let (text, after) = expression(rest);
+                items.push(Item::Word { text, is_first });
+                after
+            };
+            is_first = false;
+            if items.len() > MOST_ITEMS {
+                return Err(Unreadable);
             }
         }
-        Ok(operands)
     }
-
-    fn modifier(&mut self, word: &str) -> bool {
-        let modifier = match word {
-            "glc" | "sc0" => Modifier::Returns,
-            _ if word.starts_with("th:") && word.ends_with("_RETURN") => Modifier::Returns,
-            "lds" => Modifier::Lds,
-            "gds" => Modifier::Gds,
-            _ => return false,
-        };
-        if !self.modifiers.contains(&modifier) {
-            self.modifiers.push(modifier);
-        }
-        true
-    }
-
-    /// `[s0, s1]` is `s[0:1]`. An image's addresses stay apart.
-    fn list(
-        &mut self,
-        list: &'a str,
-        is_image: bool,
-        evaluate: Evaluate<'a, '_>,
-    ) -> Result<(), Unreadable> {
-        let is_apart = is_image && self.spelt.len() == 1;
-        for (index, item) in fields(list).enumerate() {
-            let (next, _) = registers(item, evaluate)?.ok_or(Unreadable)?;
-            match self.spelt.last_mut() {
-                Some(ParsedOperand::Registers(run)) if index > 0 && !is_apart => {
-                    let start = match (run.file, next.file) {
-                        (File::Sgpr, File::Vcc) => (File::Sgpr, SGPRS + next.first),
-                        _ => (next.file, next.first),
-                    };
-                    if (run.file, run.end()) != start || run.count + next.count > WIDEST {
-                        return Err(Unreadable);
-                    }
-                    run.count += next.count;
-                }
-                _ => self.spelt.push(ParsedOperand::Registers(next)),
-            }
-        }
-        Ok(())
-    }
+    Ok(items)
 }
 
-/// `attr3.x`, which interpolation has among its sources.
-fn is_attribute(word: &str) -> bool {
-    let number = word
-        .strip_prefix("attr")
-        .and_then(|rest| rest.split_once('.'));
-    number.is_some_and(|(number, _)| number.parse::<u8>().is_ok())
+/// `[s0, s1]` is `s[0:1]`. An image's addresses stay apart.
+fn list<'a>(
+    items: &mut Vec<Item<'a>>,
+    list: &'a str,
+    is_image: bool,
+    evaluate: Evaluate<'a, '_>,
+) -> Result<(), Unreadable> {
+    let is_apart = is_image && items.len() == 1;
+    for (index, item) in fields(list).enumerate() {
+        let (next, _) = registers(item, evaluate)?.ok_or(Unreadable)?;
+        match items.last_mut() {
+            Some(Item::Registers(run, ..)) if index > 0 && !is_apart => {
+                let is_next = Place::of_register(run.file, run.end())
+                    == Place::of_register(next.file, next.first);
+                if !is_next || run.count + next.count > WIDEST {
+                    return Err(Unreadable);
+                }
+                run.count += next.count;
+            }
+            _ => items.push(Item::Registers(next, Half::Whole, 0)),
+        }
+    }
+    Ok(())
 }

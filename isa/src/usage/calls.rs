@@ -1,25 +1,27 @@
-//! The routines that were read, and the sum of each with all that it leads to.
+//! The functions that were read, and the sum of each with all that it leads to.
 //!
-//! Routines that lead to one another have one sum, which is built from those of the others that they lead to. The search for
+//! Functions that lead to one another have one sum, which is built from those of the others that they lead to. The search for
 //! such cycles is Gabow's, and takes each call once however many kernels come by.
 
-use alloc::collections::{BTreeMap, BTreeSet};
-use alloc::vec;
+use alloc::boxed::Box;
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
-use super::decode_cache::DecodeCache;
-use super::graph::Budget;
-use super::program::Program;
-use super::total::{Successor, Total};
-use super::walk::{Routine, Start, Walk};
+use super::GapKind;
+use super::exits::{self, FunctionReader};
+use super::inputs::first_reads;
+use super::tally::Tally;
+use super::total::Total;
+use crate::program::{Budget, Exit, Function, Program, Start, Walker};
+use crate::values::{self, Effect, Pool};
 
 /// Bounds the memory that the pieces of shared code take, to some hundreds of megabytes.
-const MOST_ROUTINES: usize = 1 << 18;
+const MOST_FUNCTIONS: usize = 1 << 18;
 
 #[derive(Clone, Copy, Debug)]
 enum State {
     Unvisited,
-    /// At this place among the routines whose cycle is not yet closed.
+    /// At this place among the functions whose cycle is not yet closed.
     Open(usize),
     /// With the index of its total.
     Summed(usize),
@@ -27,25 +29,23 @@ enum State {
 
 #[derive(Debug)]
 struct Node {
-    start: Start,
-    routine: Routine,
-    /// The nodes of its callees and then of its tails, as far as the search has come.
-    successors: Vec<usize>,
+    /// Until it is summed.
+    function: Option<Box<Function>>,
+    /// The functions that it leads to, and the search has yet to go to.
+    unvisited: Vec<Start>,
     state: State,
 }
 
 #[derive(Debug)]
-pub(super) struct CallGraph {
+pub(crate) struct CallGraph {
     pub budget: Budget,
     /// With less than this left, the code was read several times over, and walks stop where others have been.
     pub share_below: usize,
-    owners: Vec<u32>,
-    /// For each dword, whether a routine has it.
-    is_read: Vec<bool>,
-    cache: DecodeCache,
+    pub reader: FunctionReader,
     indices: BTreeMap<Start, usize>,
     nodes: Vec<Node>,
     totals: Vec<Total>,
+    of_unknown_function: Effect,
 }
 
 impl CallGraph {
@@ -54,16 +54,18 @@ impl CallGraph {
         Self {
             share_below: budget.0 / 3 * 2,
             budget,
-            owners: vec![0; code.len / 4 + 1],
-            is_read: vec![false; code.len / 4 + 1],
-            cache: DecodeCache::for_program(code),
+            reader: FunctionReader {
+                walker: Walker::new(code),
+                pool: Pool::new(),
+            },
             indices: BTreeMap::new(),
             nodes: Vec::new(),
             totals: Vec::new(),
+            of_unknown_function: Effect::of_unknown_function(),
         }
     }
 
-    /// What the routine at `start` uses, with all that it leads to.
+    /// What the function at `start` uses, with all that it leads to.
     pub fn total(&mut self, code: &Program, start: Start) -> &Total {
         let root = self.node(code, start);
         // `cycles` has the place in `open` at which each unfinished cycle begins.
@@ -96,44 +98,18 @@ impl CallGraph {
         }
     }
 
-    /// The routines at `starts`, and all that they lead to.
-    pub fn reachable(
-        &mut self,
-        code: &Program,
-        starts: &[Start],
-    ) -> impl Iterator<Item = &Routine> {
-        let (mut open, mut found) = (Vec::new(), BTreeSet::new());
-        for &start in starts {
-            self.total(code, start);
-            open.push(self.node(code, start));
-        }
-        while let Some(node) = open.pop() {
-            if found.insert(node) {
-                open.extend(&self.nodes[node].successors);
-            }
-        }
-        found.into_iter().map(|node| &self.nodes[node].routine)
-    }
-
-    /// The routine's node, which is read if it is not there.
+    /// The function's node, which is read if it is not there.
     fn node(&mut self, code: &Program, start: Start) -> usize {
         *self.indices.entry(start).or_insert_with(|| {
-            let shares = self.budget.0 < self.share_below && self.nodes.len() < MOST_ROUTINES;
-            let routine = Walk::routine(
-                code,
-                start,
-                &mut self.budget,
-                &mut self.owners,
-                if shares { &self.is_read } else { &[] },
-                &mut self.cache,
-            );
-            for (bytes, _) in &routine.stretches {
-                self.is_read[bytes.start / 4..bytes.end / 4].fill(true);
-            }
+            let shares = self.budget.0 < self.share_below && self.nodes.len() < MOST_FUNCTIONS;
+            let function = self.reader.read(code, start, shares, &mut self.budget);
+            self.reader.walker.mark_as_read(&function);
+            let mut unvisited = Vec::from_iter(function.successors());
+            unvisited.dedup();
+            unvisited.reverse();
             self.nodes.push(Node {
-                start,
-                routine,
-                successors: Vec::new(),
+                function: Some(Box::new(function)),
+                unvisited,
                 state: State::Unvisited,
             });
             self.nodes.len() - 1
@@ -141,42 +117,88 @@ impl CallGraph {
     }
 
     fn next_successor(&mut self, code: &Program, node: usize) -> Option<usize> {
-        let Node {
-            routine,
-            successors,
-            ..
-        } = &self.nodes[node];
-        let start = match successors.len().checked_sub(routine.callees.len()) {
-            None => routine.callees[successors.len()],
-            Some(tail) => routine.tails.get(tail)?.start,
-        };
+        let start = self.nodes[node].unvisited.pop()?;
         // Past the limit, the next walk stops at once and has the gap.
         self.budget.spend(1);
-        let next = self.node(code, start);
-        self.nodes[node].successors.push(next);
-        Some(next)
+        Some(self.node(code, start))
     }
 
-    /// Gives one total to routines that lead only to one another and to those that have theirs.
-    fn sum(&mut self, mut members: Vec<usize>) {
+    /// Gives one total to functions that lead only to one another and to those that have theirs.
+    fn sum(&mut self, members: Vec<usize>) {
+        let mut functions = Vec::from_iter(
+            members
+                .iter()
+                .filter_map(|&node| self.nodes[node].function.take()),
+        );
         // What is cited must not depend on where a cycle was entered first.
-        members.sort_unstable_by_key(|&node| self.nodes[node].start);
-        let (mut routines, mut onward, mut is_cycle) = (Vec::new(), Vec::new(), false);
-        for node in members.iter().map(|&node| &self.nodes[node]) {
-            routines.push(&node.routine);
-            let calls = node.routine.callees.iter().map(|_| None);
-            let ways = calls.chain(node.routine.tails.iter().map(Some));
-            for (&next, tail) in node.successors.iter().zip(ways) {
-                match self.nodes[next].state {
-                    State::Summed(total) => onward.push(Successor {
-                        total: &self.totals[total],
-                        tail,
-                    }),
-                    _ => is_cycle = true,
+        functions.sort_unstable_by_key(|function| function.start);
+        let (indices, nodes, totals) = (&self.indices, &self.nodes, &self.totals);
+        let summed = |start: Start| match nodes[indices[&start]].state {
+            State::Summed(total) => Some(&totals[total]),
+            _ => None,
+        };
+        let successors = || functions.iter().flat_map(|function| function.successors());
+        let is_cycle = successors().any(|start| summed(start).is_none());
+
+        let (mut total, mut reads) = (Total::default(), Vec::new());
+        let mut tallies = Vec::from_iter(functions.iter().map(|function| Tally::of(function)));
+        // The functions of a cycle are first taken to change nothing, and are read again until that holds.
+        loop {
+            let assumed = total.effect.clone();
+            let effect_of = |start: Option<Start>| match start {
+                Some(start) => summed(start).map_or(&assumed, |it| &it.effect),
+                None => &self.of_unknown_function,
+            };
+            for (function, tally) in functions.iter().zip(&mut tallies) {
+                if function.blocks.iter().any(|block| block.exit != Exit::None) {
+                    let outcome =
+                        values::analyse(function, &mut self.reader.pool, &effect_of, &mut ());
+                    exits::prove(function, outcome, &effect_of, &mut total.effect, tally);
                 }
             }
+            if !is_cycle || total.effect == assumed {
+                break;
+            } else if self
+                .budget
+                .spend(functions.iter().map(|it| it.steps.len()).sum())
+                .is_none()
+            {
+                break tallies[0].gap(GapKind::Limit, functions[0].start.site);
+            }
         }
-        let total = Total::of(&routines, is_cycle, &onward);
+
+        for (function, mut tally) in functions.iter().zip(tallies) {
+            match first_reads(function, tally.has_lost_paths()) {
+                Ok(found) => reads.push(found),
+                Err(_) => tally.gap(GapKind::Limit, function.start.site),
+            }
+            total.tally.absorb(&tally);
+            for (first, last) in (0..function.blocks.len()).filter_map(|it| {
+                function
+                    .steps_of(it)
+                    .first()
+                    .zip(function.steps_of(it).last())
+            }) {
+                total.cover(&(first.offset..last.offset + last.instruction.length()));
+            }
+            if function.start.work_items.is_none() {
+                function
+                    .steps
+                    .iter()
+                    .flat_map(|it| it.instruction.operands())
+                    .for_each(|it| total.named.insert_operand(it));
+            }
+        }
+        for next in successors().filter_map(summed) {
+            total.tally.absorb(&next.tally);
+            total.named.absorb(&next.named);
+        }
+        let tails = reads
+            .iter()
+            .flat_map(|it| &it.tails)
+            .filter_map(|tail| Some((tail, summed(tail.start)?)));
+        total.add_reads(&reads, &Vec::from_iter(tails), is_cycle);
+
         for node in members {
             self.nodes[node].state = State::Summed(self.totals.len());
         }

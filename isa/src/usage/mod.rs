@@ -1,25 +1,21 @@
 //! What a kernel's code uses, as a plain value.
 
-mod addresses;
 mod calls;
-mod decode_cache;
-mod graph;
+mod exits;
 mod inputs;
-mod program;
-mod reader;
-mod register_set;
 mod tally;
 #[cfg(test)]
 mod tests;
 mod total;
-mod walk;
 
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-pub use reader::{EntryPoint, Line, Reader, Relocation};
-
+pub(crate) use self::calls::CallGraph;
+pub(crate) use self::tally::Footprint;
+use self::tally::Tally;
+use crate::program::{Program, Start, distance};
 use crate::{Registers, Wave};
 
 /// What was found on the paths from a kernel's entry, in the functions that it calls too.
@@ -65,6 +61,53 @@ pub struct Usage {
 }
 
 impl Usage {
+    /// What a kernel uses from its one or two entries. `lacks_entry` says that it has a second one that was not found.
+    pub(crate) fn of(
+        code: &Program,
+        calls: &mut CallGraph,
+        roots: &[Start],
+        lacks_entry: bool,
+    ) -> Self {
+        let entry = roots[0].site;
+        let cite = |site| code.cite(site, entry.offset);
+        let (mut tally, mut inputs, mut extent) = (Tally::default(), Vec::new(), 0i64..0);
+        for (&root, after_preload) in roots.iter().zip([false, true]) {
+            let total = calls.total(code, root);
+            tally.absorb(&total.tally);
+            // Nothing called a kernel, so it has nowhere to return to.
+            total
+                .effect
+                .returns_by
+                .inspect(|&(_, jump)| tally.gap(GapKind::IndirectJump, jump));
+            inputs.extend(total.reads.iter().filter_map(|read| {
+                let (register, operand) = (
+                    read.register.registers(1)?,
+                    read.operand.0.registers(read.operand.1)?,
+                );
+                Some(Input::new(
+                    register,
+                    operand,
+                    read.need,
+                    after_preload,
+                    cite(read.site),
+                ))
+            }));
+            if let Some(bytes) = total.extent.as_ref().filter(|_| !code.is_text()) {
+                extent.start = extent.start.min(distance(entry.offset, bytes.start));
+                extent.end = extent.end.max(distance(entry.offset, bytes.end));
+            }
+        }
+        if lacks_entry {
+            tally.gap(GapKind::UnknownEntry, entry);
+        }
+        Self {
+            wave: entry.wave,
+            inputs,
+            extent,
+            ..tally.usage(cite)
+        }
+    }
+
     /// The highest VGPR plus one.
     pub fn vgprs(&self) -> u32 {
         count(self.highest_vgpr.as_ref())

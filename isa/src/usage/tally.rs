@@ -2,27 +2,17 @@
 
 use alloc::vec::Vec;
 
-use super::{Citation, Gap, GapKind, Line, Named, Usage};
+use super::{Citation, Gap, GapKind, Named, Usage};
+use crate::operation::Operation;
+use crate::program::{Function, Site};
 use crate::register::SGPRS;
-use crate::table::Effect;
-use crate::{File, Instruction, Registers, Wave};
+use crate::{File, Instruction, Wave};
 
 /// VCC, the XNACK mask and flat scratch.
 const RESERVED_SGPRS: usize = 6;
 
 /// A register's number, and where it is named.
-type Use = (u16, Line);
-
-#[derive(Clone, Debug, Default)]
-pub(super) struct Tally {
-    vgpr: Option<Use>,
-    agpr: Option<Use>,
-    /// Highest first.
-    sgprs: Vec<Use>,
-    named_sgprs: u128,
-    features: [Option<Line>; Feature::Exec64 as usize + 1],
-    gaps: Vec<(GapKind, Line)>,
-}
+type Use = (u16, Site);
 
 #[derive(Clone, Copy)]
 enum Feature {
@@ -35,74 +25,145 @@ enum Feature {
     Exec64,
 }
 
-fn raise(highest: &mut Option<Use>, number: u16, line: Line) {
+const FEATURES: usize = Feature::Exec64 as usize + 1;
+
+/// What one instruction uses, in a form that is quick to hold against a [`Tally`].
+#[derive(Debug, Default)]
+pub(crate) struct Footprint {
+    /// The highest plus one.
+    pub vgprs: u16,
+    pub agprs: u16,
+    /// A bit for each.
+    sgprs: u128,
+    features: u8,
+    gap: Option<GapKind>,
+    /// Whether it has a destination.
+    pub has_results: bool,
+}
+
+impl Footprint {
+    pub fn of(instruction: &Instruction) -> Self {
+        let mut own = Self::default();
+        let mut note =
+            |feature: Feature, is_used: bool| own.features |= u8::from(is_used) << feature as u8;
+        note(Feature::Lds, instruction.accesses_lds());
+        note(Feature::Scratch, instruction.accesses_scratch());
+        note(Feature::FlatScratch, instruction.accesses_scratch());
+        note(
+            Feature::Exec32,
+            instruction.exec_width() == Some(Wave::Wave32),
+        );
+        note(
+            Feature::Exec64,
+            instruction.exec_width() == Some(Wave::Wave64),
+        );
+        for operand in instruction.operands() {
+            own.has_results |= operand.is_written();
+            let Some(registers) = operand.registers() else {
+                continue;
+            };
+            match registers.file {
+                File::Vgpr => own.vgprs = own.vgprs.max(registers.end()),
+                File::Agpr => own.agprs = own.agprs.max(registers.end()),
+                File::Sgpr => {
+                    own.sgprs |= (1 << registers.end().min(SGPRS)) - (1 << registers.first);
+                    note(Feature::Vcc, registers.end() > SGPRS);
+                }
+                File::Vcc => note(Feature::Vcc, true),
+                File::FlatScratch => note(Feature::FlatScratch, true),
+                File::XnackMask => note(Feature::XnackMask, true),
+                _ => {}
+            }
+        }
+        own.gap = match (instruction.operation, instruction.indexes()) {
+            (Operation::Unread, _) => Some(GapKind::UnknownWord),
+            (Operation::UnknownTarget, _) => Some(GapKind::UnknownTarget),
+            (_, Some(File::Sgpr)) => Some(GapKind::SgprIndexing),
+            (_, indexed) => indexed.map(|_| GapKind::VgprIndexing),
+        };
+        own
+    }
+
+    pub fn names_vgprs(&self) -> bool {
+        self.vgprs > 0
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Tally {
+    vgpr: Option<Use>,
+    agpr: Option<Use>,
+    /// Highest first.
+    sgprs: Vec<Use>,
+    named_sgprs: u128,
+    features: [Option<Site>; FEATURES],
+    gaps: Vec<(GapKind, Site)>,
+}
+
+fn raise(highest: &mut Option<Use>, number: u16, site: Site) {
     if highest.is_none_or(|(so_far, _)| number > so_far) {
-        *highest = Some((number, line));
+        *highest = Some((number, site));
     }
 }
 
 impl Tally {
-    pub fn name(&mut self, registers: Registers, line: Line) {
-        match registers.file {
-            File::Vgpr => raise(&mut self.vgpr, registers.end() - 1, line),
-            File::Agpr => raise(&mut self.agpr, registers.end() - 1, line),
-            File::Sgpr => {
-                for number in registers.first..registers.end().min(SGPRS) {
-                    self.name_sgpr(number, line);
-                }
-                if registers.end() > SGPRS {
-                    self.note(Feature::Vcc, line);
+    pub fn of(function: &Function) -> Self {
+        let (mut tally, mut seen) = (Self::default(), Footprint::default());
+        for block in 0..function.blocks.len() {
+            for step in function.steps_of(block) {
+                let own = &step.instruction.footprint;
+                let is_higher = own.vgprs > seen.vgprs || own.agprs > seen.agprs;
+                if is_higher
+                    || own.sgprs & !tally.named_sgprs != 0
+                    || own.features & !seen.features != 0
+                    || own.gap.is_some()
+                {
+                    tally.add(own, function.site(block, step));
+                    (seen.vgprs, seen.agprs) =
+                        (seen.vgprs.max(own.vgprs), seen.agprs.max(own.agprs));
+                    seen.features |= own.features;
                 }
             }
-            File::Vcc => self.note(Feature::Vcc, line),
-            File::FlatScratch => self.note(Feature::FlatScratch, line),
-            File::XnackMask => self.note(Feature::XnackMask, line),
-            _ => {}
         }
+        function
+            .gaps
+            .iter()
+            .for_each(|&(kind, site)| tally.gap(kind, site));
+        tally
     }
 
-    fn name_sgpr(&mut self, number: u16, line: Line) {
+    fn add(&mut self, used: &Footprint, site: Site) {
+        for (highest, count) in [(&mut self.vgpr, used.vgprs), (&mut self.agpr, used.agprs)] {
+            count
+                .checked_sub(1)
+                .inspect(|&number| raise(highest, number, site));
+        }
+        let mut new = used.sgprs & !self.named_sgprs;
+        while new != 0 {
+            self.name_sgpr(new.trailing_zeros() as u16, site);
+            new &= new - 1;
+        }
+        for feature in (0..FEATURES).filter(|feature| used.features >> feature & 1 == 1) {
+            self.features[feature].get_or_insert(site);
+        }
+        used.gap.inspect(|&kind| self.gap(kind, site));
+    }
+
+    fn name_sgpr(&mut self, number: u16, site: Site) {
         if self.named_sgprs >> number & 1 == 1 {
             return;
         }
         let higher = (self.named_sgprs >> number).count_ones() as usize;
         if higher < RESERVED_SGPRS {
             self.sgprs.truncate(RESERVED_SGPRS - 1);
-            self.sgprs.insert(higher, (number, line));
+            self.sgprs.insert(higher, (number, site));
         }
         self.named_sgprs |= 1 << number;
     }
 
-    /// Notes what an instruction does besides naming registers.
-    pub fn note_effects(&mut self, instruction: &Instruction, line: Line) {
-        if instruction.accesses_lds() {
-            self.note(Feature::Lds, line);
-        }
-        match instruction.effect {
-            Effect::Scratch => {
-                self.note(Feature::Scratch, line);
-                self.note(Feature::FlatScratch, line);
-            }
-            Effect::SaveExec | Effect::Or => match instruction.exec_width() {
-                Some(Wave::Wave32) => self.note(Feature::Exec32, line),
-                Some(Wave::Wave64) => self.note(Feature::Exec64, line),
-                None => {}
-            },
-            Effect::IndexVgprs => self.gap(GapKind::VgprIndexing, line),
-            Effect::IndexSgprs => self.gap(GapKind::SgprIndexing, line),
-            Effect::Unread => self.gap(GapKind::UnknownWord, line),
-            Effect::UnknownTarget => self.gap(GapKind::UnknownTarget, line),
-            _ => {}
-        }
-    }
-
-    fn note(&mut self, feature: Feature, line: Line) {
-        self.features[feature as usize].get_or_insert(line);
-    }
-
-    pub fn gap(&mut self, kind: GapKind, line: Line) {
+    pub fn gap(&mut self, kind: GapKind, site: Site) {
         if self.gaps.iter().all(|&(known, _)| known != kind) {
-            self.gaps.push((kind, line));
+            self.gaps.push((kind, site));
         }
     }
 
@@ -115,25 +176,25 @@ impl Tally {
 
     pub fn absorb(&mut self, other: &Self) {
         for (own, other) in [(&mut self.vgpr, other.vgpr), (&mut self.agpr, other.agpr)] {
-            if let Some((number, line)) = other {
-                raise(own, number, line);
+            if let Some((number, site)) = other {
+                raise(own, number, site);
             }
         }
-        for &(number, line) in &other.sgprs {
-            self.name_sgpr(number, line);
+        for &(number, site) in &other.sgprs {
+            self.name_sgpr(number, site);
         }
         self.named_sgprs |= other.named_sgprs;
         for (own, other) in self.features.iter_mut().zip(other.features) {
             *own = own.or(other);
         }
-        for &(kind, line) in &other.gaps {
-            self.gap(kind, line);
+        for &(kind, site) in &other.gaps {
+            self.gap(kind, site);
         }
     }
 
     /// A usage with all that a tally knows filled in.
-    pub fn usage(&self, cite: impl Fn(Line) -> Citation) -> Usage {
-        let named = |(number, line): Use| Named::new(number, cite(line));
+    pub fn usage(&self, cite: impl Fn(Site) -> Citation) -> Usage {
+        let named = |(number, site): Use| Named::new(number, cite(site));
         let feature = |feature: Feature| self.features[feature as usize].map(&cite);
         Usage {
             highest_vgpr: self.vgpr.map(named),
@@ -150,7 +211,7 @@ impl Tally {
             gaps: self
                 .gaps
                 .iter()
-                .map(|&(kind, line)| Gap::new(kind, cite(line)))
+                .map(|&(kind, site)| Gap::new(kind, cite(site)))
                 .collect(),
             ..Usage::default()
         }

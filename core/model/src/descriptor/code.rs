@@ -6,7 +6,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 pub use kdscope_isa::{Citation, Usage};
-use kdscope_isa::{GapKind, InstructionSet, Need, Wave};
+use kdscope_isa::{EntryPoint, GapKind, InstructionSet, Need, Wave};
 
 use super::statement::public_statement;
 use super::{Descriptor, Placement, ProcessorSource, printable};
@@ -15,6 +15,8 @@ use crate::target::Processor;
 
 /// No layout fills a higher SGPR or VGPR before the wave starts.
 const LAST_STARTING_REGISTER: u16 = 40;
+/// A work-item id has ten bits.
+const MOST_WORK_ITEMS: u32 = 1024;
 
 /// A summary of a kernel's instructions, from which the checks run without reading them again.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -94,6 +96,24 @@ impl Descriptor {
                 Wave::Wave64
             },
         ))
+    }
+
+    /// Tells a reader of the code at `entry` how the kernel is started.
+    #[doc(hidden)]
+    pub fn starting(&self, entry: EntryPoint) -> EntryPoint {
+        let entry = entry.preloading(self.preloads());
+        let Some(ids) = self
+            .slot_for(Setting::ItemIds)
+            .and_then(|slot| self.value(&slot))
+        else {
+            return entry;
+        };
+        let metadata = self.facts.metadata.as_ref();
+        let most = metadata.and_then(|it| it.required_workgroup_size.or(it.max_workgroup_size));
+        let most = most
+            .filter(|it| (1..MOST_WORK_ITEMS).contains(it))
+            .unwrap_or(MOST_WORK_ITEMS) as u16;
+        entry.with_work_items([0, 1, 2].map(|dimension| if dimension <= ids { most } else { 1 }))
     }
 
     /// Whether it asks the firmware to preload arguments, and so to enter the code further on.

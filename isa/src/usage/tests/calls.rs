@@ -47,17 +47,33 @@ fn direct_calls_and_long_branches_are_followed() {
         ])),
         (6, vec![])
     );
-    // A function that calls itself.
+}
+
+#[test]
+fn a_function_returns_only_if_those_that_it_calls_keep_its_return_address() {
+    let leaf = |word| [call(1), END, SAVE, call(1), RETURN_BY_COPY, word, RETURN];
+    assert_eq!(outcome(&usage(&leaf(write(6)))), (7, vec![]));
     assert_eq!(
-        outcome(&usage(&[
-            call(1),
-            END,
-            write(6),
-            SAVE,
-            call(-3),
-            RETURN_BY_COPY
-        ])),
-        (7, vec![])
+        outcome(&usage(&leaf(SAVE))).1,
+        [(GapKind::IndirectJump, 16)]
+    );
+
+    let gaps = |function: &str| {
+        let text = format!(
+            "s_call_b64 s[30:31], f; s_endpgm; f:; {}",
+            function.replace("NEXT", "f")
+        );
+        Vec::from_iter(of_text("gfx900", &text).gaps.iter().map(|gap| gap.kind))
+    };
+    assert_eq!(gaps(CALLING), []);
+    assert_eq!(
+        gaps(&CALLING.replace("buffer_load_dword v40", "buffer_load_dword v41")),
+        [GapKind::IndirectJump]
+    );
+    // The lanes that were off at the call lose their part of v40.
+    assert_eq!(
+        gaps(&CALLING.replace("s[6:7], -1", "s[6:7], 0")),
+        [GapKind::IndirectJump]
     );
 }
 

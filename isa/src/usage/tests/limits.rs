@@ -105,11 +105,8 @@ fn in_order(count: usize, is_reversed: bool) -> impl Iterator<Item = usize> {
 fn kernels_that_enter_a_chain_at_every_depth_take_linear_work() {
     let address = "s_getpc_b64 s[4:5]; s_add_u32 s4, s4, NEXT@rel32@lo+4; s_addc_u32 s5, s5, NEXT@rel32@hi+12";
     let (called, jumped) = ("s_call_b64 s[30:31], LINK; s_endpgm", "s_branch LINK");
-    let (back, calling) = (
-        "s_setpc_b64 s[30:31]",
-        "s_mov_b64 s[34:35], s[30:31]; s_call_b64 s[30:31], NEXT; s_setpc_b64 s[34:35]",
-    );
-    let cycle = calling.replace("NEXT", "f0");
+    let (back, calling) = ("s_setpc_b64 s[30:31]", CALLING);
+    let (cycle, last) = (calling.replace("NEXT", "f0"), "v_mov_b32 v1, v40");
     for (kernel, link, end) in [
         (called, calling, back),
         (called, calling, &cycle),
@@ -135,8 +132,8 @@ fn kernels_that_enter_a_chain_at_every_depth_take_linear_work() {
                 (0..count).map(|i| format!("k{i}:; {};", kernel.replace("LINK", &format!("f{i}"))));
             let links = (0..count)
                 .map(|i| format!("f{i}:; {};", link.replace("NEXT", &format!("f{}", i + 1))));
-            let last = format!("f{count}:; v_mov_b32 v40, 0; {end}; leaf:; {back}");
-            let text = String::from_iter(kernels.chain(links).chain([last]));
+            let end = format!("f{count}:; {last}; {end}; leaf:; {back}");
+            let text = String::from_iter(kernels.chain(links).chain([end]));
             let assembly = assemble("gfx900", &text);
             let entry = |i| assembly.entry(&format!("k{i}"), Wave::Wave64).unwrap();
             steps_of_kernels(
@@ -156,7 +153,7 @@ fn machine_code_that_is_entered_at_every_depth_takes_linear_work() {
         steps_of_kernels(Reader::new(gfx900(), &code), entries, count)
     });
     assert_linear(|count, is_reversed| {
-        let links = [call(1), END, SAVE, call(3), RETURN_BY_COPY].repeat(count);
+        let links = [call(1), END, NOP, call(3), END].repeat(count);
         let code = bytes(&[links, vec![NOP, NOP, write(40), RETURN]].concat());
         let entries = in_order(count, is_reversed).map(|index| at(index * 20));
         steps_of_kernels(Reader::new(gfx900(), &code), entries, count)

@@ -4,7 +4,7 @@ mod calls;
 mod limits;
 mod tails;
 
-use alloc::string::{String, ToString};
+use alloc::string::String;
 use alloc::vec::Vec;
 use alloc::{format, vec};
 
@@ -28,6 +28,12 @@ const RETURN: u32 = 0xbe80_1d1e;
 /// `s_mov_b64 s[34:35], s[30:31]` and `s_setpc_b64 s[34:35]`.
 const SAVE: u32 = 0xbea2_011e;
 const RETURN_BY_COPY: u32 = 0xbe80_1d22;
+
+/// A function that calls `NEXT` as compilers do: its return address waits in lanes of v40, whose own value waits on the stack.
+const CALLING: &str = "s_or_saveexec_b64 s[6:7], -1; buffer_store_dword v40, off, s[0:3], s32; s_mov_b64 exec, s[6:7];
+    v_writelane_b32 v40, s30, 0; v_writelane_b32 v40, s31, 1; s_addk_i32 s32, 256; s_call_b64 s[30:31], NEXT;
+    s_addk_i32 s32, -256; v_readlane_b32 s30, v40, 0; v_readlane_b32 s31, v40, 1; s_or_saveexec_b64 s[6:7], -1;
+    buffer_load_dword v40, off, s[0:3], s32; s_mov_b64 exec, s[6:7]; s_setpc_b64 s[30:31]";
 
 /// `v_mov_b32 vN, 0`.
 fn write(vgpr: u32) -> u32 {
@@ -100,7 +106,7 @@ fn the_highest_register_is_cited() {
         .at;
     assert_eq!(
         (at.offset, &*at.text, at.bytes),
-        (4, "v_mov_b32 v7, 0", bytes(&[write(7)]))
+        (4, "v_mov_b32_e32 v7, 0", bytes(&[write(7)]))
     );
 }
 
@@ -183,20 +189,16 @@ fn preloading_adds_an_entry() {
 }
 
 #[test]
-fn the_listing_has_what_can_be_reached_in_order() {
+fn the_listing_has_what_can_be_reached_with_the_kernel_first() {
     let code = bytes(&[write(1), RETURN, UNKNOWN, call(-4), jump(1), UNKNOWN, END]);
-    let lines = Reader::new(gfx900(), &code).listing(at(12));
-    let texts = lines.iter().map(|line| {
-        line.decode(&Decoder::new(gfx900()), &code)
-            .unwrap()
-            .to_string()
-    });
+    let listing = Reader::new(gfx900(), &code).listing(at(12));
+    let texts = listing.lines().iter().map(|line| line.text());
     let expected = [
-        "v_mov_b32 v1, 0",
-        "s_setpc_b64 s[30:31]",
-        "s_call_b64 s[30:31], -4",
+        "s_call_b64 s[30:31], 65532",
         "s_branch 1",
         "s_endpgm",
+        "v_mov_b32_e32 v1, 0",
+        "s_setpc_b64 s[30:31]",
     ];
     assert_eq!(texts.collect::<Vec<_>>(), expected);
 }
@@ -251,6 +253,6 @@ fn seeded_programs_agree_with_a_plain_search() {
             assert_eq!(before >> input.register.first & 1, 0, "{words:x?}");
         }
         let listing = Reader::new(gfx900(), &code).listing(at(0));
-        assert_eq!(listing.len(), reached().count(), "{words:x?}");
+        assert_eq!(listing.lines().len(), reached().count(), "{words:x?}");
     }
 }

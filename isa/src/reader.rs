@@ -3,12 +3,9 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use super::calls::CallGraph;
-use super::program::{CodeSource, Program, distance};
-use super::tally::Tally;
-use super::walk::Start;
-use super::{GapKind, Input, Usage};
-use crate::{Assembly, Decoder, Instruction, InstructionSet, Wave};
+use crate::program::{Budget, CodeSource, Program, Relocations, Site, Start};
+use crate::usage::CallGraph;
+use crate::{Assembly, Decoder, InstructionSet, Listing, Usage, Wave};
 
 /// Where a kernel starts, and how.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,6 +13,7 @@ pub struct EntryPoint {
     offset: usize,
     wave: Wave,
     preloads: bool,
+    work_items: Option<[u16; 3]>,
 }
 
 impl EntryPoint {
@@ -25,6 +23,7 @@ impl EntryPoint {
             offset,
             wave,
             preloads: false,
+            work_items: None,
         }
     }
 
@@ -32,13 +31,21 @@ impl EntryPoint {
     pub fn preloading(self, preloads: bool) -> Self {
         Self { preloads, ..self }
     }
+
+    /// Says that it is a compute kernel whose work-item ids stay below these sizes. An id that is off has the size 1.
+    pub fn with_work_items(self, sizes: [u16; 3]) -> Self {
+        Self {
+            work_items: Some(sizes),
+            ..self
+        }
+    }
 }
 
 /// A literal that the linker has yet to fill in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Relocation {
-    pub(super) literal: usize,
-    pub(super) target: Option<usize>,
+    pub(crate) literal: usize,
+    pub(crate) target: Option<usize>,
 }
 
 impl Relocation {
@@ -51,31 +58,16 @@ impl Relocation {
     }
 }
 
-/// The place of an instruction, with what is needed to decode it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Line {
-    /// In the reader's bytes.
-    pub offset: usize,
-    pub(super) wave: Wave,
-    pub(super) vgpr_msb: u8,
-}
-
-impl Line {
-    /// The instruction, given the reader's bytes and a decoder for its instruction set.
-    pub fn decode(self, decoder: &Decoder, code: &[u8]) -> Option<Instruction> {
-        decoder.decode_with_vgpr_msb(code.get(self.offset..)?, self.wave, self.vgpr_msb)
-    }
-}
-
 /// Reads kernels from a section of code, or from a window of one.
 ///
 /// Keep one reader for all the kernels in those bytes. It reads each kernel and function once, and its total work is
-/// limited to a multiple of their length. Kernels that come after the limit get a [`GapKind::Limit`].
+/// limited to a multiple of their length. Kernels that come after the limit get a [`GapKind::Limit`](crate::GapKind::Limit).
 #[derive(Debug)]
 pub struct Reader<'a> {
     code: Program<'a>,
-    pub(super) calls: CallGraph,
+    pub(crate) calls: CallGraph,
+    /// For [`Self::limited_listing`].
+    listing_budget: Budget,
 }
 
 impl<'a> Reader<'a> {
@@ -95,10 +87,11 @@ impl<'a> Reader<'a> {
             source,
             len,
             functions: Vec::new(),
-            relocations: Vec::new(),
+            relocations: Relocations::default(),
         };
         Self {
             calls: CallGraph::new(&code),
+            listing_budget: Budget::for_code(len),
             code,
         }
     }
@@ -113,62 +106,42 @@ impl<'a> Reader<'a> {
     /// Gives the relocations of a relocatable file. Without them, its calls are indirect.
     pub fn with_relocations(mut self, mut relocations: Vec<Relocation>) -> Self {
         relocations.sort_unstable_by_key(|relocation| relocation.literal);
-        self.code.relocations = relocations;
+        self.code.relocations = Relocations(relocations.into());
         self
     }
 
     /// What the kernel uses.
     pub fn usage(&mut self, entry: EntryPoint) -> Usage {
         let roots = self.roots(entry);
-        let cite = |line| self.code.cite(line, entry.offset);
-        let (mut tally, mut inputs, mut extent) = (Tally::default(), Vec::new(), 0i64..0);
-        for (&root, after_preload) in roots.iter().zip([false, true]) {
-            let total = self.calls.total(&self.code, root);
-            tally.absorb(&total.tally);
-            inputs.extend(total.reads.iter().map(|read| {
-                let at = cite(read.line);
-                Input::new(read.register, read.operand, read.need, after_preload, at)
-            }));
-            if let (Some(bytes), CodeSource::Bytes(..)) = (&total.extent, &self.code.source) {
-                extent.start = extent.start.min(distance(entry.offset, bytes.start));
-                extent.end = extent.end.max(distance(entry.offset, bytes.end));
-            }
-        }
-        if self.has_second_entry(entry) && roots.len() == 1 {
-            tally.gap(GapKind::UnknownEntry, roots[0].line());
-        }
-        Usage {
-            wave: self.code.set.wave(entry.wave),
-            inputs,
-            extent,
-            ..tally.usage(cite)
-        }
+        let lacks_entry = self.has_second_entry(entry) && roots.len() == 1;
+        Usage::of(&self.code, &mut self.calls, &roots, lacks_entry)
     }
 
-    /// The instructions that the kernel can reach, those of called functions too, by rising offset.
+    /// The instructions that the kernel can reach, those of called functions too.
     ///
     /// Each call takes time in proportion to the lines that it returns, outside the limit on work.
-    pub fn listing(&mut self, entry: EntryPoint) -> Vec<Line> {
+    pub fn listing(&mut self, entry: EntryPoint) -> Listing {
         let roots = self.roots(entry);
-        let wave = self.code.set.wave(entry.wave);
-        let mut instruction = Instruction::blank(self.code.set);
-        let mut lines = Vec::new();
-        for routine in self.calls.reachable(&self.code, &roots) {
-            for (bytes, vgpr_msb) in &routine.stretches {
-                let mut line = Line {
-                    offset: bytes.start,
-                    wave,
-                    vgpr_msb: *vgpr_msb,
-                };
-                while line.offset < bytes.end && self.code.fetch(&mut instruction, line).is_some() {
-                    lines.push(line);
-                    line.offset += instruction.length();
-                }
-            }
-        }
-        lines.sort_unstable_by_key(|line| line.offset);
-        lines.dedup_by_key(|line| line.offset);
-        lines
+        Listing::of(
+            &self.code,
+            &mut self.calls,
+            &roots,
+            &mut Budget::for_code(self.code.len),
+        )
+    }
+
+    /// The same for a caller that keeps only a few figures of each kernel, and so needs all of them in linear time.
+    ///
+    /// It is `None` once the listings have together passed the limit on work.
+    pub fn limited_listing(&mut self, entry: EntryPoint) -> Option<Listing> {
+        let roots = self.roots(entry);
+        let listing = Listing::of(
+            &self.code,
+            &mut self.calls,
+            &roots,
+            &mut self.listing_budget,
+        );
+        (self.listing_budget.0 > 0).then_some(listing)
     }
 
     fn has_second_entry(&self, entry: EntryPoint) -> bool {
@@ -182,11 +155,12 @@ impl<'a> Reader<'a> {
             .then(|| self.code.second_entry(entry.offset));
         let offsets = [Some(entry.offset), second.flatten()].into_iter().flatten();
         let start = |offset| Start {
-            offset,
-            wave: self.code.set.wave(entry.wave),
-            link: None,
-            vgpr_msb: 0,
-            may_stop: false,
+            work_items: entry.work_items,
+            ..Start::at(Site {
+                offset,
+                wave: self.code.set.wave(entry.wave),
+                vgpr_msb: 0,
+            })
         };
         offsets.map(start).collect()
     }

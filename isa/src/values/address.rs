@@ -1,0 +1,252 @@
+//! Where a memory instruction reads or writes.
+
+use super::execute::Results;
+use super::machine::Machine;
+use super::value::{Base, Content, Inputs, Offset, STACK_POINTER};
+use crate::operation::{Addressing, Binary, Operation, Transfer, Unit};
+use crate::place::Place;
+use crate::table::Field;
+use crate::{ModifierKind, Operand, Wave};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Space {
+    Lds,
+    /// The private memory of one lane.
+    Stack,
+    /// A 64-bit address. Only a flat one can lead to LDS or to the stack.
+    Global {
+        is_flat: bool,
+    },
+    /// A buffer that is not known to be the stack.
+    Buffer,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Address {
+    pub space: Space,
+    /// With none, an offset in LDS or on the stack counts from the start, and a global address is unknown.
+    pub base: Option<Base>,
+    /// Where the first byte can be.
+    pub offset: Offset,
+    /// From the first byte to the end of the last.
+    pub bytes: u32,
+    /// Whether a VGPR has a part in it.
+    pub is_per_lane: bool,
+    pub inputs: Inputs,
+}
+
+/// A sum of 32-bit parts, of which one may have a base.
+fn sum(parts: impl IntoIterator<Item = Content>) -> (Option<Base>, Offset) {
+    let all = parts.into_iter().reduce(|a, b| a.combine(Binary::Add, b));
+    match all {
+        None => (None, Offset::ZERO),
+        Some(Content::Low(base, offset)) => (Some(base), offset),
+        Some(Content::Number(bounds)) if bounds.max < 1 << 31 => (None, bounds.into()),
+        Some(_) => (None, Offset::ANY),
+    }
+}
+
+impl<'a> Machine<'a> {
+    fn field(&self, field: Field) -> impl Iterator<Item = &'a Operand> + use<'a> {
+        self.step.instruction.operands.iter().filter(move |it| {
+            it.slot().field == field && !matches!(it.place, Place::OFF | Place::NULL)
+        })
+    }
+
+    fn content(&mut self, operand: &Operand, dword: u8) -> Content {
+        let value = self.source(operand, dword);
+        self.pool[value].content
+    }
+
+    /// The address of a memory instruction. For one that loads to LDS, it is the address that is read.
+    pub fn address(&mut self) -> Option<Address> {
+        let instruction = &self.step.instruction;
+        let Operation::Memory(transfer) = instruction.operation else {
+            return None;
+        };
+        let (vector, scalar) = (
+            self.field(Field::Address).next(),
+            self.field(Field::Base).next(),
+        );
+        let mut address = Address {
+            space: Space::Lds,
+            base: None,
+            offset: Offset::ANY,
+            bytes: transfer.bytes.into(),
+            is_per_lane: vector.is_some(),
+            inputs: Inputs::NONE,
+        };
+        for operand in vector
+            .into_iter()
+            .chain(scalar)
+            .chain(self.field(Field::Offset))
+        {
+            address.inputs = address.inputs | self.inputs(core::slice::from_ref(operand));
+        }
+        (address.base, address.offset) = match transfer.unit {
+            Unit::Lds if !instruction.accesses_lds => return None,
+            Unit::Lds => self.lds(transfer, vector, &mut address.bytes),
+            Unit::Scratch | Unit::ScalarScratch => {
+                address.space = Space::Stack;
+                let parts = vector
+                    .into_iter()
+                    .chain(scalar)
+                    .map(|it| self.content(it, 0));
+                match sum(parts) {
+                    _ if transfer.unit == Unit::ScalarScratch => (None, Offset::ANY),
+                    (Some(Base::Start(STACK_POINTER)), offset) => (Some(Base::Frame), offset),
+                    other => other,
+                }
+            }
+            Unit::Buffer if self.is_stack(scalar?) => {
+                address.space = Space::Stack;
+                self.buffer_stack(vector)
+            }
+            Unit::Buffer | Unit::ScalarBuffer => {
+                address.space = Space::Buffer;
+                (None, Offset::ANY)
+            }
+            Unit::Scalar | Unit::Flat | Unit::Global => {
+                address.space = Space::Global {
+                    is_flat: transfer.unit == Unit::Flat,
+                };
+                self.global(transfer, vector, scalar)
+                    .map_or((None, Offset::ANY), |(base, offset)| (Some(base), offset))
+            }
+        };
+        let is_known = !instruction.has_unknown_modifier
+            && instruction.modifier(ModifierKind::ScaleOffset).is_none();
+        let constant = instruction.modifier(ModifierKind::Offset).unwrap_or(0);
+        address.offset = match is_known && transfer.bytes > 0 {
+            true => address.offset.plus(Offset::exactly(constant.into())),
+            false => Offset::ANY,
+        };
+        Some(address)
+    }
+
+    fn lds(
+        &mut self,
+        transfer: Transfer,
+        vector: Option<&Operand>,
+        bytes: &mut u32,
+    ) -> (Option<Base>, Offset) {
+        let (base, offset) = sum(vector.map(|it| self.content(it, 0)));
+        match transfer.addressing {
+            Addressing::Plain => (base, offset),
+            Addressing::Pair(stride) => {
+                let elements = |kind| self.step.instruction.modifier(kind).unwrap_or(0) as u32;
+                let [a, b] = [ModifierKind::Offset0, ModifierKind::Offset1]
+                    .map(|it| elements(it) * u32::from(stride) * *bytes);
+                *bytes += a.abs_diff(b);
+                (base, offset.plus(Offset::exactly(a.min(b).into())))
+            }
+            Addressing::Other => (None, Offset::ANY),
+        }
+    }
+
+    /// The private segment buffer is the first of the starting registers. A kernel adds its wave's offset to it.
+    fn is_stack(&mut self, resource: &Operand) -> bool {
+        self.content(resource, 1)
+            .as_high()
+            .is_some_and(|(base, _)| base == Base::Start(Place(0)))
+    }
+
+    /// The scalar offset counts the bytes of all the lanes, and the vector offset those of one.
+    fn buffer_stack(&mut self, vector: Option<&Operand>) -> (Option<Base>, Offset) {
+        let has = |kind| self.step.instruction.modifier(kind).is_some();
+        if has(ModifierKind::Idxen) || has(ModifierKind::Addr64) {
+            return (None, Offset::ANY);
+        }
+        let shift = if self.layout.wave == Wave::Wave32 {
+            5
+        } else {
+            6
+        };
+        let of_wave = self
+            .field(Field::Offset)
+            .next()
+            .map(|it| match self.content(it, 0) {
+                Content::Low(base @ Base::Start(start), at) => {
+                    let base = if start == STACK_POINTER {
+                        Base::Frame
+                    } else {
+                        base
+                    };
+                    Content::Low(base, Offset::between(at.min >> shift, at.max >> shift))
+                }
+                other => other.combine(
+                    Binary::ShiftRightSigned,
+                    Content::Number(super::Bounds::exactly(shift)),
+                ),
+            });
+        sum(of_wave
+            .into_iter()
+            .chain(vector.map(|it| self.content(it, 0))))
+    }
+
+    fn global(
+        &mut self,
+        transfer: Transfer,
+        vector: Option<&Operand>,
+        scalar: Option<&Operand>,
+    ) -> Option<(Base, Offset)> {
+        let pointer = scalar.or(vector)?;
+        let (base, mut offset) = Content::pair(self.content(pointer, 0), self.content(pointer, 1))?;
+        for part in scalar
+            .and(vector)
+            .into_iter()
+            .chain(self.field(Field::Offset))
+        {
+            // Before gfx8, an offset that is no register counts dwords.
+            let is_in_dwords = transfer.unit == Unit::Scalar
+                && self.step.instruction.set.version().0 < 8
+                && !part.place.is_register();
+            let by = match (part.place, self.content(part, 0).bounds()) {
+                (Place::IMMEDIATE, _) => Offset::exactly(part.number),
+                (_, bounds) if bounds.min >= 0 && bounds.max < 1 << 31 => bounds.into(),
+                _ => Offset::ANY,
+            };
+            offset =
+                (0..if is_in_dwords { 4 } else { 1 }).fold(offset, |offset, _| offset.plus(by));
+        }
+        Some((base, offset))
+    }
+
+    /// A scalar load through a pointer that the function started with gives values that can be named.
+    pub(super) fn load_arguments(
+        &mut self,
+        destination: &Operand,
+        results: &mut Results,
+    ) -> Option<()> {
+        let Address {
+            base: Some(Base::Start(pointer)),
+            offset,
+            ..
+        } = self.address()?
+        else {
+            return None;
+        };
+        let first = u32::try_from(offset.constant()?)
+            .ok()
+            .filter(|it| it % 4 == 0 && *it < 1 << 24)?;
+        for dword in 0..destination.count {
+            let loaded = Content::Low(
+                Base::Loaded(pointer, first + 4 * u32::from(dword)),
+                Offset::ZERO,
+            );
+            results.set(destination, dword, self.pool.opaque(loaded, Inputs::NONE));
+        }
+        Some(())
+    }
+
+    /// The offset in the function's frame of a load or store of whole registers, and the first of them.
+    pub(super) fn frame_slot(&mut self) -> Option<(i64, &'a Operand)> {
+        let address = self
+            .address()
+            .filter(|it| it.space == Space::Stack && it.base == Some(Base::Frame))?;
+        let data = self
+            .field(Field::Value)
+            .find(|it| it.place.is_vector() && u32::from(it.count) * 4 == address.bytes)?;
+        Some((address.offset.constant()?, data))
+    }
+}
