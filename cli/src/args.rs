@@ -118,8 +118,8 @@ pub struct Show {
     /// Print a bug report in Markdown instead
     #[arg(long = "report", conflicts_with_all = ["json", "asm", "hex"])]
     pub bug_report: bool,
-    /// Print the instructions instead
-    #[arg(long, conflicts_with_all = ["json", "asm", "hex", "bug_report", "no_code"])]
+    /// Print the instructions instead, with loops, live registers and source lines
+    #[arg(long, conflicts_with_all = ["asm", "hex", "bug_report", "no_code"])]
     pub code: bool,
     #[command(flatten)]
     pub site: Site,

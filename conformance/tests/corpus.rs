@@ -110,7 +110,6 @@ fn code_object_v3() {
 #[test]
 #[ignore = "needs scripts/fetch-corpus --all"]
 fn gigabyte_library() {
-    // Two kernels store a register to scratch before they have computed it.
-    let findings = [(FLUSHED, 12591), ("unset-input", 2), (UNUSED, 12484)];
+    let findings = [(FLUSHED, 12591), (UNUSED, 12484)];
     assert!(library("librocsparse.so", &findings).is_empty());
 }

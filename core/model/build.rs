@@ -14,7 +14,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     for program in programs::ALL {
         let set = InstructionSet::of(program.processor).ok_or("an example names no processor")?;
         let bytes = Vec::from_iter(program.words.iter().flat_map(|word| word.to_le_bytes()));
-        usages.push(Reader::new(set, &bytes).usage(EntryPoint::new(0, program.wave)));
+        let entry = EntryPoint::new(0, program.wave).with_work_items([1024, 1, 1]);
+        usages.push(Reader::new(set, &bytes).usage(entry));
     }
     let path = Path::new(&env::var("OUT_DIR")?).join("usages.postcard");
     Ok(fs::write(path, postcard::to_allocvec(&usages)?)?)

@@ -72,7 +72,8 @@ pub mod target {
 /// What a descriptor amounts to. What rests on bits that the input did not give is unknown, never zero.
 pub mod analysis {
     pub use kdscope_model::analysis::{
-        Finding, Occupancy, Resources, Severity, check, occupancy, resources, starting_registers,
+        Answer, Finding, Occupancy, Promise, Resources, Severity, Verdict, check, occupancy,
+        resources, starting_registers, verdicts,
     };
 }
 

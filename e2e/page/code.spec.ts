@@ -35,7 +35,7 @@ test("turning the kernarg pointer off points out the load, for a link's recipien
   await expect(page.locator(".finding.warning")).toContainText("s_load_dwordx2");
   await expect(current(page)).toContainText("warning: unset-input");
   await button(page, "highest VGPR, v1").click();
-  await expect(current(page)).toContainText("v_mov_b32 v1, s2");
+  await expect(current(page)).toContainText("v_mov_b32_e32 v1, s2");
 
   const recipient = await context.newPage();
   await expect(async () => {

@@ -225,7 +225,11 @@ def vopd3_half(vdst: int, src0: int, vsrc1: int, negations: int) -> tuple[Field,
 
 
 VOPD_X = (vector("vdst", 56, "dst"), SRC0, VSRC1)
-VOPD_Y = (Field("vdst", Bits(49, 7), Holds.ODD_VECTOR, 2, "dst"), source("src0", 32, "src0"), vector("vsrc1", 41, "src1"))
+VOPD_Y = (
+    Field("vdst", Bits(49, 7), Holds.ODD_VECTOR, 2, "dst"),
+    source("src0", 32, "src0"),
+    vector("vsrc1", 41, "src1"),
+)
 DUAL = [
     *dual("vopd", G.GFX11, "110010", (Bits(22, 4), Bits(17, 5)), (VOPD_X, VOPD_Y)),
     *dual(

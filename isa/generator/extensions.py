@@ -76,6 +76,8 @@ def with_sdwa(plain: Encoding) -> Encoding:
         generations=(G.GFX8, G.GFX10),
         fields=sdwa.fields + ((scalar("sdst", 40),) if compares else ()),
         switch_groups=((*switches, *plain.switches),),
+        # The conversions from 8-bit floats have no dst_sel, and want its field to say DWORD.
+        backgrounds=(0, 6 << 40),
         modifiers=(
             *modifiers(clamp=45),
             *([] if compares else [Modifier("omod", (Bits(46, 2),), ("mul", "div"))]),

@@ -33,7 +33,9 @@ def encodings_of(processor: str) -> list[Encoding]:
         return own
     # LLVM reads the bit for AGPRs there too, and the hardware does not.
     return [
-        replace(each, switch_groups=tuple(tuple(it for it in group if it.name != "acc") for group in each.switch_groups))
+        replace(
+            each, switch_groups=tuple(tuple(it for it in group if it.name != "acc") for group in each.switch_groups)
+        )
         for each in own
     ]
 

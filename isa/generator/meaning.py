@@ -43,7 +43,11 @@ HIDDEN = [
     (r"ds_\w*(addtid|append|consume|param_load|direct_load)\w*|lds_\w+|cluster_\w+", "r", "m0"),
     (WITH_CARRY, "rw", "scc"),
     (r"s_cselect_\w+|s_cmovk?_\w+|s_cbranch_scc[01]", "r", "scc"),
-    (rf"s_({BITWISE})_(saveexec_|wrexec_)?b\d+|s_(add|sub|addk)(_co)?_[iu]32|s_(min|max|abs|absdiff)_[iu]32", "w", "scc"),
+    (
+        rf"s_({BITWISE})_(saveexec_|wrexec_)?b\d+|s_(add|sub|addk)(_co)?_[iu]32|s_(min|max|abs|absdiff)_[iu]32",
+        "w",
+        "scc",
+    ),
     (r"s_(lshl|lshr|ashr|bfe|bcnt[01]|wqm|quadmask|cmpk?|bitcmp[01])_\w+|s_lshl[1-4]_add_u32", "w", "scc"),
     (r"s_barrier_(signal_isfirst|leave)|s_alloc_vgpr", "w", "scc"),
 ]
@@ -59,7 +63,9 @@ def access(sample: Sample, operand: Found) -> str:
             if ONLY_READS.fullmatch(mnemonic):
                 return "r"
             is_half = operand.kind == "half" or ".l," in sample.text.split()[1]
-            return "rw" if ACCUMULATES.fullmatch(mnemonic) else "k" if KEEPS.fullmatch(mnemonic) and not is_half else "w"
+            return (
+                "rw" if ACCUMULATES.fullmatch(mnemonic) else "k" if KEEPS.fullmatch(mnemonic) and not is_half else "w"
+            )
         case "vcc":
             is_result = operand.place == 0 or (operand.place == 1 and "cndmask" not in mnemonic)
             return "w" if is_result else "r"

@@ -51,7 +51,10 @@ SCALAR = [
             ((is_value("soffset", null, 57), *flags(glc=glc)),),
             modifiers=modifiers(glc=glc, dlc=dlc),
         )
-        for name, generations, null, glc, dlc in [("smem-gfx10", GFX10, 0x7D, 16, 14), ("smem-gfx11", GFX11, 0x7C, 14, 13)]
+        for name, generations, null, glc, dlc in [
+            ("smem-gfx10", GFX10, 0x7D, 16, 14),
+            ("smem-gfx11", GFX11, 0x7C, 14, 13),
+        ]
     ),
     Encoding(
         "smem-gfx12",
@@ -88,7 +91,9 @@ BUFFER = (vector("vdata", 40), vector("vaddr", 32), scalar("srsrc", 48, 5, 4), s
 VBUFFER = (vector("vdata", 32, "dst"), vector("vaddr", 64, "src0"), scalar("srsrc", 41), scalar("soffset", 0))
 
 
-def buffer(name: str, generations: tuple[G, G], opcode: tuple[Bits, ...], acc: int | None = None, **bits: int) -> Encoding:
+def buffer(
+    name: str, generations: tuple[G, G], opcode: tuple[Bits, ...], acc: int | None = None, **bits: int
+) -> Encoding:
     """`bits` are the flags. A typed buffer has a format, and no flag that changes its data."""
     is_typed = name.startswith("mtbuf")
 
@@ -116,11 +121,15 @@ ADDRESS, ADDRESS_GFX11 = {"idxen": 13, "offen": 12}, {"idxen": 55, "offen": 54}
 BUFFERS = [
     buffer("mubuf-gfx6", GFX6, (Bits(18, 7),), **ADDRESS, addr64=15, glc=14, slc=54, lds=16, tfe=55),
     buffer("mubuf-gfx8", (G.GFX8, G.GFX9), (Bits(18, 7),), **ADDRESS, glc=14, slc=17, lds=16, tfe=55),
-    buffer("mubuf-gfx90a", GFX90A, (Bits(18, 7),), 55, **ADDRESS, glc=14, sc0=14, slc=17, nt=17, scc=15, sc1=15, lds=16),
+    buffer(
+        "mubuf-gfx90a", GFX90A, (Bits(18, 7),), 55, **ADDRESS, glc=14, sc0=14, slc=17, nt=17, scc=15, sc1=15, lds=16
+    ),
     buffer("mubuf-gfx10", GFX10, (Bits(18, 8),), **ADDRESS, glc=14, slc=54, dlc=15, lds=16, tfe=55),
     buffer("mubuf-gfx11", GFX11, (Bits(18, 8),), **ADDRESS_GFX11, glc=14, slc=12, dlc=13, tfe=53),
     buffer("mtbuf-gfx6", GFX6, (Bits(16, 3),), **ADDRESS, addr64=15, glc=14, slc=54),
-    buffer("mtbuf-gfx8", (G.GFX8, G.GFX90A), (Bits(15, 4),), 55, **ADDRESS, glc=14, sc0=14, slc=54, nt=54, scc=53, sc1=53),
+    buffer(
+        "mtbuf-gfx8", (G.GFX8, G.GFX90A), (Bits(15, 4),), 55, **ADDRESS, glc=14, sc0=14, slc=54, nt=54, scc=53, sc1=53
+    ),
     buffer("mtbuf-gfx10", GFX10, (Bits(16, 3), Bits(53)), **ADDRESS, glc=14, slc=54, dlc=15),
     buffer("mtbuf-gfx11", GFX11, (Bits(15, 4),), **ADDRESS_GFX11, glc=14, slc=12, dlc=13),
     Encoding(
@@ -131,7 +140,11 @@ BUFFERS = [
         VBUFFER,
         (flags(offen=62, idxen=63), flags(tfe=22, returns=52)),
         (0, 1 << 55),
-        (*modifiers(format=(55, 7), idxen=63, offen=62, offset=(72, 24)), cache_policy(50, 5), *modifiers(nv=7, tfe=22)),
+        (
+            *modifiers(format=(55, 7), idxen=63, offen=62, offset=(72, 24)),
+            cache_policy(50, 5),
+            *modifiers(nv=7, tfe=22),
+        ),
     ),
 ]
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from enum import Enum, IntEnum
 from functools import cached_property
 
-
 # Blanks and commas part words, unless they are in brackets. The brackets around a list of image addresses do not count.
 WORD = re.compile(r"(?:[^\s,\[\](){}]|(?<=\S)\[[^\]]*\]|\((?:[^()]|\([^)]*\))*\)|\{[^}]*\})+")
 
@@ -91,7 +90,7 @@ class Field:
 
 @dataclass(frozen=True)
 class Modifier:
-    """Bits that the text may spell behind the operands. Which opcodes have it, and how it reads, is found by experiment."""
+    """Bits that the text may spell behind the operands. Experiments find which opcodes have it, and how it reads."""
 
     name: str
     # Low bits first.

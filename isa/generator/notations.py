@@ -113,7 +113,9 @@ def immediate(bits: Bits, spell: Spell) -> Notation:
         return Notation("message" if "127" in (spell(127) or "") else "message-with-operation", names=named)
     if "UC_VERSION" in one:
         versions = [version for version, text in names_of(spell, range(256)) if "UC_VERSION" in text]
-        return Notation("hex-above-255", names=names_of(spell, (it | flags << 13 for flags in range(8) for it in versions)))
+        return Notation(
+            "hex-above-255", names=names_of(spell, (it | flags << 13 for flags in range(8) for it in versions))
+        )
     for sign, separator in (("instid", " | "), ("cnt(", " "), ("depctr", " ")):
         if sign in one:
             return parts(spell, separator)

@@ -103,7 +103,7 @@ def operands(encoding: Encoding, sample: Sample) -> list[Found] | None:
 
 
 def with_field(encoding: Encoding, off: Found, found: list[Found]) -> Found:
-    """Gives an `off` the field that it stands for. They are counted from the last, as data that is not there may go unsaid."""
+    """Gives an `off` its field. They are counted from the last, as data that is not there may go unsaid."""
     if encoding.name.startswith("exp"):
         return Found(f"vsrc{off.place - 1}", "off", 1, off.place)
     present = {field.name for field in encoding.fields} - {operand.field for operand in found}

@@ -95,7 +95,9 @@ def in_order(samples: list[dict[Slot, int | None]]) -> list[Slot]:
         place = 0
         for slot in slots:
             if slot not in order:
-                same = [index for index, other in enumerate(order) if (other.field, other.place) == (slot.field, slot.place)]
+                same = [
+                    index for index, other in enumerate(order) if (other.field, other.place) == (slot.field, slot.place)
+                ]
                 order.insert(max(place, same[-1] + 1) if same else place, slot)
             place = order.index(slot) + 1
     return sorted(order, key=lambda slot: 5 if slot.kind == "hidden" else slot.place)

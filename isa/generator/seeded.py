@@ -22,7 +22,19 @@ RANDOM_WORDS = 30_000
 # The codes of inline constants, and those that ask for a literal.
 CONSTANTS = (128, 192, 208, 240, 242, 247, 248, 254, 255, 255, 255)
 # Literals that have an inline code as one type or another.
-INLINE_LITERALS = (0, 64, 0xFFF0, 0xFFFF_FFF0, 0x3C00, 0x3F80, 0x3118, 0x3F80_0000, 0x3E22_F983, 0x3FF0_0000, 0x3C00_3C00)
+INLINE_LITERALS = (
+    0,
+    64,
+    0xFFF0,
+    0xFFFF_FFF0,
+    0x3C00,
+    0x3F80,
+    0x3118,
+    0x3F80_0000,
+    0x3E22_F983,
+    0x3FF0_0000,
+    0x3C00_3C00,
+)
 # The fields of SDWA's dword that choose a part of a register. None of them may be all ones.
 SELECTORS = (Bits(40, 3), Bits(43, 2), Bits(48, 3), Bits(56, 3))
 

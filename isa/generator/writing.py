@@ -77,7 +77,9 @@ class NotationNames:
         lines = [NOTICE]
         for notation, name in sorted(self.names.items(), key=lambda item: item[1]):
             lines += [line(names, "part", f"{mask:#x}") for mask, names in notation.parts]
-            lines.append(line(notation.names, "notation", name, notation.style, f'"{notation.prefix}"', hex(notation.ignored)))
+            lines.append(
+                line(notation.names, "notation", name, notation.style, f'"{notation.prefix}"', hex(notation.ignored))
+            )
         return "\n".join([*lines, ""])
 
 

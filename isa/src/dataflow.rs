@@ -43,8 +43,10 @@ pub(crate) trait Analysis {
     /// Carries the state through a block.
     fn transfer(&mut self, block: BlockId, state: &mut Self::State);
 
-    /// Carries it along an edge, in the direction of the analysis.
-    fn follow(&mut self, _from: BlockId, _to: BlockId, _state: &mut Self::State) {}
+    /// Carries it along an edge, in the direction of the analysis. Only a block's edge to itself may be refused.
+    fn follow(&mut self, _from: BlockId, _to: BlockId, _state: &mut Self::State) -> bool {
+        true
+    }
 
     /// Makes `into` hold for the paths of `other` too, and tells whether it changed.
     fn join(&mut self, into: &mut Self::State, other: &Self::State, meeting: Meeting) -> bool;
@@ -131,10 +133,9 @@ pub(crate) fn solve<A: Analysis>(
                     .iter()
                     .zip(core::iter::repeat_n(state, targets.len()))
                 {
-                    if places[to] == UNREACHED {
+                    if places[to] == UNREACHED || !solver.analysis.follow(from, to, &mut state) {
                         continue;
                     }
-                    solver.analysis.follow(from, to, &mut state);
                     let is_round = places[to] <= places[from];
                     let meeting = if is_round {
                         Meeting::Loop(pass, blocks)

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::operation::{Control, Operation, TruthTable, Unit};
+use crate::operation::{Control, Operation, Unit};
 use crate::place::Place;
 use crate::table::{Amount, Form, MODIFIERS, OpcodeRow, Word};
 use crate::{
@@ -203,21 +203,6 @@ impl Instruction {
             Operation::IndexVgprs | Operation::StartIndexing => Some(File::Vgpr),
             Operation::IndexSgprs => Some(File::Sgpr),
             _ => None,
-        }
-    }
-
-    /// The width at which it saves EXEC with `s_*_saveexec`, or restores it with `s_or`.
-    pub fn exec_width(&self) -> Option<Wave> {
-        if !matches!(
-            self.operation,
-            Operation::SaveExec(_) | Operation::Bitwise(TruthTable::OR)
-        ) {
-            return None;
-        }
-        let mut written = self.operands.iter().filter(|it| it.is_written());
-        match written.find(|it| it.place == Place::EXEC)?.count {
-            1 => Some(Wave::Wave32),
-            _ => Some(Wave::Wave64),
         }
     }
 

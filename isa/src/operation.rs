@@ -42,6 +42,13 @@ pub(crate) enum Operation {
     ReadFirstLane,
     WriteLane,
     Memory(Transfer),
+    /// Sends its sources out of the wave by other means, as an image access, an export or a message does.
+    Send,
+    /// Takes some bits of one source and some of another, so that either may be left undefined.
+    Blend,
+    /// With whether it sets up or joins a named barrier.
+    Barrier(bool),
+    GetRegister,
 
     GetPc,
     SetVgprMsb,
@@ -64,12 +71,11 @@ pub(crate) enum Operation {
 impl Operation {
     /// Whether it changes more than whole registers that its operands name.
     pub fn writes_unnamed_registers(self) -> bool {
-        use Operation::{
-            IndexSgprs, IndexVgprs, StartIndexing, StopIndexing, UnknownTarget, Unread, WriteLane,
-        };
+        use Operation::*;
         matches!(
             self,
             WriteLane
+                | SetRegister
                 | IndexVgprs
                 | StartIndexing
                 | StopIndexing
@@ -187,6 +193,17 @@ pub(crate) struct Relation {
     pub equal: bool,
     pub greater: bool,
     pub is_signed: bool,
+}
+
+impl Relation {
+    pub fn negated(self) -> Self {
+        Self {
+            less: !self.less,
+            equal: !self.equal,
+            greater: !self.greater,
+            ..self
+        }
+    }
 }
 
 /// A memory instruction.

@@ -27,7 +27,6 @@ impl Default for PlaceSet {
 impl PlaceSet {
     pub const NONE: Self = Self([0; WORDS]);
     pub const ALL: Self = Self([!0; WORDS]);
-    pub const SCALARS: Self = Self::between(Place(0)..Place::SCALARS_END);
     pub const VECTORS: Self = Self::between(Place::VGPRS..Place::CONSTANTS);
 
     pub const fn between(places: Range<Place>) -> Self {
@@ -49,13 +48,6 @@ impl PlaceSet {
 
     pub fn remove(&mut self, place: Place) {
         self.0[usize::from(place.0 / 64)] &= !(1 << (place.0 % 64));
-    }
-
-    /// A bit for each of `count` registers from `first` that is in the set.
-    pub fn run(&self, first: Place, count: u8) -> u32 {
-        let word = |index: u16| u128::from(self.0.get(usize::from(index)).copied().unwrap_or(0));
-        let pair = word(first.0 / 64) | word(first.0 / 64 + 1) << 64;
-        (pair >> (first.0 % 64)) as u32 & ((1u64 << count) - 1) as u32
     }
 
     pub fn insert_operand(&mut self, operand: &Operand) {

@@ -14,6 +14,7 @@ pub struct EntryPoint {
     wave: Wave,
     preloads: bool,
     work_items: Option<[u16; 3]>,
+    lds_bytes: u32,
 }
 
 impl EntryPoint {
@@ -24,12 +25,18 @@ impl EntryPoint {
             wave,
             preloads: false,
             work_items: None,
+            lds_bytes: 0,
         }
     }
 
     /// Says whether the descriptor preloads kernel arguments, which on gfx9 adds a second entry 256 bytes on.
     pub fn preloading(self, preloads: bool) -> Self {
         Self { preloads, ..self }
+    }
+
+    /// Gives the kernel's fixed LDS. The bound on its accesses is then made only as tight as it takes to show that they fit.
+    pub fn with_lds(self, lds_bytes: u32) -> Self {
+        Self { lds_bytes, ..self }
     }
 
     /// Says that it is a compute kernel whose work-item ids stay below these sizes. An id that is off has the size 1.
@@ -156,6 +163,7 @@ impl<'a> Reader<'a> {
         let offsets = [Some(entry.offset), second.flatten()].into_iter().flatten();
         let start = |offset| Start {
             work_items: entry.work_items,
+            lds_bytes: entry.lds_bytes,
             ..Start::at(Site {
                 offset,
                 wave: self.code.set.wave(entry.wave),

@@ -62,6 +62,11 @@ impl InstructionSet {
         (self.version().0 == 9).then_some(PRELOAD_PROLOGUE)
     }
 
+    /// Whether the hardware sets up flat scratch by itself.
+    pub(crate) fn has_architected_flat_scratch(self) -> bool {
+        self.version().0 >= 11 || matches!(self.version(), (9, 4 | 5))
+    }
+
     /// Whether v0 starts with all three work-item ids, in ten bits each.
     pub(crate) fn packs_work_item_ids(self) -> bool {
         self.version().0 >= 11 || matches!(self.processors()[0], "gfx90a" | "gfx942" | "gfx950")

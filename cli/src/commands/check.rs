@@ -5,10 +5,10 @@ use anyhow::Result;
 use kdscope_engine::Depth;
 use kdscope_model::analysis::{self, Finding, Severity};
 use kdscope_model::descriptor::printable;
-use kdscope_present::CodeTally;
+use kdscope_present::{self as present, CodeTally, VerdictTally};
 use kdscope_report::{JsonLine, Keys};
 
-use super::{Status, finding_line, readable, title};
+use super::{Status, finding_line, print_table, readable, title};
 use crate::Output;
 use crate::args::{Check, Selection};
 use crate::input::{self, Hit, Inputs, Subject};
@@ -19,24 +19,30 @@ pub fn run(arguments: &Check, selection: &Selection, out: &mut Output) -> Result
     inputs.reports_missing = true;
     let is_allowed = |id: &str| arguments.allow.iter().any(|allowed| allowed == id);
     let mut counts = BTreeMap::<(Severity, &str), usize>::new();
-    let mut coverage = CodeTally::default();
+    let (mut coverage, mut proved) = (CodeTally::default(), VerdictTally::default());
     let render = |hit: Hit| {
         let findings = match hit.subject {
             Subject::Descriptor(_, descriptor) => analysis::check(descriptor),
             Subject::Missing(name, _) => vec![analysis::missing_descriptor(name)],
         };
-        let text = match arguments.json {
-            true => json(hit, arguments),
-            false => lines(hit, findings.iter().filter(|it| !is_allowed(it.id))),
-        };
-        (findings, text)
+        let judged = hit.descriptor().filter(|_| !arguments.json);
+        let verdicts = judged.map(|it| present::verdict_rows(it, &findings));
+        (
+            findings,
+            verdicts,
+            arguments.json.then(|| json(hit, arguments)),
+        )
     };
-    inputs.walk(render, |hit, (findings, text)| {
+    inputs.walk(render, |hit, (mut findings, verdicts, json)| {
         hit.descriptor().into_iter().for_each(|it| coverage.add(it));
-        for finding in &findings {
-            *counts.entry((finding.severity, finding.id)).or_default() += 1;
-        }
-        out.write_all(text.as_bytes())?;
+        verdicts.inspect(|it| proved.add(it));
+        // A library has thousands of one note, so only the first is printed.
+        findings.retain(|it| {
+            let count = counts.entry((it.severity, it.id)).or_default();
+            *count += 1;
+            !is_allowed(it.id) && (it.severity > Severity::Note || *count == 1)
+        });
+        out.write_all(json.unwrap_or_else(|| lines(hit, &findings)).as_bytes())?;
         Ok(true)
     })?;
     let descriptors = inputs.build.kernel_count();
@@ -53,12 +59,17 @@ pub fn run(arguments: &Check, selection: &Selection, out: &mut Output) -> Result
             }
         )?;
         for ((severity, id), count) in counts.iter().rev() {
-            let remark = if is_allowed(id) { ", allowed" } else { "" };
+            let remark = match (severity, count) {
+                _ if is_allowed(id) => ", allowed",
+                (Severity::Note, 2..) => ", of which the first is printed",
+                _ => "",
+            };
             writeln!(out, "{count:>8} {} [{id}]{remark}", severity.name())?;
         }
         if let Some(sentence) = coverage.sentence() {
             writeln!(out, "{sentence}")?;
         }
+        print_table(out, &proved.rows())?;
     }
     let least = if arguments.strict {
         Severity::Warning
@@ -83,8 +94,12 @@ fn json(hit: Hit, arguments: &Check) -> String {
 }
 
 /// The findings under their kernel's name, or nothing.
-fn lines<'a>(hit: Hit, findings: impl Iterator<Item = &'a Finding>) -> String {
-    let findings = String::from_iter(findings.map(|it| format!("  {}\n", finding_line(it))));
+fn lines(hit: Hit, findings: &[Finding]) -> String {
+    let findings = String::from_iter(
+        findings
+            .iter()
+            .map(|it| format!("  {}\n", finding_line(it))),
+    );
     if findings.is_empty() {
         return findings;
     }

@@ -16,12 +16,14 @@ use crate::{Output, say};
 pub fn run(arguments: &Show, selection: &Selection, out: &mut Output) -> Result<Status> {
     let depth = match arguments.asm || arguments.hex {
         true => Depth::Metadata,
+        false if arguments.report.json => Depth::Listings,
         false => Depth::Checks,
     };
-    let plan = input::plan(depth, selection);
+    let mut plan = input::plan(depth, selection);
+    plan.lists_code = arguments.code;
     let mut inputs = Inputs::one(&arguments.report.input, selection, plan)?;
     if arguments.code {
-        return listing::run(&mut inputs, out);
+        return listing::run(&mut inputs, arguments.report.json, out);
     }
     let mut separator = "";
     let json = |hit: Hit, descriptor: &Descriptor| {
@@ -104,11 +106,12 @@ fn everything(out: &mut Output, descriptor: &Descriptor, place: &str) -> io::Res
     print_table(out, &Vec::from_iter(about))?;
 
     let findings = analysis::check(descriptor);
-    let coverage = present::coverage(descriptor);
-    let lines = (findings.iter().map(finding_line))
-        .chain([coverage.summary])
-        .chain(coverage.gaps.into_iter().map(|(sentence, _)| sentence));
+    let coverage = present::coverage(descriptor).sentences();
+    let lines = findings.iter().map(finding_line).chain(coverage);
     section(out, "Findings", lines.map(|line| [line]))?;
+    let verdicts = present::verdict_rows(descriptor, &findings);
+    let heading = format!("{}: needed, given, verdict", present::VERDICTS_TITLE);
+    section(out, &heading, verdicts.iter().map(present::verdict_cells))?;
     section(
         out,
         "Resources",

@@ -6,6 +6,8 @@ use std::sync::OnceLock;
 use anyhow::{Result, ensure};
 use kdscope_link::{self as link, View};
 use kdscope_model::descriptor::Descriptor;
+use kdscope_model::listing::CodeDetail;
+use kdscope_present as present;
 use kdscope_text::Paste;
 
 use super::{InputBytes, paste};
@@ -76,7 +78,12 @@ impl Input {
     }
 
     /// Reads its text, unless an earlier pass has.
-    pub fn read_text(&self, text: &str, selection: &Selection) -> Result<&Text> {
+    pub fn read_text(
+        &self,
+        text: &str,
+        selection: &Selection,
+        detail: CodeDetail,
+    ) -> Result<&Text> {
         if let Some(text) = self.text.get() {
             return Ok(text);
         }
@@ -84,8 +91,10 @@ impl Input {
         if link::is_link(text) {
             let linked = view.insert(paste::read_link(text, selection)?);
             paste.descriptors.push(linked.shown.descriptor.clone());
+            let shortened = present::shortened_note(&linked.shown.descriptor);
+            paste.notes.extend(shortened.map(Into::into));
         } else {
-            paste = paste::read_text(text, selection)?;
+            paste = paste::read_text(text, selection, detail)?;
         }
         Ok(self.text.get_or_init(|| Text { paste, view }))
     }

@@ -45,6 +45,13 @@ impl<'a> Hit<'a> {
         }
     }
 
+    /// If it is the first selected kernel of its code object or text, all of those with their indices.
+    pub fn kernels_from_first(self) -> Option<Vec<(usize, &'a Descriptor)>> {
+        let (first, _) = self.work.kernels().next()?;
+        let is_first = matches!(self.subject, Subject::Descriptor(index, _) if index == first);
+        is_first.then(|| self.work.kernels().collect())
+    }
+
     /// The file, unless that is simply the one input.
     pub fn file_if_several(self) -> Option<&'a str> {
         Some(&**self.file).filter(|&file| !self.is_single || file != self.input.name)

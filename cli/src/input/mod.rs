@@ -192,8 +192,13 @@ pub struct Selected {
 }
 
 /// One side of a comparison: a file, a folder or a baseline.
-pub fn read_build(path: &PathBuf, selection: &Selection, keep: Keep) -> Result<Build> {
-    let mut plan = plan(Depth::Checks, selection);
+pub fn read_build(
+    path: &PathBuf,
+    selection: &Selection,
+    depth: Depth,
+    keep: Keep,
+) -> Result<Build> {
+    let mut plan = plan(depth, selection);
     (plan.keep, plan.reads_arguments) = (keep, keep == Keep::Everything);
     let mut inputs = Inputs::open(std::slice::from_ref(path), selection, plan)?;
     if inputs.is_single {

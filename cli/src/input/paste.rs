@@ -6,6 +6,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use kdscope_assembler as assembler;
 use kdscope_link::{self as link, View};
 use kdscope_model::descriptor::{Descriptor, ProcessorSource};
+use kdscope_model::listing::CodeDetail;
 use kdscope_report::{self as report, Guess};
 use kdscope_text::{self as text, ByteOrder, ErrorKind, Paste, RuntimeLog};
 
@@ -47,11 +48,12 @@ fn build_if_asked(entry: &mut Descriptor, selection: &Selection) -> Result<()> {
 }
 
 /// What a text holds. Its notes name the option that settles each assumption.
-pub fn read_text(text: &str, selection: &Selection) -> Result<Paste> {
+pub fn read_text(text: &str, selection: &Selection, detail: CodeDetail) -> Result<Paste> {
     let mut options = text::Options::default();
     options.target = selection.target;
     options.layout = selection.layout;
     options.byte_order = selection.byte_order;
+    options.code_detail = detail;
     options.radix = selection.radix;
     options.register = selection.register.as_deref().map(str::to_ascii_lowercase);
     let choices = || text::register_choices().join(", ");

@@ -8,6 +8,7 @@ use std::sync::mpsc::{self, Receiver, SyncSender};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use kdscope_binary::{Notice, NoticeKind};
 use kdscope_engine::{Build, Found, Job, Report, Work};
+use kdscope_model::listing::CodeDetail;
 use kdscope_report as report;
 use rayon::prelude::*;
 
@@ -29,6 +30,8 @@ struct Shared<'a, R> {
     is_single: bool,
     /// A first pass that only rates the names against `--kernel`.
     is_survey: bool,
+    /// For a text, which is read once for all passes.
+    code_detail: CodeDetail,
     render: &'a R,
 }
 
@@ -58,6 +61,10 @@ impl Inputs<'_> {
                 inputs: &self.inputs,
                 is_single: self.is_single,
                 is_survey: depth < self.plan.depth,
+                code_detail: match self.plan.lists_code {
+                    true => CodeDetail::Listing,
+                    false => self.plan.depth.code_detail(),
+                },
                 render: &render,
             };
             let (build, reports_missing) = (&mut self.build, self.reports_missing);
@@ -146,7 +153,9 @@ impl<T: Send, R: Fn(Hit) -> T + Sync> Shared<'_, R> {
                     });
                     read.map_err(anyhow::Error::msg)?;
                     if let Some(text) = text {
-                        let paste = &self.inputs[file].read_text(&text, selection)?.paste;
+                        let paste = &self.inputs[file]
+                            .read_text(&text, selection, self.code_detail)?
+                            .paste;
                         let (work, rest) = job.of_text(paste.clone());
                         start(work);
                         for report in rest {

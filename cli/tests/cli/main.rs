@@ -8,6 +8,7 @@ mod damage;
 mod folders;
 mod gate;
 mod inputs;
+mod listings;
 mod lists;
 mod pastes;
 #[cfg(target_os = "linux")]

@@ -115,6 +115,17 @@ fn check_exits_1_for_errors_only_unless_strict() {
 }
 
 #[test]
+fn check_fails_what_will_not_load_and_show_says_what_needs_linking() {
+    for file in ["local-kd.co", "undefined.co"] {
+        run(&["check", &fixture(file)])
+            .exits(1)
+            .prints("[unloadable]");
+    }
+    run(&["check", "--strict", &fixture("unlinked.o")]).exits(0);
+    run(&["show", &fixture("unlinked.o")]).prints("must be linked before it is loaded");
+}
+
+#[test]
 fn check_reports_a_missing_descriptor() {
     let checked = run(&["check", "--json", &fixture("missing.o")])
         .exits(1)
@@ -157,9 +168,11 @@ fn diff_of_two_descriptors_shows_the_one_field() {
 #[test]
 fn diff_of_two_files_matches_by_name_and_ignores_moved_code() {
     let (object, linked) = (fixture("v5.o"), fixture("v5.hsaco"));
+    // Both kernels move. Only the internal one changes, as it is unloadable once it is linked.
     run(&["diff", &object, &linked])
-        .exits(0)
-        .prints("2 unchanged");
+        .exits(1)
+        .prints("worse local on gfx1100")
+        .prints("1 changed, 0 removed, 0 added, 1 unchanged");
     let edited = run(&[
         "set",
         &linked,

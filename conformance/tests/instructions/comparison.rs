@@ -1,8 +1,6 @@
-//! Holds a decoded instruction against LLVM's text for it, and one usage against another.
+//! The registers in LLVM's text, and the parts of a usage that can be compared.
 
-use std::collections::BTreeMap;
-
-use kdscope_isa::{Instruction, Usage};
+use kdscope_isa::Usage;
 
 /// The registers in a line of assembly, in order, without the names of halves.
 pub fn registers(text: &str) -> Vec<&str> {
@@ -57,32 +55,6 @@ pub fn with_full_numbers(text: &str) -> String {
     whole
 }
 
-/// LLVM lists a run that goes on into VCC, as in `[s104,s105,vcc_lo,vcc_hi]`. This makes that `s[104:107]`.
-fn with_runs(text: &str) -> String {
-    let mut pieces = text.split(" [s");
-    let mut whole = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let (list, rest) = piece.split_once(']').expect("the end of the list");
-        let first: usize = list.split(',').next().unwrap().parse().unwrap();
-        whole += &format!(" s[{first}:{}]{rest}", first + list.matches(',').count());
-    }
-    whole
-}
-
-fn mnemonics(text: &str) -> Vec<&str> {
-    let suffixes = ["_dpp", "_sdwa", "_e32", "_e64"];
-    let names = text
-        .split(" :: ")
-        .map(|half| half.split(' ').next().unwrap_or_default());
-    names
-        .map(|name| {
-            suffixes
-                .iter()
-                .fold(name, |name, suffix| name.trim_end_matches(suffix))
-        })
-        .collect()
-}
-
 /// All that a usage says but for where, in which bytes and text differ.
 pub fn without_places(usage: &Usage) -> impl PartialEq + std::fmt::Debug + use<> {
     let uses = [
@@ -96,8 +68,9 @@ pub fn without_places(usage: &Usage) -> impl PartialEq + std::fmt::Debug + use<>
     ];
     let inputs = usage.inputs.iter().map(|it| {
         (
-            it.operand.to_string(),
-            it.register.first,
+            it.register.to_string(),
+            it.first_bit,
+            it.role,
             it.need,
             it.after_preload,
         )
@@ -113,46 +86,4 @@ pub fn without_places(usage: &Usage) -> impl PartialEq + std::fmt::Debug + use<>
         inputs.collect::<Vec<_>>(),
         usage.gaps.iter().map(|gap| gap.kind).collect::<Vec<_>>(),
     )
-}
-
-/// How our decoding of `bytes` differs from LLVM's text for them.
-pub fn difference(bytes: &[u8], theirs: &str, ours: Option<&Instruction>) -> Option<String> {
-    let theirs = with_runs(&with_full_numbers(theirs));
-    let text = ours.map(Instruction::to_string).unwrap_or_default();
-    let length = ours.map_or(0, Instruction::length);
-    let agrees = length == bytes.len()
-        && mnemonics(&text) == mnemonics(&theirs)
-        && registers(&text) == registers(&theirs);
-    (!agrees).then(|| format!("{}: ours `{text}` in {length} bytes", hex::encode(bytes)))
-}
-
-/// Counts instructions, and keeps an example of each mnemonic that differs.
-#[derive(Default)]
-pub struct Comparison {
-    agreed: usize,
-    differences: BTreeMap<String, (usize, String)>,
-}
-
-impl Comparison {
-    pub fn add(&mut self, processor: &str, theirs: &str, difference: Option<String>) {
-        let Some(difference) = difference else {
-            return self.agreed += 1;
-        };
-        let kind = self.differences.entry(mnemonics(theirs)[0].to_owned());
-        kind.or_insert((0, format!("{processor} `{theirs}`, {difference}")))
-            .0 += 1;
-    }
-
-    /// Panics with an example of each difference.
-    #[track_caller]
-    pub fn assert_agreement(&self, at_least: usize) {
-        let examples = self
-            .differences
-            .values()
-            .map(|(count, example)| format!("{count} like {example}\n"));
-        let (examples, agreed) = (examples.collect::<String>(), self.agreed);
-        assert!(examples.is_empty(), "{agreed} agree, but not:\n{examples}");
-        assert!(agreed >= at_least, "only {agreed} were compared");
-        println!("{agreed} agree");
-    }
 }

@@ -1,6 +1,6 @@
-//! Every instruction of the released libraries, against llvm-objdump.
+//! Every instruction of the released libraries, against LLVM 23's disassembler and assembler.
 //!
-//! Our decoder cuts each function into instructions, and llvm-objdump is shown each distinct one once. If it agrees
+//! Our decoder cuts each function into instructions, and LLVM is shown each distinct one once. If it agrees
 //! on all their lengths, it would have cut the functions in the same places.
 
 use std::collections::{BTreeMap, HashSet};
@@ -8,22 +8,31 @@ use std::collections::{BTreeMap, HashSet};
 use kdscope_binary::CodeObject;
 use kdscope_isa::{Decoder, InstructionSet, Wave};
 use object::{Object, ObjectKind, ObjectSection, ObjectSymbol, SectionKind, SymbolKind};
+use rayon::prelude::*;
 
-use crate::comparison::{Comparison, difference};
 use crate::libraries::{COMPILED, each_object};
+use crate::llvm_23::{Sample, assemble, disassemble};
 use crate::objdump;
+use crate::tally::Tally;
+use crate::texts::{self, Text};
 
 /// `s_set_vgpr_msb`, without its operand.
 const SET_VGPR_MSB: u32 = 0xbf86_0000;
-/// Bounds the memory that a listing takes.
-const BATCH: usize = 200_000;
+/// Bounds the memory that one run of LLVM takes.
+const BATCH: usize = 50_000;
 
 /// An instruction's bytes, under a setting of the VGPR banks.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 struct Word {
     bytes: [u8; 20],
     length: u8,
     vgpr_msb: u8,
+}
+
+impl Word {
+    fn bytes(&self) -> &[u8] {
+        &self.bytes[..self.length.into()]
+    }
 }
 
 /// The bytes of each function. One with no size reaches to the next.
@@ -61,34 +70,76 @@ fn functions(object: &CodeObject) -> Vec<&[u8]> {
     all
 }
 
-fn against_objdump(processor: &str, wave: Wave, words: &[Word], comparison: &mut Comparison) {
-    let decoder = Decoder::new(InstructionSet::of(processor).unwrap());
+/// For what LLVM 23's C API cannot read. It does not follow `s_set_vgpr_msb`, and it refuses a word on which
+/// llvm-objdump only warns.
+fn of_objdump(processor: &str, wave: Wave, words: &[Word]) -> Vec<Sample> {
     let (mut code, mut offsets) = (Vec::new(), Vec::new());
     for word in words {
-        if processor.starts_with("gfx125") {
+        if word.vgpr_msb != 0 {
             code.extend((SET_VGPR_MSB | u32::from(word.vgpr_msb)).to_le_bytes());
         }
         offsets.push(code.len());
-        code.extend(&word.bytes[..word.length.into()]);
+        code.extend(word.bytes());
     }
     let listing = objdump::disassemble(&code, processor, wave);
-    let mut listed = objdump::instructions(&listing).peekable();
-    for (word, offset) in words.iter().zip(offsets) {
-        while listed.next_if(|it| it.offset < offset).is_some() {}
-        let theirs = listed.next_if(|it| it.offset == offset);
-        let (length, text) = theirs.map_or((0, "(inside another)"), |it| (it.length, it.text));
-        let ours = decoder.decode_with_vgpr_msb(&code[offset..], wave, word.vgpr_msb);
-        comparison.add(
-            processor,
-            text,
-            difference(&code[offset..][..length], text, ours.as_ref()),
-        );
-    }
+    let mut listed = objdump::instructions(&listing);
+    let sample = |offset| {
+        let theirs = listed.find(|it| it.offset == offset).expect("a line");
+        Sample {
+            bytes: code[offset..][..theirs.length].into(),
+            text: theirs.text.split(';').next().unwrap().trim_end().into(),
+        }
+    };
+    offsets.into_iter().map(sample).collect()
 }
 
-fn compare(libraries: &[&str]) -> Comparison {
+fn compare_batch(processor: &str, wave: Wave, words: &[Word]) -> Tally<Text> {
+    let set = InstructionSet::of(processor).unwrap();
+    let decoder = Decoder::new(set);
+    let decode = |it: &Word| decoder.decode_with_vgpr_msb(it.bytes(), wave, it.vgpr_msb);
+    let ours = Vec::from_iter(words.iter().map(|it| decode(it).unwrap().to_string()));
+    let theirs = if words[0].vgpr_msb != 0 {
+        of_objdump(processor, wave, words)
+    } else if processor == "gfx700" {
+        // With no disassembler, LLVM's text is its assembler's echo of ours.
+        let echoes = assemble(
+            processor,
+            wave,
+            &Vec::from_iter(ours.iter().map(|it| &**it)),
+        );
+        let echoes = echoes.into_iter().zip(&ours);
+        echoes.map(|(echo, ours)| echo.expect(ours)).collect()
+    } else {
+        let mut theirs = disassemble(
+            processor,
+            wave,
+            &Vec::from_iter(words.iter().map(Word::bytes)),
+        );
+        let refused = theirs
+            .iter_mut()
+            .zip(words)
+            .filter(|it| it.0.bytes.is_empty());
+        let (places, refused): (Vec<_>, Vec<Word>) = refused.unzip();
+        if !refused.is_empty() {
+            println!("{processor}: {} are left to llvm-objdump", refused.len());
+            let listed = of_objdump(processor, wave, &refused);
+            places
+                .into_iter()
+                .zip(listed)
+                .for_each(|(place, sample)| *place = sample);
+        }
+        theirs
+    };
+    for (word, theirs) in words.iter().zip(&theirs) {
+        assert_eq!(word.bytes(), theirs.bytes, "{processor}: {}", theirs.text);
+    }
+    let samples = Vec::from_iter(theirs.into_iter().zip(ours.into_iter().map(Some)));
+    texts::compare(set, wave, &samples).0
+}
+
+fn compare(libraries: &[&str]) -> Tally<Text> {
     let mut distinct = BTreeMap::<_, HashSet<Word>>::new();
-    let (mut total, mut on_gfx7) = (0, 0);
+    let mut total = 0;
     for library in libraries {
         each_object(library, |object| {
             let set = InstructionSet::of(object.target.processor.name).unwrap();
@@ -111,44 +162,65 @@ fn compare(libraries: &[&str]) -> Comparison {
                     };
                     let (mut bytes, length) = ([0; _], ours.length());
                     bytes[..length].copy_from_slice(&rest[..length]);
-                    // llvm-objdump cannot read gfx7.
-                    if processor == "gfx700" {
-                        on_gfx7 += 1;
-                    } else {
-                        total += 1;
-                        words.insert(Word {
-                            bytes,
-                            length: length as u8,
-                            vgpr_msb,
-                        });
-                    }
+                    total += 1;
+                    words.insert(Word {
+                        bytes,
+                        length: length as u8,
+                        vgpr_msb,
+                    });
                     (rest, vgpr_msb) = (&rest[length..], ours.vgpr_msb().unwrap_or(vgpr_msb));
                 }
             }
         });
     }
-    println!("{libraries:?}: {total} instructions, and {on_gfx7} for gfx7 that were only decoded");
-    let mut comparison = Comparison::default();
+    println!("{libraries:?}: {total} instructions");
+    let mut batches = Vec::new();
     for ((processor, wave), words) in distinct {
-        for batch in Vec::from_iter(words).chunks(BATCH) {
-            against_objdump(processor, wave, batch, &mut comparison);
+        let mut words = Vec::from_iter(words);
+        words.sort_unstable();
+        let (plain, banked): (Vec<_>, Vec<_>) = words.into_iter().partition(|it| it.vgpr_msb == 0);
+        if !banked.is_empty() {
+            println!(
+                "{processor}: {} distinct ones are in other banks",
+                banked.len()
+            );
         }
+        let own = plain.chunks(BATCH).chain(banked.chunks(BATCH));
+        batches.extend(own.map(|words| (processor, wave, words.to_vec())));
     }
-    comparison
+    let batches = batches.into_par_iter();
+    let tallies = batches.map(|(processor, wave, words)| compare_batch(processor, wave, &words));
+    tallies.reduce(Tally::default, Tally::join)
 }
 
+/// The other bits are the unused destination of 30 `v_cmpx_*`, and the high half of five 16-bit literals.
 #[test]
 fn compiled_libraries() {
-    compare(&COMPILED).assert_agreement(500_000);
+    let bounds = [
+        (Text::Exact, 700_000..=usize::MAX),
+        (Text::ExactButUnusedSource, 0..=28_000),
+        (Text::EqualButOtherBits, 0..=35),
+    ];
+    compare(&COMPILED).assert_within("compiled", &bounds);
 }
 
+/// The other bits are those of `op_sel` and `op_sel_hi` for a third scale, which `v_mfma_scale_*` lacks.
 #[test]
 fn assembly_kernels() {
-    compare(&["aiter"]).assert_agreement(100_000);
+    let bounds = [
+        (Text::Exact, 200_000..=usize::MAX),
+        (Text::EqualButOtherBits, 0..=5_214),
+    ];
+    compare(&["aiter"]).assert_within("aiter", &bounds);
 }
 
 #[test]
 #[ignore = "needs scripts/fetch-corpus --all"]
 fn gigabyte_library() {
-    compare(&["librocsparse.so"]).assert_agreement(500_000);
+    let bounds = [
+        (Text::Exact, 2_000_000..=usize::MAX),
+        (Text::ExactButUnusedSource, 0..=200_000),
+        (Text::EqualButOtherBits, 0..=2_000),
+    ];
+    compare(&["librocsparse.so"]).assert_within("librocsparse", &bounds);
 }

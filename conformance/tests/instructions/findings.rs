@@ -10,7 +10,7 @@ use crate::libraries::each_object;
 
 /// `docs/verification.md` says what lies behind each kind.
 #[test]
-fn assembly_kernels_have_no_error() {
+fn assembly_kernels_have_no_error_or_warning() {
     let mut counts = BTreeMap::new();
     each_object("aiter", |mut object| {
         object.read_code(0..object.kernels.len());
@@ -22,7 +22,6 @@ fn assembly_kernels_have_no_error() {
         ((Severity::Note, "accum-overlap"), 55),
         ((Severity::Note, "denormals-flushed"), 2500),
         ((Severity::Note, "register-surplus"), 8),
-        ((Severity::Warning, "unset-input"), 50),
     ];
     assert_eq!(Vec::from_iter(counts), expected);
 }

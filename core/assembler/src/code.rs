@@ -1,10 +1,12 @@
 //! The instructions of a source text, so that its kernels get the checks that their object would.
 
 use alloc::collections::BTreeMap;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use kdscope_isa::Assembly;
-use kdscope_model::descriptor::{Descriptor, abridged};
+use kdscope_isa::{Assembly, EntryPoint, Reader};
+use kdscope_model::descriptor::{Descriptor, Extras, abridged};
+use kdscope_model::listing::{CodeDetail, CodeFigures, Home, Listing};
 
 use super::expression::Symbols;
 use super::line::Line;
@@ -124,7 +126,12 @@ impl<'a> Code<'a> {
     }
 
     /// Gives each descriptor the code under the label of its name. All are for one processor.
-    pub fn attach(&self, symbols: &Symbols<'a>, descriptors: &mut [Descriptor]) {
+    pub fn attach(
+        &self,
+        symbols: &Symbols<'a>,
+        descriptors: &mut [Descriptor],
+        detail: CodeDetail,
+    ) {
         let Some((set, _)) = descriptors.first().and_then(Descriptor::instruction_set) else {
             return;
         };
@@ -142,14 +149,56 @@ impl<'a> Code<'a> {
                 Statement::Unread(text) => assembly.unread(line as u32, text),
             }
         }
-        let mut reader = assembly.reader();
+        let (mut reader, names) = (
+            assembly.reader(),
+            FunctionNames(assembly.functions().collect()),
+        );
         for descriptor in descriptors {
             if let Some((_, wave)) = descriptor.instruction_set()
                 && let Some(entry) = assembly.entry(&descriptor.facts.name, wave)
             {
-                let usage = reader.usage(descriptor.starting(entry));
-                descriptor.set_code(abridged(usage));
+                let entry = descriptor.starting(entry);
+                let mut code = descriptor.code_with(abridged(reader.usage(entry)));
+                if detail > CodeDetail::Usage {
+                    let names = (detail == CodeDetail::Listing).then_some(&names);
+                    code.extras = extras(&mut reader, entry, descriptor, names);
+                }
+                descriptor.facts.code = Some(code);
             }
         }
+    }
+}
+
+/// The figures, and with `names` the listing. Every listing is kept, so all of them together must stay linear.
+fn extras(
+    reader: &mut Reader,
+    entry: EntryPoint,
+    descriptor: &Descriptor,
+    names: Option<&FunctionNames>,
+) -> Extras {
+    let code = reader.limited_listing(entry);
+    let listing = code.as_ref().zip(names).map(|(code, names)| {
+        let mut listing = Listing::new(code, names);
+        listing.analyse(code, descriptor);
+        listing.follow_arguments(code, descriptor);
+        Arc::new(listing)
+    });
+    let figures = code.map(|code| CodeFigures::of(&code, descriptor));
+    Extras {
+        figures: Some(figures.unwrap_or_default()),
+        listing,
+    }
+}
+
+/// By their positions.
+struct FunctionNames<'a>(BTreeMap<usize, &'a str>);
+
+impl Home for FunctionNames<'_> {
+    fn machine_code(&self, _: usize) -> Option<(u64, &[u8])> {
+        None
+    }
+
+    fn symbol(&self, position: usize) -> Option<&str> {
+        self.0.get(&position).copied()
     }
 }

@@ -9,6 +9,7 @@ use core::cell::{Cell, OnceCell};
 use bumpalo::Bump;
 use kdscope_model::descriptor::Descriptor;
 use kdscope_model::layout::Layout;
+use kdscope_model::listing::CodeDetail;
 use kdscope_model::target::Target;
 
 use super::amdhsa::{Encoder, Features};
@@ -154,9 +155,9 @@ impl<'a> Program<'a> {
     }
 
     /// Gives each descriptor the summary of the code under the label of its name.
-    pub fn attach_code(&self, descriptors: &mut [Descriptor]) {
+    pub fn attach_code(&self, descriptors: &mut [Descriptor], detail: CodeDetail) {
         if self.statements.has_instructions {
-            (self.statements.code).attach(&self.statements.symbols, descriptors);
+            (self.statements.code).attach(&self.statements.symbols, descriptors, detail);
         }
     }
 }

@@ -23,6 +23,8 @@ pub(super) struct Context {
     pub detail: Detail,
     /// Whether each code object keeps its machine code.
     pub keeps_code: bool,
+    /// Whether it also keeps the names of its functions, and its DWARF.
+    pub keeps_debug_info: bool,
     /// How many bytes could be read in the time that one more request takes.
     pub request_cost: u64,
     /// The layout of a file that has no magic.

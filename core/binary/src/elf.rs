@@ -1,7 +1,7 @@
 //! The header and section table of a 64-bit ELF file, host or device.
 
 use object::LittleEndian as LE;
-use object::elf::{self, FileHeader64, SectionHeader64};
+use object::elf::{self, FileHeader64, ProgramHeader64, SectionHeader64};
 
 use super::region::{Parsed, Region, label_at};
 
@@ -50,6 +50,11 @@ impl<'a> ElfFile<'a> {
 
     pub fn section(&self, index: u32) -> Option<&'a Section> {
         self.sections.get(index as usize)
+    }
+
+    pub fn segments(&self) -> Parsed<&'a [ProgramHeader64<LE>]> {
+        let (table, count) = (self.header.e_phoff.get(LE), self.header.e_phnum.get(LE));
+        (self.region).array(table, count.into(), "the program headers")
     }
 
     pub fn of_type(&self, kind: elf::SectionType) -> impl Iterator<Item = &'a Section> + use<'a> {

@@ -63,6 +63,7 @@ impl Scan {
             context: Context {
                 detail,
                 keeps_code: false,
+                keeps_debug_info: false,
                 request_cost: PAGE,
                 raw_layout: None,
                 keeps_unpacked: false,
@@ -105,6 +106,12 @@ impl Scan {
         self.context.detail = self.context.detail.max(Detail::Full);
         self.context.keeps_code = true;
         self
+    }
+
+    /// Keeps the names of functions and the DWARF for a [`Lister`](super::Lister). This implies [`with_code`](Self::with_code).
+    pub fn with_debug_info(mut self) -> Self {
+        self.context.keeps_debug_info = true;
+        self.with_code()
     }
 
     /// Lets it leave out the arguments that bear on no figure. A table needs none, and they are most of the metadata.

@@ -5,7 +5,7 @@ use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use kdscope_binary::Census;
+use kdscope_binary::{Census, NoticeKind};
 use kdscope_library::{Baseline, Row};
 use kdscope_text::Paste;
 
@@ -73,6 +73,27 @@ impl Build {
             .push(Arc::new(File::new(name.into(), is_in_folder, first)));
         self.ready.extend(first.map(|depth| (depth, number)));
         number
+    }
+
+    /// The depth of its last pass.
+    pub fn depth(&self) -> Depth {
+        self.plan.depth
+    }
+
+    /// Adds a deeper pass over its binaries, if it has none that deep. No job may be under way.
+    pub fn deepen(&mut self, depth: Depth) {
+        if depth <= self.plan.depth {
+            return;
+        }
+        self.plan.depth = depth;
+        for (number, file) in self.files.iter_mut().enumerate() {
+            let is_refused = (file.notices.iter()).any(|it| it.kind == NoticeKind::Refused);
+            let is_binary = file.code_objects().next().is_some() && file.has_descriptors();
+            if file.next.is_none() && is_binary && !is_refused {
+                Arc::make_mut(file).next = Some(depth);
+                self.ready.insert((depth, number));
+            }
+        }
     }
 
     /// Gives a file another name.

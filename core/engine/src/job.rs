@@ -123,7 +123,10 @@ impl Job {
             None => Scan::new(size, detail),
         };
         if self.plan.reads_code_at(self.depth) {
-            scan = scan.with_code();
+            scan = match self.plan.lists_code {
+                true => scan.with_debug_info(),
+                false => scan.with_code(),
+            };
         }
         if !self.plan.reads_arguments {
             scan = scan.abridged();
@@ -195,12 +198,13 @@ impl Job {
 
     /// Does all of it on this thread. Text is read with the default options.
     pub fn reports(&self, source: &(impl ByteSource + ?Sized)) -> Vec<Report> {
-        let mut reports = Vec::new();
+        let (mut reports, mut options) = (Vec::new(), text::Options::default());
+        options.code_detail = self.plan.depth.code_detail();
         let outcome = self.read(source, |found| {
             match found {
                 Found::Work(work) => reports.push(work.run()),
                 Found::Report(report) => reports.push(report),
-                Found::Text(text) => match text::read(&text, &text::Options::default()) {
+                Found::Text(text) => match text::read(&text, &options) {
                     Ok(paste) => {
                         let (work, rest) = self.of_text(paste);
                         reports.extend([work.report()].into_iter().chain(rest));

@@ -2,6 +2,7 @@
 
 use kdscope_library::{Column, Filter, Stage};
 use kdscope_model::layout::Layout;
+use kdscope_model::listing::CodeDetail;
 
 /// How much a pass reads of each kernel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -15,6 +16,8 @@ pub enum Depth {
     Occupancy,
     /// All of its code, and the checks run.
     Checks,
+    /// Its instructions are listed too, for the columns `instructions`, `live_vgprs` and `loop_spills`.
+    Listings,
 }
 
 impl Depth {
@@ -31,6 +34,16 @@ impl Depth {
             Stage::Metadata if needs_occupancy => Self::Occupancy,
             Stage::Metadata => Self::Metadata,
             Stage::Complete => Self::Checks,
+            Stage::Listing => Self::Listings,
+        }
+    }
+
+    /// How much it works out about the code that it reads.
+    #[doc(hidden)]
+    pub fn code_detail(self) -> CodeDetail {
+        match self {
+            Self::Listings => CodeDetail::Figures,
+            _ => CodeDetail::Usage,
         }
     }
 }
@@ -47,7 +60,7 @@ pub enum Keep {
     Everything,
 }
 
-/// How a build is read. By default, one pass reads everything and keeps the rows.
+/// How a build is read. By default, one pass reads all that the checks need, and keeps the rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -62,6 +75,8 @@ pub struct Plan {
     pub skips_code: bool,
     /// Whether each kernel's arguments are read. No figure needs them, and they are most of the metadata.
     pub reads_arguments: bool,
+    /// Whether the code is kept for listings: with the names of its functions, and its DWARF.
+    pub lists_code: bool,
     /// Whether the output of `list --json` with figures is taken as recorded, rather than read as a text.
     pub takes_baselines: bool,
     /// What stays in the build.
@@ -78,6 +93,7 @@ impl Default for Plan {
             defers_code: false,
             skips_code: false,
             reads_arguments: false,
+            lists_code: false,
             takes_baselines: true,
             keep: Keep::Rows,
             raw_layout: None,

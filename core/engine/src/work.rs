@@ -6,7 +6,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use kdscope_binary::CodeObject;
-use kdscope_library::{Name, Names, Row, Summary};
+use kdscope_library::{Name, Names, Row, Stage, Summary};
 use kdscope_model::analysis;
 use kdscope_model::descriptor::{Code, Descriptor, ProcessorSource, demangle};
 
@@ -123,7 +123,7 @@ impl Work {
             return Vec::new();
         };
         let is_wanted = |(_, descriptor): &(usize, &Descriptor)| {
-            self.depth == Depth::Checks || analysis::occupancy_needs_code(descriptor)
+            self.depth >= Depth::Checks || analysis::occupancy_needs_code(descriptor)
         };
         let wanted = Vec::from_iter(self.kernels().filter(is_wanted).map(|(index, _)| index));
         let shares = object
@@ -136,8 +136,9 @@ impl Work {
 
     /// Reads one share.
     pub fn code_of(&self, share: Vec<usize>) -> Vec<(usize, Code)> {
-        self.object()
-            .map_or(Vec::new(), |object| object.code_of(share))
+        self.object().map_or(Vec::new(), |object| {
+            object.code_in_detail(share, self.depth.code_detail())
+        })
     }
 
     /// Takes what was read of the shares.
@@ -154,7 +155,13 @@ impl Work {
         match self.depth {
             Depth::Descriptors => Summary::before_metadata(descriptor),
             Depth::Metadata | Depth::Occupancy => Summary::unchecked(descriptor),
-            Depth::Checks => Summary::of(descriptor),
+            Depth::Checks if self.object().is_some() => Summary::of(descriptor),
+            // No later pass adds to a text.
+            Depth::Checks | Depth::Listings => {
+                let mut summary = Summary::of(descriptor);
+                summary.stage = Stage::Listing;
+                summary
+            }
         }
     }
 
@@ -200,11 +207,19 @@ impl Work {
 
     /// Names the first kernel whose code should have been checked and was not.
     fn unread_code(&self) -> Option<String> {
-        let is_asked = self.depth == Depth::Checks && !self.plan.skips_code;
+        let is_asked = self.depth >= Depth::Checks && !self.plan.skips_code;
         // A link that was made without the code has none to read.
         let has_code = |it: &Descriptor| self.object().is_some() || it.facts.code.is_some();
         let kernels = self.kernels().filter(|(_, it)| is_asked && has_code(it));
-        let mut causes = kernels.filter_map(|(_, it)| Some((it, analysis::unread_code(it)?)));
+        let omission = |it: &Descriptor| {
+            let figures = it
+                .code_extras()?
+                .figures
+                .filter(|_| self.depth == Depth::Listings);
+            Some(format!("{}", figures?.omission()?))
+        };
+        let cause = |it| analysis::unread_code(it).or_else(|| omission(it));
+        let mut causes = kernels.filter_map(|(_, it)| Some((it, cause(it)?)));
         let (first, cause) = causes.next()?;
         let others = match causes.count() {
             0 => String::new(),

@@ -83,7 +83,7 @@ pub fn read_baseline(text: &str) -> Result<Option<Baseline>, BaselineError> {
 
 fn summary(object: &Object, descriptor: &Descriptor) -> Result<Summary, String> {
     let mut summary = Summary::before_metadata(descriptor);
-    summary.stage = Stage::Complete;
+    summary.stage = Stage::Listing;
     for column in COLUMNS {
         let value = object.get(column.id).filter(|value| !value.is_null());
         match (&column.source, value) {

@@ -106,7 +106,7 @@ const fn column(
     }
 }
 
-use Stage::{Complete, Descriptor, Metadata};
+use Stage::{Complete, Descriptor, Listing, Metadata};
 
 /// Every column, in the order in which they are shown.
 #[rustfmt::skip]
@@ -136,6 +136,9 @@ pub static COLUMNS: &[Column] = &[
         .judged(["Errors", "grow", "shrink"], ["new errors", "more errors", "fewer errors", "no errors left"]),
     column("warnings", "Warnings", Complete, figure!(Count, findings.warnings), "findings that are warnings"),
     column("occupancy_is_upper_bound", "Upper bound", Metadata, Cell::IsUpperBound, "whether fewer waves may fit, as when the launch gives the LDS"),
+    column("instructions", "Instructions", Listing, figure!(Count, code.instructions), "instructions that the kernel can reach"),
+    column("live_vgprs", "Live VGPRs", Listing, figure!(Count, code.live_vgprs), "the most VGPRs and AGPRs that are live at once"),
+    column("loop_spills", "Loop spills", Listing, figure!(Count, code.loop_spills), "spill and reload instructions that lie inside loops"),
 ];
 
 /// What a cell holds.
@@ -257,6 +260,7 @@ impl Column {
     /// Whether its figure should be zero, so that a kernel with no older self can be judged by it.
     pub(super) fn counts_faults(&self) -> bool {
         self.stage == Stage::Complete
+            || self.id == "loop_spills"
             || (self.decides_verdict() && self.unit() != Some(Unit::Waves))
     }
 

@@ -2,6 +2,7 @@
 
 use kdscope_model::analysis::{self, Finding, Limits, NextWave, Resources, Rule, Severity};
 use kdscope_model::descriptor::{Descriptor, ProcessorSource};
+use kdscope_model::listing::CodeFigures;
 
 /// How far a kernel has been read. A large file's columns arrive in this order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -12,8 +13,10 @@ pub enum Stage {
     Descriptor,
     /// Its metadata too.
     Metadata,
-    /// All that will be read, and the checks have run on it.
+    /// All that the checks need, and they have run on it.
     Complete,
+    /// Its instructions are listed and analysed too, which happens only on request.
+    Listing,
 }
 
 /// The figures of one kernel, small enough to keep for a million of them.
@@ -36,6 +39,7 @@ pub struct Summary {
     #[doc(hidden)]
     pub sgpr_spills: Option<u32>,
     pub(crate) code_bytes: Option<u32>,
+    pub(crate) code: CodeFigures,
     #[doc(hidden)]
     pub limits: Option<Limits>,
     pub(crate) next_wave: Option<NextWave>,
@@ -79,6 +83,10 @@ impl Summary {
             vgpr_spills: metadata.and_then(|it| it.vgpr_spills),
             sgpr_spills: metadata.and_then(|it| it.sgpr_spills),
             code_bytes: facts.code_bytes,
+            // Figures of code that breaks off would pass for those of the whole.
+            code: (descriptor.code_extras().and_then(|it| it.figures))
+                .filter(|_| analysis::unread_code(descriptor).is_none())
+                .unwrap_or_default(),
             limits: figures.limits,
             next_wave: figures.next_wave,
             basis: Some(Basis {

@@ -6,6 +6,7 @@ extern crate alloc;
 mod code;
 mod encoding;
 mod finding;
+mod loading;
 mod payload;
 mod privacy;
 mod records;

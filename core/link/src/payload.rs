@@ -4,13 +4,13 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use kdscope_model::descriptor::{
-    Argument, Descriptor, Facts, Launch, Metadata, Origin, Placement, ProcessorSource,
+    Argument, Descriptor, Facts, Launch, Loading, Metadata, Origin, Placement, ProcessorSource,
 };
 use kdscope_model::layout::Layout;
 use kdscope_model::target::{Processor, Target};
 
 use super::records::{Records, Writer};
-use super::{Error, Side, View, code};
+use super::{Error, Side, View, code, loading};
 
 /// Most arguments are of these kinds; a number keeps links short.
 #[rustfmt::skip]
@@ -103,6 +103,9 @@ fn write_descriptor(out: &mut Writer, descriptor: &Descriptor) {
     if let Some(placement) = &facts.placement {
         out.nested(11, |out| write_placement(out, placement));
     }
+    if facts.loading != Loading::default() {
+        out.nested(29, |out| loading::write(out, &facts.loading));
+    }
     out.number(20, facts.code_bytes);
     out.number(12, facts.launch.workgroup_size);
     out.number(13, facts.launch.dynamic_lds);
@@ -145,6 +148,7 @@ fn read_descriptor(records: &Records) -> Result<Descriptor, Error> {
         metadata: records.nested(9, read_metadata)?,
         producer: records.text(10),
         placement: records.nested(11, read_placement)?,
+        loading: records.nested(29, loading::read)?.unwrap_or_default(),
         code_bytes: records.number(20)?,
         launch: Launch {
             workgroup_size: records.number(12)?,

@@ -7,6 +7,7 @@ pub mod analysis;
 pub mod descriptor;
 pub mod layout;
 pub mod limits;
+pub mod listing;
 pub mod metadata;
 pub mod names;
 pub mod numbers;

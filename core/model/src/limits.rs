@@ -59,7 +59,7 @@ pub const PIPED_BYTES: u64 = 2 << 30;
 /// Notices about one file; the last says that there may be more.
 pub const NOTICES: usize = 1000;
 
-/// Bytes of the name of a section, member, entry or producer; a longer one is cut.
+/// Bytes of the name of a section, member, entry or producer, and of a symbol in a message; a longer one is cut.
 pub const LABEL_BYTES: usize = 256;
 
 /// Note sections in one code object.
@@ -103,14 +103,22 @@ pub const YAML_DEPTH: usize = 16;
 /// Bytes of code in one code object.
 pub const CODE_BYTES: u64 = 1 << 30;
 
-/// Reads of unwritten registers that are taken from a link. No code reaches it: each of fewer than 512 registers
-/// has at most three, from each of two entries.
+/// Bytes of the DWARF sections that give one code object's source lines, after decompression. Past it, there are none.
+pub const DWARF_BYTES: u64 = 256 << 20;
+
+/// Bytes of an instruction's text that are taken from a link; a longer one is cut, and ends in `…`. No instruction reaches it.
+pub const INSTRUCTION_TEXT_BYTES: usize = 512;
+
+/// The starting registers that are taken from a link. No code reaches it, and no link that an earlier release made.
 pub const CODE_INPUTS: usize = 512 * 3 * 2;
 
 // Text
 
 /// Bytes of pasted or piped text.
 pub const TEXT_BYTES: usize = 256 << 20;
+
+/// Bytes of a text whose instructions the page lists. It keeps every listing, and they are larger than their text.
+pub const LISTED_TEXT_BYTES: usize = 4 << 20;
 
 /// Lines of text that are not blank.
 pub const TEXT_LINES: usize = 8 << 20;

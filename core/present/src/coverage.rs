@@ -11,7 +11,7 @@ use kdscope_model::descriptor::{Citation, Contents, Descriptor, NoCode, gaps};
 /// What the checks could hold a descriptor against.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Coverage {
-    /// Whether all of the code was read. Only then do clean checks show that it fits.
+    /// Whether all of the code was read.
     pub is_whole: bool,
     /// Whether only some of the bits were given, so that a clean result holds for those alone.
     pub is_fragment: bool,
@@ -19,13 +19,37 @@ pub struct Coverage {
     pub summary: String,
     /// For code that was not read whole, a sentence for each cause, and its instruction.
     pub gaps: Vec<(String, Citation)>,
+    /// What else a reader needs: that quoted instructions are not exact, or that the file is not linked.
+    pub caveats: Vec<&'static str>,
+}
+
+const SHORTENED: &str = "The instructions are shortened: this link is from a release that left out \
+                         their suffixes and modifiers. Open the file for the exact text.";
+
+const UNLINKED: &str =
+    "The file is relocatable, and must be linked before it is loaded, as with `ld.lld -shared`.";
+
+impl Coverage {
+    /// All that it says: the summary, the gaps and the caveats.
+    pub fn sentences(self) -> impl Iterator<Item = String> {
+        let gaps = self.gaps.into_iter().map(|(sentence, _)| sentence);
+        let all = [self.summary].into_iter().chain(gaps);
+        all.chain(self.caveats.into_iter().map(Into::into))
+    }
+}
+
+/// What to say beside quoted instructions that are not exact.
+pub fn shortened_note(descriptor: &Descriptor) -> Option<&'static str> {
+    let code = descriptor.code().ok().and(descriptor.facts.code.as_ref())?;
+    code.is_shortened.then_some(SHORTENED)
 }
 
 /// Says what the checks rest on, to show with their result.
 pub fn coverage(descriptor: &Descriptor) -> Coverage {
     let kernel = Kernel::new(descriptor);
     let counts = (descriptor.facts.metadata.as_ref()).map(|it| it.origin.title());
-    let and_metadata = counts.map_or(String::new(), |it| format!(", {it}"));
+    let against =
+        counts.map_or(String::new(), |it| format!("{it} and ")) + "the processor's limits";
     let mut summary: String = match descriptor.code() {
         _ if !kernel.knows_processor() => {
             "The processor is not known, so most checks could not run.".into()
@@ -37,28 +61,27 @@ pub fn coverage(descriptor: &Descriptor) -> Coverage {
             "Only counts are known, and they were checked against the processor's limits.".into()
         }
         Ok(code) if code.is_whole() => {
-            format!("Checked against all of the code{and_metadata} and the processor's limits.")
+            format!("All of the code was read. The descriptor was checked against {against} too.")
         }
         Ok(_) => format!(
-            "Checked against part of the code{and_metadata} and the processor's limits. The code may use more than was seen."
+            "Part of the code was read, and the rest may use more. The descriptor was checked against {against} too."
         ),
-        Err(cause) => {
-            let against =
-                counts.map_or(String::new(), |it| format!("{it} and ")) + "the processor's limits";
-            match cause {
-                NoCode::NotRead => format!("Checked against {against}, but not against the code."),
-                cause => format!("Checked against {against}, but not against the code: {cause}."),
-            }
-        }
+        Err(NoCode::NotRead) => format!("Checked against {against}, but not against the code."),
+        Err(cause) => format!("Checked against {against}, but not against the code: {cause}."),
     };
     if kernel.has_dynamic_vgprs() {
         summary += " The VGPRs are dynamic, so their count was not checked.";
     }
     let gaps = kernel.code.into_iter().flat_map(gaps);
+    let caveats = [
+        shortened_note(descriptor),
+        descriptor.facts.loading.needs_linking.then_some(UNLINKED),
+    ];
     Coverage {
         is_whole: kernel.has_whole_code(),
         is_fragment: descriptor.contents() == Contents::Fragment,
         summary,
+        caveats: caveats.into_iter().flatten().collect(),
         gaps: gaps
             .map(|(cause, at)| (format!("The counts are lower bounds: {cause}."), at.clone()))
             .collect(),

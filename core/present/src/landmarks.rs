@@ -6,8 +6,9 @@ use alloc::vec::Vec;
 
 use kdscope_model::analysis::Kernel;
 use kdscope_model::analysis::{Severity, check, starting_registers};
-use kdscope_model::descriptor::{Citation, Descriptor};
+use kdscope_model::descriptor::{Citation, Descriptor, cited};
 use kdscope_model::layout::Setting;
+use kdscope_model::listing::{Line, Listing};
 
 /// A place worth a remark.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,19 +40,47 @@ pub enum LandmarkKind {
 
 /// The landmarks of a kernel whose code was read, in the order of their offsets.
 pub fn landmarks(descriptor: &Descriptor) -> Vec<Landmark> {
-    let kernel = Kernel::new(descriptor);
+    let mut marks = all_landmarks(descriptor);
     // Pasted assembly has lines, and no offsets.
-    let Some(code) = kernel.code.filter(|code| !code.extent.is_empty()) else {
+    marks.retain(|it| it.instruction.as_ref().is_none_or(|at| at.line.is_none()));
+    marks
+}
+
+/// The landmarks, each with the line of the listing that it stands at, in that order. A border past all code has none.
+pub fn landmarks_in(descriptor: &Descriptor, listing: &Listing) -> Vec<(Option<usize>, Landmark)> {
+    let place = |line: &Line| line.number.map(i64::from).or(line.offset);
+    let mut order = Vec::from_iter(listing.lines.iter().map(place).zip(0..));
+    order.sort_unstable();
+    let placed = all_landmarks(descriptor).into_iter().map(|mut mark| {
+        let number = mark.instruction.as_ref().and_then(|at| at.line);
+        let wanted = Some(number.map_or(mark.offset, i64::from));
+        let from = &order[order.partition_point(|it| it.0 < wanted)..];
+        // A macro gives one line of the text many instructions.
+        if let Some(at) = &mark.instruction
+            && from.get(1).is_some_and(|it| it.0 == wanted)
+        {
+            mark.label = format!("{}, by {}", mark.label, cited(at));
+        }
+        (from.first().map(|it| it.1), mark)
+    });
+    let mut placed = Vec::from_iter(placed);
+    placed.sort_by_key(|(line, _)| line.unwrap_or(usize::MAX));
+    placed
+}
+
+fn all_landmarks(descriptor: &Descriptor) -> Vec<Landmark> {
+    let kernel = Kernel::new(descriptor);
+    let Some(code) = kernel.code else {
         return Vec::new();
     };
     let mut marks = Vec::new();
     let mut border = |offset, label: &str| {
-        marks.push(Landmark {
+        marks.extend((!code.extent.is_empty()).then(|| Landmark {
             offset,
             kind: LandmarkKind::Border,
             label: label.into(),
             instruction: None,
-        });
+        }));
     };
     border(0, "entry");
     if let Some(offset) = descriptor.preload_entry() {

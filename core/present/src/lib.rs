@@ -9,22 +9,28 @@ mod coverage;
 mod generations;
 mod labels;
 mod landmarks;
+mod listing;
 mod metadata;
 mod overview;
 mod resource_use;
 pub mod teach;
 mod tiles;
 mod titles;
+mod verdicts;
 
 pub use allocation::{Span, SpanKind, Strip, allocation};
 pub use budget::{Budget, budget};
-pub use coverage::{CodeTally, Coverage, coverage};
+pub use coverage::{CodeTally, Coverage, coverage, shortened_note};
 pub use generations::{FieldReading, Generation, across_generations, slot_across_generations};
 pub use kdscope_model::layout::{Tile, TileKind};
 pub use labels::{Label, Labels};
-pub use landmarks::{Landmark, LandmarkKind, landmarks};
+pub use landmarks::{Landmark, LandmarkKind, landmarks, landmarks_in};
+pub use listing::{loop_summary, source_place};
 pub use metadata::{Agreement, MetadataRow, metadata_rows};
 pub use overview::{Bar, Count, Overview};
 pub use resource_use::{ResourceUse, resource_use};
 pub use tiles::tiles;
 pub use titles::{Titles, titles};
+pub use verdicts::{
+    VERDICT_COLUMNS, VERDICTS_TITLE, VerdictTally, verdict_cells, verdict_outcome, verdict_rows,
+};

@@ -11,7 +11,7 @@ use kdscope_link::{self as link, View};
 use kdscope_model::analysis::{Change, FieldDiff, Finding, Side, check, diff, occupancy};
 use kdscope_model::descriptor::{Descriptor, ProcessorSource, demangle, place_of, printable};
 use kdscope_model::target::Target;
-use kdscope_present::{coverage, tiles};
+use kdscope_present::{VERDICT_COLUMNS, coverage, tiles, verdict_cells, verdict_rows};
 
 use super::assumptions;
 use super::markup::{code, fenced, plain, table};
@@ -192,11 +192,18 @@ fn findings(last: State, earlier: &[State]) -> Vec<String> {
         true => "None.".into(),
         false => bullets(entries),
     }]);
-    let coverage = coverage(last.descriptor);
-    let gaps = coverage.gaps.into_iter().map(|(sentence, _)| sentence);
-    blocks.push(plain(
-        &Vec::from_iter(once(coverage.summary).chain(gaps)).join(" "),
-    ));
+    let verdicts = verdict_rows(last.descriptor, &found);
+    if !verdicts.is_empty() {
+        let rows = verdicts
+            .iter()
+            .map(|it| verdict_cells(it).map(|cell| plain(&cell)).into());
+        blocks.push(table(
+            &["Promise", VERDICT_COLUMNS[0], VERDICT_COLUMNS[1], "Verdict"],
+            rows,
+        ));
+    }
+    let coverage = coverage(last.descriptor).sentences();
+    blocks.push(plain(&Vec::from_iter(coverage).join(" ")));
     for (state, mut gone) in earlier.iter().zip(had.clone()) {
         gone.retain(|it| !has(&found, it.id));
         if !gone.is_empty() {

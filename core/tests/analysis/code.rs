@@ -47,18 +47,17 @@ fn proofs(descriptor: &Descriptor) -> Vec<String> {
 
 #[test]
 fn each_fault_is_proved_by_its_instruction_and_cured_by_its_fixes() {
-    let cases: [(&str, &[&str]); 7] = [
+    let cases: [(&str, &[&str]); 6] = [
         ("sound", &[]),
         ("caller", &[]),
         (
             "too_few",
             &[
-                "error vgpr-shortfall: 4 v_mov_b32 v13, s20",
+                "error vgpr-shortfall: 4 v_mov_b32_e32 v13, s20",
                 "error sgpr-shortfall: 0 s_mov_b32 s20, 3",
-                "note accum-overlap: 4 v_mov_b32 v13, s20",
+                "note accum-overlap: 4 v_mov_b32_e32 v13, s20",
             ],
         ),
-        ("unset", &["warning unset-input: 4 v_mov_b32 v1, s3"]),
         ("under_vcc", &["error sgpr-shortfall: 0 s_mov_b32 s14, 0"]),
         (
             "agpr_past",
@@ -66,7 +65,10 @@ fn each_fault_is_proved_by_its_instruction_and_cured_by_its_fixes() {
         ),
         (
             "no_scratch",
-            &["error scratch-disabled: 0 scratch_store_dword v0"],
+            &[
+                "error scratch-disabled: 0 scratch_store_dword off, v0, off",
+                "error stack-overrun: 0 scratch_store_dword off, v0, off",
+            ],
         ),
     ];
     for file in [RELOCATABLE, LINKED] {
@@ -75,11 +77,6 @@ fn each_fault_is_proved_by_its_instruction_and_cured_by_its_fixes() {
             assert_eq!(proofs(&kernel), expected);
             for _ in expected {
                 kernel = fixed(&kernel);
-            }
-            if name == "no_scratch" {
-                // No fix can know how much is needed.
-                assert_eq!(found(&kernel), ["scratch-disabled"]);
-                kernel.set("private_segment_fixed_size", 4).unwrap();
             }
             assert_eq!(found(&kernel), [""; 0], "{name}");
         }
@@ -97,16 +94,22 @@ fn a_call_into_another_section_is_followed_before_and_after_linking() {
 
 #[test]
 fn the_bit_that_would_fill_a_register_is_named() {
-    let finding = check(&named(LINKED, "unset")).remove(0);
+    let unset = named(LINKED, "unset");
+    assert_eq!(
+        proofs(&unset),
+        ["error unset-input: 4 v_mov_b32_e32 v1, s3"]
+    );
+    let finding = check(&unset).remove(0);
     assert_eq!(
         finding.field.unwrap(),
         "compute_pgm_rsrc2.enable_sgpr_workgroup_id_y"
     );
     let mut kernel = named(LINKED, "sound");
+    kernel.set("kernarg_size", 8).unwrap();
     kernel.set(KERNARG_POINTER, 0).unwrap();
     assert_eq!(
         proofs(&kernel),
-        ["warning unset-input: 0 s_load_dwordx2 s[4:5], s[0:1], 0x0"]
+        ["error unset-input: 0 s_load_dwordx2 s[4:5], s[0:1], 0x0"]
     );
     assert_eq!(check(&kernel)[0].field.as_deref(), Some(KERNARG_POINTER));
 }
@@ -156,13 +159,13 @@ fn metadata_that_overstates_counts_only_as_far_as_the_code_is_unread() {
 }
 
 #[test]
-fn the_tick_says_what_was_read() {
+fn the_coverage_says_what_was_read() {
     let (whole, partial) = (
         coverage(&named(LINKED, "sound")),
         coverage(&named(LINKED, "indexed")),
     );
-    assert!(whole.is_whole && whole.summary.contains("all of the code"));
-    assert!(!partial.is_whole && partial.summary.contains("part of the code"));
+    assert!(whole.is_whole && whole.summary.contains("All of the code"));
+    assert!(!partial.is_whole && partial.summary.contains("Part of the code"));
     assert!(
         partial.gaps[0]
             .0
@@ -229,7 +232,7 @@ fn an_unknown_word_is_listed_and_data_is_not_read_as_code() {
             .position(|it| it == word.to_le_bytes())
     };
     let mut file = RELOCATABLE.to_vec();
-    // `v_mov_b32 v13, s20` of too_few.
+    // `v_mov_b32_e32 v13, s20` of too_few.
     file[at(0x7e1a_0214).unwrap()..][..4].fill(0xff);
     let listed = binary::read(&file).objects[0].instructions(1);
     assert_eq!(
@@ -309,7 +312,7 @@ fn code_is_read_only_when_asked_for_and_is_listed_with_its_bytes() {
         ))),
         [
             "0 830094be s_mov_b32 s20, 3",
-            "4 14021a7e v_mov_b32 v13, s20",
+            "4 14021a7e v_mov_b32_e32 v13, s20",
             "8 000081bf s_endpgm"
         ]
     );

@@ -29,11 +29,12 @@ fn each_bad_example_raises_its_rule_alone_and_each_good_one_nothing() {
         );
         assert_eq!((found(&bad), found(&good)), (vec![rule.id], vec![]));
         let finding = check(&bad).remove(0);
-        assert!(
-            finding.severity <= rule.severity && !finding.bits.is_empty(),
-            "{}",
-            rule.id
-        );
+        assert!(finding.severity <= rule.severity, "{}", rule.id);
+        // Its faults lie in the file, not in a field.
+        if rule.id == "unloadable" {
+            continue;
+        }
+        assert!(!finding.bits.is_empty(), "{}", rule.id);
         assert!(bad.slot(&finding.field.unwrap()).is_some(), "{}", rule.id);
         if finding.fix.is_some() {
             assert!(found(&fixed(&bad)).is_empty(), "{}", rule.id);
@@ -312,7 +313,8 @@ fn nothing_rests_on_a_placeholder_processor() {
             "scratch-disabled",
             "entry-point",
             "dynamic-stack",
-            "denormals-flushed"
+            "denormals-flushed",
+            "unloadable"
         ]
     );
 }

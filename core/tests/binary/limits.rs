@@ -2,7 +2,6 @@
 
 use kdscope_binary::{NoticeKind, read};
 use kdscope_model::analysis;
-use kdscope_text as text;
 use object::LittleEndian as LE;
 use object::elf::{SHT_NOBITS, SHT_NOTE, SHT_PROGBITS, SHT_STRTAB, SHT_SYMTAB};
 
@@ -250,32 +249,4 @@ fn many_code_sections_hide_no_entry_that_lies_between_them() {
 fn bitcode_is_for_amd_if_only_its_processor_says_so() {
     let contents = read(&bundle(&[("gfx90a", b"BC\xc0\xde\x35\x14\0\0")]));
     assert_eq!(contents.notices[0].kind, NoticeKind::Elsewhere);
-}
-
-#[test]
-fn harmless_reads_never_crowd_out_one_of_an_unset_register() {
-    let names = |file, count| (0..count).map(move |number| format!("{file}{number}"));
-    let scalars = Vec::from_iter(names("s", 41).chain(names("ttmp", 16)));
-    let writes = scalars.iter().map(|it| format!("s_mov_b32 {it}, 0\n"));
-    let writes =
-        String::from_iter(writes.chain(names("v", 41).map(|it| format!("v_mov_b32 {it}, 0\n"))));
-    let reads = scalars
-        .iter()
-        .cloned()
-        .chain(names("v", 41))
-        .chain(["v50".into()]);
-    let reads = String::from_iter(reads.map(|it| format!("v_mov_b32 v60, {it}\n")));
-    // One path writes 98 registers before they are read, and none writes v50.
-    let source = format!(
-        ".amdgcn_target \"amdgcn-amd-amdhsa--gfx900\"\n.text\nk:\ns_cbranch_scc0 .Lwrite\n.Lread:\n{reads}s_endpgm\n.Lwrite:\n{writes}s_branch .Lread\n\
-         .rodata\n.amdhsa_kernel k\n.amdhsa_next_free_vgpr 61\n.amdhsa_next_free_sgpr 41\n.end_amdhsa_kernel\n"
-    );
-    let paste = text::read(&source, &text::Options::default()).unwrap();
-    let kernel = &paste.descriptors[0];
-    assert_eq!(kernel.code().unwrap().inputs.len(), 99);
-    let findings = analysis::check(kernel);
-    assert!(
-        findings.iter().any(|it| it.message.contains("v50")),
-        "{findings:?}"
-    );
 }

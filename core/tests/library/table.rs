@@ -15,7 +15,7 @@ fn every_id_names_its_own_column() {
     }
     assert_eq!(
         Column::named("spills").unwrap_err().to_string(),
-        "there is no column \"spills\"; did you mean vgpr_spills or sgpr_spills?"
+        "there is no column \"spills\"; did you mean vgpr_spills or sgpr_spills or loop_spills?"
     );
 }
 

@@ -1,7 +1,7 @@
 //! Plays each lesson, and holds what its text claims against what the page would show.
 
 use kdscope_binary as binary;
-use kdscope_model::analysis::{check, rules, starting_registers};
+use kdscope_model::analysis::{check, rules, starting_registers, verdicts};
 use kdscope_model::descriptor::Descriptor;
 use kdscope_present::teach::lessons;
 use kdscope_present::{budget, tiles};
@@ -29,13 +29,16 @@ fn screen(descriptor: &Descriptor, field: &str) -> String {
             .iter()
             .map(|row| format!("{} {}", row.register, row.holds)),
     );
-    lines.extend(check(descriptor).into_iter().map(|finding| finding.message));
+    let findings = check(descriptor);
+    let verdicts = verdicts(descriptor, &findings).into_iter();
+    lines.extend(verdicts.map(|it| format!("{}: {}", it.promise.title(), it.answer.name())));
+    lines.extend(findings.into_iter().map(|finding| finding.message));
     lines.join("\n")
 }
 
 /// For each lesson and step, what the screen must show once the step is done.
 #[rustfmt::skip]
-const SHOWN: [&[&[&str]]; 8] = [
+const SHOWN: [&[&[&str]]; 9] = [
     &[
         &["0x4c0 + 0x1040 = entry at 0x1500", "Meaning: 4160 bytes"],
         &["s[0:1] dispatch packet address", "s[2:3] kernarg segment address: reaches past"],
@@ -44,6 +47,13 @@ const SHOWN: [&[&[&str]]; 8] = [
     ],
     &[&["(7 + 1) × 8 = 64 VGPRs", "64 used"], &["VGPRs: 32 "], &["VGPRs: 64 ", "Occupancy: 8 /"], &["72 allocated", "Occupancy: 10 /"]],
     &[&["16 allocated · code needs 17", "Used: 15"], &[], &["mask lies in s[12:13]", "names s12"], &["SGPRs: 24 32 allocated"]],
+    &[
+        &["Arguments: fits", "Stack: fits", "LDS: fits"],
+        &["Arguments: short", "bytes 0 to 15"],
+        &["Stack: short", "bytes 60 to 63"],
+        &["LDS: unknown"],
+        &["LDS: short", "Unless the launch adds"],
+    ],
     &[
         &["s[0:1] kernarg segment address", "s2 work-group id X", "s3 work-group id Y"],
         &["s[2:3] argument x: reaches past"],

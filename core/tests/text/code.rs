@@ -83,7 +83,9 @@ fn findings_cite_the_line_and_survive_a_link() {
     let opened = link::decode(&link::encode(&View::new(short.clone())).unwrap()).unwrap();
     assert_eq!(check(&opened.shown.descriptor), check(&short));
     assert_eq!(
-        cited(&kernel("v_mov_b32 v1, s2\nv_mov_b32 v1, s3\ns_endpgm")),
+        cited(&kernel(
+            "v_mov_b32 v1, s2\ns_cmp_eq_u32 s3, 0\ns_cbranch_scc0 end\nend:\ns_endpgm"
+        )),
         [("unset-input", 4)]
     );
 }
@@ -158,10 +160,13 @@ fn the_idle_sum_in_llvm_s_prologue_is_no_missing_input() {
         cited(&one_with(&text, &on("gfx900")))
     };
     assert_eq!(found("s_add_u32 s0, s0, s5"), []);
-    assert_eq!(found("s_add_u32 s0, s4, s5"), [("unset-input", 2)]);
     assert_eq!(
-        found("buffer_load_dword v0, off, s[0:3], s5"),
-        [("unset-input", 2)]
+        found("s_add_u32 s0, s0, s5\nbuffer_load_dword v0, off, s[0:3], 0"),
+        [
+            ("scratch-disabled", 3),
+            ("unset-input", 2),
+            ("stack-overrun", 3)
+        ]
     );
 }
 
@@ -173,7 +178,7 @@ fn scratch_instructions_need_a_size_or_a_dynamic_stack() {
             .amdhsa_float_denorm_mode_32 3\n.amdhsa_next_free_vgpr 8\n.amdhsa_next_free_sgpr 8\n.end_amdhsa_kernel"
         );
         let findings = check(&one_with(&text, &on("gfx1100")));
-        findings.iter().any(|it| it.id == "scratch-disabled")
+        findings.iter().any(|it| it.id == "stack-overrun")
     };
     assert!(found(""));
     assert!(!found(".amdhsa_private_segment_fixed_size 4"));

@@ -3,6 +3,7 @@
 use alloc::string::String;
 
 use kdscope_model::layout::Layout;
+use kdscope_model::listing::CodeDetail;
 use kdscope_model::target::Target;
 
 /// What the user has settled. Each setting wins over what the text says or suggests.
@@ -20,6 +21,9 @@ pub struct Options {
     pub radix: Option<u32>,
     /// Which of [`register_choices`](super::register_choices) a bare number is.
     pub register: Option<String>,
+    /// How much to work out about the instructions of assembly.
+    #[doc(hidden)]
+    pub code_detail: CodeDetail,
 }
 
 impl Options {

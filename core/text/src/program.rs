@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 use bumpalo::Bump;
 use kdscope_assembler::scan::excerpt;
 use kdscope_assembler::{self as assembler, Program};
+use kdscope_model::listing::CodeDetail;
 
 use super::error::Error;
 use super::evidence::Evidence;
@@ -17,6 +18,7 @@ pub struct Expanded<'a> {
     pub program: Program<'a>,
     /// The program's lines, each with the indentation and the marks that it had in the text.
     pub lines: Vec<Line<'a>>,
+    detail: CodeDetail,
 }
 
 impl<'a> Expanded<'a> {
@@ -38,7 +40,11 @@ impl<'a> Expanded<'a> {
             ..input.lines[line.index]
         };
         let lines = program.lines().iter().map(marked).collect();
-        Ok(Self { program, lines })
+        Ok(Self {
+            program,
+            lines,
+            detail: input.options.code_detail,
+        })
     }
 
     /// What to do about an `.include`, if the source has one.
@@ -51,7 +57,8 @@ impl<'a> Expanded<'a> {
 
     /// Gives the descriptors their code, and offers them.
     pub fn offer(&self, mut reading: Reading) -> Outcome {
-        self.program.attach_code(&mut reading.descriptors);
+        self.program
+            .attach_code(&mut reading.descriptors, self.detail);
         if let Some(advice) = self.include_advice() {
             (reading.notes).add(&format!("{advice} if it bears on the descriptor."));
         }

@@ -69,6 +69,7 @@ impl<'a> Attempt<'a> {
             bits: PartialWord {
                 word: [0; _],
                 known: [0; _],
+                ruled_out: None,
             },
         };
         let operands = attempt.take_modifiers(items, evaluate);

@@ -135,6 +135,12 @@ impl<'a> Assembly<'a> {
         has_code.then(|| EntryPoint::new(offset, wave))
     }
 
+    /// The kernels and functions, each with the [position](crate::Line::position) of its label.
+    pub fn functions(&self) -> impl Iterator<Item = (usize, &'a str)> {
+        let names = self.functions.iter();
+        names.filter_map(|&name| Some((self.labels.named(name)?, name)))
+    }
+
     /// A reader of the kernels, whose citations have lines and no bytes.
     pub fn reader(&self) -> Reader<'_> {
         let starts = self
@@ -192,6 +198,9 @@ impl<'a> Assembly<'a> {
                 citation.text.extend([word, " "]);
             }
             citation.text.pop();
+            citation
+                .text
+                .extend((text.len() > CITED_BYTES).then_some('…'));
         }
         citation
     }

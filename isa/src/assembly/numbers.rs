@@ -119,8 +119,11 @@ impl ModifierField {
             text.strip_prefix(key)
                 .is_some_and(|rest| rest.is_empty() || rest.starts_with(':'))
         };
+        // Most words are operands, and one search through the joined names rules them out.
         key != word && has_key(notation.prefix)
-            || !key.is_empty() && notation.names.iter().any(|it| has_key(it.1))
+            || !key.is_empty()
+                && notation.names.texts.contains(key)
+                && notation.names.iter().any(|it| has_key(it.1))
     }
 
     /// The value of a word that it owns. The words of gfx12's cache policy each give their own bits.
@@ -180,7 +183,12 @@ impl ModifierField {
                 .all(|own| own.parse() == Ok(given.next().unwrap_or(0)));
             Some(is_start && given.all(|rest| rest == 0))
         };
-        let found = notation.names.iter().find(|it| is_it(it.1) == Some(true));
+        let mut alike = notation.names.iter().filter(|it| is_it(it.1) == Some(true));
+        // The assembler sets the bit of `op_sel_hi` for a source that the instruction lacks.
+        let found = match self.kind {
+            ModifierKind::OpSelHi => alike.last(),
+            _ => alike.next(),
+        };
         let is_unsaid = numbers.iter().all(|&it| it == i64::from(self.unsaid() & 1));
         found
             .map(|it| it.0)

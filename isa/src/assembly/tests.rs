@@ -56,7 +56,7 @@ fn registers_in_every_spelling() {
             "gfx942",
             "v_fma_f32 v0, -|v1|, abs(v2), neg(| s3 |) clamp",
             (3, 0, 4),
-            "v1 v2 s3",
+            "s3 v1 v2",
         ),
         (
             "gfx942",
@@ -75,13 +75,13 @@ fn registers_in_every_spelling() {
             "gfx942",
             "global_atomic_add v2, v0, v1, s[0:1] sc0",
             (3, 0, 2),
-            "v0 v1 s0 s1",
+            "s0 s1 v0 v1",
         ),
         (
             "gfx942",
             "global_atomic_add v0, v1, s[0:1]",
             (2, 0, 2),
-            "v0 v1 s0 s1",
+            "s0 s1 v0 v1",
         ),
         ("gfx942", "v_cmp_eq_u32 s[2:3], 1, v0", (1, 0, 4), "v0"),
         (
@@ -94,7 +94,7 @@ fn registers_in_every_spelling() {
             "gfx1030",
             "image_load v0, [v4, v2], s[0:7] dmask:1 dim:2D a16",
             (5, 0, 8),
-            "v4 v2 s0 s1 s2 s3 s4 s5 s6 s7",
+            "s0 s1 s2 s3 s4 s5 s6 s7 v2 v4",
         ),
         (
             "gfx1100",
@@ -106,7 +106,7 @@ fn registers_in_every_spelling() {
             "gfx1100",
             "v_dual_mov_b32 v0, v1 :: v_dual_mov_b32 v1, v0",
             (2, 0, 0),
-            "v1 v0",
+            "v0 v1",
         ),
         // The names of an older generation.
         (

@@ -6,7 +6,8 @@ use core::ops::RangeInclusive;
 
 use super::{Listing, Routine};
 use crate::place::Place;
-use crate::values::{Base, Content, Inputs, Machine, Observer, Offset, Pool};
+use crate::program::BlockId;
+use crate::values::{Aperture, Base, Content, Inputs, Machine, Observer, Offset, Pool};
 use crate::{File, LimitReached, Operand, Registers};
 
 /// What a value counts from. In a called function, the start is that of the function.
@@ -21,6 +22,10 @@ pub enum Origin {
     Code,
     /// The start of the function's frame on the stack, for one lane.
     Frame,
+    /// The high half of the flat addresses that lead to LDS.
+    SharedAperture,
+    /// The same for the stack.
+    PrivateAperture,
 }
 
 /// What is known of a register, in every active lane.
@@ -35,7 +40,7 @@ pub struct Value {
     pub is_high_half: bool,
     /// The bits that may be set.
     pub possible_bits: u32,
-    /// The starting registers that it was made from. The work-item ids count as v0, v1 and v2, even where they share v0.
+    /// The starting registers that it was made from.
     pub inputs: Vec<Registers>,
 }
 
@@ -46,9 +51,18 @@ pub struct Values(BTreeMap<(usize, Place), (Content, Inputs)>);
 struct Recorder<'a> {
     routine: &'a Routine,
     found: BTreeMap<(usize, Place), (Content, Inputs)>,
+    is_repeat: bool,
 }
 
 impl Observer for Recorder<'_> {
+    fn enter(&mut self, _: BlockId) {
+        self.is_repeat = false;
+    }
+
+    fn repeat(&mut self) {
+        self.is_repeat = true;
+    }
+
     fn observe(&mut self, index: usize, machine: &mut Machine) {
         for place in machine
             .step
@@ -59,10 +73,11 @@ impl Observer for Recorder<'_> {
             .flat_map(Operand::places)
         {
             let id = machine.register(place);
-            self.found.insert(
-                (self.routine.lines[index], place),
-                (machine.pool[id].content, machine.pool[id].inputs),
-            );
+            let (key, value) = ((self.routine.lines[index], place), machine.pool[id]);
+            let earlier = self.found.get(&key).filter(|_| self.is_repeat);
+            let both = earlier.map(|it| (it.0.hull(value.content), it.1 | value.inputs));
+            self.found
+                .insert(key, both.unwrap_or((value.content, value.inputs)));
         }
     }
 }
@@ -75,6 +90,7 @@ impl Listing {
             let mut recorder = Recorder {
                 routine,
                 found: BTreeMap::new(),
+                is_repeat: false,
             };
             self.follow_values(routine, &mut pool, &mut recorder)?;
             for (key, value) in recorder.found {
@@ -105,6 +121,8 @@ impl Values {
             }
             Base::Code => Some(Origin::Code),
             Base::Frame => Some(Origin::Frame),
+            Base::Aperture(Aperture::Shared) => Some(Origin::SharedAperture),
+            Base::Aperture(Aperture::Private) => Some(Origin::PrivateAperture),
         });
         Some(Value {
             origin,

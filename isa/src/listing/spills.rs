@@ -8,6 +8,7 @@ use super::{Listing, Routine};
 use crate::operation::{Direction, Operation, Unit};
 use crate::place::Place;
 use crate::place_set::PlaceSet;
+use crate::program::BlockId;
 use crate::table::Field;
 use crate::values::{Address, Base, Machine, Observer, Pool, Space};
 use crate::{Instruction, LimitReached, Operand};
@@ -58,15 +59,28 @@ impl Home {
 
 /// The addresses of a function's accesses to the stack, by step.
 #[derive(Default)]
-struct StackAccesses(BTreeMap<usize, Address>);
+struct StackAccesses {
+    addresses: BTreeMap<usize, Address>,
+    is_repeat: bool,
+}
 
 impl Observer for StackAccesses {
+    fn enter(&mut self, _: BlockId) {
+        self.is_repeat = false;
+    }
+
+    fn repeat(&mut self) {
+        self.is_repeat = true;
+    }
+
     fn observe(&mut self, index: usize, machine: &mut Machine) {
-        if may_reach_stack(&machine.step.instruction) {
-            match machine.address().filter(|it| it.space == Space::Stack) {
-                Some(address) => self.0.insert(index, address),
-                None => self.0.remove(&index),
-            };
+        if !may_reach_stack(&machine.step.instruction) {
+            return;
+        }
+        let earlier = self.addresses.remove(&index).filter(|_| self.is_repeat);
+        if let Some(mut address) = machine.address().filter(|it| it.space == Space::Stack) {
+            earlier.inspect(|it| address.offset = address.offset.hull(it.offset));
+            self.addresses.insert(index, address);
         }
     }
 }
@@ -186,7 +200,7 @@ fn stack_slots(routine: &Routine, accesses: &StackAccesses, is_counted: bool) ->
         BTreeMap::<(Option<Base>, i64), Home>::new(),
         BTreeSet::new(),
     );
-    for (&step, address) in &accesses.0 {
+    for (&step, address) in &accesses.addresses {
         let instruction = &routine.function.steps[step].instruction;
         let Operation::Memory(transfer) = instruction.operation else {
             continue;

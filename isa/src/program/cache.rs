@@ -94,7 +94,7 @@ impl DecodeCache {
 fn decode(program: &Program, site: Site) -> Option<Rc<Decoded>> {
     let instruction = program.fetch(site)?;
     Some(Rc::new(Decoded {
-        footprint: Footprint::of(&instruction),
+        footprint: Footprint::of(&instruction, site.wave),
         instruction,
         text: OnceCell::new(),
     }))

@@ -13,6 +13,8 @@ pub(crate) struct Start {
     pub site: Site,
     /// For a compute kernel, the most work-items that a group has in each dimension.
     pub work_items: Option<[u16; 3]>,
+    /// For such a kernel, its fixed LDS. An access that lies within that needs no closer look.
+    pub lds_bytes: u32,
     /// For a tail, whether it follows a trap or a call that may not come back.
     pub may_stop: bool,
 }
@@ -22,6 +24,7 @@ impl Start {
         Self {
             site,
             work_items: None,
+            lds_bytes: 0,
             may_stop: false,
         }
     }

@@ -118,11 +118,12 @@ impl Loops {
             of_block: vec![None; count],
         };
         let (mut into, mut incoming) = (Vec::from_iter(0..count), EdgeLists::new(count));
+        let mut side_entries = Vec::new();
         for &header in search.preorder.iter().rev() {
             while let Some((from, to)) = search.waiting.pop(header) {
                 let entered = collapsed(&mut into, to);
-                if let Some(own) = loops.of_block[entered].filter(|_| entered != to) {
-                    loops.all[own].is_irreducible = true;
+                if entered != to {
+                    side_entries.push((to, loops.of_block[entered]));
                 }
                 incoming.push(entered, (from, to));
             }
@@ -158,7 +159,28 @@ impl Loops {
                     (parent.depth + 1, parent.outermost);
             }
         }
+        loops.mark_irreducible(side_entries);
         (loops, search.postorder)
+    }
+
+    /// Takes each block that is entered from the side, with the outermost loop that the edge enters. It enters those between too.
+    fn mark_irreducible(&mut self, side_entries: Vec<(BlockId, Option<usize>)>) {
+        let mut entered_up_to = vec![None; self.all.len()];
+        for (block, outermost) in side_entries {
+            let innermost = self.of_block[block].and_then(|own| match self.all[own] {
+                found if found.header == block => found.parent,
+                _ => Some(own),
+            });
+            if let Some(own) = innermost {
+                entered_up_to[own] = entered_up_to[own].max(outermost);
+            }
+        }
+        for (index, own) in self.all.iter_mut().enumerate() {
+            own.is_irreducible = entered_up_to[index] >= Some(index);
+            if let Some(parent) = own.parent {
+                entered_up_to[parent] = entered_up_to[parent].max(entered_up_to[index]);
+            }
+        }
     }
 
     pub fn outermost_header(&self, block: BlockId) -> Option<BlockId> {

@@ -90,6 +90,8 @@ impl Amount {
 pub(crate) struct PartialWord {
     pub word: Word,
     pub known: Word,
+    /// The shift of a field of several bits, and the last value that it was found not to have.
+    pub ruled_out: Option<(u8, u8)>,
 }
 
 impl PartialWord {
@@ -97,9 +99,14 @@ impl PartialWord {
     fn outcomes(&self, rule: &'static Rule) -> impl Iterator<Item = (usize, u8)> + use<> {
         let (mut settled, mut on) = (0, 0);
         for (bit, switch) in rule.switches.iter().enumerate() {
-            if matches!(switch, Switch::Equals(bits, _) if bits.of(&self.known) != 0) {
+            let &Switch::Equals(bits, value) = switch else {
+                continue;
+            };
+            if bits.of(&self.known) != 0 {
                 settled |= 1 << bit;
                 on |= usize::from(switch.is_on(&self.word, Wave::Wave64)) << bit;
+            } else if self.ruled_out == Some((bits.shift, value)) {
+                settled |= 1 << bit;
             }
         }
         let values = rule.values.iter().copied().enumerate();
@@ -136,8 +143,13 @@ impl PartialWord {
                 && (ever ^ always) >> bit & 1 == 0
                 && bits.of(&self.known) == 0
             {
-                bits.put(&mut self.word, u32::from(on) * (always >> bit & 1) as u32);
-                bits.put(&mut self.known, u32::MAX);
+                let is_on = always >> bit & 1 == 1;
+                if is_on || bits.count == 1 {
+                    bits.put(&mut self.word, u32::from(on) ^ u32::from(!is_on));
+                    bits.put(&mut self.known, u32::MAX);
+                } else {
+                    self.ruled_out = Some((bits.shift, on));
+                }
             }
         }
     }

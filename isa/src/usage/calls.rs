@@ -8,11 +8,12 @@ use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 use super::GapKind;
+use super::collector::Collector;
 use super::exits::{self, FunctionReader};
-use super::inputs::first_reads;
+use super::needs::Needs;
 use super::tally::Tally;
 use super::total::Total;
-use crate::program::{Budget, Exit, Function, Program, Start, Walker};
+use crate::program::{Block, Budget, Exit, Function, Program, Start, Walker};
 use crate::values::{self, Effect, Pool};
 
 /// Bounds the memory that the pieces of shared code take, to some hundreds of megabytes.
@@ -140,7 +141,9 @@ impl CallGraph {
         let successors = || functions.iter().flat_map(|function| function.successors());
         let is_cycle = successors().any(|start| summed(start).is_none());
 
-        let (mut total, mut reads) = (Total::default(), Vec::new());
+        let needs_of = |start| summed(start).map(|it| &it.needs);
+
+        let mut total = Total::default();
         let mut tallies = Vec::from_iter(functions.iter().map(|function| Tally::of(function)));
         // The functions of a cycle are first taken to change nothing, and are read again until that holds.
         loop {
@@ -149,55 +152,49 @@ impl CallGraph {
                 Some(start) => summed(start).map_or(&assumed, |it| &it.effect),
                 None => &self.of_unknown_function,
             };
+            total.needs = Needs::default();
             for (function, tally) in functions.iter().zip(&mut tallies) {
-                if function.blocks.iter().any(|block| block.exit != Exit::None) {
-                    let outcome =
-                        values::analyse(function, &mut self.reader.pool, &effect_of, &mut ());
-                    exits::prove(function, outcome, &effect_of, &mut total.effect, tally);
+                let (pool, mut collector) =
+                    (&mut self.reader.pool, Collector::new(function, &needs_of));
+                let outcome = values::analyse(function, pool, &effect_of, &mut collector);
+                match outcome {
+                    Ok(_) if is_cycle => total.needs.absorb(&collector.finish(pool)),
+                    Ok(_) => total.needs = collector.finish(pool),
+                    Err(_) => {}
                 }
+                exits::prove(function, outcome, &effect_of, &mut total.effect, tally);
             }
+            let steps = functions.iter().map(|it| it.steps.len()).sum();
             if !is_cycle || total.effect == assumed {
                 break;
-            } else if self
-                .budget
-                .spend(functions.iter().map(|it| it.steps.len()).sum())
-                .is_none()
-            {
+            } else if self.budget.spend(steps).is_none() {
                 break tallies[0].gap(GapKind::Limit, functions[0].start.site);
             }
         }
+        if is_cycle {
+            let call = functions.iter().find_map(|function| {
+                let leads_back =
+                    |it: &Block| matches!(it.exit, Exit::Call(Some(to)) if summed(to).is_none());
+                Some(function.last_site(function.blocks.iter().position(leads_back)?))
+            });
+            total.needs.close_cycle(functions.len(), call);
+        }
 
-        for (function, mut tally) in functions.iter().zip(tallies) {
-            match first_reads(function, tally.has_lost_paths()) {
-                Ok(found) => reads.push(found),
-                Err(_) => tally.gap(GapKind::Limit, function.start.site),
-            }
-            total.tally.absorb(&tally);
-            for (first, last) in (0..function.blocks.len()).filter_map(|it| {
-                function
-                    .steps_of(it)
-                    .first()
-                    .zip(function.steps_of(it).last())
-            }) {
-                total.cover(&(first.offset..last.offset + last.instruction.length()));
-            }
-            if function.start.work_items.is_none() {
-                function
-                    .steps
-                    .iter()
-                    .flat_map(|it| it.instruction.operands())
-                    .for_each(|it| total.named.insert_operand(it));
+        for (function, tally) in functions.iter().zip(&tallies) {
+            total.tally.absorb(tally);
+            total.add_code(function);
+            for block in &function.blocks {
+                if let Exit::Tail(tail) = block.exit
+                    && let Some(bytes) = summed(tail).and_then(|it| it.extent.as_ref())
+                {
+                    total.cover(bytes);
+                }
             }
         }
         for next in successors().filter_map(summed) {
             total.tally.absorb(&next.tally);
             total.named.absorb(&next.named);
         }
-        let tails = reads
-            .iter()
-            .flat_map(|it| &it.tails)
-            .filter_map(|tail| Some((tail, summed(tail.start)?)));
-        total.add_reads(&reads, &Vec::from_iter(tails), is_cycle);
 
         for node in members {
             self.nodes[node].state = State::Summed(self.totals.len());

@@ -88,7 +88,11 @@ pub(super) fn prove<'a>(
         effect.changed = PlaceSet::ALL;
         return tally.gap(GapKind::Limit, function.start.site);
     };
-    effect.changed.absorb(&outcome.changed);
+    effect.changed.absorb(&outcome.effect.changed);
+    for (place, inputs) in outcome.effect.results {
+        let own = effect.results.entry(place).or_default();
+        *own = *own | inputs;
+    }
     for (block, target) in outcome.targets.into_iter().enumerate() {
         let site = function.last_site(block);
         let is_at = |offset: usize| target == Some(Target::Code(offset as i64));

@@ -1,8 +1,12 @@
 //! What a kernel's code uses, as a plain value.
 
+mod arguments;
 mod calls;
+mod collector;
 mod exits;
 mod inputs;
+mod memory;
+mod needs;
 mod tally;
 #[cfg(test)]
 mod tests;
@@ -13,6 +17,9 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 pub(crate) use self::calls::CallGraph;
+pub use self::inputs::{Input, Need, Role};
+pub use self::memory::{Counted, Memory, Reach};
+use self::needs::Needs;
 pub(crate) use self::tally::Footprint;
 use self::tally::Tally;
 use crate::program::{Program, Start, distance};
@@ -45,14 +52,18 @@ pub struct Usage {
     pub scratch: Option<Citation>,
     /// An instruction that [accesses LDS](crate::Instruction::accesses_lds).
     pub lds: Option<Citation>,
-    /// An instruction that saves or restores 32 bits of EXEC.
+    /// An instruction that only code for waves of 32 has.
     pub exec32: Option<Citation>,
-    /// An instruction that saves or restores 64 bits of EXEC.
+    /// The same for waves of 64.
     pub exec64: Option<Citation>,
-    /// The SGPRs, TTMPs and first 256 VGPRs that the kernel reads before it writes them or calls a function.
-    ///
-    /// A register is here with its first read, and again only if a later read has a stronger [`Need`].
+    /// An instruction that waits at a barrier.
+    pub barrier: Option<Citation>,
+    /// An instruction that sets up or joins a named barrier.
+    pub named_barrier: Option<Citation>,
+    /// The starting registers that it reads, of those that a kernel can be given.
     pub inputs: Vec<Input>,
+    /// How far its accesses reach. A summary that was stored by an early release lacks this, and its inputs are not all there.
+    pub memory: Option<Memory>,
     /// From the lowest instruction to the end of the highest, in bytes from the entry, without called functions.
     /// It is empty for assembly.
     pub extent: Range<i64>,
@@ -71,6 +82,7 @@ impl Usage {
         let entry = roots[0].site;
         let cite = |site| code.cite(site, entry.offset);
         let (mut tally, mut inputs, mut extent) = (Tally::default(), Vec::new(), 0i64..0);
+        let mut needs = Needs::default();
         for (&root, after_preload) in roots.iter().zip([false, true]) {
             let total = calls.total(code, root);
             tally.absorb(&total.tally);
@@ -79,19 +91,12 @@ impl Usage {
                 .effect
                 .returns_by
                 .inspect(|&(_, jump)| tally.gap(GapKind::IndirectJump, jump));
-            inputs.extend(total.reads.iter().filter_map(|read| {
-                let (register, operand) = (
-                    read.register.registers(1)?,
-                    read.operand.0.registers(read.operand.1)?,
-                );
-                Some(Input::new(
-                    register,
-                    operand,
-                    read.need,
-                    after_preload,
-                    cite(read.site),
-                ))
+            let own = inputs::of(&total.needs, tally.has_lost_paths(), cite);
+            inputs.extend(own.map(|input| Input {
+                after_preload,
+                ..input
             }));
+            needs.absorb(&total.needs);
             if let Some(bytes) = total.extent.as_ref().filter(|_| !code.is_text()) {
                 extent.start = extent.start.min(distance(entry.offset, bytes.start));
                 extent.end = extent.end.max(distance(entry.offset, bytes.end));
@@ -103,6 +108,7 @@ impl Usage {
         Self {
             wave: entry.wave,
             inputs,
+            memory: Some(Memory::of(&needs, roots[0].work_items, &cite)),
             extent,
             ..tally.usage(cite)
         }
@@ -128,29 +134,45 @@ impl Usage {
         self.gaps.is_empty()
     }
 
-    /// The first read of the value that `register` starts with.
-    pub fn first_use(&self, register: Registers) -> Option<&Input> {
-        self.inputs
-            .iter()
-            .find(|input| register.each().any(|one| one == input.register))
+    /// Whether every instruction that can run was read. Indexing hides registers, but no instruction.
+    pub fn has_all_instructions(&self) -> bool {
+        self.gaps.iter().all(|gap| gap.kind.is_indexing())
     }
 
-    /// The reads that surely find nothing, if only the single registers that `is_filled` accepts start with a value.
-    ///
-    /// `preloads` says whether the descriptor asks for kernel arguments to be preloaded.
-    pub fn unset_reads(
-        &self,
-        preloads: bool,
-        is_filled: impl Fn(Registers) -> bool,
-    ) -> impl Iterator<Item = &Input> {
-        self.inputs.iter().filter(move |input| {
-            (preloads || !input.after_preload)
-                && match input.need {
-                    Need::Perhaps => false,
-                    Need::PartOfOperand => !input.operand.each().any(&is_filled),
-                    Need::Register => !is_filled(input.register),
-                }
-        })
+    /// The earliest read of the value that `registers` start with, from a bit on.
+    pub fn first_use(&self, registers: Registers, first_bit: u8) -> Option<&Input> {
+        let is_own = |input: &&Input| {
+            input.first_bit == first_bit && registers.each().any(|one| one == input.register)
+        };
+        self.inputs
+            .iter()
+            .filter(is_own)
+            .min_by_key(|input| (input.at.line, input.at.offset as u64))
+    }
+
+    /// Every instruction that it cites.
+    pub fn citations(&mut self) -> impl Iterator<Item = &mut Citation> {
+        let highest = self
+            .highest_vgpr
+            .iter_mut()
+            .chain(&mut self.highest_agpr)
+            .chain(&mut self.highest_sgprs);
+        let uses = [
+            &mut self.vcc,
+            &mut self.flat_scratch,
+            &mut self.xnack_mask,
+            &mut self.scratch,
+            &mut self.lds,
+            &mut self.exec32,
+            &mut self.exec64,
+            &mut self.barrier,
+            &mut self.named_barrier,
+        ];
+        (highest.map(|named| &mut named.at))
+            .chain(uses.into_iter().flatten())
+            .chain(self.inputs.iter_mut().map(|input| &mut input.at))
+            .chain(self.memory.iter_mut().flat_map(Memory::citations))
+            .chain(self.gaps.iter_mut().map(|gap| &mut gap.at))
     }
 }
 
@@ -203,55 +225,6 @@ impl Named {
     }
 }
 
-/// A read of a register that nothing has written on a path from the entry.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
-pub struct Input {
-    /// One register.
-    pub register: Registers,
-    /// The operand that it is part of.
-    pub operand: Registers,
-    /// How sure it is that the code needs a value there.
-    pub need: Need,
-    /// Whether the path starts at the second entry, which is taken only if arguments are preloaded.
-    pub after_preload: bool,
-    /// The instruction.
-    pub at: Citation,
-}
-
-impl Input {
-    /// Puts together one that was stored.
-    pub fn new(
-        register: Registers,
-        operand: Registers,
-        need: Need,
-        after_preload: bool,
-        at: Citation,
-    ) -> Self {
-        Self {
-            register,
-            operand,
-            need,
-            after_preload,
-            at,
-        }
-    }
-}
-
-/// How much a read shows, weakest first. Compilers do read registers whose value does not matter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
-pub enum Need {
-    /// Another path may write the register first, or the rest of the operand was written and this may be padding.
-    Perhaps,
-    /// No path writes any of the operand first, so some of it must start with a value.
-    PartOfOperand,
-    /// No path writes the register first, and it is part of an address or a resource.
-    Register,
-}
-
 /// A place where the reader could not tell what the code uses.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -297,4 +270,11 @@ pub enum GapKind {
     UnknownTarget,
     /// In assembly, nothing shows where a kernel with preloaded arguments is entered.
     UnknownEntry,
+}
+
+impl GapKind {
+    /// Whether it hides only which registers are used.
+    pub fn is_indexing(self) -> bool {
+        matches!(self, Self::VgprIndexing | Self::SgprIndexing)
+    }
 }

@@ -4,9 +4,11 @@ use alloc::vec::Vec;
 
 use super::{Citation, Gap, GapKind, Named, Usage};
 use crate::operation::Operation;
+use crate::place::Place;
 use crate::program::{Function, Site};
 use crate::register::SGPRS;
-use crate::{File, Instruction, Wave};
+use crate::table::Amount;
+use crate::{File, Instruction, Operand, Wave};
 
 /// VCC, the XNACK mask and flat scratch.
 const RESERVED_SGPRS: usize = 6;
@@ -21,11 +23,16 @@ enum Feature {
     XnackMask,
     Scratch,
     Lds,
-    Exec32,
-    Exec64,
+    Barrier,
+    NamedBarrier,
+    /// A scalar instruction names a half of EXEC. Code for waves of 64 that does so names both.
+    ExecLow,
+    ExecHigh,
+    Wave32,
+    Wave64,
 }
 
-const FEATURES: usize = Feature::Exec64 as usize + 1;
+const FEATURES: usize = Feature::Wave64 as usize + 1;
 
 /// What one instruction uses, in a form that is quick to hold against a [`Tally`].
 #[derive(Debug, Default)]
@@ -35,30 +42,45 @@ pub(crate) struct Footprint {
     pub agprs: u16,
     /// A bit for each.
     sgprs: u128,
-    features: u8,
+    features: u16,
     gap: Option<GapKind>,
     /// Whether it has a destination.
     pub has_results: bool,
+    pub writes_exec: bool,
 }
 
 impl Footprint {
-    pub fn of(instruction: &Instruction) -> Self {
+    pub fn of(instruction: &Instruction, wave: Wave) -> Self {
         let mut own = Self::default();
         let mut note =
-            |feature: Feature, is_used: bool| own.features |= u8::from(is_used) << feature as u8;
+            |feature: Feature, is_used: bool| own.features |= u16::from(is_used) << feature as u8;
         note(Feature::Lds, instruction.accesses_lds());
         note(Feature::Scratch, instruction.accesses_scratch());
         note(Feature::FlatScratch, instruction.accesses_scratch());
         note(
-            Feature::Exec32,
-            instruction.exec_width() == Some(Wave::Wave32),
+            Feature::Barrier,
+            instruction.operation == Operation::Barrier(false),
         );
         note(
-            Feature::Exec64,
-            instruction.exec_width() == Some(Wave::Wave64),
+            Feature::NamedBarrier,
+            instruction.operation == Operation::Barrier(true),
         );
+        let sign = wave_sign(instruction, wave);
+        note(Feature::Wave32, sign == Some(Wave::Wave32));
+        note(Feature::Wave64, sign == Some(Wave::Wave64));
         for operand in instruction.operands() {
             own.has_results |= operand.is_written();
+            own.writes_exec |= operand.is_written()
+                && (Place::EXEC..Place::EXEC.plus(2u8)).contains(&operand.place);
+            let is_half = operand.count == 1 && !operand.is_implicit();
+            note(
+                Feature::ExecLow,
+                is_half && operand.place == Place::EXEC && instruction.mnemonic().starts_with("s_"),
+            );
+            note(
+                Feature::ExecHigh,
+                is_half && operand.place == Place::EXEC.plus(1u8),
+            );
             let Some(registers) = operand.registers() else {
                 continue;
             };
@@ -87,6 +109,39 @@ impl Footprint {
     pub fn names_vgprs(&self) -> bool {
         self.vgprs > 0
     }
+}
+
+/// The wave size that an instruction gives away, even where it is read with the other.
+fn wave_sign(instruction: &Instruction, wave: Wave) -> Option<Wave> {
+    let by_count = |count| {
+        if count == 1 {
+            Wave::Wave32
+        } else {
+            Wave::Wave64
+        }
+    };
+    let of_operand = |operand: &Operand| match instruction.operation {
+        Operation::SaveExec(_) | Operation::WriteExec(_) if operand.place == Place::EXEC => {
+            Some(by_count(operand.count))
+        }
+        _ if operand.is_implicit() => None,
+        // Assembly spells out the width of a lane mask, and a pair starts at an even register.
+        _ if operand.place.is_scalar()
+            && matches!(operand.slot().width, Amount::ByWave([1, 2])) =>
+        {
+            match operand.count == 1 + wave as u8 {
+                true => (operand.place.0 % 2 == 1 && operand.place < Place::TTMPS)
+                    .then_some(Wave::Wave32),
+                false => Some(by_count(operand.count)),
+            }
+        }
+        Operation::Bitwise(_) if operand.place == Place::VCC && operand.count == 2 => {
+            Some(Wave::Wave64)
+        }
+        _ => (operand.place == Place::EXEC && operand.count == 2).then_some(Wave::Wave64),
+    };
+    let dual = instruction.second.map(|_| Wave::Wave32);
+    dual.or_else(|| instruction.operands().iter().find_map(of_operand))
 }
 
 #[derive(Clone, Debug, Default)]
@@ -206,8 +261,13 @@ impl Tally {
             xnack_mask: feature(Feature::XnackMask),
             scratch: feature(Feature::Scratch),
             lds: feature(Feature::Lds),
-            exec32: feature(Feature::Exec32),
-            exec64: feature(Feature::Exec64),
+            exec32: feature(Feature::Wave32).or_else(|| {
+                feature(Feature::ExecLow)
+                    .filter(|_| self.features[Feature::ExecHigh as usize].is_none())
+            }),
+            exec64: feature(Feature::Wave64),
+            barrier: feature(Feature::Barrier),
+            named_barrier: feature(Feature::NamedBarrier),
             gaps: self
                 .gaps
                 .iter()

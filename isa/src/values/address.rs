@@ -1,14 +1,15 @@
 //! Where a memory instruction reads or writes.
 
 use super::execute::Results;
+use super::inputs::Inputs;
 use super::machine::Machine;
-use super::value::{Base, Content, Inputs, Offset, STACK_POINTER};
-use crate::operation::{Addressing, Binary, Operation, Transfer, Unit};
+use super::value::{Aperture, Base, Content, Expression, Kind, Offset, STACK_POINTER, ValueId};
+use crate::operation::{Addressing, Binary, Direction, Operation, Transfer, Unit};
 use crate::place::Place;
 use crate::table::Field;
 use crate::{ModifierKind, Operand, Wave};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Space {
     Lds,
     /// The private memory of one lane.
@@ -30,13 +31,33 @@ pub(crate) struct Address {
     pub offset: Offset,
     /// From the first byte to the end of the last.
     pub bytes: u32,
-    /// Whether a VGPR has a part in it.
-    pub is_per_lane: bool,
+    /// In LDS, the VGPR's value and what is added to it, where those are all that there is.
+    pub parts: Option<(ValueId, i64)>,
     pub inputs: Inputs,
 }
 
+/// Where a pair of registers points. Only a flat address can lead into an aperture.
+pub(crate) fn pointer(low: Content, high: Content, is_flat: bool) -> (Space, Option<Base>, Offset) {
+    match (high, sum([low])) {
+        (Content::Low(Base::Aperture(Aperture::Shared), Offset::ZERO), (base, offset))
+            if is_flat =>
+        {
+            (Space::Lds, base, offset)
+        }
+        (Content::Low(Base::Aperture(Aperture::Private), Offset::ZERO), (base, offset))
+            if is_flat =>
+        {
+            (Space::Stack, base, offset)
+        }
+        _ => match Content::pair(low, high) {
+            Some((base, offset)) => (Space::Global { is_flat }, Some(base), offset),
+            None => (Space::Global { is_flat }, None, Offset::ANY),
+        },
+    }
+}
+
 /// A sum of 32-bit parts, of which one may have a base.
-fn sum(parts: impl IntoIterator<Item = Content>) -> (Option<Base>, Offset) {
+pub(crate) fn sum(parts: impl IntoIterator<Item = Content>) -> (Option<Base>, Offset) {
     let all = parts.into_iter().reduce(|a, b| a.combine(Binary::Add, b));
     match all {
         None => (None, Offset::ZERO),
@@ -47,7 +68,7 @@ fn sum(parts: impl IntoIterator<Item = Content>) -> (Option<Base>, Offset) {
 }
 
 impl<'a> Machine<'a> {
-    fn field(&self, field: Field) -> impl Iterator<Item = &'a Operand> + use<'a> {
+    pub fn field(&self, field: Field) -> impl Iterator<Item = &'a Operand> + use<'a> {
         self.step.instruction.operands.iter().filter(move |it| {
             it.slot().field == field && !matches!(it.place, Place::OFF | Place::NULL)
         })
@@ -56,6 +77,20 @@ impl<'a> Machine<'a> {
     fn content(&mut self, operand: &Operand, dword: u8) -> Content {
         let value = self.source(operand, dword);
         self.pool[value].content
+    }
+
+    /// Kernels that are written in assembly cut the kernarg pointer to the 48 bits that an address has.
+    fn high_half(&mut self, pair: &Operand) -> Content {
+        let value = self.source(pair, 1);
+        match self.pool[value].expression {
+            Expression::Binary(Binary::And, whole, mask)
+                if self.pool[whole].kind == Kind::Input
+                    && self.pool.bounds(mask).constant() == Some(0xffff) =>
+            {
+                self.pool[whole].content
+            }
+            _ => self.pool[value].content,
+        }
     }
 
     /// The address of a memory instruction. For one that loads to LDS, it is the address that is read.
@@ -73,7 +108,7 @@ impl<'a> Machine<'a> {
             base: None,
             offset: Offset::ANY,
             bytes: transfer.bytes.into(),
-            is_per_lane: vector.is_some(),
+            parts: None,
             inputs: Inputs::NONE,
         };
         for operand in vector
@@ -85,7 +120,7 @@ impl<'a> Machine<'a> {
         }
         (address.base, address.offset) = match transfer.unit {
             Unit::Lds if !instruction.accesses_lds => return None,
-            Unit::Lds => self.lds(transfer, vector, &mut address.bytes),
+            Unit::Lds => self.lds(transfer, vector, &mut address),
             Unit::Scratch | Unit::ScalarScratch => {
                 address.space = Space::Stack;
                 let parts = vector
@@ -94,7 +129,6 @@ impl<'a> Machine<'a> {
                     .map(|it| self.content(it, 0));
                 match sum(parts) {
                     _ if transfer.unit == Unit::ScalarScratch => (None, Offset::ANY),
-                    (Some(Base::Start(STACK_POINTER)), offset) => (Some(Base::Frame), offset),
                     other => other,
                 }
             }
@@ -107,11 +141,9 @@ impl<'a> Machine<'a> {
                 (None, Offset::ANY)
             }
             Unit::Scalar | Unit::Flat | Unit::Global => {
-                address.space = Space::Global {
-                    is_flat: transfer.unit == Unit::Flat,
-                };
-                self.global(transfer, vector, scalar)
-                    .map_or((None, Offset::ANY), |(base, offset)| (Some(base), offset))
+                let (space, base, offset) = self.global(transfer, vector, scalar)?;
+                address.space = space;
+                (base, offset)
             }
         };
         let is_known = !instruction.has_unknown_modifier
@@ -128,27 +160,85 @@ impl<'a> Machine<'a> {
         &mut self,
         transfer: Transfer,
         vector: Option<&Operand>,
-        bytes: &mut u32,
+        address: &mut Address,
     ) -> (Option<Base>, Offset) {
-        let (base, offset) = sum(vector.map(|it| self.content(it, 0)));
-        match transfer.addressing {
-            Addressing::Plain => (base, offset),
+        let modifier = |kind| self.step.instruction.modifier(kind).unwrap_or(0) as u32;
+        let added = match transfer.addressing {
+            Addressing::Plain => 0,
             Addressing::Pair(stride) => {
-                let elements = |kind| self.step.instruction.modifier(kind).unwrap_or(0) as u32;
                 let [a, b] = [ModifierKind::Offset0, ModifierKind::Offset1]
-                    .map(|it| elements(it) * u32::from(stride) * *bytes);
-                *bytes += a.abs_diff(b);
-                (base, offset.plus(Offset::exactly(a.min(b).into())))
+                    .map(|it| modifier(it) * u32::from(stride) * address.bytes);
+                address.bytes += a.abs_diff(b);
+                a.min(b)
             }
-            Addressing::Other => (None, Offset::ANY),
+            // A lane's own dword, or one counter, counted from M0.
+            Addressing::Other if vector.is_none() && transfer.bytes > 0 => {
+                let has_lanes = transfer.direction != Direction::Atomic;
+                return (None, self.from_m0(if has_lanes { 4 } else { 0 }));
+            }
+            Addressing::Other => return (None, Offset::ANY),
+        };
+        let constant = i64::from(added + modifier(ModifierKind::Offset));
+        address.parts = vector
+            .filter(|_| !self.step.instruction.has_unknown_modifier)
+            .map(|it| (self.source(it, 0), constant));
+        let (base, offset) = sum(vector.map(|it| self.content(it, 0)));
+        (base, offset.plus(Offset::exactly(added.into())))
+    }
+
+    /// M0 plus so many bytes for each earlier lane.
+    fn from_m0(&mut self, stride: i64) -> Offset {
+        let (m0, last_lane) = (self.register(Place::M0), (32 << self.layout.wave as u8) - 1);
+        match self.pool.bounds(m0).unsigned() {
+            (min, max @ ..0x4_0000) => {
+                Offset::between(min.into(), i64::from(max) + stride * last_lane)
+            }
+            _ => Offset::ANY,
         }
+    }
+
+    /// The part of LDS that is accessed by an instruction of another unit, such as a load straight to LDS.
+    pub fn lds_side(&mut self) -> Option<Address> {
+        let instruction = &self.step.instruction;
+        let transfer = match instruction.operation {
+            _ if !instruction.accesses_lds => return None,
+            Operation::Memory(transfer) if transfer.unit == Unit::Lds => return None,
+            Operation::Memory(transfer) => {
+                Some(transfer).filter(|it| it.bytes > 0 && !instruction.has_unknown_modifier)
+            }
+            _ => None,
+        };
+        let bytes = transfer.map_or(0, |it| u32::from(it.bytes));
+        let constant = Offset::exactly(
+            instruction
+                .modifier(ModifierKind::Offset)
+                .unwrap_or(0)
+                .into(),
+        );
+        // From gfx12.5 a VGPR has each lane's address. Before, the lanes are a dword apart, or four for a wider load.
+        let (base, offset) = match self.field(Field::Value).find(|it| it.place.is_vgpr()) {
+            _ if transfer.is_none() => (None, Offset::ANY),
+            Some(vector) => sum([self.content(vector, 0)]),
+            None => (None, self.from_m0(if bytes > 4 { 16 } else { 4 })),
+        };
+        let inputs = self.inputs(&instruction.operands);
+        Some(Address {
+            space: Space::Lds,
+            base,
+            offset: offset.plus(constant),
+            bytes,
+            parts: None,
+            inputs,
+        })
     }
 
     /// The private segment buffer is the first of the starting registers. A kernel adds its wave's offset to it.
     fn is_stack(&mut self, resource: &Operand) -> bool {
-        self.content(resource, 1)
+        let is_from_start = self
+            .content(resource, 1)
             .as_high()
-            .is_some_and(|(base, _)| base == Base::Start(Place(0)))
+            .is_some_and(|(base, _)| base == Base::Start(Place(0)));
+        is_from_start && self.source(resource, 3) == ValueId::at_start(Place(3))
     }
 
     /// The scalar offset counts the bytes of all the lanes, and the vector offset those of one.
@@ -189,9 +279,10 @@ impl<'a> Machine<'a> {
         transfer: Transfer,
         vector: Option<&Operand>,
         scalar: Option<&Operand>,
-    ) -> Option<(Base, Offset)> {
-        let pointer = scalar.or(vector)?;
-        let (base, mut offset) = Content::pair(self.content(pointer, 0), self.content(pointer, 1))?;
+    ) -> Option<(Space, Option<Base>, Offset)> {
+        let pair = scalar.or(vector)?;
+        let (low, high) = (self.content(pair, 0), self.high_half(pair));
+        let (space, base, mut offset) = pointer(low, high, transfer.unit == Unit::Flat);
         for part in scalar
             .and(vector)
             .into_iter()
@@ -209,7 +300,7 @@ impl<'a> Machine<'a> {
             offset =
                 (0..if is_in_dwords { 4 } else { 1 }).fold(offset, |offset, _| offset.plus(by));
         }
-        Some((base, offset))
+        Some((space, base, offset))
     }
 
     /// A scalar load through a pointer that the function started with gives values that can be named.
@@ -241,9 +332,10 @@ impl<'a> Machine<'a> {
 
     /// The offset in the function's frame of a load or store of whole registers, and the first of them.
     pub(super) fn frame_slot(&mut self) -> Option<(i64, &'a Operand)> {
-        let address = self
-            .address()
-            .filter(|it| it.space == Space::Stack && it.base == Some(Base::Frame))?;
+        let address = self.address().filter(|it| {
+            it.space == Space::Stack
+                && matches!(it.base, Some(Base::Frame | Base::Start(STACK_POINTER)))
+        })?;
         let data = self
             .field(Field::Value)
             .find(|it| it.place.is_vector() && u32::from(it.count) * 4 == address.bytes)?;

@@ -2,8 +2,9 @@
 
 use super::bounds::Bounds;
 use super::execute::Results;
+use super::inputs::Inputs;
 use super::machine::Machine;
-use super::value::{Base, Content, Expression, Inputs, Offset, ValueId};
+use super::value::{Base, Content, Expression, Offset, ValueId};
 use crate::instruction::SELECT_DWORD;
 use crate::operation::{Binary, Counted, Formula, Operation, Order, TruthTable};
 use crate::place::Place;
@@ -28,7 +29,7 @@ impl Machine<'_> {
         results: &mut Results,
     ) -> Option<()> {
         use ModifierKind::{DstSel, DstUnused, Src0Sel, Src1Sel};
-        let modifiers = self.step.instruction.modifiers();
+        let modifiers = self.modifiers();
         let is_followed = modifiers
             .iter()
             .all(|it| matches!(it.kind(), DstSel | DstUnused | Src0Sel | Src1Sel));
@@ -149,16 +150,6 @@ impl Machine<'_> {
             (Some(distance), _) => Some(self.step.offset as i64 + distance),
             (None, Some(relocation)) => relocation.target.map(|it| it as i64),
             _ if self.function.is_text => None,
-            // A literal 0 is a relocation that nobody applied.
-            _ if self
-                .step
-                .instruction
-                .operands
-                .iter()
-                .any(|it| it.place == Place::LITERAL && it.number == 0) =>
-            {
-                None
-            }
             _ => return None,
         };
         Some(target.map(Offset::exactly))
@@ -182,6 +173,14 @@ impl Machine<'_> {
 
     fn sum(&mut self, operation: Binary, a: ValueId, b: ValueId) -> ValueId {
         let is_sum = matches!(operation, Binary::Add | Binary::Subtract);
+        // A literal 0 in the low half of an address is a relocation that nobody applied.
+        let is_zero = |it: &Operand| it.place == Place::LITERAL && it.number == 0;
+        if matches!(self.pool[a].content, Content::Low(Base::Code, _))
+            && self.code_offset().is_none()
+            && self.step.instruction.operands.iter().any(is_zero)
+        {
+            return ValueId::UNKNOWN;
+        }
         is_sum
             .then(|| self.by_symbol(a, Content::Low))
             .flatten()
@@ -203,7 +202,7 @@ impl Machine<'_> {
         {
             for (dword, place) in (0..).zip(carry.places()) {
                 results.set(carry, dword, self.pool.carry(operation, a, b));
-                self.state.carries |= u128::from(place != Place::SCC) << place.0;
+                results.fresh |= 1 << place.0;
             }
         }
     }
@@ -216,12 +215,10 @@ impl Machine<'_> {
         carry: &Operand,
     ) -> ValueId {
         let [first, last] = [0, carry.count - 1].map(|dword| self.source(carry, dword));
-        // A scalar instruction's carry is no lane's, though it may have been copied.
-        let is_own_kind = (carry.place == Place::SCC)
-            != (carry.place < Place::EXEC && self.state.carries >> carry.place.0 & 1 == 1);
+        let is_fresh = carry.place == Place::SCC || self.state.is_fresh(carry.place, carry.count);
         match self.pool[first].expression {
             Expression::Carry(same, low_a, low_b)
-                if same == operation && first == last && is_own_kind =>
+                if same == operation && first == last && is_fresh =>
             {
                 let high = self.by_symbol(a, Content::High);
                 high.unwrap_or_else(|| self.pool.high_half(operation, [a, b], [low_a, low_b]))
@@ -359,9 +356,10 @@ impl Machine<'_> {
             (_, 0) => [low, high],
             (ShiftLeft, 32..) => [ValueId::ZERO, pool.with_constant(ShiftLeft, low, amount)],
             (ShiftLeft, _) => {
+                // As a shift to the right, it would look like the taking of a packed id.
                 let (kept, arriving) = (
                     pool.with_constant(ShiftLeft, high, amount),
-                    pool.with_constant(ShiftRight, low, 32 - amount),
+                    pool.with_constant(Binary::MultiplyHigh, low, 1 << amount),
                 );
                 [
                     pool.with_constant(ShiftLeft, low, amount),

@@ -1,6 +1,6 @@
 //! Sets of 32-bit integers, as a range and the bits that may be set.
 
-use crate::operation::Binary;
+use crate::operation::{Binary, Relation};
 
 const SPAN: i64 = 1 << 32;
 
@@ -52,6 +52,25 @@ impl Binary {
             Self::LowBits => a & !aligned(b % 32),
             Self::LowBitsSigned => low_bits_signed(a, b % 32),
         }
+    }
+}
+
+impl Relation {
+    /// The least and the greatest of some numbers, as this relation reads them.
+    pub(super) fn range(self, bounds: Bounds) -> (i64, i64) {
+        let (min, max) = bounds.unsigned();
+        if self.is_signed {
+            bounds.signed()
+        } else {
+            (min.into(), max.into())
+        }
+    }
+
+    /// Whether it holds for some numbers of two such ranges.
+    pub(super) fn may_hold(self, a: (i64, i64), b: (i64, i64)) -> bool {
+        self.less && a.0 < b.1
+            || self.greater && a.1 > b.0
+            || self.equal && a.0 <= b.1 && b.0 <= a.1
     }
 }
 

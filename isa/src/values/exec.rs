@@ -3,6 +3,7 @@
 use super::masks::{self, MaskBits, PARTITIONS, Partitions};
 use super::pool::Pool;
 use super::state::State;
+use super::value::ValueId;
 use crate::Wave;
 use crate::operation::TruthTable;
 use crate::place::Place;
@@ -13,8 +14,17 @@ const EXEC: usize = Place::EXEC.0 as usize;
 #[derive(Clone, Copy)]
 pub(super) struct ExecSources {
     pub table: TruthTable,
-    /// Each has its place if that still holds it, and the bits of its two halves.
-    pub sources: [(Option<Place>, [MaskBits; 2]); 2],
+    pub sources: [MaskSource; 2],
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct MaskSource {
+    /// Its first register, if that still holds it.
+    pub place: Option<Place>,
+    pub bits: [MaskBits; 2],
+    /// In wave32, it has no high half.
+    pub value: (ValueId, Option<ValueId>),
+    pub is_fresh: bool,
 }
 
 impl State {
@@ -36,13 +46,9 @@ impl State {
         };
         let (on, off) = (with_bit(true), with_bit(false));
         let unsure = self.present & !on & !off;
-        self.is_any_lane_active &= self.active & !on == 0;
         if (on | unsure) & !self.active != 0 {
-            // The lanes that come back had no part in a carry.
-            while let place @ ..128 = self.carries.trailing_zeros() as usize {
-                self.carries &= self.carries - 1;
-                self.scalars[place] = pool.without_carry(self.scalars[place]);
-            }
+            // The lanes that come back had no part in a carry or a comparison.
+            self.fresh = 0;
         }
         self.active = on;
         if !apart || unsure != 0 {
@@ -70,9 +76,11 @@ impl State {
                 self.parking(offset, pool),
                 made_from.filter(|_| unsure & 1 == 1),
             );
-            self.assume_exec(false, made_from);
+            let guard = self.guards[0];
+            self.assume_exec(false, made_from, pool);
             self.merge(0, into, pool);
-            self.assume_exec(true, made_from);
+            self.guards[0] = guard;
+            self.assume_exec(true, made_from, pool);
             self.present &= unsure | !1;
         }
         for partition in masks::each((self.active | unsure) & !1) {
@@ -104,31 +112,37 @@ impl State {
     }
 
     /// Takes the lanes of partition 0 to have a bit in EXEC, and learns what that says of the masks that it was made from.
-    fn assume_exec(&mut self, bit: bool, made_from: Option<ExecSources>) {
+    fn assume_exec(&mut self, bit: bool, made_from: Option<ExecSources>, pool: &mut Pool) {
         let Some(ExecSources { table, sources }) = made_from else {
             return;
         };
-        for half in 0..2 {
-            let may_be =
-                |side: usize, value: bool| sources[side].1[half].with_bit(half, !value) & 1 == 0;
-            let pairs = [[false, false], [false, true], [true, false], [true, true]].into_iter();
-            let possible =
-                pairs.filter(|&[a, b]| may_be(0, a) && may_be(1, b) && table.of(a, b) == bit);
-            for (side, (place, before)) in sources.into_iter().enumerate() {
-                let Some(place) = place else { continue };
-                let is_always = |value| {
-                    u8::from(
-                        possible.clone().all(|pair| pair[side] == value)
-                            && possible.clone().count() > 0,
-                    )
+        for (side, source) in sources.into_iter().enumerate() {
+            let [low, high] = [0, 1].map(|half| {
+                let may_be = |side: usize, value: bool| {
+                    sources[side].bits[half].with_bit(half, !value) & 1 == 0
                 };
-                let learnt = before[half].without(!1).and_also(MaskBits::new(
-                    half,
-                    is_always(true),
-                    is_always(false),
-                ));
+                let pairs =
+                    [[false, false], [false, true], [true, false], [true, true]].into_iter();
+                let mut possible =
+                    pairs.filter(|&[a, b]| may_be(0, a) && may_be(1, b) && table.of(a, b) == bit);
+                let first = possible.next()?[side];
+                possible.all(|pair| pair[side] == first).then_some(first)
+            });
+            for (half, learnt) in [low, high]
+                .into_iter()
+                .enumerate()
+                .take(1 + usize::from(source.value.1.is_some()))
+            {
+                let Some(place) = source.place else { break };
+                let [set, clear] = [true, false].map(|value| u8::from(learnt == Some(value)));
                 let mask = &mut self.masks[usize::from(place.0) + half];
-                *mask = mask.without(1).and_also(learnt);
+                *mask = mask
+                    .without(1)
+                    .and_also(source.bits[half].without(!1))
+                    .and_also(MaskBits::new(half, set, clear));
+            }
+            if let Some(learnt) = low.filter(|_| source.value.1.is_none() || high == low) {
+                self.guards[0] = pool.guard(self.guards[0], source.value, learnt, source.is_fresh);
             }
         }
     }

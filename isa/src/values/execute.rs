@@ -2,18 +2,17 @@
 
 use smallvec::SmallVec;
 
-use super::exec::ExecSources;
-use super::machine::Machine;
+use super::exec::{ExecSources, MaskSource};
+use super::inputs::Inputs;
+use super::machine::{Machine, Reads};
 use super::masks::MaskBits;
-use super::value::{Base, Content, Offset, ValueId};
-use crate::operation::{Binary, Direction, Operation, TruthTable, Unit};
+use super::value::{Aperture, Base, Content, Offset, STACK_POINTER, ValueId};
+use crate::operation::{Binary, Direction, Formula, Operation, Relation, TruthTable, Unit};
 use crate::place::Place;
-use crate::place_set::PlaceSet;
-use crate::{Access, ModifierKind, Operand, Wave};
+use crate::{Access, ModifierKind, Operand, OperandValue, Wave};
 
-/// The bit of `gpr_idx(..)` for the destination, and all of its bits.
-const INDEXED_DESTINATION: u8 = 8;
-const ALL_INDEXED: u8 = 15;
+/// The hardware register that holds the top bits of both apertures, the stack's first.
+const MEMORY_BASES: u8 = 15;
 
 /// What an instruction writes. All is read before any of it is stored.
 pub(super) type Writes = SmallVec<[(Place, ValueId, MaskBits); 8]>;
@@ -22,6 +21,8 @@ pub(super) type Writes = SmallVec<[(Place, ValueId, MaskBits); 8]>;
 #[derive(Default)]
 pub(super) struct Results {
     pub writes: Writes,
+    /// A bit for each scalar register that gets a carry or a comparison for every active lane.
+    pub fresh: u128,
     made_from: Option<ExecSources>,
     keeps_lanes_apart: bool,
 }
@@ -40,56 +41,75 @@ impl Results {
 }
 
 impl Machine<'_> {
-    pub(super) fn execute(&mut self) {
+    #[inline]
+    pub(super) fn execute(&mut self, reads: &Reads) {
         let instruction = &*self.step.instruction;
         let has_side_effects =
             self.state.indexed != 0 || instruction.operation.writes_unnamed_registers();
-        if !instruction.footprint.has_results && !has_side_effects {
-            return;
+        // Most instructions work on floats. Only what their results were made from is followed.
+        if instruction.operation == Operation::Other
+            && instruction.second.is_none()
+            && !has_side_effects
+            && !instruction.footprint.writes_exec
+        {
+            let unknown = self.pool.unknown(reads.inputs[0]);
+            instruction
+                .operands
+                .iter()
+                .filter(|it| it.is_written())
+                .for_each(|it| self.fill(it, unknown));
+        } else if instruction.footprint.has_results || has_side_effects {
+            self.work_out(reads, has_side_effects);
         }
+    }
+
+    fn work_out(&mut self, reads: &Reads, has_side_effects: bool) {
+        let instruction = &*self.step.instruction;
         let (mut results, mut unknowns) = (Results::default(), [ValueId::UNKNOWN; 2]);
-        let is_indexed = self.state.indexed != 0 && instruction.footprint.names_vgprs();
-        for ((row, operands), unknown) in instruction.halves().zip(&mut unknowns) {
-            let operation = if instruction.second.is_some() {
-                row.operation()
-            } else {
+        let is_indexed = instruction.operation == Operation::IndexVgprs
+            || self.state.indexed != 0 && instruction.footprint.names_vgprs();
+        for (half, (row, operands)) in instruction.halves().enumerate() {
+            let operation = if half == 0 {
                 instruction.operation
+            } else {
+                row.operation()
             };
-            // What is loaded is not made from its address.
-            if !matches!(operation, Operation::Memory(_)) {
-                let inputs = self.inputs(operands);
-                *unknown = self.pool.unknown(inputs);
-            }
+            let inputs = match operation {
+                // What is loaded is not made from its address, but some of the LDS unit's instructions only move lanes.
+                Operation::Memory(it) if it.unit == Unit::Lds && !instruction.accesses_lds => {
+                    reads.inputs[half]
+                }
+                Operation::Memory(_) | Operation::Send => Inputs::NONE,
+                _ if is_indexed => reads.inputs[half] | self.indexed_inputs(),
+                _ => reads.inputs[half],
+            };
+            unknowns[half] = self.pool.unknown(inputs);
             if operation != Operation::Other && !instruction.has_unknown_modifier && !is_indexed {
-                self.evaluate(operation, operands, *unknown, &mut results);
+                self.evaluate(operation, operands, unknowns[half], &mut results);
             }
         }
-        let mut writes_exec = false;
-        for ((_, operands), unknown) in instruction.halves().zip(unknowns) {
-            for destination in operands.iter().filter(|it| it.is_written()) {
-                writes_exec |= destination.place.0 / 2 == Place::EXEC.0 / 2;
-                if instruction.operation != Operation::WriteLane {
-                    self.fill(destination, unknown);
-                }
+        if instruction.operation != Operation::WriteLane {
+            for ((_, operands), unknown) in instruction.halves().zip(unknowns) {
+                operands
+                    .iter()
+                    .filter(|it| it.is_written())
+                    .for_each(|it| self.fill(it, unknown));
             }
         }
         for &(place, value, bits) in &results.writes {
             self.set(place, value, bits);
         }
+        self.state.fresh |= results.fresh;
         if has_side_effects {
             self.side_effects(unknowns[0]);
         }
-        if writes_exec {
-            let Results {
-                made_from,
-                keeps_lanes_apart,
-                ..
-            } = results;
+        if instruction.footprint.writes_exec {
+            let (wave, offset) = (self.layout.wave, self.step.offset);
             self.state.exec_changed(
-                self.layout.wave,
-                self.step.offset,
-                made_from,
-                keeps_lanes_apart,
+                wave,
+                offset,
+                results.made_from,
+                results.keeps_lanes_apart,
                 self.pool,
             );
         }
@@ -104,7 +124,7 @@ impl Machine<'_> {
         results: &mut Results,
     ) -> Option<()> {
         let (destination, rest) = operands.split_first()?;
-        let is_plain = self.step.instruction.modifiers.is_empty();
+        let is_plain = self.modifiers().is_empty();
         match (operation, rest) {
             (Operation::Move, [source, ..]) if is_plain => {
                 for dword in 0..destination.count {
@@ -114,6 +134,15 @@ impl Machine<'_> {
                         self.source(source, dword),
                         self.mask(source, dword),
                     );
+                }
+                if destination.place == STACK_POINTER
+                    && self.function.start.work_items.is_some()
+                    && source.integer().is_some()
+                {
+                    let (_, value, _) = results.writes.first_mut()?;
+                    *value = self
+                        .pool
+                        .opaque(self.pool[*value].content, Inputs::STACK_POINTER);
                 }
                 self.note_exec_sources(TruthTable::AND, [source, source], destination, results);
                 results.keeps_lanes_apart = source.integer() == Some(-1);
@@ -139,6 +168,11 @@ impl Machine<'_> {
             }
             (Operation::Select, [first, second, condition, ..]) if is_plain => {
                 let decided = self.source(condition, 0);
+                let [first, second] = match self.takes_first(condition) {
+                    Some(true) => [first; 2],
+                    Some(false) => [second; 2],
+                    None => [first, second],
+                };
                 for dword in 0..destination.count {
                     let either = [first, second].map(|it| self.source(it, dword));
                     let joined = self.pool.join(either[0], either[1]);
@@ -162,6 +196,7 @@ impl Machine<'_> {
                     second
                 };
                 self.bitwise(table, [first, second], destination, results);
+                self.test_result(unknown, results);
             }
             (Operation::SaveExec(table) | Operation::WriteExec(table), [source, exec, ..]) => {
                 self.bitwise(table, [source, exec], exec, results);
@@ -176,27 +211,30 @@ impl Machine<'_> {
                 }
                 if let Some(made_from) = &mut results.made_from {
                     made_from.sources[0]
-                        .0
+                        .place
                         .take_if(|it| *it == destination.place);
                 }
                 results.keeps_lanes_apart = table == TruthTable::OR || source.integer() == Some(-1);
             }
-            (Operation::Compare(_), _)
+            (Operation::Compare(relation), _)
                 if operands
                     .iter()
                     .any(|it| it.place == Place::EXEC && it.is_implicit()) =>
             {
-                // The bit of an inactive lane is 0.
-                for mask in operands.iter().filter(|it| it.is_written()) {
-                    for dword in 0..mask.count.min(2) {
-                        results.set_mask(
-                            mask,
-                            dword,
-                            unknown,
-                            MaskBits::new(dword.into(), 0, !self.state.active),
-                        );
-                    }
-                }
+                self.compare(relation, operands, unknown, results);
+            }
+            (Operation::Compare(Some(relation)), [second, ..]) => {
+                self.scalar_comparison(relation, [destination, second], unknown, results);
+            }
+            (
+                Operation::Integer(Formula {
+                    first: Binary::ShiftLeft | Binary::ShiftRight,
+                    ..
+                }),
+                _,
+            ) => {
+                self.arithmetic(operation, operands, results)?;
+                self.test_result(unknown, results);
             }
             (Operation::ReadLane, [source, lane, ..]) => match self.lane(source, lane) {
                 Some(lane) => results.set_mask(
@@ -209,12 +247,31 @@ impl Machine<'_> {
             },
             (Operation::ReadFirstLane, [source, ..]) => {
                 // With no lane active, it reads lane 0.
-                let lanes = if self.state.is_any_lane_active {
+                let lanes = if self.state.is_any_lane_active() {
                     self.state.active
                 } else {
                     self.state.present
                 };
                 results.set(destination, 0, self.any_lane(source, lanes)?);
+            }
+            (Operation::GetRegister, [register, ..]) => {
+                if let OperandValue::HardwareRegister {
+                    id: MEMORY_BASES,
+                    offset,
+                    ..
+                } = register.value()
+                {
+                    let aperture = if offset < 16 {
+                        Aperture::Private
+                    } else {
+                        Aperture::Shared
+                    };
+                    results.set(
+                        destination,
+                        0,
+                        self.pool.unknown(Inputs::of_aperture(aperture)),
+                    );
+                }
             }
             (Operation::GetPc, _) => {
                 let next = Offset::exactly(self.step.offset as i64 + 4);
@@ -272,18 +329,78 @@ impl Machine<'_> {
         destination: &Operand,
         results: &mut Results,
     ) {
-        let is_whole_mask = |it: &Operand| it.count == 1 + self.layout.wave as u8;
-        if destination.place == Place::EXEC && is_whole_mask(destination) {
-            let sources = sources.map(|it| {
-                let place = Some(it.place).filter(|&place| place < Place::M0);
-                (place, [0, 1].map(|dword| self.mask(it, dword)))
+        if destination.place == Place::EXEC && destination.count == 1 + self.layout.wave as u8 {
+            let sources = sources.map(|it| MaskSource {
+                place: Some(it.place).filter(|&place| place < Place::M0),
+                bits: [0, 1].map(|dword| self.mask(it, dword)),
+                value: (
+                    self.source(it, 0),
+                    (destination.count == 2).then(|| self.source(it, 1)),
+                ),
+                is_fresh: self.state.is_fresh(it.place, destination.count),
             });
             results.made_from = Some(ExecSources { table, sources });
         }
     }
 
+    /// A vector comparison, in whose mask the bit of an inactive lane is 0.
+    fn compare(
+        &mut self,
+        relation: Option<Relation>,
+        operands: &[Operand],
+        unknown: ValueId,
+        results: &mut Results,
+    ) {
+        let mut sources = operands.iter().filter(|it| it.access == Access::Read);
+        let is_plain = self.step.instruction.modifiers.is_empty();
+        let compared = relation
+            .filter(|_| is_plain)
+            .zip(sources.next().zip(sources.next()));
+        let compared =
+            compared.map(|(relation, (a, b))| (relation, self.source(a, 0), self.source(b, 0)));
+        let bits = [0, 1].map(|half| MaskBits::new(half, 0, !self.state.active));
+        let [low, high] = [0, 1].map(|half| {
+            compared
+                .and_then(|(relation, a, b)| self.pool.comparison(relation, a, b, half))
+                .unwrap_or(unknown)
+        });
+        for mask in operands
+            .iter()
+            .filter(|it| it.is_written() && it.place.is_scalar())
+        {
+            for (dword, place) in (0..2).zip(mask.places()) {
+                results.set_mask(
+                    mask,
+                    dword,
+                    [low, high][usize::from(dword)],
+                    bits[usize::from(dword)],
+                );
+                results.fresh |= 1u128.unbounded_shl(place.0.into());
+            }
+            if mask.place == Place::EXEC && mask.count == 1 + self.layout.wave as u8 {
+                let source = MaskSource {
+                    place: None,
+                    bits,
+                    value: (low, (mask.count == 2).then_some(high)),
+                    is_fresh: true,
+                };
+                results.made_from = Some(ExecSources {
+                    table: TruthTable::AND,
+                    sources: [
+                        source,
+                        MaskSource {
+                            bits: [MaskBits::SET; 2],
+                            value: (unknown, source.value.1),
+                            ..source
+                        },
+                    ],
+                });
+            }
+        }
+    }
+
     /// The scalar that stands for a lane of a VGPR, if both are known.
-    fn lane(&mut self, vgpr: &Operand, lane: &Operand) -> Option<usize> {
+    pub(super) fn lane(&mut self, vgpr: &Operand, lane: &Operand) -> Option<usize> {
         let lane = self.source(lane, 0);
         let lanes = if self.layout.wave == Wave::Wave32 {
             32
@@ -303,75 +420,5 @@ impl Machine<'_> {
             .then(|| self.layout.column(vgpr.place))??;
         let value = self.state.vector(partitions, column, self.pool);
         Some(self.pool.uniform(value))
-    }
-
-    /// What an instruction writes beyond its destinations.
-    fn side_effects(&mut self, unknown: ValueId) {
-        let instruction = &*self.step.instruction;
-        let operands = instruction.operands();
-        // An index only counts up from the register that is named.
-        let from = |operand: &Operand, end| PlaceSet::between(operand.place..end);
-        match (instruction.operation, operands) {
-            (Operation::WriteLane, [vgpr, source, lane, ..]) => {
-                let (value, bits) = (self.source(source, 0), self.mask(source, 0));
-                match self
-                    .lane(vgpr, lane)
-                    .filter(|_| !instruction.has_unknown_modifier)
-                {
-                    Some(lane) => self.state.set_scalar(lane, value, bits),
-                    None => self.forget_lanes(vgpr.place),
-                }
-                if let Some(column) = self.layout.column(vgpr.place) {
-                    self.state
-                        .set_vector(self.state.present, column, ValueId::UNKNOWN);
-                }
-            }
-            (Operation::StartIndexing, [_, mode, ..]) => {
-                self.state.indexed = mode.integer().map_or(ALL_INDEXED, |it| it as u8)
-            }
-            (Operation::StopIndexing, _) => self.state.indexed = 0,
-            (Operation::IndexSgprs, [destination, ..]) if destination.access == Access::Merge => {
-                self.overwrite(&from(destination, Place::VCC), unknown);
-            }
-            (Operation::Unread | Operation::UnknownTarget, _) => {
-                self.overwrite(&PlaceSet::ALL, ValueId::UNKNOWN);
-                (0..2u8).for_each(|half| {
-                    self.set(Place::EXEC.plus(half), ValueId::UNKNOWN, MaskBits::UNKNOWN)
-                });
-                self.state
-                    .exec_changed(self.layout.wave, self.step.offset, None, false, self.pool);
-            }
-            (operation, _) => {
-                let is_indexed = |it: &Operand| match operation {
-                    Operation::IndexVgprs => it.access != Access::Write,
-                    _ => self.state.indexed & INDEXED_DESTINATION != 0,
-                };
-                if let Some(first) = operands
-                    .iter()
-                    .filter(|it| it.is_written() && it.place.is_vector() && is_indexed(it))
-                    .min_by_key(|it| it.place)
-                {
-                    self.overwrite(
-                        &from(
-                            first,
-                            if first.place.is_vgpr() {
-                                Place::AGPRS
-                            } else {
-                                Place::CONSTANTS
-                            },
-                        ),
-                        unknown,
-                    );
-                }
-                // M0 holds the mode too.
-                if self.state.indexed != 0
-                    && operands
-                        .iter()
-                        .any(|it| it.is_written() && it.place == Place::M0)
-                {
-                    self.state.indexed = ALL_INDEXED;
-                }
-            }
-        }
     }
 }

@@ -80,6 +80,15 @@ impl Layout {
         .map(usize::from)
     }
 
+    /// The place behind the last register of this one's file.
+    pub fn end_of(&self, place: Place) -> Place {
+        match place {
+            _ if place.is_scalar() => Place::VCC,
+            _ if place.is_vgpr() => Place::VGPRS.plus(self.vgprs),
+            _ => Place::AGPRS.plus(self.agprs),
+        }
+    }
+
     pub fn first_save(&self) -> usize {
         usize::from(self.vgprs + self.agprs)
     }

@@ -1,26 +1,113 @@
 //! Reads and writes an instruction's operands in a state.
 
+use super::inputs::Inputs;
 use super::layout::Layout;
 use super::masks::MaskBits;
 use super::pool::Pool;
 use super::state::{State, mask_bits};
-use super::value::{Inputs, ValueId};
+use super::value::{Aperture, Base, Content, Expression, Kind, Offset, ValueId};
 use crate::constant::NumberType;
 use crate::operand::{ABS, NEG};
 use crate::place::Place;
 use crate::place_set::PlaceSet;
 use crate::program::{Function, Step};
-use crate::{Operand, OperandValue};
+use crate::{Modifier, Operand, OperandValue};
 
 pub(crate) struct Machine<'a> {
     pub pool: &'a mut Pool,
     pub(super) state: &'a mut State,
     pub(super) layout: &'a Layout,
-    pub(super) function: &'a Function,
+    pub function: &'a Function,
     pub step: &'a Step,
 }
 
+/// What the registers that an instruction reads were made from. EXEC does not count.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Reads {
+    /// For each half of `v_dual_*`.
+    pub inputs: [Inputs; 2],
+    /// The inputs that a register holds unmixed.
+    pub direct: Inputs,
+    /// Whether a register holds a dword just as it was loaded through a starting pointer.
+    pub has_argument: bool,
+}
+
 impl Machine<'_> {
+    /// Whether any lane can be active, so that a vector instruction does anything.
+    pub fn has_active_lanes(&self) -> bool {
+        self.state.active != 0
+    }
+
+    /// The only modifier of `v_dual_*` is the table of a `bitop2` half, whose result is not followed.
+    pub(super) fn modifiers(&self) -> &[Modifier] {
+        let instruction = &self.step.instruction;
+        instruction.second.map_or(instruction.modifiers(), |_| &[])
+    }
+
+    /// What the comparisons that turned other lanes off say of the active ones.
+    pub fn guard(&self) -> ValueId {
+        if self.state.active == 1 {
+            self.state.guards[0]
+        } else {
+            ValueId::UNKNOWN
+        }
+    }
+
+    #[inline]
+    pub(super) fn reads(&mut self) -> Reads {
+        let (mut reads, instruction) = (Reads::default(), &self.step.instruction);
+        let second = instruction
+            .second
+            .map_or(usize::MAX, |(_, start)| start.into());
+        for (index, operand) in instruction.operands.iter().enumerate() {
+            if !operand.is_read() || operand.place == Place::EXEC {
+                continue;
+            }
+            let inputs = &mut reads.inputs[usize::from(index >= second)];
+            if !operand.place.is_register() {
+                *inputs = *inputs | aperture_of(operand).map_or(Inputs::NONE, Inputs::of_aperture);
+            }
+            for place in operand.places() {
+                let id = self.register(place);
+                let value = &self.pool[id];
+                *inputs = *inputs | value.inputs;
+                match value.kind {
+                    Kind::Plain => {}
+                    Kind::Input => reads.direct = reads.direct | value.inputs,
+                    Kind::Argument => reads.has_argument = true,
+                }
+            }
+        }
+        reads
+    }
+
+    /// What a function that is called here makes from these of its inputs, and which of those are this function's own, unmixed.
+    pub fn passed(&mut self, inputs: Inputs) -> (Inputs, Inputs) {
+        let (mut all, mut direct) = (inputs.without(Inputs::REGISTERS), Inputs::NONE);
+        for (place, first_bit) in inputs.each().filter_map(Inputs::field) {
+            let id = self.register(place);
+            match (self.pool[id], first_bit) {
+                (value, 1..) if let Expression::Start(packed) = value.expression => {
+                    let id = Inputs::of_field(packed, first_bit);
+                    (all, direct) = (all | id, direct | id);
+                }
+                (value, 0) if value.kind == Kind::Input => {
+                    (all, direct) = (all | value.inputs, direct | value.inputs)
+                }
+                (value, _) => all = all | value.inputs,
+            }
+        }
+        (all, direct)
+    }
+
+    /// The high half of the flat addresses in an aperture.
+    pub(super) fn aperture(&mut self, aperture: Aperture) -> ValueId {
+        self.pool.opaque(
+            Content::Low(Base::Aperture(aperture), Offset::ZERO),
+            Inputs::of_aperture(aperture),
+        )
+    }
+
     /// What a register holds, in the active lanes if it is a vector register.
     #[inline]
     pub fn register(&mut self, place: Place) -> ValueId {
@@ -35,10 +122,16 @@ impl Machine<'_> {
 
     /// A dword of a source. A float's sign modifiers leave it unknown.
     #[inline]
-    pub(super) fn source(&mut self, operand: &Operand, dword: u8) -> ValueId {
+    pub fn source(&mut self, operand: &Operand, dword: u8) -> ValueId {
         let value = match operand.place.is_register() {
             true if dword < operand.count => self.register(operand.place.plus(dword)),
             true => ValueId::UNKNOWN,
+            false if let Some(aperture) = aperture_of(operand) => match operand.value() {
+                OperandValue::Special(name) if name.ends_with("_base") && dword == 1 => {
+                    self.aperture(aperture)
+                }
+                _ => self.pool.unknown(Inputs::of_aperture(aperture)),
+            },
             false => self
                 .constant(operand, dword)
                 .map_or(ValueId::UNKNOWN, |it| self.pool.constant(it)),
@@ -85,7 +178,7 @@ impl Machine<'_> {
 
     /// What the registers that these operands read were made from. EXEC does not count.
     #[inline]
-    pub(super) fn inputs(&mut self, operands: &[Operand]) -> Inputs {
+    pub fn inputs(&mut self, operands: &[Operand]) -> Inputs {
         let mut inputs = Inputs::NONE;
         for operand in operands
             .iter()
@@ -139,5 +232,15 @@ impl Machine<'_> {
                 self.forget_lanes(place);
             }
         }
+    }
+}
+
+/// The aperture whose base a special source gives.
+#[inline]
+fn aperture_of(operand: &Operand) -> Option<Aperture> {
+    match operand.place.code()? {
+        235 => Some(Aperture::Shared),
+        230 | 231 | 237 => Some(Aperture::Private),
+        _ => None,
     }
 }

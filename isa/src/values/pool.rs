@@ -5,8 +5,9 @@ use alloc::vec::Vec;
 use hashbrown::HashMap;
 
 use super::bounds::Bounds;
-use super::value::{Base, Content, Expression, Inputs, Offset, Value, ValueId};
-use crate::operation::Binary;
+use super::inputs::Inputs;
+use super::value::{Base, Content, Expression, Kind, Offset, Value, ValueId};
+use crate::operation::{Binary, Relation};
 use crate::place::Place;
 
 /// Kernels of one library work out the same values, so they are kept until there are this many.
@@ -19,13 +20,20 @@ pub(crate) struct Pool {
     ids: HashMap<Value, ValueId>,
     constants: HashMap<u32, ValueId>,
     results: HashMap<(Binary, ValueId, ValueId), ValueId>,
+    unknowns: HashMap<Inputs, ValueId>,
 }
 
 fn opaque(content: Content, inputs: Inputs) -> Value {
+    let is_argument = matches!(content, Content::Low(Base::Loaded(..), Offset::ZERO));
     Value {
         content,
         expression: Expression::Opaque,
         inputs,
+        kind: if is_argument {
+            Kind::Argument
+        } else {
+            Kind::Plain
+        },
     }
 }
 
@@ -45,10 +53,11 @@ impl Pool {
         values.extend((0..Place::CONSTANTS.0).map(Place).map(|place| Value {
             content: Content::Low(Base::Start(place), Offset::ZERO),
             expression: Expression::Start(place),
-            inputs: if place.0 < Place::VGPRS.0 + 32 {
-                Inputs::of(place)
+            inputs: Inputs::of(place),
+            kind: if Inputs::of(place).is_empty() {
+                Kind::Plain
             } else {
-                Inputs::NONE
+                Kind::Input
             },
         }));
         Self {
@@ -56,6 +65,7 @@ impl Pool {
             ids: HashMap::new(),
             constants: HashMap::new(),
             results: HashMap::new(),
+            unknowns: HashMap::new(),
         }
     }
 
@@ -63,14 +73,14 @@ impl Pool {
     pub fn trim(&mut self) {
         if self.values.len() > KEPT {
             self.values.truncate(PRESET);
-            (self.ids, self.constants, self.results) = Default::default();
+            (self.ids, self.constants, self.results, self.unknowns) = Default::default();
         }
     }
 
     pub fn intern(&mut self, value: Value) -> ValueId {
         match (value.content.bounds().constant(), value) {
             (Some(constant), _) if value.inputs == Inputs::NONE => self.constant(constant),
-            _ if value == self.values[0] => ValueId::UNKNOWN,
+            _ if value == opaque(Content::ANY, value.inputs) => self.unknown(value.inputs),
             _ => *self
                 .ids
                 .entry(value)
@@ -84,10 +94,12 @@ impl Pool {
 
     #[inline]
     pub fn unknown(&mut self, inputs: Inputs) -> ValueId {
-        if inputs == Inputs::NONE {
-            ValueId::UNKNOWN
-        } else {
-            self.opaque(Content::ANY, inputs)
+        match inputs.is_empty() {
+            true => ValueId::UNKNOWN,
+            false => *self
+                .unknowns
+                .entry(inputs)
+                .or_insert_with(|| push(&mut self.values, opaque(Content::ANY, inputs))),
         }
     }
 
@@ -112,13 +124,17 @@ impl Pool {
             return result;
         }
         let result = self.simplified(operation, a, b).unwrap_or_else(|| {
-            let (content, inputs) = (
+            let (content, expression) = (
                 self[a].content.combine(operation, self[b].content),
-                self[a].inputs | self[b].inputs,
+                Expression::Binary(operation, a, b),
             );
+            let (inputs, kind) = match self.packed_ids(expression) {
+                Some(ids) => (ids, Kind::Input),
+                None => (self[a].inputs | self[b].inputs, Kind::Plain),
+            };
             match content {
-                Content::ANY if inputs == Inputs::NONE => ValueId::UNKNOWN,
-                _ if inputs == Inputs::NONE
+                Content::ANY if inputs.is_empty() => ValueId::UNKNOWN,
+                _ if inputs.is_empty()
                     && let Some(constant) = content.bounds().constant() =>
                 {
                     self.constant(constant)
@@ -127,14 +143,54 @@ impl Pool {
                     &mut self.values,
                     Value {
                         content,
-                        expression: Expression::Binary(operation, a, b),
+                        expression,
                         inputs,
+                        kind,
                     },
                 ),
             }
         });
         self.results.insert((operation, a, b), result);
         result
+    }
+
+    /// The ids that an expression takes, if it only shifts and masks a register that packs several.
+    ///
+    /// An id that is off reads as 0, so code need not mask those above the one that it wants. They count only if a mask names them.
+    fn packed_ids(&self, mut expression: Expression) -> Option<Inputs> {
+        const MOST_STEPS: usize = 6;
+        let (mut bits, mut is_masked) = (u32::MAX, false);
+        for _ in 0..MOST_STEPS {
+            let (operation, a, b) = match expression {
+                Expression::Binary(operation, a, b) if self[a].kind == Kind::Input => {
+                    (operation, a, self.bounds(b).constant()?)
+                }
+                Expression::Start(place) if Inputs::fields_of(place).count() > 1 => {
+                    let ends = Inputs::fields_of(place).skip(1).chain([32]);
+                    let fields = Inputs::fields_of(place).zip(ends).map(|(first, end)| {
+                        (first, (u64::MAX << first & !(u64::MAX << end)) as u32)
+                    });
+                    let mut taken = fields.filter(|(_, field)| bits & field != 0);
+                    let lowest = Inputs::of_field(place, taken.next()?.0);
+                    let named =
+                        taken.filter(|&(first, _)| is_masked && bits >> first & 0x3ff == 0x3ff);
+                    return Some(named.fold(lowest, |all, (first, _)| {
+                        all | Inputs::of_field(place, first)
+                    }));
+                }
+                _ => return None,
+            };
+            is_masked |= operation == Binary::And && b >> 30 == 0;
+            bits = match operation {
+                Binary::And => bits & b,
+                Binary::LowBits => bits & Binary::LowBits.apply(u32::MAX, b),
+                Binary::ShiftRight => bits << (b % 32),
+                Binary::ShiftLeft => bits >> (b % 32),
+                _ => return None,
+            };
+            expression = self[a].expression;
+        }
+        None
     }
 
     pub fn with_constant(&mut self, operation: Binary, a: ValueId, constant: u32) -> ValueId {
@@ -218,17 +274,90 @@ impl Pool {
     pub fn carry(&mut self, operation: Binary, a: ValueId, b: ValueId) -> ValueId {
         let inputs = self[a].inputs | self[b].inputs;
         self.intern(Value {
-            content: Content::ANY,
             expression: Expression::Carry(operation, a, b),
-            inputs,
+            ..opaque(Content::ANY, inputs)
         })
     }
 
-    pub fn without_carry(&mut self, id: ValueId) -> ValueId {
-        match self[id].expression {
-            Expression::Carry(..) => self.unknown(self[id].inputs),
-            _ => id,
+    /// Register `half` of the mask of a comparison, if it tells something of the work-item ids.
+    pub fn comparison(
+        &mut self,
+        relation: Relation,
+        a: ValueId,
+        b: ValueId,
+        half: u8,
+    ) -> Option<ValueId> {
+        let inputs = self[a].inputs | self[b].inputs;
+        let is_bounded = |it| self.bounds(it) != Bounds::ANY;
+        let is_telling =
+            inputs.intersects(super::work_items::ids()) && is_bounded(a) && is_bounded(b);
+        is_telling.then(|| {
+            self.intern(Value {
+                expression: Expression::Compare(relation, a, b, half),
+                ..opaque(Content::ANY, inputs)
+            })
+        })
+    }
+
+    /// The comparisons that hold in a lane whose bit is set in a mask. In wave32, the mask has no high half.
+    fn fact(&mut self, low: ValueId, high: Option<ValueId>, depth: u8) -> Option<ValueId> {
+        let other = high.map(|it| self[it].expression);
+        match self[low].expression {
+            Expression::Compare(relation, a, b, 0) => other
+                .is_none_or(|it| it == Expression::Compare(relation, a, b, 1))
+                .then_some(low),
+            Expression::Binary(operation @ (Binary::And | Binary::Or), a, b) => {
+                let (high_a, high_b) = match other {
+                    None => (None, None),
+                    Some(Expression::Binary(same, a, b)) if same == operation => (Some(a), Some(b)),
+                    Some(_) => return None,
+                };
+                let depth = depth.checked_sub(1)?;
+                match (self.fact(a, high_a, depth), self.fact(b, high_b, depth)) {
+                    (Some(a), Some(b)) => Some(self.combine(operation, a, b)),
+                    (a, b) => a.or(b).filter(|_| operation == Binary::And),
+                }
+            }
+            _ => None,
         }
+    }
+
+    /// What is known of lanes that passed a guard, and then had this bit in a mask. A clear bit says something only if `is_fresh`.
+    pub fn guard(
+        &mut self,
+        earlier: ValueId,
+        (low, high): (ValueId, Option<ValueId>),
+        bit: bool,
+        is_fresh: bool,
+    ) -> ValueId {
+        const DEEPEST: u8 = 4;
+        let fact = self
+            .fact(low, high, DEEPEST)
+            .and_then(|fact| match self[fact].expression {
+                _ if bit => Some(fact),
+                Expression::Compare(relation, a, b, _) if is_fresh => {
+                    self.comparison(relation.negated(), a, b, 0)
+                }
+                _ => None,
+            });
+        fact.map_or(earlier, |fact| {
+            self.intern(Value {
+                expression: Expression::Guard(earlier, fact),
+                ..self.values[0]
+            })
+        })
+    }
+
+    /// What two guards have in common. A guard is made after the one that it adds to.
+    pub fn common_guard(&self, mut a: ValueId, mut b: ValueId) -> ValueId {
+        while a != b {
+            let later = if a.0 > b.0 { &mut a } else { &mut b };
+            *later = match self[*later].expression {
+                Expression::Guard(earlier, _) => earlier,
+                _ => return ValueId::UNKNOWN,
+            };
+        }
+        a
     }
 
     /// The high half of a sum or a difference, from the high and the low halves of its operands.
@@ -247,6 +376,18 @@ impl Pool {
             lows.map(|it| self[it].content),
         );
         let content = match (highs.map(Content::as_high), operation) {
+            // The sum stays within the aperture.
+            _ if matches!(highs, [Content::Low(Base::Aperture(_), _), zero] if zero.bounds().constant() == Some(0))
+                && operation == Binary::Add
+                && lows[0]
+                    .bounds()
+                    .unsigned()
+                    .1
+                    .checked_add(lows[1].bounds().unsigned().1)
+                    .is_some() =>
+            {
+                highs[0]
+            }
             ([Some(address), None], _) => moved(operation, address, highs[1], lows),
             ([None, Some(address)], Binary::Add) => moved(operation, address, highs[0], lows),
             _ => {

@@ -4,10 +4,11 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use super::inputs::Inputs;
 use super::layout::{Layout, SCALARS};
 use super::masks::{self, MaskBits, PARTITIONS, Partitions};
 use super::pool::Pool;
-use super::value::{Inputs, ValueId};
+use super::value::ValueId;
 use crate::place::Place;
 
 #[derive(Clone, Debug)]
@@ -23,12 +24,14 @@ pub(super) struct State {
     pub active: Partitions,
     /// For each partition, the offset of the instruction that turned its lanes off.
     pub parked_at: [u32; PARTITIONS],
-    /// Whether EXEC is known not to be 0.
-    pub is_any_lane_active: bool,
+    /// For each partition, what the comparisons that parted it say of its work-item ids.
+    pub guards: [ValueId; PARTITIONS],
+    /// Together these have at least one lane, as far as they are present.
+    occupied: Partitions,
     /// The operands that `s_set_gpr_idx_on` may have made indexed.
     pub indexed: u8,
-    /// The scalar registers that may hold a carry for each lane.
-    pub carries: u128,
+    /// The scalar registers that a vector instruction gave a carry or a comparison since lanes were last turned on.
+    pub fresh: u128,
 }
 
 impl State {
@@ -47,9 +50,10 @@ impl State {
             present: 0b11,
             active: 0b01,
             parked_at: [u32::MAX; _],
-            is_any_lane_active: true,
+            guards: [ValueId::UNKNOWN; _],
+            occupied: 0b01,
             indexed: 0,
-            carries: 0,
+            fresh: 0,
         };
         for half in 0..2 {
             state.set_scalar(
@@ -63,6 +67,35 @@ impl State {
 
     pub fn set_scalar(&mut self, index: usize, value: ValueId, bits: MaskBits) {
         (self.scalars[index], self.masks[index]) = (value, mask_bits(value, bits));
+        self.fresh &= !1u128.unbounded_shl(index as u32);
+    }
+
+    pub fn occupied(&self) -> Partitions {
+        self.occupied & self.present
+    }
+
+    /// Whether EXEC is known not to be 0.
+    pub fn is_any_lane_active(&self) -> bool {
+        self.occupied() & !self.active == 0
+    }
+
+    /// Takes in what a branch on EXEC has shown.
+    pub fn assume_any_lane_active(&mut self, is_any: bool) {
+        match is_any {
+            true => self.occupied = self.active,
+            false => (self.present, self.active) = (self.present & !self.active, 0),
+        }
+    }
+
+    pub fn scc(&self, pool: &Pool) -> Option<bool> {
+        let bit = pool
+            .bounds(self.scalars[usize::from(Place::SCC.0)])
+            .constant()?;
+        Some(bit == 1)
+    }
+
+    pub fn is_fresh(&self, place: Place, count: u8) -> bool {
+        (place.0..place.0 + u16::from(count)).all(|it| it < 128 && self.fresh >> it & 1 == 1)
     }
 
     pub fn cell(&self, partition: usize, column: usize) -> ValueId {
@@ -102,12 +135,17 @@ impl State {
         self.masks
             .iter_mut()
             .for_each(|it| *it = it.merged(from, into, was_empty));
+        self.guards[into] = pool.common_guard(
+            self.guards[from],
+            self.guards[if was_empty { from } else { into }],
+        );
         let (source, target) = (self.row(from), self.row(into));
         if was_empty {
             self.vectors.copy_within(source, target.start);
         } else if let Ok([source, target]) = self.vectors.get_disjoint_mut([source, target]) {
             join_rows(target, source, |a, b| pool.join(a, b));
         }
+        self.occupied = self.occupied() | (self.occupied() >> from & 1) << into;
         self.present |= 1 << into;
     }
 
@@ -123,9 +161,10 @@ impl State {
     pub fn join(
         &mut self,
         other: &Self,
-        mut join: impl FnMut(ValueId, ValueId) -> ValueId,
+        pool: &mut Pool,
+        join: impl Fn(&mut Pool, ValueId, ValueId) -> ValueId,
     ) -> bool {
-        let mut has_changed = join_rows(&mut self.scalars, &other.scalars, &mut join);
+        let mut has_changed = join_rows(&mut self.scalars, &other.scalars, |a, b| join(pool, a, b));
         let mut lost = false;
         for (own, theirs) in self.masks.iter_mut().zip(&other.masks) {
             let joined = own.join(self.present, *theirs, other.present);
@@ -138,18 +177,22 @@ impl State {
                 has_changed |= join_rows(
                     &mut self.vectors[row.clone()],
                     &other.vectors[row],
-                    &mut join,
+                    |a, b| join(pool, a, b),
                 );
+                let common = pool.common_guard(self.guards[partition], other.guards[partition]);
+                has_changed |= core::mem::replace(&mut self.guards[partition], common) != common;
             } else {
                 self.vectors[row.clone()].copy_from_slice(&other.vectors[row]);
-                self.parked_at[partition] = other.parked_at[partition];
+                (self.parked_at[partition], self.guards[partition]) =
+                    (other.parked_at[partition], other.guards[partition]);
             }
         }
-        let before = (self.present, self.is_any_lane_active, self.indexed);
+        let flags = |it: &Self| (it.present, it.occupied(), it.indexed, it.fresh);
+        let before = flags(self);
+        self.occupied = self.occupied() | other.occupied();
         (self.present, self.active) = (self.present | other.present, self.active | other.active);
-        self.is_any_lane_active &= other.is_any_lane_active;
-        (self.indexed, self.carries) = (self.indexed | other.indexed, self.carries | other.carries);
-        has_changed || lost || before != (self.present, self.is_any_lane_active, self.indexed)
+        (self.indexed, self.fresh) = (self.indexed | other.indexed, self.fresh & other.fresh);
+        has_changed || lost || before != flags(self)
     }
 }
 

@@ -1,7 +1,8 @@
 //! What is known of the 32 bits in a register.
 
 use super::bounds::Bounds;
-use crate::operation::Binary;
+use super::inputs::Inputs;
+use crate::operation::{Binary, Relation};
 use crate::place::Place;
 
 /// A value in the [`Pool`](super::Pool).
@@ -30,6 +31,14 @@ pub(crate) enum Base {
     Code,
     /// Where a function's frame starts, in the bytes of one lane.
     Frame,
+    /// The high half of the flat addresses that lead to LDS, or to the stack.
+    Aperture(Aperture),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Aperture {
+    Shared,
+    Private,
 }
 
 /// The calling convention keeps the stack pointer here.
@@ -208,50 +217,10 @@ pub(crate) enum Expression {
     Binary(Binary, ValueId, ValueId),
     /// The carry out of an addition, or the borrow of a subtraction: SCC, or a bit for each lane.
     Carry(Binary, ValueId, ValueId),
-}
-
-/// Of the registers that a descriptor can have filled, those that a value was made from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Inputs(pub u64);
-
-impl Inputs {
-    pub const NONE: Self = Self(0);
-    /// The first place of each run of such registers, and how many it has. A function gets the work-item ids in v31.
-    const RUNS: [(Place, u16); 4] = [
-        (Place(0), 40),
-        (Place(Place::TTMPS.0 + 6), 4),
-        (Place::VGPRS, 3),
-        (Place(Place::VGPRS.0 + 31), 1),
-    ];
-
-    fn all() -> impl Iterator<Item = Place> {
-        Self::RUNS
-            .into_iter()
-            .flat_map(|(first, count)| (0..count).map(move |index| first.plus(index)))
-    }
-
-    pub fn of(place: Place) -> Self {
-        Self(
-            Self::all()
-                .position(|it| it == place)
-                .map_or(0, |bit| 1 << bit),
-        )
-    }
-
-    pub fn places(self) -> impl Iterator<Item = Place> {
-        Self::all()
-            .zip(0..)
-            .filter(move |(_, bit)| self.0 >> bit & 1 == 1)
-            .map(|it| it.0)
-    }
-}
-
-impl core::ops::BitOr for Inputs {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
+    /// The first or the second register of a lane mask whose bit is set only where the relation holds.
+    Compare(Relation, ValueId, ValueId, u8),
+    /// That an earlier guard holds, and that a lane has its bit in a mask.
+    Guard(ValueId, ValueId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -259,4 +228,15 @@ pub(crate) struct Value {
     pub content: Content,
     pub expression: Expression,
     pub inputs: Inputs,
+    pub kind: Kind,
+}
+
+/// What the readers of a value have to look into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Kind {
+    Plain,
+    /// It is a starting register, or bits that were shifted and masked out of one.
+    Input,
+    /// It is a dword just as it was loaded through a starting pointer.
+    Argument,
 }

@@ -258,6 +258,9 @@ impl Wavefront {
         let (result, scc) = match name {
             "cmp_eq_u32" => return self.scalars[SCC] = (first == a).into(),
             "cmp_lt_u32" => return self.scalars[SCC] = (first < a).into(),
+            "cmp_gt_i32" => return self.scalars[SCC] = (signed(first, 32) > signed(a, 32)).into(),
+            "cmpk_lt_u32" => return self.scalars[SCC] = (first < a & 0xffff).into(),
+            "cmpk_gt_i32" => return self.scalars[SCC] = (signed(first, 32) > signed(a, 16)).into(),
             "load_dwordx2" => (
                 u64::from(argument(a.wrapping_add(b + 4))) << 32
                     | u64::from(argument(a.wrapping_add(b))),
@@ -272,7 +275,7 @@ impl Wavefront {
                 self.write(Operand::Scalar(EXEC, self.lanes / 32), 0, new);
                 (old, new != 0)
             }
-            // The analysis claims nothing of SCC after the others, so any bit will do.
+            // That is SCC after a shift or a bitwise operation. The analysis claims nothing of it after the others.
             _ => {
                 let result = if name.starts_with("bfe") {
                     compute(name, a, b, b >> 16)

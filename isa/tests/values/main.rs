@@ -31,7 +31,8 @@ fn listing(processor: &str, wave: Wave, lines: &[String]) -> Listing {
         .unwrap()
         .with_work_items([WORK_ITEMS, 1, 1]);
     let mut reader = assembly.reader();
-    assert_eq!(reader.usage(entry).gaps, [], "{}", lines.join("\n"));
+    let gaps = reader.usage(entry).gaps;
+    assert!(gaps.is_empty(), "{gaps:?}\n{}", lines.join("\n"));
     reader.listing(entry)
 }
 
@@ -112,7 +113,7 @@ fn check_run(
 #[test]
 fn every_value_lies_within_its_claim() {
     let (mut checked, mut known) = (0, 0);
-    for seed in 0..std::env::var("SEEDS").map_or(400, |it| it.parse().unwrap()) {
+    for seed in 0..600 {
         let mut random = fastrand::Rng::with_seed(seed);
         let (processor, wave) =
             [("gfx900", Wave::Wave64), ("gfx1030", Wave::Wave32)][seed as usize % 2];

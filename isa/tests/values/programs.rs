@@ -136,7 +136,7 @@ impl Writer<'_> {
             ),
             (false, name) => (format!("v_{name}_co_u32"), format!("v_{name}_co_ci_u32")),
         };
-        let text = match self.random.u8(..24) {
+        let text = match self.random.u8(..27) {
             0..4 => format!("{} {s}, {a}, {b}", self.one_of(SCALAR)),
             4..8 => format!("{} {v}, {x}, {y}", self.one_of(VECTOR)),
             8..11 => format!("{} {v}, {x}, {y}, {z}", self.one_of(THREE_SOURCES)),
@@ -174,6 +174,16 @@ impl Writer<'_> {
                 self.one_of(SELECTORS),
                 self.one_of(SELECTORS)
             ),
+            23 => format!(
+                "{} {b}, {a}; s_cselect_b32 {s}, 3, {b}",
+                self.one_of("s_cmp_eq_u32 s_cmp_lt_u32 s_cmp_gt_i32")
+            ),
+            24 => format!(
+                "{} {b}, {}; s_cselect_MASK VCC, -1, 0",
+                self.one_of("s_cmpk_lt_u32 s_cmpk_gt_i32"),
+                self.one_of("0x4 0xff 0xfff0")
+            ),
+            25 => format!("s_and_MASK VCC, VCC, EXEC; s_cselect_b32 {s}, 5, 6"),
             _ => format!(
                 "{} {s}, {b}, {:#x}",
                 self.one_of("s_bfe_u32 s_bfe_i32"),
@@ -258,7 +268,8 @@ impl Writer<'_> {
                 self.add(format!("s_cmp_eq_u32 {counter}, 0; s_cbranch_scc1 {label}end; s_cbranch_execnz {label}; {label}end:; s_or_MASK EXEC, EXEC, {saved}"));
             }
             14 => {
-                self.add(format!("s_mov_b32 {counter}, 3; {label}:"));
+                let turns = self.one_of("3 3 3 40");
+                self.add(format!("s_mov_b32 {counter}, {turns}; {label}:"));
                 body(self);
                 self.add(format!("s_add_i32 {counter}, {counter}, -1; s_cmp_eq_u32 {counter}, 0; s_cbranch_scc0 {label}"));
             }

@@ -3,7 +3,9 @@
 mod checksums;
 mod messages;
 mod saving;
+mod text;
 
 pub use checksums::Checksums;
 pub use messages::{Job, LONG_TEXT, Reply};
 pub use saving::{Refusal, Save, Stage};
+pub use text::read_text;

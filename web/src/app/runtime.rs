@@ -161,7 +161,7 @@ impl Runtime {
             JobInput::Text(text) => JobBlob::new(gloo::file::Blob::new(&**text).into()),
         };
         let (this, is_read) = (self.clone(), matches!(job, Job::Read(_)));
-        let is_code = matches!(job, Job::Read(job) if job.depth() == Depth::Checks);
+        let is_code = matches!(job, Job::Read(job) if job.depth() >= Depth::Checks);
         let url = match job.needs_compressor() {
             true => site::asset("packer_loader.js"),
             false => worker_url(),

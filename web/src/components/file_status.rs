@@ -95,6 +95,7 @@ pub fn ReadingProgress(ReadingProgressProps { builds, activity }: &ReadingProgre
         Depth::Descriptors => "Finding kernels…",
         Depth::Metadata => "Reading the metadata…",
         Depth::Occupancy | Depth::Checks => "Checking the code…",
+        Depth::Listings => "Analysing the instructions…",
     };
     html! {
         if let Some(pass) = activity.pass.filter(|_| !builds.is_empty()) {
@@ -115,6 +116,9 @@ fn cancelled(builds: &[Shared<Build>]) -> Option<&'static str> {
         Depth::Descriptors => "Reading was cancelled, so this list is not complete or checked.",
         Depth::Metadata => {
             "Reading was cancelled, so this list lacks its findings and some figures."
+        }
+        Depth::Listings => {
+            "Reading was cancelled, so not every kernel's instructions were analysed."
         }
         Depth::Occupancy | Depth::Checks => {
             "Checking was cancelled, so this list lacks some findings."

@@ -39,6 +39,11 @@ pub static EXAMPLES: &[Example] = &[
         content: Content::Pair(["xnack-good.o", "xnack-bad.o"]),
     },
     Example {
+        title: "Just enough room",
+        about: "A kernel that fills its arguments, stack and LDS. Lower a size to see the access that it breaks.",
+        content: Content::Text(include_str!("examples/stage.s")),
+    },
+    Example {
         title: "Assembler directives",
         about: "A hand-written gfx942 block, with the defaults that it silently takes.",
         content: Content::Text(

@@ -3,8 +3,8 @@ mod text;
 use std::io::Write;
 
 use anyhow::{Result, ensure};
-use kdscope_engine::{Build, Keep};
-use kdscope_library::{COLUMNS, Comparison, KernelChange, Matching, RowTarget, Side};
+use kdscope_engine::{Build, Depth, Keep};
+use kdscope_library::{COLUMNS, Comparison, Filter, KernelChange, Matching, RowTarget, Side};
 use kdscope_model::target::Target;
 use kdscope_report::{self as report, Table, TableFormat};
 
@@ -30,8 +30,14 @@ pub fn run(arguments: &Diff, selection: &Selection, out: &mut Output) -> Result<
         true => Keep::Everything,
         false => Keep::Rows,
     };
-    let a = input::read_build(&arguments.a, selection, keep)?;
-    let b = input::read_build(&arguments.b, &for_b, keep)?;
+    let prints_every_column = arguments.json || arguments.format.table() == Some(TableFormat::Csv);
+    let columns = match prints_every_column {
+        true => Vec::from_iter(COLUMNS),
+        false => arguments.fail_on.clone(),
+    };
+    let depth = Depth::for_table(&columns, &Filter::default()).max(Depth::Checks);
+    let a = input::read_build(&arguments.a, selection, depth, keep)?;
+    let b = input::read_build(&arguments.b, &for_b, depth, keep)?;
     let mut matching = Matching::default();
     matching.watched.clone_from(&arguments.fail_on);
     if let Some(after) = arguments

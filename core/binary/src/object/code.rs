@@ -12,9 +12,10 @@ use object::elf::{self, Rela64};
 
 use super::symbols::{self, Names, Symbol, place};
 use crate::Kernel;
+use crate::context::Context;
 use crate::elf::{ElfFile, Section, extent, is_loaded};
 use crate::machine_code::MachineCode;
-use crate::region::Parsed;
+use crate::region::{Parsed, text};
 
 // The relocations that give an address relative to their own place.
 const REL64: u32 = 5;
@@ -173,7 +174,11 @@ pub(super) fn likely_reads(file: &ElfFile) -> impl Iterator<Item = (u64, u64)> {
 }
 
 /// Keeps the code, and gives each kernel its entry in it. A shader's entry is the function of its name.
-pub(super) fn read(file: &ElfFile, kernels: &mut [Kernel]) -> Parsed<MachineCode> {
+pub(super) fn read(
+    file: &ElfFile,
+    kernels: &mut [Kernel],
+    context: &Context,
+) -> Parsed<MachineCode> {
     let (Some(image), Some(table)) = (Image::of(file), symbols::tables(file).last()) else {
         return Ok(MachineCode::default());
     };
@@ -202,8 +207,20 @@ pub(super) fn read(file: &ElfFile, kernels: &mut [Kernel]) -> Parsed<MachineCode
     }
     let mut code = MachineCode {
         bytes: bytes.to_vec(),
+        base: start.wrapping_add(image.shift),
         ..MachineCode::default()
     };
+    if file.is_relocatable() {
+        code.sections = Vec::from_iter(image.sections().filter_map(|it| image.place(it.start)));
+        code.sections.sort_unstable();
+    }
+    if context.keeps_debug_info {
+        let mut names = Names::of(file, table)?;
+        for &(symbol, offset) in &functions {
+            let place = image.place(offset.wrapping_add(symbols::header_size(symbol)));
+            code.symbols.extend(place.zip(names.get(symbol)?.map(text)));
+        }
+    }
     link(&mut code, &image, &relocations);
     let boundaries = functions.iter().map(|&(_, offset)| offset);
     let boundaries = boundaries.chain(image.sections().map(|section| section.end));

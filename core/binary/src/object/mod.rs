@@ -1,8 +1,11 @@
 //! One AMDGPU code object.
 
 mod code;
+mod dwarf;
+mod exports;
 mod identity;
 mod kernel_metadata;
+mod loading;
 mod losses;
 mod notes;
 mod orphans;
@@ -15,7 +18,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use kdscope_model::descriptor::{Descriptor, ProcessorSource, demangle};
+use kdscope_model::descriptor::{Descriptor, Loading, ProcessorSource, demangle};
 use kdscope_model::layout::Layout;
 use kdscope_model::limits;
 use kdscope_model::metadata;
@@ -71,10 +74,16 @@ pub(super) fn read(region: &Region, context: &Context) -> Parsed<(Vec<Item>, u64
     if context.keeps_code {
         region.want(code::likely_reads(&reader.file))?;
     }
+    if context.keeps_debug_info {
+        region.want(dwarf::likely_reads(&reader.file)?)?;
+    }
     reader.read()?;
     if context.keeps_code {
-        let code = code::read(&reader.file, &mut reader.object.kernels);
+        let code = code::read(&reader.file, &mut reader.object.kernels, context);
         reader.object.code = reader.optional(NoticeKind::Code, code)?.unwrap_or_default();
+    }
+    if context.keeps_debug_info {
+        reader.object.code.dwarf = dwarf::read(&reader.file)?;
     }
     let object = CodeObject {
         elf: Some(reader.elf),
@@ -140,6 +149,9 @@ impl<'a> Reader<'a> {
         }
         if self.is_full || !counts_agree {
             self.pair_with_metadata(&notes);
+        }
+        if self.is_full {
+            self.add_loading(&symbols, &notes)?;
         }
         if !is_hsa || declared.is_none() {
             self.add_shaders(&notes)?;
@@ -251,6 +263,29 @@ impl<'a> Reader<'a> {
                     .as_ref()
                     .and_then(|placements| placements.of(symbol, bytes));
             }
+        }
+        Ok(())
+    }
+
+    fn add_loading(&mut self, symbols: &[KernelSymbol], notes: &[RawNote]) -> Parsed<()> {
+        // Mesa and PAL have loaders of their own, and no `.kd` symbols.
+        let is_for_rocm = |symbol: &KernelSymbol| {
+            self.elf.os_abi == Elf::HSA || symbol.layout == Layout::KernelDescriptor
+        };
+        if !symbols.iter().any(is_for_rocm) {
+            return Ok(());
+        }
+        let shared = loading::faults(&self.file, notes);
+        let shared = self
+            .optional(NoticeKind::Metadata, shared)?
+            .unwrap_or_default();
+        let own = exports::faults(&self.file, symbols, &self.object.missing);
+        let mut own = (self.optional(NoticeKind::Metadata, own)?.into_iter()).flatten();
+        for kernel in &mut self.object.kernels {
+            kernel.descriptor.facts.loading = Loading {
+                needs_linking: self.elf.relocatable,
+                faults: shared.iter().cloned().chain(own.next().flatten()).collect(),
+            };
         }
         Ok(())
     }

@@ -6,7 +6,7 @@ use core::ops::Range;
 
 use kdscope_model::descriptor::Placement;
 use object::LittleEndian as LE;
-use object::elf::{self, ProgramHeader64, Rel64, Rela64};
+use object::elf::{self, Rel64, Rela64};
 
 use super::symbols::KernelSymbol;
 use crate::elf::{ElfFile, extent, is_loaded};
@@ -75,11 +75,8 @@ impl Placements {
                 overlaps
             });
         }
-        let (table, count) = (file.header.e_phoff.get(LE), file.header.e_phnum.get(LE));
-        let segments: &[ProgramHeader64<LE>] =
-            file.region
-                .array(table, count.into(), "the program headers")?;
-        let loads = segments
+        let loads = file
+            .segments()?
             .iter()
             .filter(|segment| segment.p_type.get(LE) == elf::PT_LOAD);
         let loaded =

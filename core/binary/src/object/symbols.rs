@@ -2,6 +2,7 @@
 
 use alloc::collections::BTreeSet;
 use alloc::format;
+use alloc::string::String;
 use alloc::vec::Vec;
 
 use hashbrown::HashMap;
@@ -38,8 +39,20 @@ impl KernelSymbol<'_> {
     }
 }
 
-fn kind(entry: &Symbol) -> u8 {
+pub(super) fn kind(entry: &Symbol) -> u8 {
     entry.st_info.0 & 0xf
+}
+
+pub(super) fn is_local(entry: &Symbol) -> bool {
+    entry.st_info.0 >> 4 == elf::STB_LOCAL.0
+}
+
+/// A symbol's name for a message.
+pub(super) fn label(name: &[u8]) -> String {
+    match name.split_at_checked(limits::LABEL_BYTES) {
+        Some((start, [_, ..])) => text(start) + "…",
+        _ => text(name),
+    }
 }
 
 pub(super) fn place(entry: &Symbol) -> (u32, u64) {
@@ -236,7 +249,7 @@ fn add_kernels<'a>(
             }),
             None => damaged(&format!(
                 "the descriptor of {} lies outside its section",
-                text(&name[..name.len().min(limits::LABEL_BYTES)])
+                label(name)
             )),
         }
         file.region
@@ -297,7 +310,7 @@ pub(super) fn first_damaged(file: &ElfFile) -> Parsed<Option<u64>> {
 pub(super) fn exported_functions(file: &ElfFile) -> Parsed<usize> {
     let entries = tables(file).last().map(|table| entries(file, table));
     let entries = entries.transpose()?.unwrap_or_default().iter();
-    let exported = entries.filter(|it| is_function(it) && it.st_info.0 >> 4 != elf::STB_LOCAL.0);
+    let exported = entries.filter(|it| is_function(it) && !is_local(it));
     Ok(exported.map(place).collect::<BTreeSet<_>>().len())
 }
 

@@ -5,7 +5,7 @@ mod producer;
 use alloc::format;
 use alloc::string::String;
 
-use kdscope_model::descriptor::{Descriptor, HIDDEN, Metadata};
+use kdscope_model::descriptor::{Descriptor, HIDDEN, LoadFault, Metadata};
 pub use producer::public_producer;
 
 use super::View;
@@ -28,6 +28,9 @@ fn make_public(descriptor: &mut Descriptor) {
     facts.name = public_name(&facts.name);
     facts.producer = facts.producer.as_deref().and_then(public_producer);
     facts.metadata.iter_mut().for_each(make_metadata_public);
+    for name in (facts.loading.faults.iter_mut()).filter_map(LoadFault::name_mut) {
+        *name = public_name(name);
+    }
     // A stored link may cite more than a text that is read today.
     facts.code.iter_mut().for_each(|code| code.make_public());
 }

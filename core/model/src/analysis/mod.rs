@@ -14,8 +14,10 @@ mod programs;
 mod resources;
 mod review;
 pub mod sample;
+mod sizes;
 mod starting;
 mod unread;
+mod verdicts;
 
 use alloc::string::String;
 
@@ -32,8 +34,10 @@ pub use occupancy::{Limits, Model, NextWave, UnknownLds, waves_by_vgprs};
 pub use resources::{Resources, resources};
 pub use review::sync_metadata;
 pub use review::{MetadataChange, Repeated, Review, cleared, review};
+pub(crate) use starting::{KERNARG_POINTER, Place, places};
 pub use starting::{RegisterKind, StartingRegister, starting_registers};
 pub use unread::unread_code;
+pub use verdicts::{Answer, Promise, Verdict, verdicts};
 
 /// `a`, `a and b`, `a, b and c`.
 pub fn listed(items: &[&str]) -> String {

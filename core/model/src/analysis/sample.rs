@@ -67,6 +67,21 @@ pub(crate) fn naming_v13() -> Descriptor {
     kernel.with_code(programs::NAMING_V13)
 }
 
+/// A gfx942 kernel with just the 16 bytes of arguments, 8 KiB of LDS and 64 bytes of stack that its code needs.
+pub fn staging() -> Descriptor {
+    let sizes = [
+        (Setting::Lds, 8192),
+        (Setting::Scratch, 64),
+        (Setting::ScratchOn, 1),
+    ];
+    let kernel = sizes
+        .into_iter()
+        .fold(kernel("gfx942"), |kernel, (setting, value)| {
+            kernel.with_setting(setting, value)
+        });
+    kernel.named("stage").with_code(programs::STAGING)
+}
+
 /// What LLVM 14 writes for code that names s12 and VCC.
 pub fn xnack_bug() -> Descriptor {
     let mut kernel = kernel("gfx90a")

@@ -5,16 +5,17 @@ use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-pub use kdscope_isa::{Citation, Usage};
-use kdscope_isa::{EntryPoint, GapKind, InstructionSet, Need, Wave};
+pub use kdscope_isa::{Citation, Counted, Memory, Reach, Usage};
+use kdscope_isa::{EntryPoint, File, GapKind, InstructionSet, Wave};
 
 use super::statement::public_statement;
 use super::{Descriptor, Placement, ProcessorSource, printable};
 use crate::layout::Setting;
+use crate::listing::{CodeFigures, Listing};
 use crate::target::Processor;
 
-/// No layout fills a higher SGPR or VGPR before the wave starts.
-const LAST_STARTING_REGISTER: u16 = 40;
+/// No kernel starts with a value in a higher VGPR.
+const LAST_ID_VGPR: u16 = 2;
 /// A work-item id has ten bits.
 const MOST_WORK_ITEMS: u32 = 1024;
 
@@ -30,11 +31,33 @@ pub struct Code {
     pub entry: Option<u64>,
     /// Whether they were also followed from the second entry of a kernel that preloads arguments.
     pub has_preload_entry: bool,
+    /// Whether it is from an old link, whose instructions lack their suffixes and modifiers.
+    pub is_shortened: bool,
+    /// What was worked out on request.
+    pub extras: Extras,
+}
+
+/// What only some callers ask of the code. No link carries it, and it makes no two descriptors differ.
+#[derive(Clone, Debug, Default, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Extras {
+    /// For the columns.
+    pub figures: Option<CodeFigures>,
+    /// Only of assembly, whose text is gone once it is read. A code object lists its kernels at any time.
+    pub listing: Option<Arc<Listing>>,
+}
+
+impl PartialEq for Extras {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl Code {
     pub fn make_public(&mut self) {
-        citations(Arc::make_mut(&mut self.usage)).for_each(make_public);
+        Arc::make_mut(&mut self.usage)
+            .citations()
+            .for_each(make_public);
     }
 }
 
@@ -74,6 +97,13 @@ impl Descriptor {
         }
     }
 
+    /// What was worked out on request about the [code](Self::code), while that applies.
+    #[doc(hidden)]
+    pub fn code_extras(&self) -> Option<&Extras> {
+        self.code().ok()?;
+        Some(&self.facts.code.as_ref()?.extras)
+    }
+
     /// The entry offset, unless a linker has yet to fill it in.
     pub(crate) fn entry_offset(&self) -> Option<u64> {
         let is_final = self.facts.placement != Some(Placement::Relocated);
@@ -102,18 +132,29 @@ impl Descriptor {
     #[doc(hidden)]
     pub fn starting(&self, entry: EntryPoint) -> EntryPoint {
         let entry = entry.preloading(self.preloads());
-        let Some(ids) = self
-            .slot_for(Setting::ItemIds)
-            .and_then(|slot| self.value(&slot))
-        else {
-            return entry;
-        };
+        let lds = self
+            .slot_for(Setting::Lds)
+            .and_then(|slot| self.amount(&slot));
+        let entry = entry.with_lds(lds.and_then(|it| it.try_into().ok()).unwrap_or(0));
+        self.work_items()
+            .map_or(entry, |sizes| entry.with_work_items(sizes))
+    }
+
+    /// For a compute kernel, the most work-items that its ids can count in each dimension.
+    pub(crate) fn work_items(&self) -> Option<[u16; 3]> {
+        let ids = self.value(&self.slot_for(Setting::ItemIds)?)?;
         let metadata = self.facts.metadata.as_ref();
-        let most = metadata.and_then(|it| it.required_workgroup_size.or(it.max_workgroup_size));
-        let most = most
-            .filter(|it| (1..MOST_WORK_ITEMS).contains(it))
-            .unwrap_or(MOST_WORK_ITEMS) as u16;
-        entry.with_work_items([0, 1, 2].map(|dimension| if dimension <= ids { most } else { 1 }))
+        let allowed = metadata.and_then(|it| it.required_workgroup_size.or(it.max_workgroup_size));
+        let most = allowed.filter(|&it| it > 0).map_or(MOST_WORK_ITEMS, |it| {
+            it.max(self.facts.launch.workgroup_size.unwrap_or(0))
+        });
+        Some([0, 1, 2].map(|dimension| {
+            if dimension <= ids {
+                most.min(MOST_WORK_ITEMS) as u16
+            } else {
+                1
+            }
+        }))
     }
 
     /// Whether it asks the firmware to preload arguments, and so to enter the code further on.
@@ -138,6 +179,8 @@ impl Descriptor {
             mach: self.target.processor.mach,
             entry: self.entry_offset(),
             has_preload_entry: self.preload_entry().is_some(),
+            is_shortened: false,
+            extras: Extras::default(),
         }
     }
 
@@ -150,10 +193,10 @@ impl Descriptor {
 
 /// As much of `usage` as the checks need, whatever is edited later. Every link carries it.
 pub fn abridged(mut usage: Usage) -> Arc<Usage> {
-    usage.inputs.retain(|input| {
-        input.need != Need::Perhaps || input.register.first <= LAST_STARTING_REGISTER
-    });
-    for citation in citations(&mut usage) {
+    usage
+        .inputs
+        .retain(|input| input.register.file != File::Vgpr || input.register.first <= LAST_ID_VGPR);
+    for citation in usage.citations() {
         name_unknown_word(citation);
         citation.bytes = Default::default();
         make_public(citation);
@@ -175,25 +218,6 @@ pub fn name_unknown_word(citation: &mut Citation) {
     }
 }
 
-fn citations(usage: &mut Usage) -> impl Iterator<Item = &mut Citation> {
-    let highest = (usage.highest_vgpr.iter_mut())
-        .chain(&mut usage.highest_agpr)
-        .chain(&mut usage.highest_sgprs);
-    let uses = [
-        &mut usage.vcc,
-        &mut usage.flat_scratch,
-        &mut usage.xnack_mask,
-        &mut usage.scratch,
-        &mut usage.lds,
-        &mut usage.exec32,
-        &mut usage.exec64,
-    ];
-    (highest.map(|named| &mut named.at))
-        .chain(uses.into_iter().flatten())
-        .chain(usage.inputs.iter_mut().map(|input| &mut input.at))
-        .chain(usage.gaps.iter_mut().map(|gap| &mut gap.at))
-}
-
 /// Where an instruction is: `+0x1c` from the entry, or `line 12` of a pasted text.
 pub fn place_of(citation: &Citation) -> String {
     if let Some(line) = citation.line {
@@ -209,7 +233,7 @@ pub fn words_of(citation: &Citation) -> String {
     Vec::from_iter(words.map(|word| format!("{:08X}", u32::from_le_bytes(*word)))).join(" ")
 }
 
-/// An instruction in a sentence: `"v_mov_b32 v13, s20" at +0xc`.
+/// An instruction in a sentence: `"v_mov_b32_e32 v13, s20" at +0xc`.
 pub fn cited(citation: &Citation) -> String {
     match printable(&citation.text) {
         text if text.is_empty() => place_of(citation),

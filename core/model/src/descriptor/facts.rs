@@ -2,7 +2,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::{Code, Launch};
+use super::{Code, Launch, Loading};
 use crate::target::Target;
 
 /// What is known about a descriptor besides its bytes. Links carry all of it.
@@ -25,6 +25,8 @@ pub struct Facts {
     pub producer: Option<String>,
     /// Where the descriptor sits in relation to its code.
     pub placement: Option<Placement>,
+    /// Whether the loader will take its file, and find it there.
+    pub loading: Loading,
     /// The size of the kernel's function, as its symbol gives it.
     pub code_bytes: Option<u32>,
     /// The launch to judge the kernel by.

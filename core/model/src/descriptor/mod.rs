@@ -3,6 +3,7 @@
 mod code;
 mod facts;
 mod launch;
+mod loading;
 mod lookup;
 mod meaning;
 mod name;
@@ -14,10 +15,11 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-pub use code::{Citation, Code, NoCode, Usage, place_of, words_of};
+pub use code::{Citation, Code, Counted, Extras, Memory, NoCode, Reach, Usage, place_of, words_of};
 pub use code::{abridged, cited, gaps, name_unknown_word};
 pub use facts::{Argument, Facts, Metadata, Origin, Placement, ProcessorSource};
 pub use launch::Launch;
+pub use loading::{LoadFault, Loading};
 pub use lookup::UnknownField;
 pub use meaning::counted;
 pub use name::{demangle, printable};

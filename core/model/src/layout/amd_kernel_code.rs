@@ -76,8 +76,9 @@ fn common_id(slot: &Slot) -> String {
 #[rustfmt::skip]
 fn example(processor: &Processor) -> Vec<u8> {
     let [major, minor, stepping] = processor.isa_version.map(u32::from);
+    let rsrc1 = if processor.has_sgpr_init_bug() { 0x00af_02c0 } else { 0x00af_0040 };
     bytes_with(256, &[
-        (0, 1), (4, 2), (8, 1 | major << 16), (12, minor | stepping << 16), (16, 256), (48, 0x00af_0040), (52, 0x8c),
+        (0, 1), (4, 2), (8, 1 | major << 16), (12, minor | stepping << 16), (16, 256), (48, rsrc1), (52, 0x8c),
         (56, 0x000a_0009), (72, 16), (84, 10 | 3 << 16), (100, 0x0604_0404), (104, 0xffff_ffff),
     ])
 }

@@ -222,7 +222,7 @@ pub(super) const RSRC3: &[Field] = &[
     flag(13, "glg_en", "glg").on(F::since(Gfx12))
         .about("Asks for the group launch guarantee on this dispatch. \
             No assembler directive sets it, so it is lost when the descriptor goes through assembly text."),
-    bits(16, 14, "named_bar_cnt", "barriers").on(F::since(Gfx125)).counts(4, "named barriers")
+    bits(16, 14, "named_bar_cnt", "barriers").holds(Setting::NamedBarriers).on(F::since(Gfx125)).counts(4, "named barriers")
         .also(&["NamedBarCnt"]).set_by(&[".amdhsa_named_barrier_count"])
         .about("How many named barriers each work-group gets, in blocks of 4, up to 16. \
             They let some of a work-group's waves wait for each other without stopping the rest."),

@@ -59,6 +59,7 @@ fn example(processor: &Processor) -> Vec<u8> {
         Gfx125 | Gfx13 => 0xc00f_0000,
         Gfx117 | Gfx12 => 0xe00f_0000,
         family if family >= Gfx10 => 0xe0af_0000,
+        _ if processor.has_sgpr_init_bug() => 0x00af_02c0,
         _ => 0x00af_0040,
     };
     let (rsrc2, inputs) = match processor.has_architected_flat_scratch() {
@@ -131,10 +132,10 @@ pub(super) const USER_INPUTS: [Field; 7] = [
         .set_by(&[".amdhsa_user_sgpr_private_segment_buffer"])
         .about("Passes the buffer resource through which the wave reaches scratch memory, in four user SGPRs. \
             On gfx9.4 and from gfx11 the hardware sets up scratch itself and this must be zero."),
-    flag(1, "enable_sgpr_dispatch_ptr", "dsp").means("off", "2 user SGPRs").set_by(&[".amdhsa_user_sgpr_dispatch_ptr"])
+    flag(1, "enable_sgpr_dispatch_ptr", "dsp").holds(Setting::DispatchPointer).means("off", "2 user SGPRs").set_by(&[".amdhsa_user_sgpr_dispatch_ptr"])
         .about("Passes the address of the dispatch packet in two user SGPRs. \
             The kernel can read its grid and work-group sizes there."),
-    flag(2, "enable_sgpr_queue_ptr", "que").means("off", "2 user SGPRs").set_by(&[".amdhsa_user_sgpr_queue_ptr"])
+    flag(2, "enable_sgpr_queue_ptr", "que").holds(Setting::QueuePointer).means("off", "2 user SGPRs").set_by(&[".amdhsa_user_sgpr_queue_ptr"])
         .about("Passes the address of the queue that launched the kernel, in two user SGPRs. \
             Code for older processors needs it to trap and to turn LDS or scratch addresses into flat ones."),
     flag(3, "enable_sgpr_kernarg_segment_ptr", "arg").holds(Setting::KernargPointer).means("off", "2 user SGPRs").set_by(&[".amdhsa_user_sgpr_kernarg_segment_ptr"])

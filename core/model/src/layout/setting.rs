@@ -24,6 +24,9 @@ pub enum Setting {
     ScratchBuffer,
     /// The user input from which code sets up flat scratch.
     FlatScratch,
+    /// The user inputs that pass the addresses of the dispatch packet and of the queue.
+    DispatchPointer,
+    QueuePointer,
     /// The user input that passes the address of the arguments.
     KernargPointer,
     PreloadLength,
@@ -42,6 +45,7 @@ pub enum Setting {
     WaveSize,
     WgpMode,
     TgSplit,
+    NamedBarriers,
     Denormals,
     Entry,
     Prefetch,

@@ -26,8 +26,6 @@ impl<'a> Details<'a> {
     pub fn of(descriptor: &'a Descriptor) -> Self {
         let facts = &descriptor.facts;
         let tiles = present::tiles(descriptor).into_iter();
-        let coverage = present::coverage(descriptor);
-        let gaps = coverage.gaps.into_iter().map(|(sentence, _)| sentence);
         let witnesses = present::resource_use(descriptor).into_iter().map(|it| {
             json!({"label": it.label, "code": it.code, "metadata": it.metadata, "descriptor": it.descriptor})
         });
@@ -58,9 +56,8 @@ impl<'a> Details<'a> {
             summary: tiles
                 .map(|it| json!({"label": it.label, "value": it.value, "detail": it.detail}))
                 .collect(),
-            coverage: [coverage.summary]
-                .into_iter()
-                .chain(gaps)
+            coverage: present::coverage(descriptor)
+                .sentences()
                 .map(Value::from)
                 .collect(),
             witnesses: witnesses.collect(),

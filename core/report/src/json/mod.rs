@@ -2,6 +2,7 @@
 
 mod columns;
 mod details;
+mod listing;
 
 use alloc::format;
 use alloc::string::String;
@@ -13,9 +14,10 @@ pub use columns::change_json;
 use details::Details;
 use kdscope_binary::CodeObject;
 use kdscope_library::{COLUMNS, Column, Names, Row, Summary};
-use kdscope_model::analysis::{self, Finding};
-use kdscope_model::descriptor::{Citation, Descriptor, Origin, ProcessorSource, Usage, printable};
+use kdscope_model::analysis::{self, Answer, Finding, Kernel, Promise};
+use kdscope_model::descriptor::{Citation, Descriptor, Origin, ProcessorSource, printable};
 use kdscope_model::layout::{Layout, Slot};
+use kdscope_model::listing::Listing;
 use kdscope_model::target::Target;
 use serde::{Serialize, Serializer};
 
@@ -54,6 +56,8 @@ pub struct JsonLine<'a> {
     pub columns: Option<(&'a Row, &'a [&'static Column])>,
     /// The rules whose findings are marked as accepted.
     pub allowed: &'a [String],
+    /// Its instructions and loops, to add. They take the key of the column `instructions`.
+    pub listing: Option<&'a Listing>,
 }
 
 impl JsonLine<'_> {
@@ -97,18 +101,26 @@ impl JsonLine<'_> {
                 row,
                 columns,
                 taken: match self.file {
+                    Some(_) if self.listing.is_some() => {
+                        &["name", "target", "file", "instructions"]
+                    }
+                    None if self.listing.is_some() => &["name", "target", "instructions"],
                     Some(_) => &["name", "target", "file"],
                     None => &["name", "target"],
                 },
             }),
             fields: is_whole.then(fields),
             resources: is_whole.then(|| Resources::of(descriptor)),
-            code: (self.keys != Keys::List).then(|| descriptor.code().ok().map(Code::of)),
+            code: (self.keys != Keys::List).then(|| Code::of(descriptor)),
+            verdicts: findings
+                .as_ref()
+                .map(|findings| Verdicts::of(descriptor, findings)),
             findings: findings.map(|findings| Found::each(findings, self.allowed)),
             metadata: (facts.metadata.as_ref())
                 .filter(|it| !is_whole && (it.origin != Origin::Note || lacks_its_bytes))
                 .map(details::metadata),
             details: is_whole.then(|| Details::of(descriptor)),
+            listing: self.listing.map(listing::Keys::of),
         };
         append(out, &line);
     }
@@ -130,6 +142,7 @@ impl JsonLine<'_> {
             file: self.file,
             place: self.place,
             code: Some(None),
+            verdicts: Some(Verdicts::UNKNOWN),
             findings: Some(Found::each(findings, self.allowed)),
             ..Line::default()
         };
@@ -165,12 +178,16 @@ struct Line<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     code: Option<Option<Code>>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    verdicts: Option<Verdicts>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     findings: Option<Vec<Found>>,
     /// Counts from a text are all that there is of their entry, so every line has them.
     #[serde(skip_serializing_if = "Option::is_none")]
     metadata: Option<serde_json::Value>,
     #[serde(flatten)]
     details: Option<Details<'a>>,
+    #[serde(flatten)]
+    listing: Option<listing::Keys<'a>>,
 }
 
 fn target_id<S: Serializer>(target: &Option<Target>, to: S) -> Result<S::Ok, S::Error> {
@@ -259,16 +276,50 @@ struct Code {
     agprs: u32,
     sgprs: u32,
     complete: bool,
+    kernarg_bytes: Option<u32>,
+    lds_bytes: Option<u32>,
+    scratch_bytes: Option<u32>,
 }
 
 impl Code {
-    fn of(usage: &Usage) -> Self {
-        Self {
+    fn of(descriptor: &Descriptor) -> Option<Self> {
+        let usage = descriptor.code().ok()?;
+        let [kernarg_bytes, lds_bytes, scratch_bytes] = Kernel::new(descriptor).least_bytes();
+        Some(Self {
             vgprs: usage.vgprs(),
             agprs: usage.agprs(),
             sgprs: usage.sgprs(),
             complete: usage.is_whole(),
+            kernarg_bytes,
+            lds_bytes,
+            scratch_bytes,
+        })
+    }
+}
+
+/// An answer for each promise.
+struct Verdicts([Answer; Promise::ALL.len()]);
+
+impl Verdicts {
+    const UNKNOWN: Self = Self([Answer::Unknown; _]);
+
+    fn of(descriptor: &Descriptor, findings: &[Finding]) -> Self {
+        let mut answers = Self::UNKNOWN;
+        for verdict in analysis::verdicts(descriptor, findings) {
+            answers.0[verdict.promise as usize] = verdict.answer;
         }
+        answers
+    }
+}
+
+impl Serialize for Verdicts {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_map(
+            Promise::ALL
+                .iter()
+                .zip(self.0)
+                .map(|(promise, answer)| (promise.id(), answer.name())),
+        )
     }
 }
 

@@ -44,7 +44,7 @@ fn a_read_that_the_limit_left_unjudged_makes_a_gap() {
     assert!(with_budget(100).is_whole());
     for found in (0..100).map(with_budget) {
         let is_limited = found.gaps.iter().any(|gap| gap.kind == GapKind::Limit);
-        assert!(is_limited || found.unset_reads(false, |_| false).count() == 1);
+        assert!(is_limited || found.inputs.len() == 1);
     }
 }
 

@@ -10,7 +10,7 @@ use alloc::{format, vec};
 
 use crate::assembly::tests::usage as of_text;
 use crate::{
-    Decoder, EntryPoint, File, Flow, GapKind, InstructionSet, Need, Reader, Relocation, Usage, Wave,
+    Decoder, EntryPoint, File, Flow, GapKind, InstructionSet, Reader, Relocation, Usage, Wave,
 };
 
 const END: u32 = 0xbf81_0000;
@@ -146,35 +146,28 @@ fn code_may_not_run_on_into_another_function_unless_it_trapped() {
 }
 
 #[test]
-fn a_read_is_sure_only_if_no_path_writes_first() {
+fn a_starting_value_is_needed_if_every_path_has_it_and_something_comes_of_it() {
+    let of = |text: &str| needs(&of_text("gfx900", &format!("{text}; s_endpgm")));
+    assert_eq!(of("v_mov_b32 v1, 0; v_add_u32 v2, v1, v0"), "v0 Idle");
+    assert_eq!(of("v_add_u32 v1, 1, v0; ds_read_b32 v1, v1"), "v0 Sure");
     assert_eq!(
-        needs(&usage(&[write(1), read(1), read(2), read(2), END])),
-        "v2 PartOfOperand"
+        of("s_cmp_eq_u32 s2, 0; s_cbranch_scc0 on; s_nop 0; on:"),
+        "s2 Sure"
     );
-    assert_eq!(needs(&usage(&[branch(1), write(1), read(1), END])), "");
+    assert_eq!(of("s_mov_b32 s0, 0; s_load_dword s2, s[0:1], 0"), "s1 Sure");
     assert_eq!(
-        needs(&usage(&[branch(2), write(2), jump(1), read(2), END])),
-        "v2 PartOfOperand"
-    );
-    assert_eq!(
-        needs(&usage(&[NOP, read(1), write(1), branch(-3), END])),
+        of("s_cbranch_scc0 on; v_mov_b32 v1, 0; on:; ds_read_b32 v1, v1"),
         "v1 Perhaps"
     );
-    assert_eq!(needs(&usage(&[call(2), read(1), END, RETURN])), "");
-    let of = |text| needs(&of_text("gfx900", &format!("{text}; s_endpgm")));
-    assert_eq!(of("s_add_u32 s0, s0, 1"), "s0 PartOfOperand");
     assert_eq!(
-        of("s_mov_b32 s0, 0; s_mov_b64 s[2:3], s[0:1]"),
-        "s1 Perhaps"
+        of("s_call_b64 s[30:31], f; ds_read_b32 v1, v1; s_endpgm; f:; s_setpc_b64 s[30:31]"),
+        "v1 Sure"
     );
     assert_eq!(
-        of("s_mov_b32 s0, 0; s_load_dword s2, s[0:1], 0"),
-        "s1 Register"
-    );
-    // Across two words of the set.
-    assert_eq!(
-        of("v_mov_b32 v63, 0; v_rcp_f64 v[0:1], v[63:64]"),
-        "v64 Perhaps"
+        of(
+            "s_call_b64 s[30:31], f; ds_read_b32 v1, v1; s_endpgm; f:; v_mov_b32 v1, 0; s_setpc_b64 s[30:31]"
+        ),
+        ""
     );
 }
 
@@ -184,8 +177,8 @@ fn preloading_adds_an_entry() {
     let mut reader = Reader::new(InstructionSet::of("gfx942").unwrap(), &code);
     assert_eq!(reader.usage(at(0)).vgprs(), 0);
     let found = reader.usage(at(0).preloading(true));
-    let unset = |preloads| found.unset_reads(preloads, |_| false).count();
-    assert_eq!((found.vgprs(), unset(true), unset(false)), (6, 1, 0));
+    let entries = Vec::from_iter(found.inputs.iter().map(|it| it.after_preload));
+    assert_eq!((found.vgprs(), entries), (6, vec![true]));
 }
 
 #[test]
@@ -248,7 +241,7 @@ fn seeded_programs_agree_with_a_plain_search() {
             .max();
         let found = usage(&words);
         assert_eq!(outcome(&found), (vgprs.unwrap_or(0), vec![]), "{words:x?}");
-        for input in found.inputs.iter().filter(|it| it.need != Need::Perhaps) {
+        for input in &found.inputs {
             let before = written[input.at.offset as usize / 4].unwrap();
             assert_eq!(before >> input.register.first & 1, 0, "{words:x?}");
         }

@@ -12,8 +12,8 @@ fn in_pieces(words: &[u32]) -> Vec<Usage> {
     Vec::from_iter((0..words.len()).map(|index| reader.usage(at(index * 4))))
 }
 
-fn sure_reads(usage: &Usage) -> Vec<u16> {
-    let reads = usage.unset_reads(false, |_| false);
+fn read_registers(usage: &Usage) -> Vec<u16> {
+    let reads = usage.inputs.iter();
     let mut registers = Vec::from_iter(reads.map(|it| it.register.first));
     registers.sort_unstable();
     registers
@@ -29,7 +29,7 @@ fn a_read_in_a_tail_counts_for_each_kernel_that_does_not_write_first() {
     .concat();
     for (index, usage) in in_pieces(&words).iter().enumerate().take(43) {
         let expected: &[u16] = if index < 20 { &[] } else { &[1] };
-        assert_eq!(sure_reads(usage), expected, "{index}");
+        assert_eq!(read_registers(usage), expected, "{index}");
     }
 }
 
@@ -51,13 +51,10 @@ fn seeded_programs_use_the_same_and_lack_no_register_that_they_have() {
             let whole = Reader::new(gfx900(), &code).usage(at(index * 4));
             assert_eq!(outcome(pieces), outcome(&whole), "{index} of {words:x?}");
             assert_eq!(pieces.extent, whole.extent, "{index} of {words:x?}");
-            for input in pieces.unset_reads(false, |_| false) {
+            for input in &pieces.inputs {
                 let to = index.wrapping_add_signed(input.at.offset as isize / 4);
                 let states = states(&words, index, write(input.register.first.into()));
-                assert!(
-                    states.contains(&(to, false)) && !states.contains(&(to, true)),
-                    "{index} of {words:x?}"
-                );
+                assert!(states.contains(&(to, false)), "{index} of {words:x?}");
             }
         }
     }

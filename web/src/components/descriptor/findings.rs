@@ -5,6 +5,7 @@ use kdscope_present::Coverage;
 use kdscope_state::{Action, Decoded, Edit, Shared};
 use yew::prelude::*;
 
+use super::verdicts::Verdicts;
 use crate::components::common::{Banner, Button, InstructionLink, Tone, symbol_of};
 use crate::components::editor::data_bits;
 
@@ -26,12 +27,21 @@ pub fn Findings(FindingsProps { decoded }: &FindingsProps) -> Html {
         <section class="findings stack" aria-label="Findings">
             if decoded.awaits_details {
                 <Banner tone={Tone::Note} text="Checking against the metadata and the code…" />
-            } else if let Some(text) = good_news(decoded, &coverage) {
-                <Banner tone={Tone::Good} {text} />
+            } else if let Some(text) = absence_of_problems(decoded, &coverage) {
+                <Banner tone={Tone::Note} {text} />
+            }
+            if !decoded.cleared.is_empty() && !decoded.awaits_details {
+                <Banner tone={Tone::Good} text={format!("✓ Your edit cleared {}.", decoded.cleared.join(", "))} />
             }
             { for decoded.findings.iter().map(finding) }
+            if !decoded.verdicts.is_empty() {
+                <Verdicts decoded={decoded.clone()} />
+            }
             for (cause, to) in coverage.gaps {
                 <p class="gap muted">{ cause }{ " " }<InstructionLink {to} text="Show" /></p>
+            }
+            for caveat in coverage.caveats {
+                <p class="gap muted">{ caveat }</p>
             }
             if is_futile {
                 <Banner tone={Tone::Warning} text={FUTILE} />
@@ -40,23 +50,19 @@ pub fn Findings(FindingsProps { decoded }: &FindingsProps) -> Html {
     }
 }
 
-fn good_news(decoded: &Decoded, coverage: &Coverage) -> Option<String> {
-    let is_sound = decoded
+/// It gets no tick, as it proves nothing about the code. Where there is code, the verdicts say what does.
+fn absence_of_problems(decoded: &Decoded, coverage: &Coverage) -> Option<String> {
+    let is_clean = decoded
         .findings
         .iter()
         .all(|it| it.severity == Severity::Note);
-    let mut text = match coverage.is_fragment {
-        _ if !is_sound => String::new(),
-        true => format!(
-            " No errors or warnings in the bits given. {}",
-            coverage.summary
-        ),
-        false => format!(" No errors or warnings. {}", coverage.summary),
+    let scope = if coverage.is_fragment {
+        " in the bits given"
+    } else {
+        ""
     };
-    if !decoded.cleared.is_empty() {
-        text += &format!(" Your edit cleared {}.", decoded.cleared.join(", "));
-    }
-    (!text.is_empty()).then(|| format!("✓{text}"))
+    (is_clean && decoded.verdicts.is_empty())
+        .then(|| format!("No errors or warnings{scope}. {}", coverage.summary))
 }
 
 fn finding(finding: &Finding) -> Html {

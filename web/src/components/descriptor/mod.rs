@@ -12,6 +12,7 @@ mod page;
 mod status;
 mod target_menus;
 mod tiles;
+mod verdicts;
 
 pub use embed::EmbedPage;
 pub use page::DescriptorPage;

@@ -19,6 +19,7 @@ pub struct Decoded {
     pub titles: Titles,
     pub panels: Panels,
     pub findings: Vec<Finding>,
+    pub verdicts: Vec<analysis::Verdict>,
     /// The rules that fired before the edits and do not after them.
     pub cleared: Vec<&'static str>,
     pub tiles: Vec<Tile>,
@@ -60,6 +61,7 @@ impl Decoded {
         let mut cleared = Vec::from_iter(cleared.iter().map(|finding| finding.id));
         cleared.dedup();
         Self {
+            verdicts: present::verdict_rows(&descriptor, &findings),
             titles: present::titles(&descriptor),
             panels: panels_of(&descriptor),
             slots: descriptor.slots(),

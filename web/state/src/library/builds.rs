@@ -60,7 +60,9 @@ impl Library {
         for (id, &followed) in self.followed.iter() {
             if let Ok(place) = ids.binary_search(id) {
                 let row = &mut rows[place];
+                let stage = row.summary.stage.max(followed.0.stage);
                 (row.summary, row.is_edited) = followed;
+                row.summary.stage = stage;
             }
         }
         (ids, rows)

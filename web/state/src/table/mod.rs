@@ -84,6 +84,16 @@ impl Table {
         stage > self.stage && self.stage.is_some()
     }
 
+    /// Whether it shows, sorts or filters by a column that is worked out only on request.
+    pub(crate) fn needs_listings(&self) -> bool {
+        let mut columns = self
+            .chosen_columns
+            .iter()
+            .flatten()
+            .chain(&self.asked_columns);
+        columns.any(|column| column.stage == Stage::Listing)
+    }
+
     pub(crate) fn set_lines(&mut self, lines: Lines) {
         self.targets = Shared::new(lines.targets());
         self.stage = (0..lines.count())

@@ -10,6 +10,7 @@ use crate::jobs::{JobId, Purpose, Task};
 use crate::library::{Build, BuildId, FileId};
 use crate::paste::JobInput;
 use crate::route::Panel;
+use crate::shared::Shared;
 use crate::state::State;
 
 /// Each job is a thread with its own memory.
@@ -52,6 +53,7 @@ impl State {
 
     pub(super) fn schedule_jobs(&mut self) {
         self.end_jobs(|state, _, task| !state.still_wants(task));
+        self.ask_for_listings();
         while let Some(plan) = self.next_reading() {
             self.start_job(plan);
         }
@@ -64,6 +66,22 @@ impl State {
             .into_iter()
             .flatten()
             .for_each(|it| self.start_job(it));
+    }
+
+    /// Adds the pass for the columns that need a listing, once a table has one of them.
+    fn ask_for_listings(&mut self) {
+        if !self.list.table.needs_listings() && !self.changes.table.needs_listings() {
+            return;
+        }
+        let is_due = |build: &&Shared<Build>| {
+            let reads_it =
+                |task: &Task| matches!(task, Task::Read(file, _) if file.build == build.id);
+            build.engine.depth() < Depth::Listings && self.jobs.count(reads_it) == 0
+        };
+        let due = self.workspace.library.builds().filter(is_due);
+        for id in Vec::from_iter(due.map(|build| build.id)) {
+            self.change_build(id, |build| build.engine.deepen(Depth::Listings));
+        }
     }
 
     fn still_wants(&self, task: &Task) -> bool {
@@ -85,7 +103,7 @@ impl State {
             .builds()
             .filter_map(|it| Some((it.engine.next_depth()?, it.id)));
         let (depth, id) = waiting.min()?;
-        let is_code = depth == Depth::Checks;
+        let is_code = depth >= Depth::Checks;
         let is_in_the_way =
             |task: &Task| matches!(*task, Task::Read(_, own) if is_code || own < Depth::Checks);
         if self.jobs.count(is_in_the_way) >= FILES_AT_ONCE

@@ -2,7 +2,8 @@
 
 use kdscope_binary as binary;
 use kdscope_engine::{self as engine, Content};
-use kdscope_protocol::{Job, Refusal, Reply, Save, Stage};
+use kdscope_model::listing::CodeDetail;
+use kdscope_protocol::{Job, Refusal, Reply, Save, Stage, read_text};
 use kdscope_state::JobInput;
 use kdscope_text as text;
 
@@ -27,7 +28,10 @@ pub fn replies(job: Job, input: &JobInput) -> Vec<Reply> {
                 .collect()
         }
         Job::Kernel(kernel) => {
-            let objects = binary::read(bytes).objects;
+            let mut objects = binary::read(bytes).objects;
+            for object in &mut objects {
+                object.read_code_in_detail([kernel.index], CodeDetail::Figures);
+            }
             let found = objects.iter().find_map(|object| kernel.find(object).ok());
             vec![Reply::Kernel(Box::new(found.unwrap().descriptor.clone()))]
         }
@@ -38,7 +42,7 @@ pub fn replies(job: Job, input: &JobInput) -> Vec<Reply> {
                 object.unwrap().instructions(kernel.index),
             )]
         }
-        Job::ReadText(options) => vec![Reply::Text(text::read(&text(), &options))],
+        Job::ReadText(options) => vec![Reply::Text(read_text(&text(), options))],
         Job::Reassemble(before) => {
             let after = text::reassemble(&text(), &before);
             vec![Reply::Reassembled(after.map(Box::new))]

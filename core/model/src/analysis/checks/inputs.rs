@@ -1,22 +1,19 @@
-//! The rule about registers that the code expects to find filled.
+//! Rules about the registers that the code expects to find filled.
 
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use kdscope_isa::{File, Input, Registers};
+use kdscope_isa::{File, Role};
 
-use super::{Kernel, Report, Rule, Scope, Severity, example};
-use crate::analysis::programs;
-use crate::analysis::sample;
-use crate::analysis::starting::{Place, RegisterKind, places, user_inputs};
+use super::{Fix, Kernel, Report, Rule, Scope, Severity, example};
+use crate::analysis::starting::{Fault, Remedy, StartingState, remedies};
+use crate::analysis::{programs, sample};
 use crate::descriptor::{Descriptor, cited, counted};
-use crate::layout::{Setting, Slot};
+use crate::layout::Setting;
 
-/// One wrong bit can make many instructions read nothing, and the first few show it.
+/// One wrong bit can spoil many registers, and the first few show it.
 const MOST_FINDINGS: usize = 4;
-/// The trap temporaries that an enable bit fills. The hardware fills the others by itself.
-const ENABLED_TTMPS: [u16; 2] = [7, 9];
 
 fn reading_s3(id_y: u64) -> Descriptor {
     let kernel = sample::kernel("gfx942").with_setting(Setting::GroupIdY, id_y);
@@ -25,150 +22,136 @@ fn reading_s3(id_y: u64) -> Descriptor {
 
 pub(super) const UNSET_INPUT: Rule = Rule {
     id: "unset-input",
-    severity: Severity::Warning,
-    explanation: "Before anything has written a register, the code reads it, and the descriptor does not have it filled. \
-        The code then works with whatever an earlier wave left there. Mostly an input is switched off, or another has pushed it from its place. \
-        Shaders are not judged, since their driver decides their inputs.",
-    bad: example("The code reads s3, and work-group id Y is off.", || {
+    severity: Severity::Error,
+    explanation: "The code works with a register that nothing has written and the descriptor does not have filled, \
+        and the value reaches an address, a branch or a result. Mostly an input is switched off. \
+        A work-item id that shares v0 reads as 0 when it is off, which is a warning. \
+        Compilers spill, copy and merge registers that have no value, and that is no finding. Shaders are not judged, since their driver decides their inputs.",
+    bad: example("The code stores s3, and work-group id Y is off.", || {
         reading_s3(0)
     }),
     good: example("It is on, and arrives in s3.", || reading_s3(1)),
     scope: Scope::KnownProcessor,
-    run: unset_input,
+    run: |kernel, report| report_faults(kernel, report, false),
 };
 
-fn is_filled(kernel: &Kernel, map: &[Place], register: Registers) -> bool {
-    let is_enabled =
-        kernel.processor.has_architected_sgprs() && ENABLED_TTMPS.contains(&register.first);
-    (register.file == File::Ttmp && !is_enabled) || map.iter().any(|place| place.fills(register))
-}
+pub(super) const WRONG_INPUT: Rule = Rule {
+    id: "wrong-input",
+    severity: Severity::Error,
+    explanation: "A starting register holds something other than what the code takes it for: \
+        the code loads through ids, multiplies half of an address, or reads past the end of the dispatch packet. \
+        Inputs are handed out in a fixed order, so one enable bit too many or too few shifts all that follow.",
+    bad: example(
+        "The kernarg pointer is off, so the code loads its arguments through two work-group ids.",
+        || {
+            let kernel = sample::staging().with_setting(Setting::GroupIdY, 1);
+            kernel
+                .with_setting(Setting::KernargPointer, 0)
+                .with_setting(Setting::UserSgprs, 0)
+        },
+    ),
+    good: example("It is on, and the ids come after it.", || {
+        sample::staging().with_setting(Setting::GroupIdY, 1)
+    }),
+    scope: Scope::KnownProcessor,
+    run: |kernel, report| report_faults(kernel, report, true),
+};
 
-/// LLVM adds the wave's scratch offset to the base of flat scratch or of the private segment buffer even in a kernel with
-/// no scratch, where the sum is not used.
-fn is_idle_scratch_offset(kernel: &Kernel, map: &[Place], read: &Input) -> bool {
-    let is_buffer = |place: &&Place| place.slot.field.setting == Some(Setting::ScratchBuffer);
-    let reads_buffer = |other: &Input| {
-        other.at == read.at
-            && other.operand == other.register
-            && map
-                .iter()
-                .filter(is_buffer)
-                .any(|it| it.fills(other.register))
-    };
-    let mut inputs = kernel.code.iter().flat_map(|code| &code.inputs);
-    let filled = map.iter().filter_map(|place| place.registers);
-    let end = filled
-        .filter(|it| it.file == File::Sgpr)
-        .map(Registers::end);
-    !kernel.is_on(Setting::ScratchOn)
-        && kernel.amount(Setting::Scratch) == Some(0)
-        && Some(read.operand) == end.max().map(|next| Registers::new(File::Sgpr, next, 1))
-        && (kernel.is_on(Setting::FlatScratch) || inputs.any(reads_buffer))
-}
-
-fn unset_input(kernel: &Kernel, report: &mut Report) {
-    let Some(code) = kernel.code.filter(|_| !kernel.is_shader()) else {
+/// Reports either the registers that hold something else, or those that hold nothing.
+fn report_faults(kernel: &Kernel, report: &mut Report, are_filled: bool) {
+    let Some(state) = StartingState::of(kernel) else {
         return;
     };
-    let map = places(kernel);
-    if map.iter().any(|place| place.registers.is_none()) {
-        return;
-    }
-    let is_filled = |register| is_filled(kernel, &map, register);
-    let mut reads: Vec<&Input> = code
-        .unset_reads(kernel.descriptor.preloads(), is_filled)
-        .filter(|read| !is_idle_scratch_offset(kernel, &map, read))
-        .collect();
-    reads.dedup_by_key(|read| (read.operand, &read.at));
-    for (index, read) in reads.iter().take(MOST_FINDINGS).enumerate() {
-        let is_wholly_unset = !read.operand.each().any(is_filled);
-        let unset = if is_wholly_unset {
-            read.operand
-        } else {
-            read.register
-        };
-        let remedy = remedy(kernel, &map, read.register);
+    let mut faults = state.faults();
+    faults.retain(|fault| fault.held.is_some() == are_filled);
+    faults.dedup_by(|a, b| {
+        a.input.at == b.input.at
+            && a.input.register.file == b.input.register.file
+            && a.input.first_bit == b.input.first_bit
+    });
+    for (index, &fault) in faults.iter().take(MOST_FINDINGS).enumerate() {
+        let remedies = remedies(kernel, &state, fault);
+        let reads_zero = state.is_packed(fault.input) && fault.input.register.file == File::Vgpr;
         let mut message = format!(
-            "{} reads {unset} before anything writes it, and the descriptor does not fill it. {}",
-            cited(&read.at),
-            remedy
-                .as_ref()
-                .map_or("No single enable bit would.", |remedy| &remedy.sentence)
+            "{} {}. {}",
+            cited(&fault.input.at),
+            clause(&state, fault, reads_zero),
+            advice(fault, &remedies)
         );
-        if index + 1 == MOST_FINDINGS && reads.len() > MOST_FINDINGS {
-            let more = counted((reads.len() - MOST_FINDINGS) as u64, "more such reads");
-            message += &format!(" The code has at least {more}.");
+        if index + 1 == MOST_FINDINGS && faults.len() > MOST_FINDINGS {
+            message += &format!(
+                " The code has at least {}.",
+                counted((faults.len() - MOST_FINDINGS) as u64, "more such reads")
+            );
         }
-        let finding = report
-            .add(remedy.as_ref().map(|remedy| remedy.slot), message)
-            .citing([&read.at]);
-        if let Some(Remedy {
-            value,
-            label: Some(label),
-            ..
-        }) = remedy
+        let finding = report.add(None, message).citing([&fault.input.at]);
+        for remedy in &remedies {
+            finding.at(Some(remedy.writes[0].0));
+        }
+        finding.at(fault
+            .held
+            .map(|held| held.slot)
+            .filter(|_| remedies.is_empty()));
+        if reads_zero {
+            finding.as_only(Severity::Warning);
+        }
+        if let [
+            Remedy {
+                is_shown: true,
+                holds,
+                writes,
+                ..
+            },
+        ] = &remedies[..]
         {
-            finding.offer(label, value);
+            let writes = writes
+                .iter()
+                .map(|(slot, value)| (slot.bits(), *value))
+                .collect();
+            finding.fix = Some(Fix {
+                label: format!("Pass {holds} there"),
+                writes,
+            });
         }
     }
 }
 
-/// An edit that fills a register.
-struct Remedy {
-    slot: Slot,
-    value: u64,
-    sentence: String,
-    /// Only where the edit moves no other input.
-    label: Option<String>,
-}
-
-/// The edits that add an input, the likeliest to be missed first.
-fn switches(kernel: &Kernel) -> Vec<(Slot, u64)> {
-    let mut user: Vec<Slot> = user_inputs(kernel).map(|(slot, ..)| slot).collect();
-    user.sort_by_key(|slot| slot.field.setting != Some(Setting::KernargPointer));
-    let system = Setting::GROUP_IDS
-        .into_iter()
-        .chain([Setting::GroupInfo, Setting::ScratchOn]);
-    let flags = user
-        .into_iter()
-        .chain(system.filter_map(|setting| kernel.slot(setting)));
-    let item_ids = kernel
-        .slot(Setting::ItemIds)
-        .into_iter()
-        .flat_map(|slot| [(slot, 1), (slot, 2)]);
-    let all = flags.map(|slot| (slot, 1)).chain(item_ids);
-    all.filter(|(slot, value)| kernel.descriptor.value(slot) < Some(*value))
-        .collect()
-}
-
-fn remedy(kernel: &Kernel, map: &[Place], register: Registers) -> Option<Remedy> {
-    let try_switch = |(slot, value): (Slot, u64)| {
-        let mut edited = kernel.descriptor.clone();
-        edited.write(slot.bits(), value).ok()?;
-        let after = places(&Kernel::new(&edited));
-        let filler = after.iter().find(|place| place.fills(register))?;
-        let stays = |old: &Place| {
-            old.kind == RegisterKind::Padding
-                || after.iter().any(|new| {
-                    (new.slot, new.registers, new.kind) == (old.slot, old.registers, old.kind)
-                })
-        };
-        let moves_none = map.iter().all(stays);
-        let action = match slot.field.is_flag() {
-            true => format!("Turning on {}", slot.name()),
-            false => format!("Setting {} to {value}", slot.name()),
-        };
-        let moves = if moves_none {
-            ""
-        } else {
-            ", and move other inputs"
-        };
-        Some(Remedy {
-            slot,
-            value,
-            sentence: format!("{action} would put {} there{moves}.", filler.holds),
-            label: moves_none.then(|| format!("Pass {}", filler.holds)),
-        })
+fn clause(state: &StartingState, fault: Fault, reads_zero: bool) -> String {
+    let name = state.name(fault.input);
+    let action = match fault.input.role {
+        _ if fault.input.register.file == File::FlatScratch => {
+            return "accesses the stack before the code has set up flat scratch".into();
+        }
+        Role::Address => format!("takes {name} for half of an address"),
+        Role::Resource => format!("takes {name} for part of a buffer's resource"),
+        Role::Scaled if fault.held.is_some() => format!("scales {name} like an id"),
+        _ if fault.held.is_some() => format!("takes {name} for a number"),
+        _ => format!("reads {name}"),
     };
-    switches(kernel).into_iter().find_map(try_switch)
+    match fault.held {
+        Some(held) if held.registers.is_some_and(|it| it.count > 1) => {
+            format!("{action}, but it holds part of the {}", held.holds)
+        }
+        Some(held) => format!("{action}, but it holds {}", held.holds),
+        None if reads_zero => format!("{action}, which is always 0 as that id is off"),
+        None => format!("{action} before anything writes it, and the descriptor does not fill it"),
+    }
+}
+
+fn advice(fault: Fault, remedies: &[Remedy]) -> String {
+    match remedies {
+        _ if fault.input.register.file == File::FlatScratch => {
+            "On this processor it must first add the scratch wave offset to flat scratch init."
+                .into()
+        }
+        [] => "No single enable bit would mend that.".into(),
+        [only] => format!("{} would put {} there.", only.action, only.holds),
+        _ => {
+            let names = Vec::from_iter(remedies.iter().map(|it| it.writes[0].0.name()));
+            format!(
+                "Changing any one of these would put something else there, and the code does not show which it wants: {}.",
+                names.join(", ")
+            )
+        }
+    }
 }

@@ -3,7 +3,7 @@
 use alloc::format;
 use alloc::string::String;
 
-use super::{Kernel, Report, Rule, Scope, Severity, example};
+use super::{Kernel, Report, Rule, Scope, Severity, example, recorded_modes};
 use crate::analysis::sample;
 use crate::descriptor::{Descriptor, cited};
 use crate::layout::Setting;
@@ -21,7 +21,9 @@ pub(super) const METADATA_MISMATCH: Rule = Rule {
         HIP takes the last three from the metadata alone, while plain HSA programs and rocprofv3 take them from the descriptor, \
         so one of them acts on a wrong value. A kernarg size of 0 in the descriptor means \"not given\" and passes. \
         The runtime takes the dynamic stack from the descriptor's bit, so it is also an error if the metadata alone has one, \
-        except in code objects v3 and v4, which lack the bit. When you save an edit, the metadata follows it.",
+        except in code objects v3 and v4, which lack the bit. \
+        A WGP mode that differs from the metadata's gives a warning, as does a wavefront_size in amd_kernel_code_t that contradicts the wave32 bit. \
+        When you save an edit, the metadata follows it.",
     bad: example(
         "The metadata has 4096 bytes of LDS, and the descriptor 1024.",
         || needing_4096_bytes(1024),
@@ -45,9 +47,11 @@ fn metadata_mismatch(kernel: &Kernel, report: &mut Report) {
             finding.offer(format!("Switch to wave{recorded}"), (recorded == 32).into());
         }
     }
+    recorded_modes::wavefront_size_mismatch(kernel, report);
     if kernel.is_shader() || kernel.descriptor.facts.metadata.is_none() {
         return;
     }
+    recorded_modes::wgp_mode_mismatch(kernel, report);
     let kernarg = kernel.amount(Setting::Kernarg).filter(|&bytes| bytes > 0);
     for (setting, what, own, recorded) in [
         (Setting::Lds, "LDS", kernel.lds, metadata.lds_bytes),
@@ -273,12 +277,14 @@ pub(super) const SCRATCH_DISABLED: Rule = Rule {
 fn scratch_disabled(kernel: &Kernel, report: &mut Report) {
     // Mesa sets a graphics stage's bit itself, after the compiler.
     let is_left_to_driver = kernel.is_graphics() && kernel.slot(Setting::WaveScratch).is_some();
-    let instruction = kernel.code.and_then(|code| code.scratch.as_ref());
+    let instruction = kernel.stack_access();
     if let Some(instruction) = instruction
         && !kernel.is_shader()
         && kernel.is_on(Setting::ScratchOn)
         && kernel.scratch == Some(0)
         && !kernel.has_dynamic_stack()
+        // Otherwise it is an overrun.
+        && kernel.memory().is_none_or(|it| it.stack.least.is_none())
     {
         let message = format!(
             "{} accesses scratch, but the private size is 0. Unless the launch asks for more, the lanes have none.",

@@ -3,7 +3,11 @@
 mod bits;
 mod code;
 mod inputs;
+mod loading;
 mod memory;
+mod modes;
+mod overruns;
+mod recorded_modes;
 mod sgprs;
 mod user_sgprs;
 mod vgprs;
@@ -48,14 +52,15 @@ impl Severity {
 pub struct Fix {
     /// What it does, to put on a button.
     pub label: String,
-    bits: Range<usize>,
-    value: u64,
+    writes: Vec<(Range<usize>, u64)>,
 }
 
 impl Fix {
     /// Makes the edit in the descriptor that the finding was for.
     pub fn apply(&self, descriptor: &mut Descriptor) -> Result<(), EditError> {
-        descriptor.write(self.bits.clone(), self.value)
+        self.writes
+            .iter()
+            .try_for_each(|(bits, value)| descriptor.write(bits.clone(), *value))
     }
 }
 
@@ -101,12 +106,10 @@ impl Finding {
     /// Offers to write `value` into the first bits that were marked, if it fits.
     fn offer(&mut self, label: String, value: u64) {
         let fits = |bits: &Range<usize>| bits.len() >= 64 || value >> bits.len() == 0;
-        self.fix = self
-            .bits
-            .first()
-            .cloned()
-            .filter(fits)
-            .map(|bits| Fix { label, bits, value });
+        self.fix = self.bits.first().cloned().filter(fits).map(|bits| Fix {
+            label,
+            writes: alloc::vec![(bits, value)],
+        });
     }
 }
 
@@ -182,6 +185,12 @@ pub(crate) const CODE_RULES: &[Rule] = &[
     vgprs::ACCUM_OVERLAP,
     waves::WAVE_SIZE_MISMATCH,
     waves::REGISTER_SURPLUS,
+    overruns::KERNARG_OVERRUN,
+    overruns::STACK_OVERRUN,
+    overruns::LDS_OVERRUN,
+    inputs::WRONG_INPUT,
+    modes::MODE_MISMATCH,
+    loading::UNLOADABLE,
 ];
 
 /// Every rule of every layout.

@@ -19,7 +19,8 @@ pub(super) const SGPR_SHORTFALL: Rule = Rule {
     severity: Severity::Error,
     explanation: "Before gfx10, the code names an SGPR past the allocation, or one where VCC or the flat scratch base lies while it uses that too. \
         Without the code, the metadata's count is taken at its word; with part of the code, that count alone gives a warning. \
-        From gfx8 the hardware rounds the encoded count up to 16s; where only that saves the kernel, this is a warning.",
+        From gfx8 the hardware rounds the encoded count up to 16s; where only that saves the kernel, this is a warning. \
+        On gfx802 and gfx805 a hardware fault calls for a fixed allocation, 96 or in early compilers 80, and any other gives a warning.",
     bad: example(
         "On gfx900, field 3 allocates 32 SGPRs, and the metadata counts 40.",
         || using_40_sgprs(3),
@@ -27,6 +28,7 @@ pub(super) const SGPR_SHORTFALL: Rule = Rule {
     good: example("Field 4 covers them.", || using_40_sgprs(4)),
     scope: Scope::KnownProcessor,
     run: |kernel, report| {
+        let earlier = report.findings.len();
         if let Some((encoded, allocated)) = kernel.sgprs.zip(kernel.allocated_sgprs())
             && (kernel.code)
                 .and_then(|code| by_code(kernel, code, (encoded, allocated), report))
@@ -35,8 +37,39 @@ pub(super) const SGPR_SHORTFALL: Rule = Rule {
         {
             by_metadata(kernel, (encoded, allocated), report);
         }
+        if report.findings.len() == earlier {
+            by_init_bug(kernel, report);
+        }
     },
 };
+
+/// The allocation that the processor needs whatever the code uses.
+fn fixed_count(kernel: &Kernel) -> Option<u32> {
+    let processor = kernel.processor;
+    (processor.has_sgpr_init_bug()).then(|| processor.addressable_sgprs())
+}
+
+fn by_init_bug(kernel: &Kernel, report: &mut Report) {
+    /// What LLVM wrote before it chose a larger count.
+    const EARLY_FIXED_COUNT: u32 = 80;
+    if let Some((fixed, allocated)) = fixed_count(kernel).zip(kernel.allocated_sgprs())
+        && kernel.encodes(Setting::Sgprs)
+        && !kernel.rests_on_counts()
+        && ![fixed, EARLY_FIXED_COUNT].contains(&allocated)
+    {
+        let message = format!(
+            "The descriptor allocates {allocated} SGPRs, but {} has a hardware fault for which compilers always allocate {fixed}. \
+            With another count, a wave's starting SGPRs may be set up wrongly.",
+            kernel.processor.name
+        );
+        let finding = report
+            .add(kernel.slot(Setting::Sgprs), message)
+            .as_only(Severity::Warning);
+        if allocated < fixed {
+            offer_count(finding, kernel, Setting::Sgprs, fixed);
+        }
+    }
+}
 
 /// `None` if the code that was read fits.
 fn by_code(
@@ -104,7 +137,8 @@ fn unread(kernel: &Kernel, code: &Usage) -> u32 {
 
 /// A count that holds the code, and the part of it that only the metadata knows.
 fn enough(kernel: &Kernel, code: &Usage) -> u32 {
-    kernel.sgprs_for(code).max(unread(kernel, code))
+    let needed = kernel.sgprs_for(code).max(unread(kernel, code));
+    needed.max(fixed_count(kernel).unwrap_or(0))
 }
 
 fn by_metadata(kernel: &Kernel, (encoded, allocated): (u32, u32), report: &mut Report) {
@@ -124,7 +158,8 @@ fn by_metadata(kernel: &Kernel, (encoded, allocated): (u32, u32), report: &mut R
     let finding = report
         .add(kernel.slot(Setting::Sgprs), message)
         .as_only(severity);
-    offer_count(finding, kernel, Setting::Sgprs, used);
+    let needed = used.max(fixed_count(kernel).unwrap_or(0));
+    offer_count(finding, kernel, Setting::Sgprs, needed);
 }
 
 /// The mask lies below VCC, so reserving it takes four SGPRs in all.

@@ -64,8 +64,9 @@ fn masking_32_lanes(wave32: u64, program: Program) -> Descriptor {
 
 pub(super) const WAVE_SIZE_MISMATCH: Rule = Rule {
     id: "wave-size-mismatch",
-    severity: Severity::Warning,
-    explanation: "The code saves and restores EXEC only at the width of the other wave size, so it was most likely built for that one. \
+    severity: Severity::Error,
+    explanation: "The code has signs only of the other wave size: EXEC or a lane mask of that width, or `v_dual_*`, which needs wave32. \
+        Wave64 code in waves of 32 is a warning, as some of it still works. \
         Wave32 code in waves of 64 never masks the upper lanes.",
     bad: example(
         "The code uses s_and_saveexec_b32, and the wave32 bit is clear.",
@@ -86,13 +87,18 @@ pub(super) const WAVE_SIZE_MISMATCH: Rule = Rule {
         };
         if kernel.processor.wave_sizes().contains(&other) {
             let message = format!(
-                "The descriptor runs waves of {lanes} lanes, but {} handles an EXEC mask of {other}, and no instruction one of {lanes}. \
-                The code seems to be built for wave{other}.",
+                "The descriptor runs waves of {lanes} lanes, but {} is written for waves of {other}, and no instruction for waves of {lanes}. \
+                Its lane masks would have the wrong width.",
                 cited(instruction)
             );
             let finding = report
                 .add(kernel.slot(Setting::Wave32), message)
-                .citing([instruction]);
+                .citing([instruction])
+                .as_only(if other == 32 {
+                    Severity::Error
+                } else {
+                    Severity::Warning
+                });
             if kernel.metadata.wave_size.is_none_or(|size| size == other) {
                 finding.offer(format!("Switch to wave{other}"), (other == 32).into());
             }

@@ -116,10 +116,13 @@ pub struct Occupancy {
     pub steps: Vec<OccupancyStep>,
 }
 
-/// Whether the kernel's occupancy is an upper bound that reading its code may make exact.
+/// Whether the kernel's occupancy is an upper bound that reading its code may make exact, or tighter.
 pub fn occupancy_needs_code(descriptor: &Descriptor) -> bool {
     let kernel = Kernel::new(descriptor);
-    Model::new(&kernel).and_then(|model| model.unknown_lds()) == Some(UnknownLds::CodeUnread)
+    match Model::new(&kernel).and_then(|model| model.unknown_lds()) {
+        Some(UnknownLds::Argument) => descriptor.facts.has_code && descriptor.facts.code.is_none(),
+        cause => cause == Some(UnknownLds::CodeUnread),
+    }
 }
 
 /// The occupancy, unless the registers or the LDS are not known or the VGPRs are dynamic.

@@ -2,11 +2,9 @@
 
 use alloc::vec::Vec;
 
-use kdscope_isa::GapKind;
-
 use super::{Limit, OccupancyStep, SizeSource};
 use crate::analysis::kernel::Kernel;
-use crate::descriptor::{Argument, NoCode, Origin, Usage};
+use crate::descriptor::{NoCode, Origin};
 use crate::layout::{Setting, Stage};
 
 /// Small enough that it never limits occupancy by itself, and the commonest size.
@@ -60,12 +58,6 @@ pub enum UnknownLds {
     Stated,
 }
 
-/// Indexing hides registers, but no instruction.
-fn is_seen_whole(code: &Usage) -> bool {
-    let is_indexing = |kind| matches!(kind, GapKind::VgprIndexing | GapKind::SgprIndexing);
-    code.gaps.iter().all(|gap| is_indexing(gap.kind))
-}
-
 /// The inputs of the rule, all known. A changed copy answers "what if".
 #[derive(Clone, Copy)]
 pub struct Model<'a> {
@@ -103,7 +95,7 @@ impl<'a> Model<'a> {
         };
         let (size, source) = given_workgroup(kernel).unwrap_or((assumed, SizeSource::Assumed));
         let launched_lds = kernel.dynamic_lds();
-        let model = Self {
+        let mut model = Self {
             kernel,
             vgprs,
             sgprs,
@@ -114,7 +106,19 @@ impl<'a> Model<'a> {
             source,
             wgp_mode: kernel.in_wgp_mode()?,
         };
+        model.lds = model.least_lds().unwrap_or(model.lds);
         Some(model.at_reported_size().unwrap_or(model))
+    }
+
+    /// Where the launch supplies LDS, the least that the code needs in all, if that is more than the fixed size.
+    pub(super) fn least_lds(&self) -> Option<u32> {
+        let least = self.kernel.memory()?.lds.least.as_ref()?.count;
+        let is_supplied = matches!(
+            self.unknown_lds(),
+            Some(UnknownLds::Argument | UnknownLds::Used)
+        );
+        (is_supplied && Some(least) > self.kernel.lds && least <= self.kernel.processor.max_lds())
+            .then_some(least)
     }
 
     /// A compiler's figure is for the largest work-group that the kernel allows, which it does not print.
@@ -267,7 +271,7 @@ impl<'a> Model<'a> {
         let facts = &descriptor.facts;
         if facts.launch.dynamic_lds.is_some() {
             return None;
-        } else if metadata.arguments.iter().any(Argument::takes_dynamic_lds) {
+        } else if self.kernel.takes_dynamic_lds() {
             return Some(UnknownLds::Argument);
         } else if metadata.origin == Origin::Profiler {
             return Some(UnknownLds::Profiler);
@@ -279,8 +283,12 @@ impl<'a> Model<'a> {
         // Code that is read for another processor still shows what the kernel does.
         let is_own = descriptor.code() != Err(NoCode::OtherEntry);
         match &facts.code {
-            Some(code) if is_own && code.usage.lds.is_some() => Some(UnknownLds::Used),
-            Some(code) if is_own && is_seen_whole(&code.usage) => None,
+            Some(code)
+                if is_own && (code.usage.lds.is_some() || self.kernel.lds_access().is_some()) =>
+            {
+                Some(UnknownLds::Used)
+            }
+            Some(code) if is_own && code.usage.has_all_instructions() => None,
             None if !facts.has_code => None,
             _ => Some(UnknownLds::CodeUnread),
         }

@@ -76,7 +76,8 @@ pub(super) fn caveats(model: &Model) -> Vec<String> {
             UnknownLds::Profiler => "the profiler leaves out the LDS that the launch adds",
             UnknownLds::Stated => "the input marks it so",
         };
-        format!("This is an upper bound: {cause}.")
+        let least = model.least_lds().map(|bytes| format!(" It is worked out with the {bytes} bytes that the code needs at least."));
+        format!("This is an upper bound: {cause}.{}", least.unwrap_or_default())
     }));
     if (1..waves).contains(&resident) {
         caveats.push(format!(

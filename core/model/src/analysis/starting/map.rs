@@ -12,12 +12,14 @@ use crate::analysis::kernel::Kernel;
 use crate::descriptor::printable;
 use crate::layout::{Setting, Slot, Stage, Subject};
 
+pub const KERNARG_POINTER: &str = "kernarg segment address";
+
 /// The user inputs, by their bit in the properties. Only `amd_kernel_code_t` has the last three.
 const USER_INPUTS: [(&str, u32); 10] = [
     ("private segment buffer", 4),
     ("dispatch packet address", 2),
     ("queue address", 2),
-    ("kernarg segment address", 2),
+    (KERNARG_POINTER, 2),
     ("dispatch id", 2),
     ("flat scratch init", 2),
     ("private segment size", 1),
@@ -27,6 +29,8 @@ const USER_INPUTS: [(&str, u32); 10] = [
 ];
 const GROUP_IDS: [&str; 3] = ["work-group id X", "work-group id Y", "work-group id Z"];
 const ITEM_IDS: [&str; 3] = ["work-item id X", "work-item id Y", "work-item id Z"];
+/// The first bit and the name of a part that is all of its register.
+const WHOLE: (u8, &str) = (0, "");
 
 /// Each user input that the layout has: its flag, its name and its SGPRs.
 pub fn user_inputs(kernel: &Kernel) -> impl Iterator<Item = (Slot, &'static str, u32)> {
@@ -67,6 +71,7 @@ pub struct Place {
     pub registers: Option<Registers>,
     /// The part of a register, as `[9:0]`; mostly empty.
     pub(super) bits: &'static str,
+    pub first_bit: u8,
     pub holds: Cow<'static, str>,
     pub kind: RegisterKind,
     pub slot: Slot,
@@ -96,7 +101,7 @@ impl Map<'_> {
     /// Adds a single register whose place is fixed.
     fn fixed(
         &mut self,
-        (file, number, bits): (File, u16, &'static str),
+        (file, number, (first_bit, bits)): (File, u16, (u8, &'static str)),
         holds: impl Into<Cow<'static, str>>,
         slot: &Slot,
     ) {
@@ -110,6 +115,7 @@ impl Map<'_> {
             file,
             registers,
             bits,
+            first_bit,
             holds: holds.into(),
             kind,
             slot: *slot,
@@ -141,6 +147,7 @@ impl Map<'_> {
             file,
             registers,
             bits: "",
+            first_bit: 0,
             holds,
             kind,
             slot: *slot,
@@ -260,7 +267,7 @@ impl Map<'_> {
             return;
         }
         let clusters = kernel.processor.has_clusters();
-        let places = [(9, ""), (7, "[15:0]"), (7, "[31:16]")];
+        let places = [(9, WHOLE), (7, (0, "[15:0]")), (7, (16, "[31:16]"))];
         let mut last = None;
         for ((setting, (number, bits)), holds) in
             Setting::GROUP_IDS.into_iter().zip(places).zip(GROUP_IDS)
@@ -281,7 +288,7 @@ impl Map<'_> {
         }
         if let Some(slot) = last.filter(|_| clusters) {
             let holds = "in a clustered launch, the ids within the cluster and their maxima";
-            self.fixed((File::Ttmp, 6, ""), holds, &slot);
+            self.fixed((File::Ttmp, 6, WHOLE), holds, &slot);
         }
     }
 
@@ -290,8 +297,12 @@ impl Map<'_> {
             return;
         };
         let places = match self.kernel.processor.packs_workitem_ids() {
-            true => [(0, "[9:0]"), (0, "[19:10]"), (0, "[29:20]")],
-            false => [(0, ""), (1, ""), (2, "")],
+            true => [
+                (0, (0, "[9:0]")),
+                (0, (10, "[19:10]")),
+                (0, (20, "[29:20]")),
+            ],
+            false => [(0, WHOLE), (1, WHOLE), (2, WHOLE)],
         };
         let more = self.kernel.descriptor.value(&slot).filter(|&more| more < 3);
         for ((number, bits), holds) in places

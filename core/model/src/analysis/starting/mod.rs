@@ -1,13 +1,18 @@
 //! What each register holds when a wave starts.
 
+mod faults;
 mod map;
+mod remedy;
 
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+pub(super) use faults::{Fault, StartingState};
 use kdscope_isa::File;
-pub(super) use map::{Place, places, system_inputs, user_inputs};
+pub(crate) use map::{KERNARG_POINTER, Place, places};
+pub(super) use map::{system_inputs, user_inputs};
+pub(super) use remedy::{Remedy, remedies};
 
 use super::kernel::Kernel;
 use crate::descriptor::{Citation, Descriptor};
@@ -69,8 +74,9 @@ pub fn starting_registers(descriptor: &Descriptor) -> Vec<StartingRegister> {
             Some(registers) => format!("{registers}{}", place.bits),
             None => if place.file == File::Vgpr { "v?" } else { "s?" }.into(),
         },
-        first_use: (kernel.code.zip(place.registers))
-            .and_then(|(code, registers)| Some(code.first_use(registers)?.at.clone())),
+        first_use: (kernel.code.zip(place.registers)).and_then(|(code, registers)| {
+            Some(code.first_use(registers, place.first_bit)?.at.clone())
+        }),
         holds: place.holds.into(),
         kind: place.kind,
         field: place.slot.id(),

@@ -100,6 +100,35 @@ pub(super) const XNACK: Lesson = Lesson {
     ],
 };
 
+#[rustfmt::skip]
+pub(super) const SIZES: Lesson = Lesson {
+    id: "sizes",
+    title: "Sizes, and the accesses that need them",
+    summary: "Lower a size, and see the instruction that it breaks.",
+    steps: &[
+        step("kernarg_size", Look,
+            "The descriptor promises the code room for its arguments, its stack and its LDS. The table holds each promise against the instructions.",
+            "Every row fits: each address has a bound, and the bound lies within the size.",
+        ).on(sample::staging),
+        step("kernarg_size", Value(8),
+            "The kernel loads two pointers at once. Lower the kernarg size to 8 bytes.",
+            "kernarg-overrun points at the load. Its second pointer would be whatever lay behind the arguments, and the kernel stores through it.",
+        ),
+        step("private_segment_fixed_size", Value(32),
+            "Here is the sound kernel again. Halve its stack: set the private segment size to 32.",
+            "stack-overrun points at the store to bytes 60 to 63, and offers the size that would do.",
+        ).on(sample::staging),
+        step("group_segment_fixed_size", Value(6144),
+            "In the sound kernel, each work-item writes its own dword of LDS, from byte 4096 on. Set the group segment size to 6144.",
+            "Nothing fires, but the tick is gone. A small work-group would fit and a large one would not, so the answer is unknown.",
+        ).on(sample::staging),
+        step("group_segment_fixed_size", Value(2048),
+            "Now go below the first work-item's address. Set it to 2048.",
+            "That is a proof, and lds-overrun points at the write. It is a warning, since a launch can still add LDS.",
+        ),
+    ],
+};
+
 fn saxpy() -> Descriptor {
     sample::kernel("gfx942")
         .with("kernarg_size", 24)

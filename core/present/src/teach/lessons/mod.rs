@@ -109,10 +109,11 @@ impl Lesson {
     }
 }
 
-static LESSONS: [Lesson; 8] = [
+static LESSONS: [Lesson; 9] = [
     kernels::DISPATCH,
     kernels::GRANULES,
     kernels::XNACK,
+    kernels::SIZES,
     kernels::PRELOAD,
     kernels::AGPRS,
     kernels::KERNEL_CODE,

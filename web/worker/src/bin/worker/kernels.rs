@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 
 use kdscope_binary::{CodeObject, Detail, Item, Location, Scan};
+use kdscope_model::listing::CodeDetail;
 use kdscope_patch::KernelRef;
 use kdscope_protocol::Reply;
 
@@ -53,7 +54,8 @@ async fn answer_on(
 
 pub async fn describe(file: &File, wanted: &KernelRef) -> Outcome {
     answer_on(file, wanted, |object| {
-        object.read_code([wanted.index]);
+        // An edited kernel's row takes its figures from this descriptor.
+        object.read_code_in_detail([wanted.index], CodeDetail::Figures);
         Reply::Kernel(object.kernels[wanted.index].descriptor.clone().into())
     })
     .await

@@ -4,7 +4,7 @@ mod kernels;
 mod read;
 
 use file::Outcome;
-use kdscope_protocol::{Job, Reply};
+use kdscope_protocol::{Job, Reply, read_text};
 use kdscope_text as text;
 use kdscope_worker::thread::{Request, file, post, save, serve};
 use post::reply;
@@ -24,7 +24,7 @@ async fn run(
         kernels::forget();
     }
     match job {
-        Job::ReadText(options) => reply(Reply::Text(text::read(&file.text().await?, &options))),
+        Job::ReadText(options) => reply(Reply::Text(read_text(&file.text().await?, options))),
         Job::Reassemble(before) => {
             let after = text::reassemble(&file.text().await?, &before);
             reply(Reply::Reassembled(after.map(Box::new)));

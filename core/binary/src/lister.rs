@@ -1,0 +1,112 @@
+//! The listings of a code object's kernels.
+
+use alloc::string::{String, ToString};
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use kdscope_isa::{self as isa, GapKind, Reader, SourceLines};
+use kdscope_model::descriptor::{Citation, Descriptor};
+use kdscope_model::listing::{Frame, Home, Listing, Omission};
+
+use super::CodeObject;
+use super::machine_code::Dwarf;
+
+/// Lists the kernels of one code object. Keep it for all of them: it decodes what they have in common once.
+///
+/// It needs a scan [`with_code`](super::Scan::with_code). The names of functions and the source lines need one
+/// [`with_debug_info`](super::Scan::with_debug_info).
+pub struct Lister<'a> {
+    object: &'a CodeObject,
+    reader: Option<Reader<'a>>,
+    source_lines: Option<Result<SourceLines<'a>, String>>,
+    /// Whether loads get the arguments that they read. That takes longer than all the rest.
+    pub follows_arguments: bool,
+}
+
+impl CodeObject {
+    /// A lister of its kernels.
+    pub fn lister(&self) -> Lister<'_> {
+        Lister {
+            object: self,
+            reader: None,
+            source_lines: None,
+            follows_arguments: false,
+        }
+    }
+
+    /// The instructions that a kernel can reach, those of the functions that it calls too, in the order of their bytes.
+    ///
+    /// This needs a scan [`with_code`](super::Scan::with_code), and is empty where there is no code to read.
+    pub fn instructions(&self, index: usize) -> Vec<Citation> {
+        let listing = self.lister().with(index, |_, _, _| ()).unwrap_or_default();
+        let mut all = Vec::from_iter(listing.lines.iter().map(|line| line.citation()));
+        all.sort_by_key(|it| it.offset);
+        all
+    }
+}
+
+impl Lister<'_> {
+    /// The listing of the kernel at this index, with its live registers, spills and source lines; `None` if it has no code.
+    pub fn list(&mut self, index: usize) -> Option<Listing> {
+        let follows_arguments = self.follows_arguments;
+        let mut listing = self.with(index, |listing, code, descriptor| {
+            listing.analyse(code, descriptor);
+            if follows_arguments {
+                listing.follow_arguments(code, descriptor);
+            }
+        })?;
+        let entry = self.object.kernels[index].entry?;
+        if let Err(cause) = self.add_source_lines(&mut listing, entry) {
+            listing.lines.iter_mut().for_each(|it| it.frames = None);
+            listing.omissions.push(Omission::SourceLines(cause));
+        }
+        Some(listing)
+    }
+
+    fn with(
+        &mut self,
+        index: usize,
+        analyse: impl FnOnce(&mut Listing, &isa::Listing, &Descriptor),
+    ) -> Option<Listing> {
+        let (home, kernel) = (&self.object.code, self.object.kernels.get(index)?);
+        let (set, start, entry) = kernel.start()?;
+        let reader = self.reader.get_or_insert_with(|| home.reader(set));
+        let code = reader.listing(entry);
+        let mut listing = Listing::new(&code, home);
+        analyse(&mut listing, &code, &kernel.descriptor);
+        // A summary that was read before tells whether there is any unknown word, but no longer has its bytes.
+        let is_unknown = |gap: &isa::Gap| gap.kind == GapKind::UnknownWord;
+        let summary = kernel.descriptor.code().ok();
+        if summary.is_none_or(|it| it.gaps.iter().any(is_unknown)) {
+            for gap in reader.usage(entry).gaps.into_iter().filter(is_unknown) {
+                let position = start.wrapping_add_signed(gap.at.offset as isize);
+                listing.add_unknown_word(gap.at, home.machine_code(position)?.0);
+            }
+        }
+        Some(listing).filter(|it| !it.lines.is_empty())
+    }
+
+    fn add_source_lines(&mut self, listing: &mut Listing, entry: usize) -> Result<(), String> {
+        let code = &self.object.code;
+        let sections = match &code.dwarf {
+            Dwarf::None => return Ok(()),
+            Dwarf::Unreadable(cause) => return Err(cause.clone()),
+            Dwarf::Sections(sections) => sections,
+        };
+        let source_lines = self.source_lines.get_or_insert_with(|| {
+            SourceLines::new(|name| sections.get(name).map_or(&[], Vec::as_slice))
+                .map_err(|error| error.to_string())
+        });
+        let source_lines = source_lines.as_mut().map_err(|cause| cause.clone())?;
+        let (entry, mut last) = (code.base.wrapping_add(entry as u64), None::<Arc<[Frame]>>);
+        for line in &mut listing.lines {
+            let address = entry.wrapping_add_signed(line.offset.unwrap_or(0));
+            let frames = source_lines.frames(address).map_err(|it| it.to_string())?;
+            if last.as_deref().unwrap_or_default() != frames {
+                last = (!frames.is_empty()).then(|| frames.into());
+            }
+            line.frames.clone_from(&last);
+        }
+        Ok(())
+    }
+}

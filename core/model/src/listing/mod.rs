@@ -1,0 +1,163 @@
+//! A kernel's instructions, with what the analyses say of each. Machine code and assembly end in the same types.
+
+mod figures;
+mod making;
+mod values;
+
+use alloc::string::String;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::fmt;
+use core::ops::Range;
+
+pub use kdscope_isa::Frame;
+
+pub use self::figures::CodeFigures;
+pub use self::making::Home;
+pub use self::values::{NamedValue, ValueNames, arguments_in};
+use crate::descriptor::Citation;
+
+/// How much is worked out about each kernel's code. Each step takes several times as long as the one before.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum CodeDetail {
+    /// What the checks need.
+    #[default]
+    Usage,
+    /// Its [`CodeFigures`] too.
+    Figures,
+    /// Its [`Listing`] too.
+    Listing,
+}
+
+/// The instructions that a kernel can reach. Lines, functions and loops name each other by their places in its lists.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Listing {
+    /// The kernel's own first, and then those of each function that it calls, each by rising address.
+    pub lines: Vec<Line>,
+    /// The kernel first.
+    pub functions: Vec<Function>,
+    /// In the order of their headers.
+    pub loops: Vec<Loop>,
+    /// What could not be worked out.
+    pub omissions: Vec<Omission>,
+}
+
+/// An instruction, a word that is none, or a statement that is not understood.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Line {
+    /// In bytes from the kernel's entry. Assembly has none.
+    pub offset: Option<i64>,
+    /// In the code object, or in its section if that is not linked. Assembly has none.
+    pub address: Option<u64>,
+    /// In assembly, the number of its line in the text.
+    pub number: Option<u32>,
+    /// As stored. Empty in assembly.
+    pub bytes: Vec<u8>,
+    /// LLVM's text. A statement that names a symbol keeps its own, which is not yet printable.
+    pub text: String,
+    /// For a branch in machine code, the text with its target's label in place of the distance.
+    pub labelled_text: Option<String>,
+    /// Its name, if a branch leads here.
+    pub label: Option<String>,
+    /// The line that it branches to or calls.
+    pub target: Option<usize>,
+    /// Whether it names its target by a label. A call or a jump through registers does not.
+    pub is_branch: bool,
+    /// How many loops of its function lie around it.
+    pub loop_depth: u32,
+    /// The VGPRs and AGPRs that are live before it.
+    pub live_vgprs: Option<u16>,
+    /// Whether it is a spill or a reload.
+    pub spill: Option<Spill>,
+    /// The bytes of the kernarg segment that it loads, where values were followed.
+    pub kernarg: Option<Range<u32>>,
+    /// Its source, the innermost frame first. Neighbours share theirs.
+    pub frames: Option<Arc<[Frame]>>,
+}
+
+/// Which way a spilt register goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum Spill {
+    /// It is put aside.
+    Store,
+    /// It is brought back.
+    Load,
+}
+
+/// The kernel, or a function that it calls.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Function {
+    /// Not demangled.
+    pub symbol: Option<String>,
+    /// The line that it starts with, which need not be its first.
+    pub entry: usize,
+    /// Code that two functions run through is listed with the first.
+    pub lines: Range<usize>,
+}
+
+/// A loop. Its figures include those of the loops inside it, and not those of the functions that it calls.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Loop {
+    /// The line that it is entered by.
+    pub header: usize,
+    /// 1 for an outermost loop of its function.
+    pub depth: u32,
+    /// How many lines it has.
+    pub instructions: u32,
+    /// How many of them put a register aside.
+    pub spills: Option<u32>,
+    /// How many bring one back.
+    pub reloads: Option<u32>,
+    /// The most VGPRs and AGPRs that are live at once.
+    pub peak_vgprs: Option<u16>,
+}
+
+/// Something that a listing lacks. It displays as a clause.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum Omission {
+    /// All of it: the kernels before it have used up the work that their code's size allows.
+    Everything,
+    /// The live registers.
+    Liveness,
+    /// The spills and reloads.
+    Spills,
+    /// The arguments that loads read.
+    Values,
+    /// The source lines, for this cause.
+    SourceLines(String),
+}
+
+impl fmt::Display for Omission {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (lacking, analysis) = match self {
+            Self::Everything => ("instructions are not counted", "listing the kernels"),
+            Self::Liveness => ("live registers are not known", "the analysis of liveness"),
+            Self::Spills => ("spills are not known", "the analysis of values"),
+            Self::Values => ("arguments are not named", "the analysis of values"),
+            Self::SourceLines(cause) => return write!(f, "there are no source lines: {cause}"),
+        };
+        write!(f, "{lacking}: {analysis} reached its limit on work")
+    }
+}
+
+impl Line {
+    /// Its own place in the source, inside any inlined calls.
+    pub fn source(&self) -> Option<&Frame> {
+        self.frames.as_ref()?.first()
+    }
+
+    /// It as evidence.
+    pub fn citation(&self) -> Citation {
+        let (offset, bytes) = (self.offset.unwrap_or(0), self.bytes.clone());
+        let mut citation = Citation::new(offset, bytes, self.text.clone());
+        citation.line = self.number;
+        citation
+    }
+}
