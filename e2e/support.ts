@@ -94,8 +94,16 @@ export async function open(page: Page, files: Parameters<typeof choose>[1], coun
   await expect(page.getByRole("listbox", { name: "Kernels" })).toBeVisible();
 }
 
-export const showView = (page: Page, name: "Library" | "Descriptor" | "Changes") =>
+export const showView = (page: Page, name: "Library" | "Descriptor" | "Code" | "Changes") =>
   page.getByRole("navigation", { name: "Views" }).getByRole("button", { name }).click();
+
+export const listing = (page: Page) => page.getByTestId("code");
+export const chosenLine = (page: Page) => listing(page).locator("[aria-current]");
+
+export const LAPTOP_AND_WIDE = [
+  { width: 1440, height: 900 },
+  { width: 2560, height: 1440 },
+];
 
 /** The rows that a table has drawn, below its headings. */
 export const rows = (page: Page) => page.locator(".row-window > [role=row]");

@@ -21,14 +21,17 @@ async function download(url) {
 }
 
 /**
- * The view goes in as a link's fragment, so nothing that a file holds is ever written into the page as text.
- * @param {string} fragment @param {(name: string) => string} asset
+ * The view goes in as a link's fragment, and a listing is packed alike, so nothing that a file holds is ever written into the page as text.
+ * @param {string} fragment @param {string} listing @param {(name: string) => string} asset
  */
-export async function singlePage(fragment, asset) {
-  if (!/^[\w/]+$/.test(fragment)) throw new Error("this is no link");
+export async function singlePage(fragment, listing, asset) {
+  if (!/^[\w/]+$/.test(fragment + listing)) throw new Error("this is no link");
   const shell = await (await download(asset("shell.html"))).text();
   // Splitting puts each file's name where its contents belong.
-  const parts = shell.replace('name="kdscope-view" content="', `$&${fragment}`).split(EMPTY_ASSET);
+  const parts = shell
+    .replace('name="kdscope-view" content="', `$&${fragment}`)
+    .replace('name="kdscope-listing" content="', `$&${listing}`)
+    .split(EMPTY_ASSET);
   const filled = parts.map((part, index) => (index % 2 ? packed(part, asset) : part));
   return new Blob(await Promise.all(filled), { type: "text/html" });
 }

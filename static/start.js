@@ -5,8 +5,9 @@ root.dataset.assets = import.meta.url.replace(/[^/]*$/, "");
 const asset = (name) =>
   document.querySelector(`[data-asset="${name}"]`)?.getAttribute("data-url") ?? root.dataset.assets + name;
 
-/** @param {string} fragment */
-const singlePage = async (fragment) => (await import(asset("single-page.js"))).singlePage(fragment, asset);
+/** @param {string} fragment @param {string} listing */
+const singlePage = async (fragment, listing) =>
+  (await import(asset("single-page.js"))).singlePage(fragment, listing, asset);
 
 // For web/src/browser/site.rs.
 Object.assign(globalThis, { kdscope: { asset, singlePage } });

@@ -157,6 +157,12 @@ pub struct Diff {
     /// Exit 1 only if one of these columns got worse in a kernel: vgpr_spills,scratch_bytes,occupancy
     #[arg(long, value_name = "ID,...", value_delimiter = ',', value_parser = gate_column)]
     pub fail_on: Vec<&'static Column>,
+    /// Compare only the kernels that meet these conditions: 'attn worse=scratch cause=more-spills'
+    #[arg(long = "where", value_name = "FILTER", allow_hyphen_values = true)]
+    pub conditions: Vec<String>,
+    /// Print the instructions of each kernel that changed, side by side
+    #[arg(long, conflicts_with_all = ["json", "format", "bug_report"])]
+    pub code: bool,
     /// Print one JSON object for each kernel that is not the same
     #[arg(long, conflicts_with = "format")]
     pub json: bool,

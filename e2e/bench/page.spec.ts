@@ -1,13 +1,11 @@
 // Prints the page's speed beside the peer's. It needs what scripts/bench-cli builds, and asserts no time.
 import { execFileSync } from "node:child_process";
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import type { Locator, Page } from "@playwright/test";
 import { choose, editor, expect, kernels, released, showView, test } from "../support";
+import { keystrokes, percentile, retyping, root } from "./timing";
 
 const ROUNDS = 5;
-const root = (path: string) => join(import.meta.dirname, "../..", path);
-const percentile = (values: number[], share: number) =>
-  values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1];
 const mebibytes = (bytes: number) => Math.round(bytes / 2 ** 20);
 
 type Listed = Awaited<ReturnType<typeof list>>;
@@ -47,27 +45,6 @@ async function list(page: Page, url: string, path: string, toTheEnd = true) {
   });
   return { ...times, memory, count: Number(await kernels(page).getAttribute("data-count")) };
 }
-
-/** Milliseconds from each key going down until the DOM is updated and laid out. */
-async function keystrokes(input: Locator, keys: string[]) {
-  await input.focus();
-  const times = await input.evaluateHandle((element) => {
-    const times: number[] = [];
-    let start = 0;
-    element.addEventListener("keydown", () => (start = performance.now()));
-    // Yew draws in a microtask, which has run by the time the event reaches the window.
-    addEventListener("input", () => {
-      document.body.getBoundingClientRect();
-      times.push(performance.now() - start);
-    });
-    return times;
-  });
-  for (const key of keys) await input.page().keyboard.press(key, { delay: 30 });
-  return times.jsonValue();
-}
-
-const retyping = (text: string, times: number): string[] =>
-  Array.from({ length: times }, () => [...text, ...Array(text.length).fill("Backspace")]).flat();
 
 /** Milliseconds from a click on a kernel's row until it is on screen, with its code checked. */
 const opening = (row: Locator) =>

@@ -1,6 +1,20 @@
-// The two questions that a kernel engineer comes with. The figures are llvm-readelf's, as conformance/tests/columns.rs shows.
+// The questions that a kernel engineer comes with. The figures are llvm-readelf's, as conformance/tests/columns.rs shows.
 import { existsSync } from "node:fs";
-import { button, cells, choose, count, editor, expect, kernels, released, rows, test } from "../support";
+import {
+  button,
+  cells,
+  choose,
+  count,
+  editor,
+  expect,
+  kernels,
+  LAPTOP_AND_WIDE,
+  listing,
+  released,
+  rows,
+  showView,
+  test,
+} from "../support";
 
 test("which of librocsparse's kernels spill takes one click", async ({ page }) => {
   test.skip(!existsSync(released("librocsparse.so")), "only `make bench` fetches this 1.3 GB file");
@@ -11,10 +25,39 @@ test("which of librocsparse's kernels spill takes one click", async ({ page }) =
   expect(await cells(page, "VGPR spills")).not.toContain("0");
 });
 
-for (const viewport of [
-  { width: 1440, height: 900 },
-  { width: 2560, height: 1440 },
-]) {
+for (const viewport of LAPTOP_AND_WIDE) {
+  test(`where librocsparse's worst spiller spills, and what is live there, at ${viewport.width} px`, async ({
+    page,
+  }) => {
+    test.skip(!existsSync(released("librocsparse.so")), "only `make bench` fetches this 1.3 GB file");
+    await page.setViewportSize(viewport);
+    await choose(page, released("librocsparse.so"));
+    await count(page, "Spill VGPRs").click();
+    await expect(page.locator(".tally")).toHaveText("6 of 88,137", { timeout: 150_000 });
+    await rows(page).first().click();
+    await showView(page, "Code");
+    await expect(page.getByTestId("why")).toContainText(
+      /cap them at 64, and the loop at line 157 needs more, so it has .*8 reloads/,
+    );
+    await expect(page.getByTestId("live").getByRole("row").first()).toBeInViewport();
+  });
+
+  test(`why a kernel gained scratch takes four clicks at ${viewport.width} px`, async ({ page }) => {
+    await page.setViewportSize(viewport);
+    await choose(page, [released("bnb-rocm64.so"), released("bnb-rocm714.so")]);
+    await button(page, "Compare the two").click();
+    await expect(page.getByRole("group", { name: "Causes" })).toContainText("from LDS to scratch", {
+      timeout: 120_000,
+    });
+    await editor(page, "Filter kernels").fill('"kOptimizerStatic8bit1StateBlockwise<float, 5, 256, 1>" worse=scratch');
+    await rows(page).first().click();
+    await button(page, "Compare the code").click();
+    await expect(page.getByTestId("cause")).toContainText(
+      "Scratch is new and nothing spills, while LDS fell by 12 B a work-item",
+    );
+    await expect(listing(page).locator(".added").first()).toBeInViewport();
+  });
+
   test(`what a new compiler made worse takes two clicks at ${viewport.width} px`, async ({ page }) => {
     await page.setViewportSize(viewport);
     await choose(page, [released("bnb-rocm64.so"), released("bnb-rocm714.so")]);

@@ -75,8 +75,9 @@ for (const [engine, launch] of Object.entries(ENGINES)) {
     await user.choose("Open file", example("xnack-bad.o"));
     await user.sees(".finding.error", "xnack-sgpr-margin");
     const before = Buffer.from(await user.hex(), "hex");
-    await user.click("[role=tab]", "Code");
+    await user.click("nav button", "Code");
     await user.sees(".instructions", "s_endpgm");
+    await user.click("nav button", "Descriptor");
     await user.click(".finding .primary");
     await user.sees(".findings", "cleared xnack-sgpr-margin");
 

@@ -3,13 +3,16 @@ import type { Page } from "@playwright/test";
 import {
   button,
   choose,
+  chosenLine,
   EDGE,
   editor,
   example,
   expect,
   expectBytes,
   exportAs,
+  fixture,
   list,
+  listing,
   open,
   paste,
   rows,
@@ -28,7 +31,7 @@ const SCREENS: Record<string, (page: Page) => Promise<void>> = {
   "a library and its panels": async (page) => {
     await open(page, example("library.so"), 18);
     await editor(page, SGPRS).fill("0");
-    for (const name of ["Code", "Occupancy", "Assembly", "Metadata", "File"]) {
+    for (const name of ["Occupancy", "Assembly", "Metadata", "File"]) {
       await page.getByRole("tab", { name }).click();
       const { violations } = await new AxeBuilder({ page }).include(".inspector").analyze();
       expect(violations).toEqual([]);
@@ -42,6 +45,20 @@ const SCREENS: Record<string, (page: Page) => Promise<void>> = {
     await rows(page).first().click();
     await editor(page, "Filter kernels").fill("vgprs>");
     await page.getByText("Columns ▾").click();
+  },
+  "the Code view": async (page) => {
+    await open(page, fixture("binaries/loops.co"), 2);
+    await showView(page, "Code");
+    await page.getByLabel("Add source").setInputFiles(fixture("sources/loops.cl"));
+    await chosenLine(page).locator(".operand").first().click();
+    await expect(page.getByTestId("trace")).toBeVisible();
+  },
+  "the code of two builds": async (page) => {
+    await showView(page, "Changes");
+    await choose(page, [fixture("builds/gemm.co"), fixture("builds/gemm-stack.co")]);
+    await rows(page).click();
+    await button(page, "Compare the code").click();
+    await expect(listing(page).locator(".added")).not.toHaveCount(0);
   },
   "the Changes view": async (page) => {
     await showView(page, "Changes");

@@ -1,12 +1,26 @@
+// What ties the descriptor to the code.
 import type { Page } from "@playwright/test";
-import { button, EDGE, editor, example, expect, fixture, open, paste, SGPRS, test } from "../support";
+import {
+  button,
+  chosenLine,
+  EDGE,
+  editor,
+  example,
+  expect,
+  fixture,
+  listing,
+  open,
+  paste,
+  row,
+  SGPRS,
+  showView,
+  test,
+} from "../support";
 
 const KERNARG_POINTER = "kernel_code_properties.enable_sgpr_kernarg_segment_ptr";
 
-const instructions = (page: Page) => page.getByRole("list", { name: "Instructions" });
-const current = (page: Page) => instructions(page).locator("[aria-current]");
 const findings = (page: Page) => page.locator(".findings");
-const showCode = (page: Page) => page.getByRole("tab", { name: "Code" }).click();
+const verdict = (page: Page, promise: string) => page.locator(`[data-promise=${promise}]`);
 
 test("the XNACK collision is proved, drawn, and gone after the fix", async ({ page }) => {
   await open(page, example("xnack-bad.o"), 1);
@@ -16,12 +30,28 @@ test("the XNACK collision is proved, drawn, and gone after the fix", async ({ pa
   );
   await expect(page.locator(".allocation-key")).toContainText("XNACK mask at 12–13");
   await expect(page.locator(".allocation-strip .collision")).toHaveCount(1);
+  await expect(verdict(page, "sgprs")).toHaveAttribute("data-answer", "short");
   await button(page, "Show the instruction").click();
-  await expect(current(page)).toContainText("s_mov_b32 s12, 1");
-  await expect(current(page)).toContainText("BE8C0081");
+  await expect(chosenLine(page)).toContainText("s_mov_b32 s12, 1");
+  await button(page, "Bytes").click();
+  await expect(chosenLine(page)).toContainText("BE8C0081");
+  await page.goBack();
   await editor(page, SGPRS).fill("2");
   await expect(page.locator(".allocation-strip .collision")).toHaveCount(0);
-  await expect(findings(page)).toContainText("Checked against all of the code");
+  await expect(verdict(page, "sgprs")).toHaveAttribute("data-answer", "fits");
+});
+
+test("a size that is too small is short, leads to its load and back, and is mended by a click", async ({ page }) => {
+  await open(page, fixture("binaries/loops.co"), 2);
+  await editor(page, "kernarg_size").fill("16");
+  await expect(verdict(page, "kernarg")).toHaveAttribute("data-answer", "short");
+  await verdict(page, "kernarg").getByRole("button", { name: "28 B", exact: true }).click();
+  await expect(chosenLine(page)).toContainText(/s_load_dword .*0x18.*steps.*error: kernarg-overrun/);
+  await button(page, "Show the field").first().click();
+  await expect(row(page, "kernarg_size")).toBeInViewport();
+  await verdict(page, "kernarg").getByRole("button").last().click();
+  await expect(editor(page, "kernarg_size")).toHaveValue("28");
+  await expect(verdict(page, "kernarg")).toHaveAttribute("data-answer", "fits");
 });
 
 test("turning the kernarg pointer off points out the load, for a link's recipient too", async ({ page, context }) => {
@@ -30,40 +60,41 @@ test("turning the kernarg pointer off points out the load, for a link's recipien
     .getByRole("row", { name: /kernarg segment/ })
     .getByRole("button", { name: "first use" })
     .click();
-  await expect(current(page)).toContainText("s_load_dwordx2");
+  await expect(chosenLine(page)).toContainText("s_load_dwordx2");
+  await showView(page, "Descriptor");
   await editor(page, KERNARG_POINTER).uncheck();
-  await expect(page.locator(".finding.warning")).toContainText("s_load_dwordx2");
-  await expect(current(page)).toContainText("warning: unset-input");
-  await button(page, "highest VGPR, v1").click();
-  await expect(current(page)).toContainText("v_mov_b32_e32 v1, s2");
+  await expect(findings(page)).toContainText("s_load_dwordx2");
+  await expect(verdict(page, "inputs")).toHaveAttribute("data-answer", "short");
 
   const recipient = await context.newPage();
   await expect(async () => {
     await recipient.goto(page.url());
-    await expect(recipient.locator(".finding.warning")).toContainText("s_load_dwordx2", { timeout: 3000 });
+    await expect(verdict(recipient, "inputs")).toHaveAttribute("data-answer", "short", { timeout: 3000 });
   }).toPass();
-  await showCode(recipient);
-  await expect(recipient.getByRole("tabpanel")).toContainText("only the instructions that bear on the descriptor");
-  await expect(instructions(recipient)).not.toContainText("s_endpgm");
+  await showView(recipient, "Code");
+  await expect(recipient.getByRole("main")).toContainText("only the instructions that bear on the descriptor");
+  await expect(listing(recipient)).toContainText(/s_load_dwordx2.*error: /);
+  await expect(listing(recipient)).not.toContainText("s_endpgm");
 });
 
-test("the tick never claims code that was not read", async ({ page }) => {
+test("nothing is claimed of code that was not read", async ({ page }) => {
   await paste(page, EDGE);
   await expect(findings(page)).toContainText("but not against the code");
-  await showCode(page);
-  await expect(page.getByRole("tabpanel")).toContainText("This input has no code");
+  await expect(page.getByTestId("verdicts")).toHaveCount(0);
+  await showView(page, "Code");
+  await expect(page.getByRole("main")).toContainText("This input has no code");
 });
 
 test("100,000 instructions scroll, with the end of the prefetch marked", async ({ page }) => {
   await open(page, fixture("binaries/long.hipfb"), 1);
-  await expect(findings(page)).toContainText("Checked against part of the code");
+  await expect(verdict(page, "vgprs")).toHaveAttribute("data-answer", "unknown");
   await expect(findings(page)).toContainText("reaches VGPRs by an index");
-  await showCode(page);
-  await expect(instructions(page).getByRole("listitem").first()).toHaveAttribute("aria-setsize", "100003");
-  expect(await instructions(page).getByRole("listitem").count()).toBeLessThan(40);
-  await button(page, "end of the instruction prefetch").click();
-  await expect(current(page)).toContainText("+0x200");
-  await button(page, "highest VGPR, v9").click();
-  await expect(current(page)).toContainText("+0x61a80");
-  await expect(current(page)).toBeInViewport();
+  await showView(page, "Code");
+  await expect(listing(page)).toHaveAttribute("data-count", "100003");
+  expect(await listing(page).getByRole("option").count()).toBeLessThan(50);
+  await editor(page, "Find in the code").fill("+0x200");
+  await expect(chosenLine(page)).toContainText("end of the instruction prefetch");
+  await button(page, /10 VGPRs$/).click();
+  await expect(chosenLine(page)).toContainText("+0x61a80");
+  await expect(chosenLine(page)).toBeInViewport();
 });

@@ -17,10 +17,12 @@ import {
   fixture,
   hex,
   kernels,
+  listing,
   open,
   SGPRS,
   saveAs,
   saved,
+  showView,
   upload,
 } from "../support";
 
@@ -95,4 +97,17 @@ test("a kernel's name is nowhere in a saved page's markup", async ({ page, fromD
   const html = await saved(page, () => exportAs(page, "Save as a page"));
   expect(html.includes(name)).toBe(false);
   await expect((await fromDisk(html)).getByRole("heading", { level: 1 })).toHaveText(name);
+});
+
+test("a saved page holds all of a kernel's code only if that is asked for", async ({ page, fromDisk }) => {
+  await open(page, fixture("binaries/loops.co"), 2);
+  await showView(page, "Code");
+  await expect(page.getByTestId("live")).toBeVisible();
+  const count = (await listing(page).getAttribute("data-count")) ?? "";
+  const part = await saved(page, () => exportAs(page, "Save as a page"));
+  const whole = await saved(page, () => exportAs(page, "Save as a page, with all of the kernel's code"));
+  await expect(listing(await fromDisk(part))).toHaveAttribute("data-count", "41");
+  const opened = await fromDisk(whole);
+  await expect(listing(opened)).toHaveAttribute("data-count", count);
+  await expect(opened.getByTestId("live")).toContainText("loops.cl:14");
 });

@@ -37,6 +37,10 @@ fn analyses(listing: &Listing) {
         let mut writers = values.iter().flat_map(|it| &it.writers);
         assert!(writers.all(|&line| line < lines.len()));
     }
+    for range in listing.live_ranges().iter().flatten() {
+        let mut places = range.writes.iter().chain(&range.reads);
+        assert!(places.all(|&line| (line as usize) < lines.len()));
+    }
     for spills in [None, Some(2)].map(|count| listing.spills(count)) {
         assert!(spills.iter().all(|it| it.len() == lines.len()));
     }

@@ -115,7 +115,8 @@ impl Names<'_> {
         };
         if kind == "half" {
             let shift = field.bits.split(':').next().unwrap_or_default();
-            half = format!("ByBit(Bits::new({shift}+7,1))");
+            let top = shift.parse::<u32>().expect("a field starts at a bit") + 7;
+            half = format!("ByBit(Bits::new({top},1))");
         }
         if kind == "scalar" && field.bits != "0:0" {
             field.base = "0";

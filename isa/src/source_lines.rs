@@ -23,7 +23,6 @@ const MOST_ATTRIBUTES: usize = 256;
 /// A place in the source: of an instruction, or of a call that was inlined.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
 pub struct Frame {
     /// The function that has the line, not demangled.
     pub function: Option<Arc<str>>,

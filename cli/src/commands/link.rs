@@ -10,9 +10,10 @@ use crate::input::{self, Inputs};
 use crate::{Output, say};
 
 pub fn run(arguments: &Link, selection: &Selection, out: &mut Output) -> Result<Status> {
-    let plan = input::plan(Depth::Checks, selection);
+    let mut plan = input::plan(Depth::Checks, selection);
+    plan.lists_code = true;
     let mut inputs = Inputs::one(&arguments.input, selection, plan)?;
-    let mut selected = inputs.collect()?;
+    let mut selected = inputs.collect(true)?;
     inputs.ensure_one(&selected, "")?;
     let view = inputs.input().view(selected.remove(0).descriptor);
     let url = link::url(&arguments.site.base_url, &view)?;

@@ -25,7 +25,7 @@ pub fn run(arguments: &Set, selection: &Selection, out: &mut Output) -> Result<S
     );
     let plan = input::plan(Depth::Checks, selection);
     let mut inputs = Inputs::one(&arguments.input, selection, plan)?;
-    let mut selected = inputs.collect()?;
+    let mut selected = inputs.collect(false)?;
     let input = inputs.input();
     let is_extraction =
         arguments.code_object && arguments.assignments.is_empty() && !arguments.sync_metadata;

@@ -1,16 +1,19 @@
+use std::collections::BTreeMap;
 use std::io::{self, Write};
+use std::sync::Arc;
 
 use anyhow::Result;
 use kdscope_engine::Depth;
 use kdscope_export::{self as export, Format, labels};
 use kdscope_model::analysis;
 use kdscope_model::descriptor::{Descriptor, demangle, place_of};
+use kdscope_model::listing::Outline;
 use kdscope_present as present;
 use kdscope_report::{JsonLine, Keys};
 
 use super::{Status, finding_line, listing, print_each, print_table, target, title};
 use crate::args::{Selection, Show};
-use crate::input::{self, Hit, Inputs};
+use crate::input::{self, Hit, Inputs, Subject};
 use crate::{Output, say};
 
 pub fn run(arguments: &Show, selection: &Selection, out: &mut Output) -> Result<Status> {
@@ -20,12 +23,13 @@ pub fn run(arguments: &Show, selection: &Selection, out: &mut Output) -> Result<
         false => Depth::Checks,
     };
     let mut plan = input::plan(depth, selection);
-    plan.lists_code = arguments.code;
+    // The words on why a kernel has its registers rest on its listing too.
+    plan.lists_code = arguments.code || depth == Depth::Checks;
     let mut inputs = Inputs::one(&arguments.report.input, selection, plan)?;
     if arguments.code {
         return listing::run(&mut inputs, arguments.report.json, out);
     }
-    let mut separator = "";
+    let (mut separator, mut outlines) = ("", BTreeMap::new());
     let json = |hit: Hit, descriptor: &Descriptor| {
         let (mut json, mut line) = (JsonLine::new(Keys::Show), String::new());
         (json.file, json.place, json.notes) = (Some(&**hit.file), hit.place(), hit.input.notes());
@@ -41,15 +45,36 @@ pub fn run(arguments: &Show, selection: &Selection, out: &mut Output) -> Result<
             return out.write_all(export::to_text(descriptor, Format::Hex).as_bytes());
         }
         out.write_all(std::mem::replace(&mut separator, "\n").as_bytes())?;
-        if arguments.bug_report {
-            super::bug_report::print(out, hit.input.view(descriptor.clone()), &arguments.site)
-        } else if arguments.asm {
-            assembly(out, descriptor)
-        } else {
-            everything(out, descriptor, hit.place())
+        if arguments.asm {
+            return assembly(out, descriptor);
+        }
+        let descriptor = with_outline(hit, descriptor, &mut outlines);
+        match arguments.bug_report {
+            true => super::bug_report::print(out, hit.input.view(descriptor), &arguments.site),
+            false => everything(out, &descriptor, hit.place()),
         }
     })?;
     Ok(Status::Fine)
+}
+
+/// The first kernel of a code object works out the `outlines` of all that are selected, as they share much of the work.
+fn with_outline(
+    hit: Hit,
+    descriptor: &Descriptor,
+    outlines: &mut BTreeMap<usize, Arc<Outline>>,
+) -> Descriptor {
+    let mut descriptor = descriptor.clone();
+    if let (Some(object), Subject::Descriptor(index, _)) = (hit.object(), hit.subject) {
+        if let Some(kernels) = hit.kernels_from_first() {
+            let mut lister = object.lister();
+            let read = kernels.into_iter().filter(|it| it.1.code().is_ok());
+            *outlines = read
+                .filter_map(|(index, _)| Some((index, lister.outline(index)?)))
+                .collect();
+        }
+        descriptor.set_outline(outlines.remove(&index));
+    }
+    descriptor
 }
 
 fn assembly(out: &mut Output, descriptor: &Descriptor) -> io::Result<()> {
@@ -119,6 +144,9 @@ fn everything(out: &mut Output, descriptor: &Descriptor, place: &str) -> io::Res
             .into_iter()
             .map(|tile| [tile.label.into(), tile.value, tile.detail]),
     )?;
+    if let Some(why) = present::why(descriptor) {
+        writeln!(out, "\n{why}")?;
+    }
     if descriptor.code().is_ok() {
         let or_dash = |said: String| if said.is_empty() { "-".into() } else { said };
         let rows = present::resource_use(descriptor).into_iter();

@@ -3,6 +3,7 @@
 mod file;
 mod folder;
 mod hit;
+mod listings;
 mod paste;
 mod select;
 mod source;
@@ -18,6 +19,7 @@ use kdscope_engine::{Build, Depth, Gap, Keep, Plan};
 use kdscope_library as library;
 use kdscope_model::descriptor::Descriptor;
 use kdscope_patch::KernelRef;
+pub use listings::Listings;
 pub use paste::read_log;
 use select::Selector;
 pub use source::InputBytes;
@@ -134,8 +136,8 @@ impl<'a> Inputs<'a> {
             .any(|it| it.kind == NoticeKind::Refused)
     }
 
-    /// Walks, and keeps the selected descriptors, each with its place in a binary.
-    pub fn collect(&mut self) -> Result<Vec<Selected>> {
+    /// Walks, and keeps the selected descriptors, each with its place in a binary. The first may get the outline of its code.
+    pub fn collect(&mut self, outlines_first: bool) -> Result<Vec<Selected>> {
         let mut selected = Vec::new();
         self.walk(
             |_| (),
@@ -144,10 +146,13 @@ impl<'a> Inputs<'a> {
                     let location = hit.object().map(|object| object.location.clone());
                     let kernel =
                         location.map(|it| KernelRef::new(it, index, descriptor.bytes().into()));
-                    selected.push(Selected {
-                        descriptor: descriptor.clone(),
-                        kernel,
-                    });
+                    let mut descriptor = descriptor.clone();
+                    if let Some(object) = hit.object().filter(|_| {
+                        outlines_first && selected.is_empty() && descriptor.code().is_ok()
+                    }) {
+                        descriptor.set_outline(object.lister().outline(index));
+                    }
+                    selected.push(Selected { descriptor, kernel });
                 }
                 Ok(true)
             },
@@ -192,24 +197,25 @@ pub struct Selected {
 }
 
 /// One side of a comparison: a file, a folder or a baseline.
-pub fn read_build(
+pub fn read_build<'a>(
     path: &PathBuf,
-    selection: &Selection,
+    selection: &'a Selection,
     depth: Depth,
     keep: Keep,
-) -> Result<Build> {
+) -> Result<Inputs<'a>> {
     let mut plan = plan(depth, selection);
     (plan.keep, plan.reads_arguments) = (keep, keep == Keep::Everything);
+    plan.lists_code = keep == Keep::Everything;
     let mut inputs = Inputs::open(std::slice::from_ref(path), selection, plan)?;
     if inputs.is_single {
         let input = inputs.input();
         let recorded = input.with_source(|source| read_baseline(source, selection));
         if let Some(build) = recorded.with_context(|| input.name.clone())? {
-            return Ok(build);
+            return Ok(Inputs { build, ..inputs });
         }
     }
     inputs.walk(|_| (), |_, ()| Ok(true))?;
-    inputs.ensure_descriptors().map(|()| inputs.build)
+    inputs.ensure_descriptors().map(|()| inputs)
 }
 
 fn read_baseline(source: &InputBytes, selection: &Selection) -> Result<Option<Build>> {

@@ -41,7 +41,8 @@ fn on_a_cancel() {
     let mut input = child.stdin.take().unwrap();
     // More than a pipe holds, so this returns only once the program is reading.
     input.write_all(&vec![b' '; 1 << 20]).unwrap();
-    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    // A background job inherits SIGINT as ignored.
+    kill_process(Pid::from_child(&child), Signal::TERM).unwrap();
     let output = child.wait_with_output().unwrap();
     assert!(!output.status.success());
     assert!(!String::from_utf8_lossy(&output.stdout).contains("checked"));

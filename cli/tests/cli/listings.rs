@@ -252,3 +252,62 @@ fn an_old_link_says_that_its_instructions_are_shortened() {
     let output = run(&["show", new.trim()]).prints("v_mov_b32_e32 v13, s20");
     assert!(!output.out.contains("shortened"));
 }
+
+#[test]
+fn show_and_the_report_say_why_in_the_same_words_and_still_read_back() {
+    let [_, spills, reloads] = compiled_loop();
+    let why = format!(
+        "work-groups of 1024 cap them at 128, and the loop at line 11 needs more, so it has {spills} spills and {reloads} reloads."
+    );
+    let file = fixture("loops.co");
+    let bytes = run(&["show", "--json", &file, "--kernel", "spilling"]).column("bytes");
+    assert!(bytes[0].is_string());
+    let link = run(&["link", &file, "--kernel", "spilling"]).out;
+    run(&["show", link.trim()])
+        .prints(&why)
+        .prints(&format!("{} spills and reloads in loops", spills + reloads));
+    for more in [&[][..], &["--report"]] {
+        let output = run(&[&["show", &file, "--kernel", "spilling"], more].concat()).exits(0);
+        let words = Vec::from_iter(output.out.split_whitespace()).join(" ");
+        assert!(words.contains(&why) && !words.contains("Cut "), "{words}");
+        assert_eq!(
+            piped(&output.out, &["show", "--json", "-"])
+                .exits(0)
+                .column("bytes"),
+            bytes
+        );
+    }
+}
+
+#[test]
+fn diff_code_puts_two_builds_side_by_side() {
+    let (old, new) = (built("gemm"), built("gemm-stack"));
+    let output = run(&["diff", "--code", &old, &new]).exits(1);
+    let output = output
+        .prints("Scratch is new and nothing spills")
+        .prints("occupancy")
+        .prints("code_bytes");
+    assert!(
+        output
+            .out
+            .lines()
+            .any(|it| it.contains(" >") || it.contains(" |"))
+    );
+    run(&["diff", "--code", &old, &old])
+        .exits(0)
+        .prints("The instructions are the same");
+    piped(
+        descriptor_hex(),
+        &["diff", "--code", "--target", "gfx942", "-", &old],
+    )
+    .prints("as A has none");
+}
+
+#[test]
+fn diff_where_keeps_the_kernels_of_one_cause() {
+    let (old, new) = (built("gemm"), built("gemm-stack"));
+    let with = |filter| run(&["diff", "--format", "csv", "--where", filter, &old, &new]);
+    assert_eq!(with("cause=more-stack").exits(1).out.lines().count(), 2);
+    assert_eq!(with("cause=more-spills").exits(0).out.lines().count(), 1);
+    with("cause=luck").refuses("more-spills");
+}

@@ -146,7 +146,11 @@ fn diff_of_two_descriptors_shows_the_one_field() {
     let differences = run(&["diff", &bad, &good]).exits(1).out;
     assert_eq!(
         differences.lines().skip(2).collect::<Vec<_>>(),
-        [format!("  {SGPRS}  1 (16 SGPRs)  ->  2 (24 SGPRs)")]
+        [
+            &*format!("  {SGPRS}  1 (16 SGPRs)  ->  2 (24 SGPRs)"),
+            "  occupancy   8     ->  8",
+            "  code_bytes  12 B  ->  12 B"
+        ]
     );
     run(&["diff", &bad, &bad]).exits(0);
     let library = example("library.so");

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 
 use kdscope_isa::{Assembly, EntryPoint, Reader};
 use kdscope_model::descriptor::{Descriptor, Extras, abridged};
-use kdscope_model::listing::{CodeDetail, CodeFigures, Home, Listing};
+use kdscope_model::listing::{CodeDetail, CodeFigures, Home, Listing, Outline};
 
 use super::expression::Symbols;
 use super::line::Line;
@@ -180,12 +180,13 @@ fn extras(
     let listing = code.as_ref().zip(names).map(|(code, names)| {
         let mut listing = Listing::new(code, names);
         listing.analyse(code, descriptor);
-        listing.follow_arguments(code, descriptor);
+        listing.add_details(code, descriptor);
         Arc::new(listing)
     });
     let figures = code.map(|code| CodeFigures::of(&code, descriptor));
     Extras {
         figures: Some(figures.unwrap_or_default()),
+        outline: listing.as_deref().map(|it| Arc::new(Outline::of(it))),
         listing,
     }
 }

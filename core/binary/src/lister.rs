@@ -5,8 +5,8 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use kdscope_isa::{self as isa, GapKind, Reader, SourceLines};
-use kdscope_model::descriptor::{Citation, Descriptor};
-use kdscope_model::listing::{Frame, Home, Listing, Omission};
+use kdscope_model::descriptor::Descriptor;
+use kdscope_model::listing::{CodeDetail, Frame, Home, Listing, Omission, Outline};
 
 use super::CodeObject;
 use super::machine_code::Dwarf;
@@ -19,42 +19,43 @@ pub struct Lister<'a> {
     object: &'a CodeObject,
     reader: Option<Reader<'a>>,
     source_lines: Option<Result<SourceLines<'a>, String>>,
-    /// Whether loads get the arguments that they read. That takes longer than all the rest.
-    pub follows_arguments: bool,
+    /// Whether lines get their [details](Listing::add_details). That takes longer than all the rest.
+    pub adds_details: bool,
 }
 
 impl CodeObject {
+    /// One kernel's listing, with all its details.
+    pub fn listing(&self, index: usize) -> Option<Listing> {
+        Lister {
+            adds_details: true,
+            ..self.lister()
+        }
+        .list(index)
+    }
+
+    /// One kernel's descriptor, with all that is said of its code outside a listing.
+    pub fn described(&mut self, index: usize) -> Descriptor {
+        self.read_code_in_detail([index], CodeDetail::Figures);
+        let mut descriptor = self.kernels[index].descriptor.clone();
+        descriptor.set_outline(self.lister().outline(index));
+        descriptor
+    }
+
     /// A lister of its kernels.
     pub fn lister(&self) -> Lister<'_> {
         Lister {
             object: self,
             reader: None,
             source_lines: None,
-            follows_arguments: false,
+            adds_details: false,
         }
-    }
-
-    /// The instructions that a kernel can reach, those of the functions that it calls too, in the order of their bytes.
-    ///
-    /// This needs a scan [`with_code`](super::Scan::with_code), and is empty where there is no code to read.
-    pub fn instructions(&self, index: usize) -> Vec<Citation> {
-        let listing = self.lister().with(index, |_, _, _| ()).unwrap_or_default();
-        let mut all = Vec::from_iter(listing.lines.iter().map(|line| line.citation()));
-        all.sort_by_key(|it| it.offset);
-        all
     }
 }
 
 impl Lister<'_> {
     /// The listing of the kernel at this index, with its live registers, spills and source lines; `None` if it has no code.
     pub fn list(&mut self, index: usize) -> Option<Listing> {
-        let follows_arguments = self.follows_arguments;
-        let mut listing = self.with(index, |listing, code, descriptor| {
-            listing.analyse(code, descriptor);
-            if follows_arguments {
-                listing.follow_arguments(code, descriptor);
-            }
-        })?;
+        let mut listing = self.analysed(index)?;
         let entry = self.object.kernels[index].entry?;
         if let Err(cause) = self.add_source_lines(&mut listing, entry) {
             listing.lines.iter_mut().for_each(|it| it.frames = None);
@@ -63,17 +64,21 @@ impl Lister<'_> {
         Some(listing)
     }
 
-    fn with(
-        &mut self,
-        index: usize,
-        analyse: impl FnOnce(&mut Listing, &isa::Listing, &Descriptor),
-    ) -> Option<Listing> {
+    /// The outline of that listing.
+    pub fn outline(&mut self, index: usize) -> Option<Arc<Outline>> {
+        Some(Arc::new(Outline::of(&self.list(index)?)))
+    }
+
+    fn analysed(&mut self, index: usize) -> Option<Listing> {
         let (home, kernel) = (&self.object.code, self.object.kernels.get(index)?);
         let (set, start, entry) = kernel.start()?;
         let reader = self.reader.get_or_insert_with(|| home.reader(set));
         let code = reader.listing(entry);
         let mut listing = Listing::new(&code, home);
-        analyse(&mut listing, &code, &kernel.descriptor);
+        listing.analyse(&code, &kernel.descriptor);
+        if self.adds_details {
+            listing.add_details(&code, &kernel.descriptor);
+        }
         // A summary that was read before tells whether there is any unknown word, but no longer has its bytes.
         let is_unknown = |gap: &isa::Gap| gap.kind == GapKind::UnknownWord;
         let summary = kernel.descriptor.code().ok();
@@ -107,6 +112,7 @@ impl Lister<'_> {
             }
             line.frames.clone_from(&last);
         }
+        listing.find_shared_frames();
         Ok(())
     }
 }

@@ -19,7 +19,12 @@ impl Summary {
         let limits = Vec::from_iter(self.limits?.iter());
         let names = listed(&Vec::from_iter(limits.iter().map(|limit| limit.name())));
         let Some(next) = self.next_wave.filter(|_| !limits.is_empty()) else {
-            return Some(names);
+            let spills = self.vgpr_spills > Some(0) && limits.contains(&Limit::Vgprs);
+            return Some(if spills {
+                names + ": it spills already"
+            } else {
+                names
+            });
         };
         let amount = |(limit, excess): (Limit, u32)| match limit {
             Limit::Lds => format!("{} less LDS", size(excess)),

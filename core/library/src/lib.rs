@@ -20,7 +20,7 @@ mod summary;
 pub use advice::FEW_REGISTERS;
 pub use baseline::{Baseline, BaselineError, read_baseline};
 pub use changes::{
-    CommonChange, Comparison, Doubt, Gate, Headline, Incomparable, KernelChange, Loss, Lost,
+    Cause, CommonChange, Comparison, Doubt, Gate, Headline, Incomparable, KernelChange, Loss, Lost,
     Matching, OneSided, Shift, Side, Trend, Verdict,
 };
 pub use column::{COLUMNS, Column, UnknownColumn, Value};

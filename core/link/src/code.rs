@@ -5,10 +5,11 @@ use alloc::vec::Vec;
 use kdscope_isa::{
     Counted, File, Gap, GapKind, Input, Memory, Named, Need, Reach, Registers, Role, Wave,
 };
-use kdscope_model::descriptor::{Citation, Code, Usage};
+use kdscope_model::descriptor::{Citation, Code, Extras, Usage};
 use kdscope_model::limits;
 
 use super::Error;
+use super::listing::{read_outline, write_outline};
 use super::records::{Records, Writer};
 
 const FILES: [File; 4] = [File::Sgpr, File::Vgpr, File::Ttmp, File::FlatScratch];
@@ -35,11 +36,11 @@ fn place<T: PartialEq>(list: &[T], item: &T) -> Option<u64> {
 }
 
 /// Small numbers of either sign stay small.
-fn zigzag(number: i64) -> Option<u64> {
+pub(super) fn zigzag(number: i64) -> Option<u64> {
     Some((number << 1 ^ number >> 63) as u64)
 }
 
-fn signed(records: &Records, tag: u8) -> Result<i64, Error> {
+pub(super) fn signed(records: &Records, tag: u8) -> Result<i64, Error> {
     let number: u64 = records.required(tag)?;
     Ok((number >> 1) as i64 ^ -((number & 1) as i64))
 }
@@ -175,6 +176,9 @@ pub(super) fn write(out: &mut Writer, code: &Code) {
     if let Some(memory) = &usage.memory {
         out.nested(26, |out| write_memory(out, memory, &mut cited));
     }
+    if let Some(outline) = &code.extras.outline {
+        out.nested(27, |out| write_outline(out, &outline.brief()));
+    }
     for gap in &usage.gaps {
         out.nested(19, |out| {
             out.number(1, cited.place(&gap.at));
@@ -261,6 +265,9 @@ pub(super) fn read(records: &Records) -> Result<Code, Error> {
         has_preload_entry: records.bytes(21).is_some(),
         // Assembly was always cited as it was written.
         is_shortened: records.bytes(22).is_none() && citations.iter().any(|it| it.line.is_none()),
-        extras: Default::default(),
+        extras: Extras {
+            outline: records.nested(27, read_outline)?.map(Into::into),
+            ..Extras::default()
+        },
     })
 }

@@ -5,7 +5,9 @@ extern crate alloc;
 
 mod code;
 mod encoding;
+mod excerpt;
 mod finding;
+mod listing;
 mod loading;
 mod payload;
 mod privacy;
@@ -16,6 +18,8 @@ mod view;
 use alloc::format;
 use alloc::string::String;
 
+pub use encoding::{pack, unpack};
+pub use excerpt::Excerpt;
 pub use finding::find;
 use kdscope_model::limits;
 pub use privacy::public_name;

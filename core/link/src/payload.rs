@@ -10,7 +10,7 @@ use kdscope_model::layout::Layout;
 use kdscope_model::target::{Processor, Target};
 
 use super::records::{Records, Writer};
-use super::{Error, Side, View, code, loading};
+use super::{Error, Side, View, code, listing, loading};
 
 /// Most arguments are of these kinds; a number keeps links short.
 #[rustfmt::skip]
@@ -31,13 +31,22 @@ pub(super) fn write(view: &View) -> Vec<u8> {
     if let Some(compared) = &view.compared {
         out.nested(34, |out| write_side(out, compared));
     }
+    if let Some(excerpt) = &view.code {
+        out.nested(36, |out| listing::write(out, excerpt));
+    }
     out.0
 }
 
 pub(super) fn read(bytes: &[u8]) -> Result<View, Error> {
     let records = Records::parse(bytes)?;
+    let (mut shown, code) = (read_side(&records)?, records.nested(36, listing::read)?);
+    if let Some((summary, excerpt)) = shown.descriptor.facts.code.as_mut().zip(code.as_ref()) {
+        summary.extras.outline = Some(excerpt.outline.clone());
+        summary.extras.listing = Some(excerpt.listing.clone());
+    }
     Ok(View {
-        shown: read_side(&records)?,
+        shown,
+        code,
         selected_bit: records.number(33)?,
         compared: records.nested(34, read_side)?,
         embed: None,

@@ -5,6 +5,8 @@ use alloc::string::String;
 use kdscope_model::descriptor::Descriptor;
 use kdscope_model::target::Target;
 
+use super::Excerpt;
+
 /// What a link shows.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -15,6 +17,9 @@ pub struct View {
     pub compared: Option<Side>,
     /// A bit of the selected field.
     pub selected_bit: Option<usize>,
+    /// Set for the Code view.
+    #[doc(hidden)]
+    pub code: Option<Excerpt>,
     /// Set to show the descriptor alone, for an iframe.
     pub embed: Option<Embed>,
 }
@@ -26,6 +31,7 @@ impl View {
             shown: descriptor.into(),
             compared: None,
             selected_bit: None,
+            code: None,
             embed: None,
         }
     }

@@ -117,6 +117,9 @@ pub const CODE_INPUTS: usize = 512 * 3 * 2;
 /// Bytes of pasted or piped text.
 pub const TEXT_BYTES: usize = 256 << 20;
 
+/// Bytes that the listing in a saved page may unpack to.
+pub const SAVED_LISTING_BYTES: usize = 256 << 20;
+
 /// Bytes of a text whose instructions the page lists. It keeps every listing, and they are larger than their text.
 pub const LISTED_TEXT_BYTES: usize = 4 << 20;
 

@@ -27,7 +27,7 @@ const SHORTENED: &str = "The instructions are shortened: this link is from a rel
                          their suffixes and modifiers. Open the file for the exact text.";
 
 const UNLINKED: &str =
-    "The file is relocatable, and must be linked before it is loaded, as with `ld.lld -shared`.";
+    "The file is relocatable, and must be linked before it is loaded, as with ld.lld -shared.";
 
 impl Coverage {
     /// All that it says: the summary, the gaps and the caveats.

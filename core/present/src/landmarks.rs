@@ -38,15 +38,7 @@ pub enum LandmarkKind {
     FirstUse,
 }
 
-/// The landmarks of a kernel whose code was read, in the order of their offsets.
-pub fn landmarks(descriptor: &Descriptor) -> Vec<Landmark> {
-    let mut marks = all_landmarks(descriptor);
-    // Pasted assembly has lines, and no offsets.
-    marks.retain(|it| it.instruction.as_ref().is_none_or(|at| at.line.is_none()));
-    marks
-}
-
-/// The landmarks, each with the line of the listing that it stands at, in that order. A border past all code has none.
+/// The landmarks, each with the line of the listing that it stands at, in that order. One outside its lines has none.
 pub fn landmarks_in(descriptor: &Descriptor, listing: &Listing) -> Vec<(Option<usize>, Landmark)> {
     let place = |line: &Line| line.number.map(i64::from).or(line.offset);
     let mut order = Vec::from_iter(listing.lines.iter().map(place).zip(0..));
@@ -61,7 +53,13 @@ pub fn landmarks_in(descriptor: &Descriptor, listing: &Listing) -> Vec<(Option<u
         {
             mark.label = format!("{}, by {}", mark.label, cited(at));
         }
-        (from.first().map(|it| it.1), mark)
+        let is_between = mark.instruction.is_none() && from.len() < order.len();
+        (
+            from.first()
+                .filter(|it| it.0 == wanted || is_between)
+                .map(|it| it.1),
+            mark,
+        )
     });
     let mut placed = Vec::from_iter(placed);
     placed.sort_by_key(|(line, _)| line.unwrap_or(usize::MAX));

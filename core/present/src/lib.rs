@@ -5,11 +5,11 @@ extern crate alloc;
 
 mod allocation;
 mod budget;
+mod code;
 mod coverage;
 mod generations;
 mod labels;
 mod landmarks;
-mod listing;
 mod metadata;
 mod overview;
 mod resource_use;
@@ -20,12 +20,12 @@ mod verdicts;
 
 pub use allocation::{Span, SpanKind, Strip, allocation};
 pub use budget::{Budget, budget};
+pub use code::*;
 pub use coverage::{CodeTally, Coverage, coverage, shortened_note};
 pub use generations::{FieldReading, Generation, across_generations, slot_across_generations};
 pub use kdscope_model::layout::{Tile, TileKind};
 pub use labels::{Label, Labels};
-pub use landmarks::{Landmark, LandmarkKind, landmarks, landmarks_in};
-pub use listing::{loop_summary, source_place};
+pub use landmarks::{Landmark, LandmarkKind, landmarks_in};
 pub use metadata::{Agreement, MetadataRow, metadata_rows};
 pub use overview::{Bar, Count, Overview};
 pub use resource_use::{ResourceUse, resource_use};

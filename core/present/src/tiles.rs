@@ -8,6 +8,7 @@ use kdscope_export::labels;
 use kdscope_model::analysis::{Kernel, Model, UnknownLds, listed, waves_by_vgprs};
 use kdscope_model::descriptor::{Descriptor, Usage};
 use kdscope_model::layout::{Setting, Tile, TileKind, Tiles, tile};
+use kdscope_model::numbers::{grouped, several};
 
 use super::resource_use::count_in;
 
@@ -27,13 +28,18 @@ pub fn tiles(descriptor: &Descriptor) -> Vec<Tile> {
 fn resources(descriptor: &Descriptor) -> Vec<Tile> {
     let kernel = Kernel::new(descriptor);
     let tiles = [
-        (TileKind::Vgprs, vgprs(&kernel)),
-        (TileKind::Sgprs, sgprs(&kernel)),
-        (TileKind::Lds, lds(&kernel)),
-        (TileKind::Scratch, scratch(&kernel)),
-        (TileKind::Occupancy, occupancy(&kernel)),
+        (TileKind::Vgprs, Some(vgprs(&kernel))),
+        (TileKind::Sgprs, Some(sgprs(&kernel))),
+        (TileKind::Lds, Some(lds(&kernel))),
+        (TileKind::Scratch, Some(scratch(&kernel))),
+        (TileKind::Spills, spills(&kernel)),
+        (TileKind::Occupancy, Some(occupancy(&kernel))),
     ];
-    let mut tiles = Vec::from(tiles.map(|(kind, tile)| Tile { kind, ..tile }));
+    let mut tiles = Vec::from_iter(
+        tiles
+            .into_iter()
+            .filter_map(|(kind, tile)| Some(Tile { kind, ..tile? })),
+    );
     if !kernel.knows_processor() {
         for tile in &mut tiles {
             tile.detail = "the processor is not known".into();
@@ -183,6 +189,30 @@ fn scratch(kernel: &Kernel) -> Tile {
             .map(|bytes| format!("{bytes} B a wave")),
     ]);
     tile("Scratch", figure(kernel.scratch, " B"), &detail, field)
+}
+
+/// Only a kernel that spills has this one.
+fn spills(kernel: &Kernel) -> Option<Tile> {
+    let counts = [
+        (kernel.metadata.vgpr_spills, "VGPRs"),
+        (kernel.metadata.sgpr_spills, "SGPRs"),
+    ]
+    .into_iter();
+    let mut counts = counts
+        .filter_map(|(count, what)| Some(several(count.filter(|&it| it > 0)? as usize, what)));
+    let outline = kernel.descriptor.outline();
+    let by_code = || Some(outline?.total.spills.to_string()).filter(|_| kernel.spills_vgprs());
+    let value = counts.next().or_else(by_code)?;
+    let in_loops = outline.map(|it| match it.loop_spills {
+        0 => "none in a loop".into(),
+        count => format!("{} spills and reloads in loops", grouped(count as usize)),
+    });
+    Some(tile(
+        "Spills",
+        value,
+        &joined(&[counts.next().map(|it| format!("and {it}")), in_loops]),
+        None,
+    ))
 }
 
 fn occupancy(kernel: &Kernel) -> Tile {

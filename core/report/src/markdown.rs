@@ -11,7 +11,9 @@ use kdscope_link::{self as link, View};
 use kdscope_model::analysis::{Change, FieldDiff, Finding, Side, check, diff, occupancy};
 use kdscope_model::descriptor::{Descriptor, ProcessorSource, demangle, place_of, printable};
 use kdscope_model::target::Target;
-use kdscope_present::{VERDICT_COLUMNS, coverage, tiles, verdict_cells, verdict_rows};
+use kdscope_present::{
+    VERDICT_COLUMNS, change_sentences, coverage, tiles, verdict_cells, verdict_rows, why,
+};
 
 use super::assumptions;
 use super::markup::{code, fenced, plain, table};
@@ -33,6 +35,11 @@ pub fn markdown(view: &View, url: &str) -> String {
     let (last, earlier) = states.split_last().expect("a view has a descriptor");
     let mut blocks = Vec::from([format!("### {}", title(last.descriptor))]);
     blocks.extend(origins(view, &states));
+    if let Some(compared) = &view.compared {
+        let sentences = change_sentences([&compared.descriptor, &view.shown.descriptor]);
+        let is_as_built = view.shown.original.is_none() && compared.original.is_none();
+        blocks.extend((is_as_built && !sentences.is_empty()).then(|| plain(&sentences.join(" "))));
+    }
     blocks.push("#### Findings".into());
     blocks.extend(findings(*last, earlier));
     for pair in states.windows(2) {
@@ -41,6 +48,7 @@ pub fn markdown(view: &View, url: &str) -> String {
     }
     blocks.extend(["#### Resources".into(), resources(&states)]);
     blocks.extend(occupancy_notes(&states));
+    blocks.extend(why(last.descriptor).map(|it| plain(&it.to_string())));
     blocks.extend(bytes(&states));
     if !url.is_empty() {
         let url = printable(url).replace('<', "%3C").replace('>', "%3E");

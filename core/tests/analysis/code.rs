@@ -234,10 +234,10 @@ fn an_unknown_word_is_listed_and_data_is_not_read_as_code() {
     let mut file = RELOCATABLE.to_vec();
     // `v_mov_b32_e32 v13, s20` of too_few.
     file[at(0x7e1a_0214).unwrap()..][..4].fill(0xff);
-    let listed = binary::read(&file).objects[0].instructions(1);
+    let listed = binary::read(&file).objects[0].listing(1).unwrap().lines;
     assert_eq!(
         (listed[1].offset, &*listed[1].text),
-        (4, ".long 0xffffffff")
+        (Some(4), ".long 0xffffffff")
     );
 
     // Here `.rodata` lies between two executable sections. Without their relocations, the entries point into it.
@@ -301,12 +301,16 @@ fn code_is_read_only_when_asked_for_and_is_listed_with_its_bytes() {
     };
     let scan = || Scan::new(LINKED.len() as u64, Detail::Full);
     assert_eq!(object(scan()).code_size(), 0);
-    let listed = object(scan().with_code()).instructions(1).into_iter();
+    let listed = object(scan().with_code())
+        .listing(1)
+        .unwrap()
+        .lines
+        .into_iter();
     // As `llvm-mc -show-encoding` gives them.
     assert_eq!(
         Vec::from_iter(listed.map(|it| format!(
             "{} {} {}",
-            it.offset,
+            it.offset.unwrap(),
             hex::encode(it.bytes),
             it.text
         ))),

@@ -8,6 +8,7 @@ mod buffers;
 mod code;
 mod compare;
 mod counts;
+mod explaining;
 mod figures;
 mod known_answers;
 mod listing;

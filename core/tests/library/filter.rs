@@ -49,14 +49,13 @@ fn conditions_are_read_as_people_type_them() {
         ("target!=gfx90a", "scan"),
         ("limiter=LDS", "tile"),
         ("limiter=vgpr,none", "gemm fill scan"),
-        ("is=close", "gemm"),
         ("file=attention name=_z4", "gemm"),
         ("file!=attention", ""),
         ("file=other,attention", "gemm fill tile scan"),
         ("file=\"other,attention\"", ""),
         ("-vgpr_spills>0", "fill tile"),
         ("-target=gfx90a", "scan"),
-        ("-target!=gfx90a -is=close", "fill tile"),
+        ("-target!=gfx90a -is=close", "gemm fill tile"),
         ("128>", "gemm"),
     ] {
         assert_eq!(found(text), expected, "{text}");

@@ -4,6 +4,7 @@
 #[macro_use]
 extern crate kdscope_wasm_test;
 
+mod causes;
 mod changes;
 mod export;
 mod filter;

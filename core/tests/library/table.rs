@@ -38,16 +38,18 @@ fn limited_by_says_what_to_cut() {
     rows.extend(super::rows([
         kernel("k", "gfx90a").vgprs(169).lds(32 << 10),
         padded,
+        kernel("k", "gfx90a").vgprs(171),
     ]));
     assert_eq!(
         cells(&rows, "advice"),
         [
-            "VGPRs: 3 fewer give 3",
+            "VGPRs: it spills already",
             "",
             "LDS: 26 KiB less gives 2",
-            "VGPRs: 88 fewer give 3",
+            "VGPRs: it spills already",
             "1 fewer VGPR and 11 KiB less LDS give 3",
             "VGPRs: padded; a count of 168 gives 3",
+            "VGPRs: 3 fewer give 3",
         ]
     );
 }
@@ -104,7 +106,7 @@ fn each_count_and_bar_is_what_a_click_on_it_finds() {
         [
             (2, "worst: 412"),
             (2, "worst: 1,952 B"),
-            (1, "8 registers or fewer"),
+            (0, "8 registers or fewer"),
             (0, ""),
             (0, "")
         ]
@@ -172,4 +174,18 @@ fn code_bytes_is_the_size_of_the_function() {
         sizes(include_bytes!("../fixtures/binaries/stripped.co")),
         [None, None]
     );
+}
+
+#[test]
+fn a_kernel_is_close_to_another_wave_unless_it_spills() {
+    let close = || kernel("k", "gfx90a").vgprs(171);
+    let rows = rows([close(), close().spills(3)]);
+    assert_eq!(
+        Filter::parse("is=close")
+            .unwrap()
+            .select(&rows, &all(&rows))
+            .places,
+        [0]
+    );
+    assert_eq!(Overview::of(&rows, &all(&rows), false).counts[2].kernels, 1);
 }

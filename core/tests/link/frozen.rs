@@ -13,6 +13,7 @@ const EVERY_FACT: &str = "v1/5Y49bsJAGESZ2mV2bNTaGSDGUZ2FSIwiISQnTsTSwLO4klx5YwI
 const FRAGMENT: &str = "v1/Y2RkZ0mIyZ0mQWYEAGDoyGLALZ2kQBIkJ0BABXYRmo";
 const REGISTERS_WITH_A_LATER_TAG: &str = "v1/Y2RkYmJyZ0GDm4NZ0hYGBgYWA4wZ0qTWJJaBACSxhSm";
 const LATER_PROCESSOR: &str = "v1/Y2RgYvrHwOzAQCJwYFjP0AGkGaF8AOIT4EY";
+const CODE: &str = "v1/lYZ2NSsNQEIXPmfuXtIUWXYlQLigYaCm3qeDSPIBPkE2ItxYXYiQp6k43gmZ2jCZ2kwpkVxKc5m5sA3HzOEyCVUgX9WgQZ18953fZ1fRNyFKYK1JTjFXIXgk7JZ0SehedgYOFYJsxSrgYshZ1SYUzsjRdkeWIagUZ1p6EeZ1EI8PcMnc8Z2Z1Gl59MZ2Z0APSlRSITlA8fMK9wPgutvU23lbdtmlvqvVT0659s9nMZ2ePFfDfYCXC4fZ1EIx3Cgd2pxFXrXkGcjjH9vcieUiZ0iDrorXbX2Z2c8a49D2cICX3G9kXTOLQGQ";
 
 fn ending_in(row: &str) -> String {
     "00".repeat(48) + &row.replace(' ', "")
@@ -204,4 +205,48 @@ fn polaris_and_gfx803_keep_their_wave_slots() {
         assert_eq!(resources.occupancy, Some(slots));
         assert_eq!(link::decode(&link::encode(&view).unwrap()).unwrap(), view);
     }
+}
+
+#[test]
+fn a_link_of_the_code_view() {
+    use kdscope_model::listing::{File, PartKind, Registers, Spill};
+    let code = link::decode(CODE).unwrap().code.unwrap();
+    let chart = code
+        .outline
+        .chart
+        .iter()
+        .map(|it| (it.live_vgprs, it.has_spill));
+    assert_eq!(Vec::from_iter(chart), [(3, false), (40, true), (1, false)]);
+    let [kernel, inner] = &code.outline.parts[..] else {
+        panic!("{code:?}")
+    };
+    assert_eq!(
+        (kernel.kind, kernel.instructions, kernel.mix[1]),
+        (PartKind::Kernel, 90, 30)
+    );
+    assert_eq!(
+        (inner.kind, inner.lines.clone(), inner.peak, inner.spills),
+        (PartKind::Loop(1), 50..52, Some((40, 51)), 1)
+    );
+    assert_eq!(inner.source.as_ref().unwrap().line, Some(12));
+    assert_eq!(
+        (code.outline.lines, code.listing.first_line, code.selection),
+        (90, 50, 1..2)
+    );
+    let [store, branch] = &code.listing.lines[..] else {
+        panic!("{:?}", code.listing)
+    };
+    assert_eq!(
+        (store.offset, store.spill, store.live_vgprs),
+        (Some(0x100), Some(Spill::Store), Some(39))
+    );
+    assert_eq!(
+        store.spans[1].registers(),
+        Some(Registers::new(File::Vgpr, 7, 1))
+    );
+    assert_eq!(store.source().unwrap().file.as_deref(), Some("a.cl"));
+    assert_eq!(
+        (&*branch.text, branch.target),
+        ("s_cbranch_scc1 .L0", Some(0))
+    );
 }

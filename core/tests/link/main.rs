@@ -5,6 +5,7 @@
 extern crate kdscope_wasm_test;
 
 mod damage;
+mod excerpts;
 mod frozen;
 mod markdown;
 mod privacy;

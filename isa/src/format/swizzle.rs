@@ -13,13 +13,13 @@ pub(super) fn write(f: &mut Formatter<'_>, pattern: u16, has_modes: bool) -> fmt
     let [and, or, xor] = [0, 5, 10].map(|shift| pattern >> shift & ALL_LANES);
     let (only_flips, group) = (and == ALL_LANES && or == 0, ALL_LANES - and + 1);
     match pattern {
-        FFT.. if has_modes => write!(f, "swizzle(FFT,{and})"),
-        ROTATE.. if has_modes => write!(f, "swizzle(ROTATE,{},{or})", xor & 1),
+        _ if has_modes && pattern >= FFT => write!(f, "swizzle(FFT,{and})"),
+        _ if has_modes && pattern >= ROTATE => write!(f, "swizzle(ROTATE,{},{or})", xor & 1),
         QUAD_PERM..=0x80ff => {
             let [a, b, c, d] = [0, 2, 4, 6].map(|shift| pattern >> shift & 3);
             write!(f, "swizzle(QUAD_PERM,{a},{b},{c},{d})")
         }
-        QUAD_PERM.. => write!(f, "{pattern}"),
+        _ if pattern >= QUAD_PERM => write!(f, "{pattern}"),
         _ if only_flips && xor.is_power_of_two() => write!(f, "swizzle(SWAP,{xor})"),
         _ if only_flips && xor > 0 && (xor + 1).is_power_of_two() => {
             write!(f, "swizzle(REVERSE,{})", xor + 1)

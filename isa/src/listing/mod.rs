@@ -1,6 +1,7 @@
 //! One kernel with the functions that it calls, as lines, and the analyses that can be asked of it.
 
 mod joined;
+mod live_ranges;
 mod liveness;
 mod operand_values;
 mod spills;
@@ -17,6 +18,7 @@ use core::ops::Range;
 
 use hashbrown::HashMap;
 
+pub use self::live_ranges::LiveRange;
 pub use self::liveness::LiveCounts;
 pub use self::operand_values::{Origin, Value, Values};
 pub use self::spills::{Spill, SpillHome};

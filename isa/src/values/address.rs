@@ -174,7 +174,7 @@ impl<'a> Machine<'a> {
             // A lane's own dword, or one counter, counted from M0.
             Addressing::Other if vector.is_none() && transfer.bytes > 0 => {
                 let has_lanes = transfer.direction != Direction::Atomic;
-                return (None, self.from_m0(if has_lanes { 4 } else { 0 }));
+                return (None, self.past_m0(if has_lanes { 4 } else { 0 }));
             }
             Addressing::Other => return (None, Offset::ANY),
         };
@@ -187,7 +187,7 @@ impl<'a> Machine<'a> {
     }
 
     /// M0 plus so many bytes for each earlier lane.
-    fn from_m0(&mut self, stride: i64) -> Offset {
+    fn past_m0(&mut self, stride: i64) -> Offset {
         let (m0, last_lane) = (self.register(Place::M0), (32 << self.layout.wave as u8) - 1);
         match self.pool.bounds(m0).unsigned() {
             (min, max @ ..0x4_0000) => {
@@ -219,7 +219,7 @@ impl<'a> Machine<'a> {
         let (base, offset) = match self.field(Field::Value).find(|it| it.place.is_vgpr()) {
             _ if transfer.is_none() => (None, Offset::ANY),
             Some(vector) => sum([self.content(vector, 0)]),
-            None => (None, self.from_m0(if bytes > 4 { 16 } else { 4 })),
+            None => (None, self.past_m0(if bytes > 4 { 16 } else { 4 })),
         };
         let inputs = self.inputs(&instruction.operands);
         Some(Address {

@@ -1,10 +1,14 @@
+use std::sync::Arc;
+
 use kdscope_engine as engine;
-use kdscope_model::descriptor::{Citation, Descriptor};
+use kdscope_model::descriptor::Descriptor;
+use kdscope_model::listing::{AlignedRow, Listing};
 use kdscope_patch::{Fallback, KernelRef};
 use kdscope_text as text;
 use serde::{Deserialize, Serialize};
 
 use crate::checksums::Checksums;
+use crate::listing::SentListing;
 use crate::saving::{Refusal, Save, Stage};
 
 /// Text this long stays off the main thread and out of the paste box, or it would freeze the page.
@@ -17,8 +21,12 @@ pub enum Job {
     Read(engine::Job),
     /// Answered by `Kernel`.
     Kernel(KernelRef),
-    /// Answered by `Instructions`.
-    Instructions(KernelRef),
+    /// Answered by `Listing`.
+    Listing(KernelRef),
+    /// Needs no blob. Answered by `Aligned`.
+    Align([Arc<Listing>; 2]),
+    /// A source file. Answered by `Source`.
+    ReadSource,
     /// Answered by `Saving`…, and then by `Blob` or perhaps `Fallback`. A dry run is answered by `Refusals`.
     Save(Save),
     /// A blob of text. Answered by `Text`.
@@ -46,7 +54,10 @@ pub enum Reply {
     Reports(Vec<engine::Report>),
     /// A kernel with all its facts.
     Kernel(Box<Descriptor>),
-    Instructions(Vec<Citation>),
+    /// `None` for a kernel that has no code.
+    Listing(Option<Box<SentListing>>),
+    Aligned(Vec<AlignedRow>),
+    Source(String),
     Text(Result<text::Paste, text::Error>),
     Reassembled(Result<Box<Descriptor>, text::Error>),
     /// The message has a blob.

@@ -46,6 +46,9 @@ impl Runtime {
             after_render: RefCell::default(),
         }));
         address::catch_up();
+        if let Some((link, listing)) = site::saved_listing() {
+            runtime.apply(|state| state.update(Action::TakeSavedListing(link, listing)));
+        }
         runtime.follow_address();
         // A link is shown without the worker, so it is fetched early only where input is expected.
         if runtime.state().visible().is_none() {
@@ -141,8 +144,17 @@ impl Runtime {
             Effect::Download(name, Contents::Blob(blob)) => {
                 download::blob(&name, blob.get().expect("a job's handle holds its blob"));
             }
-            Effect::ComposePage { name, fragment } => self.notify_later(async move {
-                Event::PageComposed(name, site::single_page(&fragment).await.map(Handle::new))
+            Effect::ComposePage {
+                name,
+                fragment,
+                listing,
+            } => self.notify_later(async move {
+                Event::PageComposed(
+                    name,
+                    site::single_page(&fragment, &listing)
+                        .await
+                        .map(Handle::new),
+                )
             }),
             Effect::PickFiles => components::pick_files(),
             Effect::FocusPasteBox => self.after_render(components::focus_paste_box),

@@ -9,6 +9,8 @@ use yew::prelude::*;
 use super::common::{Button, DropMenu};
 
 const PAGE: &str = "One HTML file that opens on this view and needs no server";
+const HOLDS_CODE: &str =
+    "From this view, any page and the embed of the code hold the selected instructions.";
 const UNKNOWN_BITS: &str = "Some bits are unknown, and a file of raw bytes cannot say so.";
 
 const OTHER_EXPORTS: [(Export, &str); 2] = [
@@ -30,6 +32,8 @@ const EMBEDS: [(Export, &str); 7] = [
 pub struct ExportMenuProps {
     pub descriptor: Rc<Descriptor>,
     pub is_comparing: bool,
+    /// Whether the Code view has all of a kernel on screen.
+    pub has_listing: bool,
     pub downloads: Option<Downloads>,
 }
 
@@ -65,9 +69,15 @@ pub fn ExportMenu(props: &ExportMenuProps) -> Html {
                     { "The raw descriptor" }
                 </Button>
             }
-            <Button title={PAGE} action={Action::Download(Download::Page)}>
+            <Button title={PAGE} action={Action::Download(Download::Page { has_all_code: false })}>
                 { "Save as a page" }
             </Button>
+            if props.has_listing {
+                <Button title={PAGE} action={Action::Download(Download::Page { has_all_code: true })}>
+                    { "Save as a page, with all of the kernel's code" }
+                </Button>
+                <p class="muted">{ HOLDS_CODE }</p>
+            }
             <p class="caption">{ "Copy as" }</p>
             for (export, title) in texts.chain(OTHER_EXPORTS) {
                 <Button action={Action::Copy(export)}>{ title }</Button>

@@ -6,6 +6,7 @@
 
 mod banners;
 mod changes;
+mod code;
 mod common;
 mod descriptor;
 mod editor;

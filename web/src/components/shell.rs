@@ -7,6 +7,7 @@ use yew::prelude::*;
 
 use super::banners::{LogBanner, ProblemBanner, WaitingBanner};
 use super::changes::{ChangesPage, PairBar};
+use super::code::CodePage;
 use super::descriptor::{DescriptorPage, EmbedPage};
 use super::export_menu::ExportMenu;
 use super::focus::{Place, SkipLink};
@@ -42,7 +43,7 @@ pub fn Shell(StateProps { state }: &StateProps) -> Html {
                     document={document.clone()}
                     selected_bit={state.selected_bit}
                     link={state.link()}
-                    code={state.code()}
+                    code={state.code.clone()}
                     sides={state.workspace.sides()}
                 />
             } else {
@@ -58,7 +59,8 @@ fn Frame(StateProps { state }: &StateProps) -> Html {
     let (workspace, takes_input) = (&state.workspace, state.page.takes_input());
     let is_comparing = takes_input && workspace.pin.is_some();
     // A row of the Changes view has its own neighbours, and needs the room.
-    let has_list = takes_input && !state.page.shows_table() && !workspace.compares_row();
+    let has_list =
+        matches!(state.page, Page::Start | Page::Descriptor) && !workspace.compares_row();
     let views = html! {
         <ViewSwitch
             current={state.page.view()}
@@ -83,6 +85,7 @@ fn Frame(StateProps { state }: &StateProps) -> Html {
                         <ExportMenu
                             descriptor={document.current()}
                             is_comparing={workspace.sides().is_some()}
+                            has_listing={state.page == Page::Code && state.code.listed().is_some_and(|it| it.is_whole())}
                             downloads={Downloads::of(workspace)}
                         />
                     </DescriptorActions>
@@ -159,6 +162,14 @@ fn page(state: &State) -> Html {
             />
         },
         (Page::Lessons, _) => html! { <LessonsPage /> },
+        (Page::Code, Some(document)) => html! {
+            <>
+                if state.workspace.compares_row() {
+                    <PairBar change={state.changes.shown(&state.workspace).cloned()} is_in_code=true />
+                }
+                <CodePage document={document.clone()} code={state.code.clone()} sides={state.workspace.sides()} />
+            </>
+        },
         (Page::Descriptor | Page::Embed(_), Some(document)) => html! {
             <>
                 if let Some(step) = document.lesson_step() {
@@ -172,7 +183,6 @@ fn page(state: &State) -> Html {
                     workspace={state.workspace.clone()}
                     selected_bit={state.selected_bit}
                     panel={state.panel}
-                    code={state.code()}
                 />
             </>
         },

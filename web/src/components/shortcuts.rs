@@ -9,16 +9,23 @@ use super::focus::Place;
 use super::hooks::{Dispatch, use_dispatch, use_window_event};
 use crate::browser::dom;
 
-const SHORTCUTS: [(&str, &str); 14] = [
+const SHORTCUTS: [(&str, &str); 18] = [
     ("o", "Open a file"),
     ("p", "Show the paste box"),
     ("Ctrl V", "Read the clipboard, from anywhere"),
-    ("/", "Filter kernels, or search the reference"),
+    ("/", "Filter kernels, or search the code or the reference"),
     ("f  d", "Go to the fields, or to the panels of detail"),
     ("j  k", "Next and previous kernel"),
     ("]  [", "The same kernel for the next and previous target"),
     ("← → ↑ ↓", "Move among bytes, bits, tabs and kernels"),
     ("Space", "Flip the bit that has focus"),
+    (
+        "Enter  Backspace",
+        "In the code, take a branch and come back",
+    ),
+    ("← →", "In the code, follow the next register"),
+    ("n  N", "In the code, the next and previous match"),
+    ("Shift ↑ ↓  Ctrl C", "In the code, select and copy"),
     ("Ctrl Z", "Undo; with Shift, redo"),
     ("Esc", "Drop refused text, close a menu"),
     ("c", "Start or stop comparing"),

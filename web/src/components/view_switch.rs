@@ -12,13 +12,11 @@ pub struct ViewSwitchProps {
 
 #[component]
 pub fn ViewSwitch(props: &ViewSwitchProps) -> Html {
+    let has_kernel = props.has_files || props.has_descriptor;
     let views = [
         (View::Library, "Library", props.has_files),
-        (
-            View::Descriptor,
-            "Descriptor",
-            props.has_files || props.has_descriptor,
-        ),
+        (View::Descriptor, "Descriptor", has_kernel),
+        (View::Code, "Code", has_kernel),
         (View::Changes, "Changes", true),
     ];
     html! {

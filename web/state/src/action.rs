@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
-use kdscope_model::descriptor::Descriptor;
+use kdscope_model::descriptor::{Citation, Descriptor};
 use kdscope_protocol::Reply;
 use kdscope_text::{ByteOrder, Options};
 
 use crate::changes::ChangesAction;
+use crate::code::CodeAction;
 use crate::document::{DocumentId, Edit};
 use crate::examples::Example;
 use crate::export::{Download, Export};
@@ -25,8 +26,13 @@ pub enum Action {
     BackToDescriptor,
     ShowView(View),
     ShowPanel(Panel),
-    /// Shows the Code panel at the instruction with this offset.
-    ShowInstruction(i64),
+    /// Shows the Code view at this instruction.
+    ShowInstruction(Citation),
+    /// Shows the Descriptor view at the field with this id.
+    ShowField(String),
+    Code(CodeAction),
+    /// The link that a saved page opens on, and the listing that it holds.
+    TakeSavedListing(String, String),
     SearchReference(String),
     /// Opens a descriptor from the reference, at the field with this id.
     OpenSample(Rc<Descriptor>, Option<String>),
@@ -105,6 +111,12 @@ impl From<SaveAction> for Action {
 impl From<TableAction> for Action {
     fn from(action: TableAction) -> Self {
         Self::Table(action)
+    }
+}
+
+impl From<CodeAction> for Action {
+    fn from(action: CodeAction) -> Self {
+        Self::Code(action)
     }
 }
 

@@ -36,13 +36,15 @@ pub enum Effect {
     /// The link to offer if the page crashes.
     KeepLink(String),
     Ask(&'static str),
-    /// `None` is for the rows of a table.
+    /// `None` is for rows of a table or of a listing.
     Copy(Option<Export>, String),
     Download(String, Contents),
     /// Puts the whole app into one file of this name, which opens on this fragment.
     ComposePage {
         name: String,
         fragment: String,
+        /// Packed as a link's payload is. It may be empty.
+        listing: String,
     },
     PickFiles,
     FocusPasteBox,

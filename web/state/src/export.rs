@@ -22,6 +22,11 @@ pub enum Export {
 }
 
 impl Export {
+    /// Whether it carries instructions, if it is made in the Code view.
+    pub(crate) fn holds_code(self) -> bool {
+        matches!(self, Self::Link | Self::EmbedPart(Part::Code))
+    }
+
     /// `site` is the address that links get.
     pub(crate) fn text(self, mut view: View, site: &str) -> Result<String, link::Error> {
         view.embed = match self {
@@ -31,7 +36,7 @@ impl Export {
             _ => None,
         };
         let url = || link::url(site, &view);
-        let height = if matches!(self, Self::EmbedPart(_)) {
+        let height = if matches!(self, Self::EmbedPart(_)) && view.code.is_none() {
             480
         } else {
             720
@@ -60,7 +65,9 @@ fn selected_word(view: &View) -> Option<String> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Download {
     /// The whole app, opening on the present view.
-    Page,
+    Page {
+        has_all_code: bool,
+    },
     RawDescriptor,
     Diagram(PlacedWord),
 }

@@ -2,11 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use kdscope_engine::Depth;
+use kdscope_model::listing::Listing;
 use kdscope_text::Options;
 
 use crate::document::DocumentId;
+use crate::handle::DiskFile;
 use crate::library::{FileId, KernelId};
 use crate::paste::JobInput;
 
@@ -19,7 +22,10 @@ pub enum Task {
     Read(FileId, Depth),
     Checksum(FileId),
     Details(KernelId),
-    Instructions(KernelId),
+    Listing(KernelId),
+    Align([Arc<Listing>; 2]),
+    /// Of this name.
+    ReadSource(String),
     ReadText(TextRequest),
     /// A text whose result is not wanted. Letting it finish is cheaper than a new worker.
     StaleText,
@@ -61,6 +67,7 @@ pub struct Jobs {
     pub running: BTreeMap<JobId, Task>,
     /// Texts are read one at a time.
     pub texts: VecDeque<TextRequest>,
+    pub sources: VecDeque<DiskFile>,
     /// The files that have had their [`Task::Checksum`].
     pub checksummed: BTreeSet<FileId>,
 }

@@ -39,7 +39,7 @@ mod workspace;
 pub use action::{Action, Event, LessonAction};
 pub use aside::Aside;
 pub use changes::{Age, Changes, ChangesAction, ChangesStatus};
-pub use code::{Code, Instructions};
+pub use code::{CodeAction, CodeView, Content, Listed, Pair, Search};
 pub use comparison::Side;
 pub use document::{
     Decoded, Document, DocumentId, Draft, Edit, Input, LessonStep, Origin, Panels, StepProgress,

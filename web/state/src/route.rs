@@ -13,6 +13,7 @@ pub enum Page {
     Start,
     Library,
     Descriptor,
+    Code,
     Changes,
     /// The descriptor with nothing around it, for an iframe.
     Embed(Embed),
@@ -23,7 +24,11 @@ pub enum Page {
 
 impl Page {
     pub fn shows_descriptor(&self) -> bool {
-        matches!(self, Self::Descriptor | Self::Embed(_))
+        matches!(self, Self::Descriptor | Self::Code | Self::Embed(_))
+    }
+
+    pub fn shows_code(&self) -> bool {
+        matches!(self, Self::Code | Self::Embed(_))
     }
 
     /// Whether the paste box has a place on it.
@@ -39,6 +44,7 @@ impl Page {
         match self {
             Self::Library => Some(View::Library),
             Self::Descriptor => Some(View::Descriptor),
+            Self::Code => Some(View::Code),
             Self::Changes => Some(View::Changes),
             _ => None,
         }
@@ -50,6 +56,7 @@ impl Page {
 pub enum View {
     Library,
     Descriptor,
+    Code,
     Changes,
 }
 
@@ -58,7 +65,6 @@ pub enum View {
 pub enum Panel {
     #[default]
     Registers,
-    Code,
     Occupancy,
     Assembly,
     Metadata,

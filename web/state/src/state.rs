@@ -7,8 +7,8 @@ use kdscope_model::descriptor::Descriptor;
 use kdscope_text::RuntimeLog;
 
 use crate::changes::Changes;
-use crate::code::{Code, LastCode};
-use crate::document::Document;
+use crate::code::{CodeView, Fetched};
+use crate::document::{Document, DocumentId};
 use crate::effect::{Address, Effect};
 use crate::jobs::{Jobs, Task};
 use crate::library::{Activity, Build, KernelId, KernelList};
@@ -28,6 +28,7 @@ pub struct State {
     pub selected_bit: Option<usize>,
     pub list: KernelList,
     pub changes: Changes,
+    pub code: CodeView,
     pub paste_box: PasteBox,
     pub log: Option<Rc<RuntimeLog>>,
     pub reference_search: String,
@@ -40,7 +41,7 @@ pub struct State {
     pub(crate) incoming: VecDeque<Incoming>,
     pub(crate) question: Option<Question>,
     pub(crate) jobs: Jobs,
-    pub(crate) last_code: LastCode,
+    pub(crate) fetched: Fetched,
     pub(crate) pause: Option<Pause>,
     /// The address that links get, without a fragment.
     pub(crate) site: String,
@@ -48,6 +49,8 @@ pub struct State {
     pub(crate) address: Address,
     /// The fragment of the link to the shown document, as it was last made.
     pub(crate) link: String,
+    /// The link of the Code view that was opened, and its document. It stays the address, so that a reload finds the code.
+    pub(crate) code_link: Option<(DocumentId, String)>,
     pub(crate) session: u32,
     pub(crate) last_id: u32,
     /// What the update under way has led to; empty between updates.
@@ -111,10 +114,6 @@ impl State {
     pub fn visible_kernel(&self) -> Option<KernelId> {
         self.visible()?;
         Some(self.workspace.shown_kernel()?.1)
-    }
-
-    pub fn code(&self) -> Code {
-        self.last_code.of_shown(&self.workspace)
     }
 
     /// The link to the shown document, outside any embed.

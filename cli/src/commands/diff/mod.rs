@@ -1,8 +1,10 @@
+mod code;
+mod pairs;
 mod text;
 
 use std::io::Write;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use kdscope_engine::{Build, Depth, Keep};
 use kdscope_library::{COLUMNS, Comparison, Filter, KernelChange, Matching, RowTarget, Side};
 use kdscope_model::target::Target;
@@ -26,7 +28,10 @@ pub fn run(arguments: &Diff, selection: &Selection, out: &mut Output) -> Result<
         target: arguments.target_b.or(selection.target),
         ..selection.clone()
     };
-    let keep = match arguments.bug_report {
+    let conditions = arguments.conditions.join(" ");
+    let filter =
+        Filter::parse_for_changes(&conditions).map_err(|error| anyhow!("--where: {error}"))?;
+    let keep = match arguments.bug_report || arguments.code {
         true => Keep::Everything,
         false => Keep::Rows,
     };
@@ -35,35 +40,53 @@ pub fn run(arguments: &Diff, selection: &Selection, out: &mut Output) -> Result<
         true => Vec::from_iter(COLUMNS),
         false => arguments.fail_on.clone(),
     };
-    let depth = Depth::for_table(&columns, &Filter::default()).max(Depth::Checks);
-    let a = input::read_build(&arguments.a, selection, depth, keep)?;
-    let b = input::read_build(&arguments.b, &for_b, depth, keep)?;
+    let depth = Depth::for_table(&columns, &filter).max(Depth::Checks);
+    let old = input::read_build(&arguments.a, selection, depth, keep)?;
+    let new = input::read_build(&arguments.b, &for_b, depth, keep)?;
+    let (a, b) = (&old.build, &new.build);
     let mut matching = Matching::default();
+    matching.filter = conditions;
     matching.watched.clone_from(&arguments.fail_on);
     if let Some(after) = arguments
         .target_b
         .filter(|_| !(a.is_one_kernel() && b.is_one_kernel()))
     {
-        let before = selection.target.or_else(|| only_processor(&a));
+        let before = selection.target.or_else(|| only_processor(a));
         matching
             .targets
             .extend(before.map(|before| (before, after)));
     }
-    let compared = a.compare(&b, &matching);
-    let (comparison, is_pair) = (&compared.comparison, compared.is_pair);
+    let compared = a.compare(b, &matching);
+    let (comparison, is_pair) = (
+        &compared.comparison,
+        compared.is_pair && compared.comparison.headline.compared > 0,
+    );
     ensure!(
-        arguments.target_b.is_none() || comparison.headline.compared > 0,
+        arguments.target_b.is_none()
+            || !matching.filter.is_empty()
+            || comparison.headline.compared > 0,
         "no kernel of A pairs up with one of B; name A's target with --target, or choose one kernel with --kernel"
     );
 
-    let (site, sides) = (
-        &arguments.site,
-        compared.sides.each_ref().map(Vec::as_slice),
-    );
-    match (arguments.bug_report, is_pair) {
-        (true, true) => bug_report::pair(out, &sides[0][0].1, &sides[1][0].1, site)?,
-        (true, false) => bug_report::files(out, comparison, sides, site)?,
-        (false, _) => print(arguments, comparison, sides, is_pair, out)?,
+    let sides = compared.sides.each_ref().map(Vec::as_slice);
+    if arguments.bug_report && !is_pair {
+        out.write_all(report::markdown_overview(comparison, sides[0], sides[1]).as_bytes())?;
+    } else if !arguments.bug_report {
+        print(arguments, comparison, sides, is_pair, out)?;
+    }
+    if arguments.bug_report || arguments.code {
+        pairs::each(&compared, is_pair, [&old, &new], |pair| {
+            out.write_all(if is_pair && arguments.bug_report {
+                b""
+            } else {
+                b"\n"
+            })?;
+            match arguments.code {
+                true => code::print(out, &pair, is_pair)?,
+                false => bug_report::pair(out, pair.descriptors, &arguments.site)?,
+            }
+            Ok(!out.get_ref().is_closed)
+        })?;
     }
     Status::of(compared.outcome())
 }
@@ -96,7 +119,7 @@ fn print(
             let table = Table::new(format, &columns);
             each(&table.heading(true), &|change| table.line(change))
         }
-        None if is_pair => text::pair(out, comparison, sides.map(|side| &side[0].1)),
+        None if is_pair => text::pair(out, comparison, sides, !arguments.code),
         None => text::builds(out, comparison),
     }
 }

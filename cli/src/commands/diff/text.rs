@@ -2,20 +2,50 @@
 
 use std::io::{self, Write};
 
-use kdscope_library::{Comparison, KernelChange, Line, Verdict};
+use kdscope_library::{Column, Comparison, KernelChange, Line, Side, Verdict};
 use kdscope_model::analysis::{self, Change, FieldDiff};
-use kdscope_model::descriptor::{Descriptor, printable};
+use kdscope_model::descriptor::printable;
 
 use crate::Output;
 use crate::commands::{print_table, title};
 
 /// Two descriptors, field by field.
-pub fn pair(out: &mut Output, comparison: &Comparison, [a, b]: [&Descriptor; 2]) -> io::Result<()> {
+pub fn pair(
+    out: &mut Output,
+    comparison: &Comparison,
+    sides: [&Side; 2],
+    says_cause: bool,
+) -> io::Result<()> {
+    let [(old, a), (new, b)] = sides.map(|side| &side[0]);
     writeln!(out, "A: {}\nB: {}", title(a), title(b))?;
     let change = comparison.changes.first();
     match change.filter(|change| !change.fields.is_empty()) {
         Some(change) => fields(out, &change.fields)?,
         None => writeln!(out, "no field differs")?,
+    }
+    let figure = |id: &str| {
+        let column = Column::named(id).ok()?;
+        let is_given = [old, new]
+            .iter()
+            .any(|row| column.number(&row.summary).is_some());
+        is_given.then(|| {
+            [
+                column.id.into(),
+                column.text(old),
+                "->".into(),
+                column.text(new),
+            ]
+        })
+    };
+    print_table(
+        out,
+        &Vec::from_iter(["occupancy", "code_bytes"].into_iter().filter_map(figure)),
+    )?;
+    if let Some(cause) = change
+        .and_then(KernelChange::cause_sentence)
+        .filter(|_| says_cause)
+    {
+        writeln!(out, "{cause}")?;
     }
     let rows = analysis::diff(a, b).into_iter();
     let unknown = rows.filter(|row| row.change == Change::Unknown).count();
@@ -84,6 +114,9 @@ pub fn builds(out: &mut Output, comparison: &Comparison) -> io::Result<()> {
         writeln!(out, "{verdict} {} on {}", row.name.shown(), row.target)?;
         if change.rows().is_some() {
             writeln!(out, "  {}{}", printable(&change.why()), figures(change))?;
+        }
+        if let Some(cause) = change.cause_sentence() {
+            writeln!(out, "  {cause}")?;
         }
         for column in &comparison.watched {
             if let Some(figure) = change.fault_of_new(column) {

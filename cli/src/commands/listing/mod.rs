@@ -84,7 +84,7 @@ fn render_each(
             scope.spawn(move || {
                 let mut lister = home.object().map(|object| object.lister());
                 if let Some(lister) = &mut lister {
-                    lister.follows_arguments = kernels.len() == 1 && !is_json;
+                    lister.adds_details = kernels.len() == 1 && !is_json;
                 }
                 let mut own = kernels.iter().skip(first).step_by(threads);
                 own.all(|&kernel| {

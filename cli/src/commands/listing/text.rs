@@ -5,7 +5,7 @@ use std::io::Write;
 use std::sync::Arc;
 
 use kdscope_model::descriptor::{Descriptor, place_of, printable};
-use kdscope_model::listing::{Frame, Line, Listing, Spill, arguments_in};
+use kdscope_model::listing::{Frame, Line, Listing};
 use kdscope_present::{self as present, LandmarkKind};
 
 use crate::commands::{readable, title};
@@ -84,15 +84,8 @@ fn name_of(listing: &Listing, entry: usize) -> String {
 }
 
 fn own_remark(descriptor: &Descriptor, listing: &Listing, line: &Line) -> Option<String> {
-    Some(match (line.spill, &line.kernarg) {
-        (Some(Spill::Store), _) => "spill".into(),
-        (Some(Spill::Load), _) => "reload".into(),
-        (_, Some(bytes)) => format!("reads {}", arguments_in(descriptor, bytes.clone())),
-        _ => format!(
-            "to {}",
-            name_of(listing, line.target.filter(|_| !line.is_branch)?)
-        ),
-    })
+    let callee = line.target.filter(|_| !line.is_branch);
+    present::remark(descriptor, line).or_else(|| Some(format!("to {}", name_of(listing, callee?))))
 }
 
 /// The source of the last line, and how that was said.
@@ -170,8 +163,7 @@ impl Text {
         }
         let text_start = end + 2;
         self.pad_to(text_start + 2 * INDENTED_LOOPS.min(line.loop_depth as usize));
-        let text = line.labelled_text.as_ref().unwrap_or(&line.text);
-        self.0.extend(printable(text).as_bytes());
+        self.0.extend(printable(line.shown_text()).as_bytes());
         for (nth, remark) in remarks.iter().enumerate() {
             self.pad_to(text_start + TEXT_WIDTH);
             self.0

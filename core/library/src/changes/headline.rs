@@ -9,7 +9,7 @@ use core::fmt;
 use kdscope_model::analysis::listed;
 use kdscope_model::numbers::several;
 
-use super::{Comparison, Incomparable, KernelChange, Lost, Verdict, comparable};
+use super::{Cause, Comparison, Incomparable, KernelChange, Lost, Verdict, comparable};
 use crate::{COLUMNS, Column, Row, RowTarget, grouped};
 
 /// A cache of thousands of files may lose them all.
@@ -25,6 +25,8 @@ pub struct Headline {
     verdicts: [usize; Verdict::ALL.len()],
     /// One for each column that [can worsen](Column::can_worsen), the most losses first.
     pub trends: Vec<Trend>,
+    /// How many kernels have each cause, the commonest first.
+    pub causes: Vec<(Cause, usize)>,
 }
 
 /// How one figure moved. It displays as `Scratch grows in 242 kernels, 234 of them from zero, and shrinks in none.`
@@ -91,7 +93,12 @@ impl Headline {
         for change in &changes {
             verdicts[change.verdict as usize] += 1;
         }
+        let mut causes = Vec::from_iter(changes.iter().filter_map(|it| it.cause()));
+        causes.sort_unstable();
+        let mut causes = Vec::from_iter(causes.chunk_by(|a, b| a == b).map(|it| (it[0], it.len())));
+        causes.sort_by_key(|it| Reverse(it.1));
         Self {
+            causes,
             compared: pairs.len(),
             same: pairs.len() - changes.iter().filter_map(|it| it.rows()).count(),
             verdicts,
@@ -160,14 +167,26 @@ impl Comparison {
         own.map_or(&self.headline, |(_, headline)| headline)
     }
 
-    /// All that a report says below the headline: the trends, what changed nearly everywhere, and the notes.
+    /// All that a report says below the headline: the trends, the causes, what changed nearly everywhere, and the notes.
     pub fn sentences(&self) -> Vec<String> {
         let trends = self.headline.deciding_trends().map(Trend::to_string);
         let common = self
             .common
             .iter()
             .map(|it| format!("Nearly everywhere: {it}."));
-        trends.chain(common).chain(self.notes()).collect()
+        let causes = self.headline.causes.iter().map(|&(cause, kernels)| {
+            format!(
+                "Cause {}, in {}: {}.",
+                cause.id(),
+                several(kernels, "kernels"),
+                cause.title()
+            )
+        });
+        trends
+            .chain(causes)
+            .chain(common)
+            .chain(self.notes())
+            .collect()
     }
 
     /// What to know beside the headline, a sentence each: targets that one side lacks, targets that

@@ -1,5 +1,6 @@
 //! What a new build made worse, and what better.
 
+mod cause;
 mod comparable;
 mod fields;
 mod gate;
@@ -10,9 +11,11 @@ mod namesakes;
 mod roots;
 mod verdict;
 
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 
+pub use cause::Cause;
 pub use comparable::Incomparable;
 pub use fields::CommonChange;
 pub use gate::{Doubt, Gate, Loss};
@@ -24,7 +27,7 @@ pub use lost::Lost;
 pub use matching::OneSided;
 pub use verdict::{KernelChange, Shift, Verdict};
 
-use super::{Column, Line, Row, RowTarget};
+use super::{Column, Filter, Line, Row, RowTarget};
 
 /// One side of a comparison: each kernel's row and descriptor.
 pub type Side = [(Row, Descriptor)];
@@ -33,6 +36,8 @@ pub type Side = [(Row, Descriptor)];
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Matching {
+    /// The text of a [filter for changes](Filter::parse_for_changes). Only the kernels that meet it are compared.
+    pub filter: String,
     /// Targets to compare with one another, as before and after: gfx90a with gfx942.
     pub targets: Vec<(Target, Target)>,
     /// The columns of the [`Gate`]. A change in one counts even if neither the descriptor nor the verdict shows it.
@@ -74,7 +79,7 @@ impl Comparison {
         let builds = [before, after];
         let contents = builds.map(|build| build.iter().map(|(_, it)| Content::of(it)).collect());
         let roots = roots::root_lengths(builds);
-        let matched = matching::pair(builds, &contents, roots, matching);
+        let mut matched = matching::pair(builds, &contents, roots, matching);
         let lost = lost::lost(builds, roots, &matched);
         let rows = |&(old, new): &(usize, usize)| {
             let (mut a, mut b) = (before[old].0.clone(), after[new].0.clone());
@@ -83,6 +88,28 @@ impl Comparison {
             comparable::infer_basis(&mut b.summary, &after[new].1, &a.summary, is_same);
             [a, b]
         };
+        if let Some(filter) = Filter::parse_for_changes(&matching.filter)
+            .ok()
+            .filter(|_| !matching.filter.is_empty())
+        {
+            matched.pairs.retain(|pair @ &(old, new)| {
+                let [a, b] = rows(pair);
+                filter.admits(&KernelChange::paired(
+                    [(old, &a), (new, &b)],
+                    Default::default(),
+                ))
+            });
+            matched
+                .removed
+                .retain(|&it| filter.admits(&KernelChange::removed(it, &before[it].0)));
+            matched
+                .added
+                .retain(|&it| filter.admits(&KernelChange::added(it, &after[it].0)));
+            for target in &mut matched.one_sided {
+                target.changes.retain(|it| filter.admits(it));
+            }
+            matched.one_sided.retain(|it| !it.changes.is_empty());
+        }
         let rows = Vec::from_iter(matched.pairs.iter().map(rows));
         let mut differences = fields::Differences::default();
         let mut changes = Vec::new();

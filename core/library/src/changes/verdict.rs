@@ -8,6 +8,7 @@ use alloc::vec::Vec;
 use kdscope_model::analysis::{FieldDiff, Limit, listed};
 use kdscope_model::numbers::{several, size};
 
+use super::Cause;
 use super::comparable;
 use crate::column::Unit;
 use crate::{COLUMNS, Column, Line, Row, Summary};
@@ -131,6 +132,17 @@ impl KernelChange {
     /// The older row and the newer, if there are both.
     pub fn rows(&self) -> Option<[&Row; 2]> {
         Some([&self.before.as_ref()?.1, &self.after.as_ref()?.1])
+    }
+
+    /// Why its verdict is what it is, where the figures show that.
+    pub fn cause(&self) -> Option<Cause> {
+        Cause::between(self.rows()?.map(|row| &row.summary))
+            .filter(|_| self.verdict != Verdict::Neutral)
+    }
+
+    /// The same as a sentence.
+    pub fn cause_sentence(&self) -> Option<String> {
+        Some(self.cause()?.sentence(self.rows()?.map(|row| &row.summary)))
     }
 
     /// How a column's figure moved, if it did.

@@ -13,7 +13,7 @@ use memchr::memmem::Finder;
 
 use super::column::Cell;
 use super::name::ByAddress;
-use super::{Column, Line, Row, Stage, Value, Verdict};
+use super::{Cause, Column, Line, Row, Stage, Value, Verdict};
 
 /// Words and conditions, all of which a line has to meet: `attn vgpr_spills>0 occupancy<=2`.
 #[derive(Clone, Debug, Default)]
@@ -69,6 +69,7 @@ enum Test {
     Close,
     Flagged,
     Verdict(Verdict),
+    Cause(Cause),
     /// The column, and whether it got worse rather than better.
     Moved(&'static Column, bool),
 }
@@ -79,7 +80,7 @@ impl Test {
             Self::Number(column, _) | Self::Contains(column, _) | Self::Flag(column, _) => {
                 column.stage
             }
-            Self::Limiter(_) | Self::Close => Stage::Metadata,
+            Self::Limiter(_) | Self::Close | Self::Cause(_) => Stage::Metadata,
             Self::Rule(_) | Self::Flagged => Stage::Complete,
             Self::Target(_) | Self::Edited | Self::Verdict(_) | Self::Moved(..) => {
                 Stage::Descriptor
@@ -116,6 +117,7 @@ impl Test {
             Self::Close => summary.is_close_to_another_wave(),
             Self::Flagged => summary.findings?.worst() > Some(Severity::Note),
             Self::Verdict(verdict) => line.change()?.verdict == verdict,
+            Self::Cause(cause) => line.change()?.cause() == Some(cause),
             Self::Moved(column, is_worse) => {
                 (line.change()?.shift(column)).is_some_and(|shift| shift.is_worse() == is_worse)
             }
@@ -129,7 +131,7 @@ impl Filter {
         parse::filter(text, false)
     }
 
-    /// Reads a filter for the lines of a comparison, which also knows `verdict=`, `worse=` and `better=`.
+    /// Reads a filter for the lines of a comparison, which also knows `verdict=`, `cause=`, `worse=` and `better=`.
     pub fn parse_for_changes(text: &str) -> Result<Self, FilterError> {
         parse::filter(text, true)
     }

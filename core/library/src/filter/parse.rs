@@ -14,7 +14,7 @@ use memchr::memmem::Finder;
 use super::terms::{self, KEYWORDS, Term};
 use super::{Condition, Filter, FilterError, Test, Word};
 use crate::column::{Cell, Unit};
-use crate::{COLUMNS, Column, Verdict};
+use crate::{COLUMNS, Cause, Column, Verdict};
 
 pub(super) fn filter(text: &str, is_for_changes: bool) -> Result<Filter, FilterError> {
     let mut filter = Filter::default();
@@ -160,6 +160,7 @@ fn choice(subject: &str, value: &str, is_for_changes: bool) -> Result<Test, Stri
         _ if !is_for_changes => {
             return Err(format!("{subject}= is for a comparison of two builds"));
         }
+        "cause" => Cause::all().map(|it| (it.id(), Test::Cause(it))).collect(),
         "verdict" => (Verdict::ALL.iter())
             .map(|&verdict| (verdict.id(), Test::Verdict(verdict)))
             .collect(),

@@ -5,7 +5,7 @@ use core::ops::Range;
 use crate::Column;
 
 /// What a condition can be about, besides a column.
-pub(super) const KEYWORDS: [&str; 5] = ["is", "rule", "verdict", "worse", "better"];
+pub(super) const KEYWORDS: [&str; 6] = ["is", "rule", "verdict", "cause", "worse", "better"];
 
 const SIGNS: [char; 7] = ['<', '>', '=', '!', '≤', '≥', '≠'];
 const QUOTES: [char; 4] = ['"', '\'', '“', '”'];
@@ -21,10 +21,11 @@ pub(super) struct Term<'a> {
 }
 
 impl Term<'_> {
-    /// The column that a condition is about, or `verdict`. Other keywords can well be combined.
+    /// The column that a condition is about, or `verdict` or `cause`. Other keywords can well be combined.
     pub fn subject(&self) -> Option<&'static str> {
         match self.comparison?.0.trim_start_matches('-') {
             "verdict" => Some("verdict"),
+            "cause" => Some("cause"),
             left => Some(Column::named(left).ok()?.id),
         }
     }

@@ -4,6 +4,7 @@ mod producer;
 
 use alloc::format;
 use alloc::string::String;
+use alloc::sync::Arc;
 
 use kdscope_model::descriptor::{Descriptor, HIDDEN, LoadFault, Metadata};
 pub use producer::public_producer;
@@ -18,6 +19,16 @@ impl View {
         for side in view.compared.iter_mut().chain([&mut view.shown]) {
             make_public(&mut side.descriptor);
             side.original.iter_mut().for_each(make_public);
+        }
+        if let Some(excerpt) = &mut view.code {
+            let outline = Arc::make_mut(&mut excerpt.outline);
+            outline.make_public();
+            let symbols = outline.parts.iter_mut().filter_map(|it| it.symbol.as_mut());
+            symbols.for_each(|it| *it = public_name(it));
+            let listing = Arc::make_mut(&mut excerpt.listing);
+            listing.make_public();
+            let labels = listing.lines.iter_mut().filter_map(|it| it.label.as_mut());
+            labels.for_each(|it| *it = public_name(it));
         }
         view
     }

@@ -10,6 +10,7 @@ mod diff;
 mod figures;
 mod kernel;
 mod occupancy;
+mod pressure;
 mod programs;
 mod resources;
 mod review;
@@ -31,6 +32,7 @@ pub use occupancy::{
     Cut, Limit, Occupancy, OccupancyStep, SizeSource, occupancy, occupancy_needs_code,
 };
 pub use occupancy::{Limits, Model, NextWave, UnknownLds, waves_by_vgprs};
+pub use pressure::{LaunchBound, VgprCap};
 pub use resources::{Resources, resources};
 pub use review::sync_metadata;
 pub use review::{MetadataChange, Repeated, Review, cleared, review};

@@ -11,7 +11,7 @@ use kdscope_isa::{EntryPoint, File, GapKind, InstructionSet, Wave};
 use super::statement::public_statement;
 use super::{Descriptor, Placement, ProcessorSource, printable};
 use crate::layout::Setting;
-use crate::listing::{CodeFigures, Listing};
+use crate::listing::{CodeFigures, Listing, Outline};
 use crate::target::Processor;
 
 /// No kernel starts with a value in a higher VGPR.
@@ -37,13 +37,15 @@ pub struct Code {
     pub extras: Extras,
 }
 
-/// What only some callers ask of the code. No link carries it, and it makes no two descriptors differ.
+/// What only some callers ask of the code. It makes no two descriptors differ.
 #[derive(Clone, Debug, Default, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Extras {
     /// For the columns.
     pub figures: Option<CodeFigures>,
-    /// Only of assembly, whose text is gone once it is read. A code object lists its kernels at any time.
+    /// For the words on why it has its registers.
+    pub outline: Option<Arc<Outline>>,
+    /// Of assembly, whose text is gone once it is read, or the excerpt of a link. A code object lists its kernels at any time.
     pub listing: Option<Arc<Listing>>,
 }
 
@@ -102,6 +104,20 @@ impl Descriptor {
     pub fn code_extras(&self) -> Option<&Extras> {
         self.code().ok()?;
         Some(&self.facts.code.as_ref()?.extras)
+    }
+
+    /// The outline of its code, if that was worked out.
+    #[doc(hidden)]
+    pub fn outline(&self) -> Option<&Outline> {
+        self.code_extras()?.outline.as_deref()
+    }
+
+    /// Records the outline of its code.
+    #[doc(hidden)]
+    pub fn set_outline(&mut self, outline: Option<Arc<Outline>>) {
+        if let Some(code) = &mut self.facts.code {
+            code.extras.outline = outline;
+        }
     }
 
     /// The entry offset, unless a linker has yet to fill it in.

@@ -26,6 +26,7 @@ pub use name::{demangle, printable};
 pub use quantity::count_of;
 pub use quantity::parse_count;
 pub use statement::HIDDEN;
+pub(crate) use statement::public_statement;
 pub use typed::EditError;
 
 use crate::layout::{Layout, PlacedWord, Reading, Setting, Slot, Stage};

@@ -20,6 +20,7 @@ pub enum TileKind {
     Sgprs,
     Lds,
     Scratch,
+    Spills,
     Occupancy,
     Other,
 }

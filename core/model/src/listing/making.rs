@@ -30,6 +30,7 @@ impl Listing {
                 bytes: stored.map_or(Vec::new(), |((_, rest), it)| rest[..it.length()].into()),
                 text: line.text().into(),
                 target: line.target,
+                innermost_loop: line.innermost_loop,
                 loop_depth: line.innermost_loop.map_or(0, |it| code.loops()[it].depth),
                 ..Line::default()
             }
@@ -43,6 +44,7 @@ impl Listing {
         let loops = code.loops().iter().zip(sizes);
         let loops = loops.map(|(it, instructions)| Loop {
             header: it.header,
+            parent: it.parent,
             depth: it.depth,
             instructions,
             spills: None,
@@ -53,7 +55,7 @@ impl Listing {
             lines: code.lines().iter().map(line).collect(),
             functions: code.functions().iter().map(function).collect(),
             loops: loops.collect(),
-            omissions: Vec::new(),
+            ..Self::default()
         };
         listing.add_labels(code);
         listing
@@ -135,6 +137,17 @@ impl Listing {
         }
     }
 
+    /// Adds all that a page needs to colour the code, and to follow a register through it.
+    pub fn add_details(&mut self, code: &isa::Listing, descriptor: &Descriptor) {
+        self.follow_arguments(code, descriptor);
+        self.add_spans(code);
+        match code.live_ranges() {
+            Ok(ranges) => self.live_ranges = ranges,
+            Err(_) => self.omissions.push(Omission::LiveRanges),
+        }
+        self.live_ranges.sort_by_key(|it| it.register.first);
+    }
+
     /// Puts in a word that is no instruction, behind the nearest line below its address. No analysis may follow.
     pub fn add_unknown_word(&mut self, mut word: Citation, address: u64) {
         name_unknown_word(&mut word);
@@ -145,6 +158,14 @@ impl Listing {
         let targets = self.lines.iter_mut().filter_map(|it| it.target.as_mut());
         targets.for_each(moved);
         self.loops.iter_mut().for_each(|it| moved(&mut it.header));
+        for range in &mut self.live_ranges {
+            let ends = range
+                .lines
+                .iter_mut()
+                .flat_map(|it| [&mut it.start, &mut it.end]);
+            let lines = ends.chain(&mut range.writes).chain(&mut range.reads);
+            lines.for_each(|line| *line += u32::from(*line as usize >= at));
+        }
         for (number, function) in self.functions.iter_mut().enumerate() {
             moved(&mut function.entry);
             moved(&mut function.lines.end);

@@ -1,7 +1,12 @@
 //! A kernel's instructions, with what the analyses say of each. Machine code and assembly end in the same types.
 
+mod alignment;
+mod excerpt;
 mod figures;
 mod making;
+mod outline;
+mod sources;
+mod spans;
 mod values;
 
 use alloc::string::String;
@@ -10,10 +15,14 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::ops::Range;
 
-pub use kdscope_isa::Frame;
+pub use kdscope_isa::{File, Frame, LiveRange, Registers, TokenKind};
 
+pub use self::alignment::{AlignedRow, align};
 pub use self::figures::CodeFigures;
 pub use self::making::Home;
+pub use self::outline::{InstructionClass, Outline, Part, PartKind, Sample};
+pub use self::sources::file_name;
+pub use self::spans::Span;
 pub use self::values::{NamedValue, ValueNames, arguments_in};
 use crate::descriptor::Citation;
 
@@ -42,6 +51,12 @@ pub struct Listing {
     pub loops: Vec<Loop>,
     /// What could not be worked out.
     pub omissions: Vec<Omission>,
+    /// Only where they were asked for, and in the order of their registers' numbers.
+    pub live_ranges: Vec<LiveRange>,
+    /// How many of the outer frames are alike for nearly all lines, as where a kernel only calls one function.
+    pub shared_frames: usize,
+    /// In an excerpt, the place of the first line among all of the kernel's. An excerpt has no functions, loops or live ranges.
+    pub first_line: usize,
 }
 
 /// An instruction, a word that is none, or a statement that is not understood.
@@ -60,6 +75,8 @@ pub struct Line {
     pub text: String,
     /// For a branch in machine code, the text with its target's label in place of the distance.
     pub labelled_text: Option<String>,
+    /// The words of its [shown text](Self::shown_text), where they were asked for.
+    pub spans: Vec<Span>,
     /// Its name, if a branch leads here.
     pub label: Option<String>,
     /// The line that it branches to or calls.
@@ -68,6 +85,8 @@ pub struct Line {
     pub is_branch: bool,
     /// How many loops of its function lie around it.
     pub loop_depth: u32,
+    /// The innermost of them.
+    pub innermost_loop: Option<usize>,
     /// The VGPRs and AGPRs that are live before it.
     pub live_vgprs: Option<u16>,
     /// Whether it is a spill or a reload.
@@ -106,6 +125,8 @@ pub struct Function {
 pub struct Loop {
     /// The line that it is entered by.
     pub header: usize,
+    /// The loop around it.
+    pub parent: Option<usize>,
     /// 1 for an outermost loop of its function.
     pub depth: u32,
     /// How many lines it has.
@@ -124,12 +145,16 @@ pub struct Loop {
 pub enum Omission {
     /// All of it: the kernels before it have used up the work that their code's size allows.
     Everything,
+    /// The lines that a link does not carry, and the live ranges.
+    Excerpt,
     /// The live registers.
     Liveness,
     /// The spills and reloads.
     Spills,
     /// The arguments that loads read.
     Values,
+    /// Where each value is written and read.
+    LiveRanges,
     /// The source lines, for this cause.
     SourceLines(String),
 }
@@ -141,6 +166,8 @@ impl fmt::Display for Omission {
             Self::Liveness => ("live registers are not known", "the analysis of liveness"),
             Self::Spills => ("spills are not known", "the analysis of values"),
             Self::Values => ("arguments are not named", "the analysis of values"),
+            Self::LiveRanges => ("writers are not known", "the search for live ranges"),
+            Self::Excerpt => return f.write_str("a link holds only the selected instructions, and not which wrote each value; open the file for the rest"),
             Self::SourceLines(cause) => return write!(f, "there are no source lines: {cause}"),
         };
         write!(f, "{lacking}: {analysis} reached its limit on work")
@@ -151,6 +178,21 @@ impl Line {
     /// Its own place in the source, inside any inlined calls.
     pub fn source(&self) -> Option<&Frame> {
         self.frames.as_ref()?.first()
+    }
+
+    /// Its text with a label for a branch's distance.
+    pub fn shown_text(&self) -> &str {
+        self.labelled_text.as_ref().unwrap_or(&self.text)
+    }
+
+    /// Its first word.
+    pub fn mnemonic(&self) -> &str {
+        self.text.split(' ').next().unwrap_or_default()
+    }
+
+    /// Whether a citation is of this line.
+    pub fn is_at(&self, citation: &Citation) -> bool {
+        self.number == citation.line && self.offset.unwrap_or(0) == citation.offset
     }
 
     /// It as evidence.

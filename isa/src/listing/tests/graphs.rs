@@ -128,6 +128,47 @@ fn loops_are_the_cycles_of_seeded_graphs() {
     assert!(nested > 100 && irreducible > 100);
 }
 
+/// The search for writers shares no code with the ranges.
+#[test]
+fn a_live_range_has_every_writer_of_its_register() {
+    for seed in 0..100 {
+        let listing = Program::seeded(seed).listing();
+        let ranges = listing.live_ranges().unwrap();
+        for line in 0..listing.lines().len() {
+            let is_here =
+                |it: &&crate::LiveRange| it.lines.iter().any(|it| it.contains(&(line as u32)));
+            let here = Vec::from_iter(ranges.iter().filter(is_here));
+            let mut values = listing.live_values(line).unwrap();
+            values.retain(|it| it.register.file == crate::File::Sgpr);
+            assert_eq!(here.len(), values.len(), "{seed}, line {line}");
+            for value in values {
+                let range = here
+                    .iter()
+                    .find(|it| it.register == value.register)
+                    .unwrap();
+                assert!(
+                    value
+                        .writers
+                        .iter()
+                        .all(|&it| range.writes.contains(&(it as u32))),
+                    "{seed}"
+                );
+                assert!(range.is_from_start || !value.is_from_start, "{seed}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_register_that_is_used_twice_has_two_ranges_and_a_result_comes_back_from_a_call() {
+    let text = "v_mov_b32 v1, 1; v_mov_b32 v2, v1; v_mov_b32 v1, 2; s_call_b64 s[30:31], f; v_mov_b32 v3, v1; s_endpgm; \
+        f:; v_add_u32 v1, 1, v1; s_setpc_b64 s[30:31]";
+    let mut ranges = listing("gfx942", text).live_ranges().unwrap();
+    ranges.retain(|it| it.register == crate::Registers::new(crate::File::Vgpr, 1, 1));
+    let uses = Vec::from_iter(ranges.iter().map(|it| (&it.writes[..], &it.reads[..])));
+    assert_eq!(uses, [(&[0][..], &[1][..]), (&[2], &[6]), (&[6], &[4])]);
+}
+
 #[test]
 fn live_registers_are_those_that_a_search_finds_read() {
     for seed in 0..300 {

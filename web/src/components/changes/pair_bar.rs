@@ -9,11 +9,14 @@ use crate::components::table::verdict_mark;
 pub struct PairBarProps {
     /// `None` once the user has moved on to other sides.
     pub change: Option<KernelChange>,
+    /// The Code view says the cause itself.
+    #[prop_or_default]
+    pub is_in_code: bool,
 }
 
 /// Goes above the two descriptors of a row. Spills and code size are in no field, so it says those.
 #[component]
-pub fn PairBar(PairBarProps { change }: &PairBarProps) -> Html {
+pub fn PairBar(PairBarProps { change, is_in_code }: &PairBarProps) -> Html {
     let verdict = |change: &KernelChange| {
         let (class, symbol) = verdict_mark(change.verdict);
         let moved = |Shift { column, .. }| format!("{} {}", column.heading, change.text(column));
@@ -21,6 +24,7 @@ pub fn PairBar(PairBarProps { change }: &PairBarProps) -> Html {
             <>
                 <strong {class}>{ symbol }{ change.verdict.id() }</strong>
                 { format!(": {}. ", change.why()) }
+                { change.cause_sentence().filter(|_| !is_in_code).map(|it| it + " ") }
                 <span class="muted">{ Vec::from_iter(change.shifts().map(moved)).join(" · ") }</span>
             </>
         }
@@ -28,6 +32,9 @@ pub fn PairBar(PairBarProps { change }: &PairBarProps) -> Html {
     html! {
         <nav class="pair-bar card row" aria-label="Changes">
             <p class="grow">{ change.as_ref().map(verdict) }</p>
+            if !is_in_code {
+                <Button class="small" action={Action::ShowView(View::Code)}>{ "Compare the code" }</Button>
+            }
             <Button class="small" action={Action::StepKernel(-1)}>{ "Previous change" }</Button>
             <Button class="small" action={Action::StepKernel(1)}>{ "Next change" }</Button>
             <Button class="small" action={Action::ShowView(View::Changes)}>{ "All changes" }</Button>

@@ -1,6 +1,6 @@
 //! The first screen of a comparison. Its sentences are the core's, as `kdscope diff` prints them.
 
-use kdscope_library::{Comparison, Filter, Headline, RowTarget, Trend, Verdict, grouped};
+use kdscope_library::{Cause, Comparison, Filter, Headline, RowTarget, Trend, Verdict, grouped};
 use kdscope_state::{Action, Shared, TableAction};
 use yew::prelude::*;
 
@@ -62,6 +62,12 @@ pub fn Summary(props: &SummaryProps) -> Html {
                     <li class="muted">{ totals(headline) }</li>
                 </ul>
             </div>
+            if !headline.causes.is_empty() {
+                <div class="row" role="group" aria-label="Causes">
+                    <span class="muted">{ "By cause" }</span>
+                    { for headline.causes.iter().map(|&(cause, count)| cause_chip(cause, count, filter)) }
+                </div>
+            }
             <ul class="remarks muted">
                 if !comparison.common.is_empty() {
                     <li>
@@ -72,6 +78,15 @@ pub fn Summary(props: &SummaryProps) -> Html {
                 for note in comparison.notes() { <li>{ note }</li> }
             </ul>
         </section>
+    }
+}
+
+fn cause_chip(cause: Cause, count: usize, filter: &str) -> Html {
+    let term = format!("cause={}", cause.id());
+    html! {
+        <Button class="chip" pressed={Filter::has_term(filter, &term)} action={Action::Table(TableAction::ToggleTerm(term.clone()))}>
+            <strong>{ grouped(count) }</strong>{ " " }{ cause.title() }
+        </Button>
     }
 }
 

@@ -12,14 +12,14 @@ pub struct InstructionLinkProps {
     pub text: Option<AttrValue>,
 }
 
-/// Goes to an instruction in the Code panel.
+/// Goes to an instruction in the Code view.
 #[component]
 pub fn InstructionLink(InstructionLinkProps { to, text }: &InstructionLinkProps) -> Html {
     html! {
         <Button
             class="plain link instruction-link"
-            title={format!("Show {} in the Code panel", printable(&to.text))}
-            action={Action::ShowInstruction(to.offset)}
+            title={format!("Show {} in the Code view", printable(&to.text))}
+            action={Action::ShowInstruction(to.clone())}
         >
             { text.clone().unwrap_or_else(|| place_of(to).into()) }
         </Button>

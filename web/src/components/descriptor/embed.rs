@@ -1,6 +1,6 @@
 use kdscope_link::Embed;
 use kdscope_model::descriptor::Contents;
-use kdscope_state::{Code, Decoded, Document, Shared, Side};
+use kdscope_state::{CodeView, Decoded, Document, Shared, Side};
 use yew::prelude::*;
 
 use super::counts::Counts;
@@ -20,7 +20,7 @@ pub struct EmbedPageProps {
     pub selected_bit: Option<usize>,
     /// The same in the whole page.
     pub link: AttrValue,
-    pub code: Code,
+    pub code: CodeView,
     pub sides: Option<[Side; 2]>,
 }
 
@@ -64,6 +64,7 @@ pub fn EmbedPage(props: &EmbedPageProps) -> Html {
                 <EmbeddedPart
                     part={*part}
                     {decoded}
+                    document={props.document.clone()}
                     code={props.code.clone()}
                     sides={props.sides.clone()}
                 />

@@ -1,19 +1,21 @@
 use kdscope_link::Part;
 use kdscope_model::analysis;
-use kdscope_state::{Code, Decoded, Shared, Side};
+use kdscope_state::{CodeView, Decoded, Document, Shared, Side};
 use yew::prelude::*;
 
 use super::compare::ChangedFields;
 use super::findings::Findings;
 use super::tiles::Tiles;
+use crate::components::code::CodePage;
 use crate::components::common::Captioned;
-use crate::components::inspector::{CodePanel, OccupancyPanel, RegistersPanel};
+use crate::components::inspector::{OccupancyPanel, RegistersPanel};
 
 #[derive(PartialEq, Properties)]
 pub struct EmbeddedPartProps {
     pub part: Part,
     pub decoded: Shared<Decoded>,
-    pub code: Code,
+    pub document: Shared<Document>,
+    pub code: CodeView,
     pub sides: Option<[Side; 2]>,
 }
 
@@ -21,13 +23,9 @@ pub struct EmbeddedPartProps {
 #[component]
 pub fn EmbeddedPart(props: &EmbeddedPartProps) -> Html {
     let decoded = props.decoded.clone();
-    let code = html! {
-        <div class="card panel">
-            <CodePanel decoded={decoded.clone()} code={props.code.clone()} />
-        </div>
-    };
+    let code = html! { <CodePage document={props.document.clone()} code={props.code.clone()} is_embedded=true /> };
     // The other parts link to instructions, which then appear below them.
-    let cited = html! { if props.code.focus.is_some() { { code.clone() } } };
+    let cited = html! { if props.code.is_asked_for { { code.clone() } } };
     match (props.part, props.sides.clone()) {
         (Part::Findings, _) => findings(decoded, cited),
         (Part::Occupancy, _) => html! {

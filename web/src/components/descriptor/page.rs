@@ -1,5 +1,5 @@
 use kdscope_model::descriptor::Contents;
-use kdscope_state::{Code, Decoded, Document, Panel, Shared, Workspace};
+use kdscope_state::{Decoded, Document, Panel, Shared, Workspace};
 use yew::prelude::*;
 
 use super::compare::Comparison;
@@ -19,7 +19,6 @@ pub struct DescriptorPageProps {
     pub workspace: Workspace,
     pub selected_bit: Option<usize>,
     pub panel: Panel,
-    pub code: Code,
 }
 
 #[component]
@@ -77,7 +76,6 @@ pub fn DescriptorPage(props: &DescriptorPageProps) -> Html {
             if decoded.is_readable() {
                 <Inspector
                     panel={props.panel}
-                    code={props.code.clone()}
                     {decoded}
                     {marks}
                     {kernel}

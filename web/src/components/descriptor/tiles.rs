@@ -1,5 +1,5 @@
 use kdscope_present::{Tile, TileKind};
-use kdscope_state::{Action, Decoded, Panel, Shared};
+use kdscope_state::{Action, Decoded, Panel, Shared, View};
 use yew::prelude::*;
 
 use crate::browser::dom;
@@ -25,6 +25,9 @@ pub fn Tiles(TilesProps { decoded }: &TilesProps) -> Html {
                     Action::ShowPanel(panel)
                 })
             });
+        let leads_to_code = now.kind == TileKind::Spills;
+        let onclick = onclick
+            .or_else(|| leads_to_code.then(|| dispatch.sender(Action::ShowView(View::Code))));
         let style = format!("--letters:{}", now.detail.len().max(1));
         let bits = field_bits(decoded, now.field.as_deref());
         html! {

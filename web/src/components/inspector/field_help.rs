@@ -1,10 +1,9 @@
-use kdscope_model::descriptor::Descriptor;
 use kdscope_model::layout::Slot;
 use kdscope_present as present;
 use kdscope_state::{Action, Decoded, Shared};
 use yew::prelude::*;
 
-use crate::components::common::{Button, Captioned, Table, TextRow};
+use crate::components::common::{Button, Captioned, InstructionLink, Table, TextRow};
 use crate::components::editor::Marks;
 
 const HINT: &str = "Point at any byte, bit or field to see what it does. \
@@ -29,7 +28,7 @@ pub fn FieldHelp(FieldHelpProps { decoded, marks }: &FieldHelpProps) -> Html {
             tabindex="0"
         >
             if let Some(slot) = slot {
-                { explanation(&decoded.descriptor, slot) }
+                { explanation(decoded, slot) }
             } else {
                 <p class="muted">{ HINT }</p>
             }
@@ -37,7 +36,8 @@ pub fn FieldHelp(FieldHelpProps { decoded, marks }: &FieldHelpProps) -> Html {
     }
 }
 
-fn explanation(descriptor: &Descriptor, slot: &Slot) -> Html {
+fn explanation(decoded: &Decoded, slot: &Slot) -> Html {
+    let (descriptor, id) = (&*decoded.descriptor, slot.id());
     let (field, working) = (slot.field, descriptor.arithmetic(slot));
     let generations = present::slot_across_generations(descriptor, slot);
     // Reserved ranges are in no table.
@@ -60,6 +60,9 @@ fn explanation(descriptor: &Descriptor, slot: &Slot) -> Html {
             if !working.is_empty() {
                 <pre class="working">{ working.join("\n") }</pre>
             }
+            for need in decoded.needs.iter().filter(|it| it.field == id) {
+                <p>{ format!("The code needs {}, at ", need.what) }<InstructionLink to={need.at.clone()} />{ "." }</p>
+            }
             if !field.directives.is_empty() {
                 <Captioned caption="Set by"><code>{ field.directives.join(" ") }</code></Captioned>
             }
@@ -73,7 +76,7 @@ fn explanation(descriptor: &Descriptor, slot: &Slot) -> Html {
                 </Captioned>
             }
             if is_in_reference {
-                <a href={format!("#reference/field/{}", slot.id())}>{ "Open in the reference" }</a>
+                <a href={format!("#reference/field/{id}")}>{ "Open in the reference" }</a>
             }
         </>
     }

@@ -2,19 +2,16 @@
 
 mod allocation;
 mod assembly;
-mod code;
 mod field_help;
 mod file;
-mod instructions;
 mod metadata;
 mod occupancy;
 mod registers;
 
 use assembly::AssemblyPanel;
-pub use code::CodePanel;
 pub use field_help::FieldHelp;
 use file::FilePanel;
-use kdscope_state::{Action, Build, Code, Decoded, KernelId, Panel, Panels, Shared};
+use kdscope_state::{Action, Build, Decoded, KernelId, Panel, Panels, Shared};
 use metadata::MetadataPanel;
 pub use metadata::NamedValues;
 pub use occupancy::OccupancyPanel;
@@ -30,7 +27,6 @@ pub struct InspectorProps {
     pub panel: Panel,
     pub decoded: Shared<Decoded>,
     pub marks: Marks,
-    pub code: Code,
     pub kernel: Option<(Shared<Build>, KernelId)>,
 }
 
@@ -45,7 +41,6 @@ pub fn Inspector(props: &InspectorProps) -> Html {
     };
     let content = match chosen {
         Panel::Registers => html! { <RegistersPanel {decoded} /> },
-        Panel::Code => html! { <CodePanel {decoded} code={props.code.clone()} /> },
         Panel::Occupancy => html! { <OccupancyPanel {decoded} /> },
         Panel::Assembly => html! { <AssemblyPanel {decoded} {selected} /> },
         Panel::Metadata => html! { <MetadataPanel {decoded} /> },

@@ -20,6 +20,7 @@ pub struct Decoded {
     pub panels: Panels,
     pub findings: Vec<Finding>,
     pub verdicts: Vec<analysis::Verdict>,
+    pub needs: Vec<present::Need>,
     /// The rules that fired before the edits and do not after them.
     pub cleared: Vec<&'static str>,
     pub tiles: Vec<Tile>,
@@ -31,20 +32,14 @@ pub struct Decoded {
 /// The inspector's tabs.
 pub type Panels = &'static [(Panel, &'static str)];
 
-/// Counts have no directives and seldom code, and their occupancy stands in the middle of the page.
+/// Counts have no directives, and their occupancy stands in the middle of the page.
 fn panels_of(descriptor: &Descriptor) -> Panels {
     use Panel::*;
     match descriptor.contents() {
-        Contents::Counts(_) if descriptor.code().is_ok() => &[
-            (Registers, "Registers"),
-            (Metadata, "Counts"),
-            (Code, "Code"),
-        ],
         Contents::Counts(_) => &[(Registers, "Registers"), (Metadata, "Counts")],
         _ if !descriptor.layout().describes_code() => &[(Assembly, "Assembly"), (File, "File")],
         Contents::Whole | Contents::Fragment => &[
             (Registers, "Registers"),
-            (Code, "Code"),
             (Occupancy, "Occupancy"),
             (Assembly, "Assembly"),
             (Metadata, "Metadata"),
@@ -60,8 +55,14 @@ impl Decoded {
         let cleared = analysis::cleared(&unedited, &descriptor);
         let mut cleared = Vec::from_iter(cleared.iter().map(|finding| finding.id));
         cleared.dedup();
+        let verdicts = present::verdict_rows(&descriptor, &findings);
         Self {
-            verdicts: present::verdict_rows(&descriptor, &findings),
+            needs: if verdicts.is_empty() {
+                Vec::new()
+            } else {
+                present::needs(&descriptor, &verdicts)
+            },
+            verdicts,
             titles: present::titles(&descriptor),
             panels: panels_of(&descriptor),
             slots: descriptor.slots(),

@@ -1,6 +1,7 @@
 //! The clipboard and downloads.
 
 use kdscope_link as link;
+use kdscope_model::numbers::several;
 use kdscope_present::teach;
 use kdscope_report::file_stem;
 
@@ -11,7 +12,12 @@ use crate::state::State;
 
 impl State {
     pub(super) fn copy(&mut self, export: Export) {
-        match self.view().map(|view| export.text(view, &self.site)) {
+        let view = if export.holds_code() {
+            self.view_with_code()
+        } else {
+            self.view()
+        };
+        match view.map(|view| export.text(view, &self.site)) {
             Some(Ok(text)) => self.emit(Effect::Copy(Some(export), text)),
             Some(Err(error)) => self.report(format!("Cannot make a link: {error}.")),
             None => {}
@@ -25,14 +31,19 @@ impl State {
             Export::Text(_) | Export::Json => ("Copied", false),
             Export::EmbedDescriptor | Export::EmbedWord | Export::EmbedPart(_) => ("Copied", true),
         };
+        let view = export.holds_code().then(|| self.view_with_code()).flatten();
+        let lines = view.and_then(|it| Some(it.code?.listing.lines.len()));
+        let done = lines.map_or(done.into(), |it| {
+            format!("{done}, with {}", several(it, "instructions"))
+        });
         self.say(match has_link && link::is_local(&self.site) {
             true => format!("{done}. {}", link::LOCAL_ADVICE),
-            false => done.into(),
+            false => done,
         });
     }
 
     pub(super) fn download(&mut self, download: Download) {
-        let Some(mut view) = self.view() else {
+        let Some(mut view) = self.view_with_code() else {
             return;
         };
         view.embed = None;
@@ -44,10 +55,14 @@ impl State {
                 let svg = teach::diagram(descriptor, &word);
                 file(format!("{stem}-{}.svg", word.id()), svg.into_bytes())
             }
-            Download::Page => match link::encode(&view) {
+            Download::Page { has_all_code } => match link::encode(&view) {
                 Ok(fragment) => Effect::ComposePage {
                     name: stem + ".html",
                     fragment,
+                    listing: has_all_code
+                        .then(|| self.packed_listing())
+                        .flatten()
+                        .unwrap_or_default(),
                 },
                 Err(error) => return self.report(format!("Nothing was saved: {error}.")),
             },

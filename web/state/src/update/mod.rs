@@ -1,7 +1,8 @@
 //! How each action and event changes the state. Each file here calls only those listed before it:
-//! `showing`, `comparing`, `lessons`, `opening`, `tables`, `pacing`, `navigating`, `scheduling`,
+//! `showing`, `code`, `comparing`, `lessons`, `opening`, `tables`, `pacing`, `navigating`, `scheduling`,
 //! `pasting`, `editing`, `texts`, `exporting`, `saving`, `replies`.
 
+mod code;
 mod comparing;
 mod editing;
 mod exporting;
@@ -31,7 +32,10 @@ impl State {
             Action::BackToDescriptor => self.return_to_work(),
             Action::ShowView(view) => self.show_view(view),
             Action::ShowPanel(panel) => self.panel = panel,
-            Action::ShowInstruction(offset) => self.show_instruction(offset),
+            Action::ShowInstruction(citation) => self.show_instruction(citation),
+            Action::ShowField(id) => self.show_field(&id),
+            Action::Code(action) => self.act_on_code(action),
+            Action::TakeSavedListing(link, packed) => _ = self.take_saved_listing(&link, &packed),
             Action::SearchReference(text) => self.reference_search = text,
             Action::OpenSample(descriptor, field) => self.open_sample(&descriptor, field),
             Action::Lesson(action) => self.advance_lesson(action),
@@ -100,6 +104,7 @@ impl State {
     /// Brings all that follows from the state up to date.
     fn finish(&mut self) -> Vec<Effect> {
         self.follow_saved_file();
+        self.follow_code();
         self.schedule_jobs();
         self.pace_tables();
         self.write_address();

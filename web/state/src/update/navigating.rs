@@ -21,6 +21,14 @@ impl State {
             ("", _) => self.page = Page::Start,
             ("library", _) if self.workspace.library.is_empty() => self.page = Page::Start,
             ("library", _) => self.enter(Page::Library),
+            ("code", _) => {
+                let own = bookmark
+                    .filter(|it| it.session == self.session)
+                    .map(|it| it.shown);
+                own.filter(|&id| self.workspace.document(id).is_some())
+                    .inspect(|&id| self.show(id, Visit::New));
+                self.enter_code();
+            }
             ("changes", _) => self.enter(Page::Changes),
             ("reference", address) => self.page = Page::Reference(address.into()),
             ("lessons", id) => match lessons().iter().position(|lesson| lesson.id == id) {
@@ -31,6 +39,13 @@ impl State {
                 Ok(view) => {
                     self.end_brought_comparison();
                     self.open_view(view, bookmark);
+                    let shown = self
+                        .workspace
+                        .shown_id()
+                        .filter(|_| self.page == Page::Code);
+                    self.code_link = shown
+                        .map(|id| (id, fragment.clone()))
+                        .or(self.code_link.take());
                 }
                 Err(error) => {
                     // Leaving the previous bytes under this address would pass them off as the
@@ -75,6 +90,7 @@ impl State {
                 && document.original().same_bits(unedited)
                 && document.given_target() == view.shown.given_target
                 && document.lesson_step().is_none()
+                && view.code.is_none()
         };
         let on_screen = self.workspace.shown().filter(|it| is_linked(it));
         let on_screen = on_screen.and(self.workspace.shown_id());
@@ -90,7 +106,16 @@ impl State {
         });
         self.show(id, Visit::New);
         self.selected_bit = view.selected_bit;
-        self.page = view.embed.clone().map_or(Page::Descriptor, Page::Embed);
+        let page = view.code.as_ref().map_or(Page::Descriptor, |_| Page::Code);
+        self.page = view.embed.clone().map_or(page, Page::Embed);
+        if let Some(link::Excerpt {
+            listing, selection, ..
+        }) = &view.code
+        {
+            self.code.enter(id);
+            self.code.linked =
+                Some(listing.first_line + selection.start..listing.first_line + selection.end);
+        }
         self.restore_pin(bookmark, &view);
     }
 
@@ -143,6 +168,7 @@ impl State {
     pub(super) fn follow_scene(&mut self) {
         let shown = self.visible().and(self.workspace.shown_id());
         let scene = match (self.visible_kernel(), shown) {
+            _ if self.page == Page::Code => Scene::Page(Page::Code),
             (Some(kernel), _) => Scene::Build(kernel.build),
             (None, Some(id)) => Scene::Document(id),
             (None, None) => Scene::Page(self.page.clone()),
@@ -159,7 +185,12 @@ impl State {
     }
 
     fn make_link(&mut self) {
-        let link = self.view().and_then(|view| link::encode(&view).ok());
+        // An embed keeps the code that it was opened with.
+        let view = match self.page {
+            Page::Embed(_) => self.view_with_code(),
+            _ => self.view(),
+        };
+        let link = view.and_then(|view| link::encode(&view).ok());
         let link = link.unwrap_or_default();
         if link != self.link {
             self.link = link;
@@ -169,7 +200,7 @@ impl State {
 
     pub(super) fn write_address(&mut self) {
         // A table's address needs no link, and a folder would make one for each of its replies.
-        if !self.page.shows_table() {
+        if !self.page.shows_table() && self.page != Page::Code {
             self.make_link();
         }
         let visit = take(&mut self.visit);
@@ -199,6 +230,15 @@ impl State {
             (Page::Reference(address), _) => format!("reference/{address}"),
             (Page::Library, _) => "library".into(),
             (Page::Changes, _) => "changes".into(),
+            (Page::Code, _) => match &self.code_link {
+                Some((id, link))
+                    if Some(*id) == self.workspace.shown_id()
+                        && self.visible().is_some_and(|it| !it.is_edited()) =>
+                {
+                    link.clone()
+                }
+                _ => "code".into(),
+            },
             (Page::Lessons, _) => "lessons".into(),
             (Page::Descriptor, Some(step)) => format!("lessons/{}", step.lesson().id),
             (Page::Descriptor | Page::Embed(_), _) => self.link.clone(),

@@ -23,6 +23,7 @@ const CAUSES_SHOWN: usize = 4;
 
 impl State {
     pub(super) fn open_files(&mut self, files: Vec<DiskFile>) {
+        let files = self.take_sources(files);
         match self.page {
             Page::Changes if self.changes.sides[0].is_none() => self.open_sides(files, Age::Before),
             Page::Changes => self.open_sides(files, Age::After),

@@ -1,12 +1,12 @@
 //! What the worker sends back.
 
+use std::sync::Arc;
+
 use kdscope_protocol::Reply;
 
-use crate::code::Instructions;
 use crate::handle::Handle;
 use crate::jobs::{JobId, Purpose, Task, TextRequest};
 use crate::library::FileId;
-use crate::shared::Shared;
 use crate::state::State;
 
 impl State {
@@ -25,9 +25,14 @@ impl State {
             (Task::Details(kernel), Reply::Kernel(full), _) => {
                 self.workspace.add_details(kernel, Some(&full));
             }
-            (Task::Instructions(kernel), Reply::Instructions(all), _) => {
-                self.last_code.instructions = Some((kernel, Instructions::Read(Shared::new(all))));
+            (Task::Listing(kernel), Reply::Listing(listing), _) => {
+                let listing = listing.map(|it| Arc::new((*it).into()));
+                self.fetched.take(kernel, listing, &self.workspace)
             }
+            (Task::Align(listings), Reply::Aligned(rows), _) => {
+                self.take_alignment(&listings, rows)
+            }
+            (Task::ReadSource(name), Reply::Source(text), _) => self.take_source(name, &text),
             (Task::ReadText(request), Reply::Text(Ok(paste)), _) => self.take_text(request, paste),
             (Task::ReadText(request), Reply::Text(Err(it)), _) => self.refuse_text(request, it),
             (Task::Assemble(id, text), Reply::Reassembled(result), _) => {
@@ -68,8 +73,13 @@ impl State {
                      them are off: {cause}."
                 ));
             }
-            Task::Instructions(kernel) => {
-                self.last_code.instructions = Some((kernel, Instructions::Unavailable));
+            Task::Align(listings) => {
+                self.take_alignment(&listings, Vec::new());
+                self.report(format!("The two builds could not be aligned: {cause}."));
+            }
+            Task::ReadSource(name) => self.report(format!("{name} could not be read: {cause}.")),
+            Task::Listing(kernel) => {
+                self.fetched.take(kernel, None, &self.workspace);
                 self.report(format!("This kernel's code could not be listed: {cause}."));
             }
             Task::Assemble(id, text) => {

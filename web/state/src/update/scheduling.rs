@@ -3,13 +3,12 @@
 use kdscope_engine::Depth;
 use kdscope_protocol::{Checksums, Job};
 
-use crate::code::Instructions;
+use crate::code::Content;
 use crate::document::DocumentId;
 use crate::effect::Effect;
 use crate::jobs::{JobId, Purpose, Task};
 use crate::library::{Build, BuildId, FileId};
 use crate::paste::JobInput;
-use crate::route::Panel;
 use crate::shared::Shared;
 use crate::state::State;
 
@@ -61,7 +60,7 @@ impl State {
             self.start_job(plan);
             self.give_way_to_user();
         }
-        let plans = [self.next_text(), self.next_checksum()];
+        let plans = [self.next_text(), self.next_source(), self.next_checksum()];
         plans
             .into_iter()
             .flatten()
@@ -88,12 +87,16 @@ impl State {
         let is_open = |id: BuildId| self.builds().any(|build| build.id == id);
         match task {
             Task::Read(file, _) | Task::Checksum(file) => is_open(file.build),
-            Task::Details(kernel) | Task::Instructions(kernel) => is_open(kernel.build),
+            Task::Details(kernel) | Task::Listing(kernel) => is_open(kernel.build),
             Task::ReadText(request) => match request.purpose {
                 Purpose::File(file) => is_open(file.build),
                 _ => true,
             },
-            Task::StaleText | Task::Assemble(..) | Task::Save { .. } => true,
+            Task::StaleText
+            | Task::Assemble(..)
+            | Task::Save { .. }
+            | Task::Align(_)
+            | Task::ReadSource(_) => true,
         }
     }
 
@@ -123,24 +126,51 @@ impl State {
 
     /// One at a time: holding an arrow key down must not start a worker for every row passed.
     fn next_kernel_job(&self) -> Option<Plan> {
-        let is_on_kernel = |task: &Task| matches!(task, Task::Details(_) | Task::Instructions(_));
+        let is_on_kernel =
+            |task: &Task| matches!(task, Task::Details(_) | Task::Listing(_) | Task::Align(_));
         if self.jobs.count(is_on_kernel) > 0 {
             return None;
         }
-        self.next_details().or_else(|| self.next_instructions())
+        self.next_details()
+            .or_else(|| self.next_listing())
+            .or_else(|| self.next_alignment())
     }
 
-    fn next_instructions(&self) -> Option<Plan> {
-        let is_in_view = self.panel == Panel::Code && self.visible().is_some();
-        if !is_in_view || self.code().instructions != Instructions::Awaited {
-            return None;
-        }
-        let (build, kernel) = self.workspace.shown_kernel()?;
-        let job = Job::Instructions(build.kernel(kernel)?.reference()?);
+    fn next_listing(&self) -> Option<Plan> {
+        let workspace = &self.workspace;
+        let sides = workspace
+            .shown_id()
+            .into_iter()
+            .chain(workspace.pin.as_ref().map(|pin| pin.document));
+        let mut awaited = sides.filter(|&id| {
+            self.page.shows_code() && matches!(self.fetched.of(workspace, id), Content::Awaited)
+        });
+        let (build, kernel) = workspace.kernel(awaited.next()?)?;
+        let job = Job::Listing(build.kernel(kernel)?.reference()?);
+        Some((Task::Listing(kernel), job, input_of(build, kernel.file())?))
+    }
+
+    fn next_alignment(&self) -> Option<Plan> {
+        let listings = &self
+            .code
+            .pair
+            .as_ref()
+            .filter(|it| it.rows.is_none())?
+            .listings;
         Some((
-            Task::Instructions(kernel),
-            job,
-            input_of(build, kernel.file())?,
+            Task::Align(listings.clone()),
+            Job::Align(listings.clone()),
+            JobInput::Text("".into()),
+        ))
+    }
+
+    fn next_source(&mut self) -> Option<Plan> {
+        let is_busy = self.jobs.count(|it| matches!(it, Task::ReadSource(_))) > 0;
+        let file = self.jobs.sources.pop_front_if(|_| !is_busy)?;
+        Some((
+            Task::ReadSource(file.name),
+            Job::ReadSource,
+            JobInput::File(file.handle),
         ))
     }
 

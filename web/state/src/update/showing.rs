@@ -6,7 +6,7 @@ use kdscope_model::descriptor::Descriptor;
 use crate::document::{Document, DocumentId, Origin};
 use crate::effect::Effect;
 use crate::library::KernelId;
-use crate::route::{Page, Panel};
+use crate::route::Page;
 use crate::shared::Shared;
 use crate::state::{State, Visit};
 
@@ -40,8 +40,14 @@ impl State {
         if left.is_some_and(|left| layout(left) != layout(id)) {
             self.selected_bit = None;
         }
+        // One kernel follows another in the Code view.
+        let is_kernel = |it: &Shared<Document>| {
+            matches!(it.origin, Origin::File(_))
+                || it.current().code().is_ok() && it.lesson_step().is_none()
+        };
+        let stays = self.page == Page::Code && self.workspace.document(id).is_some_and(is_kernel);
         self.workspace.show(id);
-        self.go_to(Page::Descriptor);
+        self.go_to(if stays { Page::Code } else { Page::Descriptor });
         let Some(left) = left else { return };
 
         // Work that is in no list keeps its history entry, whose link outlives a reload.
@@ -87,9 +93,11 @@ impl State {
             .extend(self.selected_bit.map(Effect::RevealField));
     }
 
-    pub(super) fn show_instruction(&mut self, offset: i64) {
-        self.panel = Panel::Code;
-        self.last_code.focus = (self.workspace.shown_id()).map(|id| (id, Shared::new(offset)));
+    pub(super) fn show_field(&mut self, field: &str) {
+        if self.page == Page::Code {
+            self.go_to(Page::Descriptor);
+        }
+        self.point_at(Some(field));
     }
 
     pub(super) fn open_sample(&mut self, descriptor: &Descriptor, field: Option<String>) {

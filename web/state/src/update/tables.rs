@@ -19,6 +19,7 @@ impl State {
                 self.show_kernel(self.list.kernel(0), Visit::New);
             }
             View::Descriptor => self.return_to_work(),
+            View::Code => self.enter_code(),
         }
     }
 
@@ -43,7 +44,9 @@ impl State {
     pub(super) fn step(&mut self, distance: isize) {
         if self.page.shows_table() {
             self.table_mut().move_cursor(distance);
-        } else if self.page != Page::Descriptor || !self.workspace.compares_row() {
+        } else if !matches!(self.page, Page::Descriptor | Page::Code)
+            || !self.workspace.compares_row()
+        {
             self.step_kernel(distance);
         } else if let Some(position) = self.changes.pair_at(distance) {
             self.changes.table.cursor = position;

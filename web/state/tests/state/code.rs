@@ -1,40 +1,97 @@
 use kdscope_library::Column;
-use kdscope_state::{Action, Instructions, Panel};
+use kdscope_state::{Action, CodeAction, Listed, Page, View};
 
-use crate::browser::Browser;
+use crate::browser::{Browser, file, fixture};
 
-fn texts(browser: &Browser) -> Vec<String> {
-    match browser.state.code().instructions {
-        Instructions::Read(all) => all.iter().map(|it| it.text.clone()).collect(),
-        other => panic!("{other:?}"),
-    }
+fn in_code_of(name: &str) -> Browser {
+    let mut browser = Browser::new();
+    browser.open_first_of(name);
+    browser.act(Action::ShowView(View::Code));
+    browser
+}
+
+fn listed(browser: &Browser) -> &Listed {
+    browser.state.code.listed().unwrap()
+}
+
+fn chosen(browser: &Browser) -> &str {
+    listed(browser).listing.lines[browser.state.code.cursor].shown_text()
 }
 
 #[test]
-fn instructions_are_fetched_for_the_code_panel_and_follow_the_kernel() {
+fn a_citation_leads_to_its_instruction_and_the_view_follows_the_kernel() {
     let mut browser = Browser::new();
     browser.open_first_of("faults.co");
-    assert_eq!(browser.state.code().instructions, Instructions::Awaited);
-    browser.act(Action::ShowInstruction(8));
-    assert_eq!(browser.state.panel, Panel::Code);
-    assert_eq!(browser.state.code().focus.as_deref(), Some(&8));
-    assert_eq!(texts(&browser)[1], "v_mov_b32_e32 v1, s2");
-    browser.act(Action::StepKernel(1));
-    assert_eq!(browser.state.code().focus, None);
-    assert_eq!(texts(&browser)[1], "v_mov_b32_e32 v13, s20");
-}
-
-#[test]
-fn a_link_has_the_summary_but_no_instructions() {
-    let mut browser = Browser::new();
-    browser.open_first_of("faults.co");
-    let recipient = browser.reloaded();
-    assert_eq!(recipient.descriptor().code(), browser.descriptor().code());
-    assert!(recipient.descriptor().code().is_ok());
+    assert!(browser.state.code.listed().is_none());
+    let cited = browser
+        .descriptor()
+        .code()
+        .unwrap()
+        .highest_vgpr
+        .clone()
+        .unwrap()
+        .at;
+    browser.act(Action::ShowInstruction(cited.clone()));
     assert_eq!(
-        recipient.state.code().instructions,
-        Instructions::Unavailable
+        (&browser.state.page, chosen(&browser)),
+        (&Page::Code, &*cited.text)
     );
+    browser.act(Action::StepKernel(1));
+    assert_eq!(browser.state.page, Page::Code);
+    assert_eq!(
+        listed(&browser).listing.lines[1].text,
+        "v_mov_b32_e32 v13, s20"
+    );
+}
+
+#[test]
+fn it_opens_at_the_peak_and_a_branch_can_be_followed_and_come_back_from() {
+    let mut browser = in_code_of("loops.co");
+    let lines = listed(&browser).listing.lines.clone();
+    let most = lines.iter().map(|it| it.live_vgprs).max().unwrap();
+    assert_eq!(lines[browser.state.code.cursor].live_vgprs, most);
+    browser.act(CodeAction::Search("s_cbranch".into()));
+    let branch = browser.state.code.cursor;
+    browser.act(CodeAction::Follow);
+    assert_eq!(Some(browser.state.code.cursor), lines[branch].target);
+    browser.act(CodeAction::Back);
+    assert_eq!(browser.state.code.cursor, branch);
+    browser.act(CodeAction::NextSpill);
+    assert!(chosen(&browser).starts_with("scratch_") || chosen(&browser).starts_with("buffer_"));
+}
+
+#[test]
+fn the_address_holds_no_code_and_a_descriptors_link_only_what_it_cites() {
+    let mut browser = in_code_of("faults.co");
+    assert_eq!(browser.address().fragment, "code");
+    let whole = listed(&browser).listing.lines.len();
+    browser.act(Action::ShowView(View::Descriptor));
+    let mut recipient = browser.shared();
+    recipient.act(Action::ShowView(View::Code));
+    assert!(!listed(&recipient).is_whole() && listed(&recipient).outline.is_none());
+    assert!((1..whole).contains(&listed(&recipient).listing.lines.len()));
+}
+
+#[test]
+fn a_source_file_joins_the_listing_and_opens_nothing() {
+    let mut browser = in_code_of("loops.co");
+    let (rows, descriptor) = (listed(&browser).rows.len(), browser.descriptor().clone());
+    let source = include_bytes!("../../../../core/tests/fixtures/sources/loops.cl");
+    browser.act(Action::OpenFiles(vec![file("loops.cl", source.into())]));
+    assert_eq!(
+        (&browser.state.page, browser.descriptor()),
+        (&Page::Code, &descriptor)
+    );
+    assert!(listed(&browser).rows.len() > rows);
+    let texts =
+        (0..listed(&browser).listing.lines.len()).filter_map(|it| listed(&browser).source_of(it));
+    assert!(
+        texts
+            .map(|it| it.1)
+            .any(|it| it.starts_with("sums[i] = add_product"))
+    );
+    browser.act(Action::OpenFiles(vec![fixture("faults.co")]));
+    assert_ne!(browser.state.page, Page::Code);
 }
 
 #[test]

@@ -1,8 +1,9 @@
 //! Answers jobs as the worker does, from files in memory.
 
-use kdscope_binary as binary;
+use kdscope_binary::{CodeObject, Detail, Item, Scan};
 use kdscope_engine::{self as engine, Content};
-use kdscope_model::listing::CodeDetail;
+use kdscope_model::listing::align;
+use kdscope_patch::KernelRef;
 use kdscope_protocol::{Job, Refusal, Reply, Save, Stage, read_text};
 use kdscope_state::JobInput;
 use kdscope_text as text;
@@ -27,21 +28,16 @@ pub fn replies(job: Job, input: &JobInput) -> Vec<Reply> {
                 .chain(reports.map(|it| Reply::Reports(vec![it])))
                 .collect()
         }
-        Job::Kernel(kernel) => {
-            let mut objects = binary::read(bytes).objects;
-            for object in &mut objects {
-                object.read_code_in_detail([kernel.index], CodeDetail::Figures);
-            }
-            let found = objects.iter().find_map(|object| kernel.find(object).ok());
-            vec![Reply::Kernel(Box::new(found.unwrap().descriptor.clone()))]
-        }
-        Job::Instructions(kernel) => {
-            let objects = binary::read(bytes).objects;
-            let object = objects.iter().find(|object| kernel.find(object).is_ok());
-            vec![Reply::Instructions(
-                object.unwrap().instructions(kernel.index),
-            )]
-        }
+        Job::Kernel(kernel) => vec![Reply::Kernel(Box::new(
+            home(bytes, &kernel).described(kernel.index),
+        ))],
+        Job::Listing(kernel) => vec![Reply::Listing(
+            home(bytes, &kernel)
+                .listing(kernel.index)
+                .map(|it| Box::new(it.into())),
+        )],
+        Job::Align([old, new]) => vec![Reply::Aligned(align([&old, &new]))],
+        Job::ReadSource => vec![Reply::Source(text().into())],
         Job::ReadText(options) => vec![Reply::Text(read_text(&text(), options))],
         Job::Reassemble(before) => {
             let after = text::reassemble(&text(), &before);
@@ -52,6 +48,22 @@ pub fn replies(job: Job, input: &JobInput) -> Vec<Reply> {
     };
     replies.push(Reply::Done);
     replies
+}
+
+fn home(file: &[u8], kernel: &KernelRef) -> CodeObject {
+    let scan = Scan::revisit(
+        file.len() as u64,
+        Detail::Full,
+        std::slice::from_ref(&kernel.location),
+    );
+    let found = scan
+        .with_debug_info()
+        .over(file)
+        .find_map(|item| match item {
+            Item::Object(object) => Some(object),
+            Item::Notice(_) => None,
+        });
+    found.unwrap()
 }
 
 /// Its compressor never makes a bundle fit.

@@ -53,7 +53,11 @@ impl Model<'_> {
         ]);
         cuts.retain(|cut| cut.from > cut.to);
         let is_fixed = |cut: &Cut| cut.limit == Limit::Sgprs && processor.has_sgpr_init_bug();
-        if cuts.iter().any(is_fixed) {
+        // With fewer VGPRs it would only spill more.
+        let is_short = |cut: &Cut| {
+            cut.limit == Limit::Vgprs && self.excess(cut) > 0 && self.kernel.spills_vgprs()
+        };
+        if cuts.iter().any(|cut| is_fixed(cut) || is_short(cut)) {
             cuts.clear();
         }
         cuts

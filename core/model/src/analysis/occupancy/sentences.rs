@@ -107,6 +107,7 @@ pub(super) fn advice(model: &Model, cuts: &[Cut]) -> Vec<String> {
     if !cuts.is_empty() {
         advice.push(cut_advice(model, cuts));
     }
+    let spills = model.kernel.spills_vgprs() && model.limits().contains(&Limit::Vgprs);
     let size_matters =
         model.limits().contains(&Limit::WorkgroupSize) || model.resident_waves() < model.waves();
     if let Some(better) = model.at_better_size().filter(|_| size_matters) {
@@ -115,7 +116,7 @@ pub(super) fn advice(model: &Model, cuts: &[Cut]) -> Vec<String> {
             better.size,
             counted(better.resident_waves(), "waves")
         ));
-    } else if size_matters && cuts.is_empty() {
+    } else if size_matters && cuts.is_empty() && !spills {
         advice.push(
             "Another work-group size helps only together with fewer registers or less LDS.".into(),
         );
@@ -125,6 +126,8 @@ pub(super) fn advice(model: &Model, cuts: &[Cut]) -> Vec<String> {
             *sentence += " The LDS that a launch adds may undo that gain.";
         }
     }
+    advice
+        .extend(spills.then(|| "It spills already, so fewer VGPRs would only add spills.".into()));
     advice
 }
 

@@ -62,7 +62,7 @@ fn check_reload_keeps_the_view(browser: &Browser) {
     let before = &browser.state;
     if before
         .visible()
-        .is_some_and(|it| it.lesson_step().is_none())
+        .is_some_and(|it| it.lesson_step().is_none() && before.page != Page::Code)
     {
         let after = browser.reloaded().state;
         assert_eq!(after.view(), before.view());
@@ -143,6 +143,7 @@ fn check_consistency(browser: &Browser) {
         &state.page,
         state.visible().filter(|it| it.lesson_step().is_none()),
     ) {
+        (Page::Code, _) => assert_eq!(fragment, "code"),
         (_, Some(document)) => {
             let linked = link::decode(fragment).expect("the address is a link");
             assert_eq!(linked.shown.descriptor, **document.current());

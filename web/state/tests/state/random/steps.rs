@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use fastrand::Rng;
 use kdscope_library::COLUMNS;
+use kdscope_model::descriptor::Citation;
 use kdscope_present::teach::lessons;
 use kdscope_state::{
-    Action, Age, ChangesAction, DiskFile, Document, EXAMPLES, Edit, Extent, Input, LessonAction,
-    Page, Query, SaveAction, State, TableAction, View,
+    Action, Age, ChangesAction, CodeAction, DiskFile, Document, EXAMPLES, Edit, Extent, Input,
+    LessonAction, Page, Query, SaveAction, State, TableAction, View,
 };
 use kdscope_text::ByteOrder;
 
@@ -114,9 +115,10 @@ fn any_action(rng: &mut Rng, state: &State) -> Action {
     match (rng.u8(..30), state.visible()) {
         (0..5, None) if state.page.shows_table() => any_table_action(rng, state).into(),
         (5..8, None) if state.page == Page::Changes => any_changes_action(rng, state).into(),
-        (24..28, _) => {
-            Action::ShowView(pick(rng, &[View::Library, View::Descriptor, View::Changes]))
-        }
+        (24..28, _) => Action::ShowView(pick(
+            rng,
+            &[View::Library, View::Descriptor, View::Code, View::Changes],
+        )),
         (28, _) => Action::OpenFiles(any_folder(rng)),
         (0..8, Some(document)) => Action::Edit(any_edit(rng, document)),
         (8, Some(document)) => Action::OpenSample(Rc::new(document.unedited()), None),
@@ -140,7 +142,12 @@ fn any_action(rng: &mut Rng, state: &State) -> Action {
             rng,
             &[
                 Action::StepKernel(1),
-                Action::ShowInstruction(4),
+                Action::ShowInstruction(Citation::new(4, Vec::new(), String::new())),
+                Action::ShowField("kernarg_size".into()),
+                CodeAction::Move(3, true).into(),
+                CodeAction::TraceNext(1).into(),
+                CodeAction::Search("v".into()).into(),
+                CodeAction::CopySelection.into(),
                 Action::StepTarget(-1),
                 Action::CompareWithUnedited,
                 Action::ReadInOrder(ByteOrder::Memory),

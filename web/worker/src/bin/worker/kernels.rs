@@ -3,7 +3,6 @@
 use std::cell::RefCell;
 
 use kdscope_binary::{CodeObject, Detail, Item, Location, Scan};
-use kdscope_model::listing::CodeDetail;
 use kdscope_patch::KernelRef;
 use kdscope_protocol::Reply;
 
@@ -22,7 +21,7 @@ pub fn forget() {
 
 async fn load(file: &File, location: &Location) -> Outcome<CodeObject> {
     let mut outcome = Err(CHANGED.to_string());
-    let scan = |size, wanted: &[_]| Scan::revisit(size, Detail::Full, wanted).with_code();
+    let scan = |size, wanted: &[_]| Scan::revisit(size, Detail::Full, wanted).with_debug_info();
     file.revisit(std::slice::from_ref(location), scan, |items| {
         for item in items {
             match item {
@@ -54,16 +53,14 @@ async fn answer_on(
 
 pub async fn describe(file: &File, wanted: &KernelRef) -> Outcome {
     answer_on(file, wanted, |object| {
-        // An edited kernel's row takes its figures from this descriptor.
-        object.read_code_in_detail([wanted.index], CodeDetail::Figures);
-        Reply::Kernel(object.kernels[wanted.index].descriptor.clone().into())
+        Reply::Kernel(object.described(wanted.index).into())
     })
     .await
 }
 
-pub async fn list_instructions(file: &File, wanted: &KernelRef) -> Outcome {
+pub async fn list(file: &File, wanted: &KernelRef) -> Outcome {
     answer_on(file, wanted, |object| {
-        Reply::Instructions(object.instructions(wanted.index))
+        Reply::Listing(object.listing(wanted.index).map(|it| Box::new(it.into())))
     })
     .await
 }

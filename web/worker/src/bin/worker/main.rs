@@ -4,6 +4,7 @@ mod kernels;
 mod read;
 
 use file::Outcome;
+use kdscope_model::listing::align;
 use kdscope_protocol::{Job, Reply, read_text};
 use kdscope_text as text;
 use kdscope_worker::thread::{Request, file, post, save, serve};
@@ -32,7 +33,9 @@ async fn run(
         Job::Read(job) => read::run(&file, job).await?,
         Job::Checksum => reply(Reply::Checksums(file.checksums().await?)),
         Job::Kernel(kernel) => kernels::describe(&file, &kernel).await?,
-        Job::Instructions(kernel) => kernels::list_instructions(&file, &kernel).await?,
+        Job::Listing(kernel) => kernels::list(&file, &kernel).await?,
+        Job::Align([old, new]) => reply(Reply::Aligned(align([&old, &new]))),
+        Job::ReadSource => reply(Reply::Source(file.text().await?)),
         Job::Save(wanted) => save(&file, wanted, |copy| copy).await?,
     }
     Ok(())
