@@ -16,7 +16,7 @@ use kdscope_text::{ByteOrder, RuntimeLog};
 
 /// List, decode, check, compare and patch AMDGPU kernel descriptors.
 ///
-/// INPUT is a binary or text file, - for standard input, or a kdscope link. `list`, `check` and `diff` also take folders.
+/// INPUT is a binary or text file, - for standard input, a kdscope link, or file://PATH#offset=N&size=N. `list`, `check` and `diff` also take folders.
 #[derive(Parser)]
 #[command(
     name = "kdscope",
@@ -121,6 +121,9 @@ pub struct Show {
     /// Print the instructions instead, with loops, live registers and source lines
     #[arg(long, conflicts_with_all = ["asm", "hex", "bug_report", "no_code"])]
     pub code: bool,
+    /// Find the instruction at this address of the code object, and the accesses that may be under way there
+    #[arg(long, value_name = "ADDRESS", value_parser = address, conflicts_with_all = ["asm", "hex", "no_code"])]
+    pub pc: Option<u64>,
     #[command(flatten)]
     pub site: Site,
 }
@@ -260,7 +263,7 @@ pub struct Selection {
     /// Judge by a launch that adds this much LDS to the fixed size: 4096 or "4 KiB"
     #[arg(long, global = true, value_name = "BYTES", value_parser = Launch::parse_dynamic_lds)]
     pub dynamic_lds: Option<u32>,
-    /// Judge by the launch in this runtime log, and select its kernel unless --kernel is given
+    /// Judge by the launch and explain the crash in this log, and select its kernel unless --kernel is given
     #[arg(long, global = true, value_name = "FILE", value_parser = log())]
     pub log: Option<RuntimeLog>,
     /// Do not read the machine code: take the metadata at its word, and bound the occupancy where the launch may give LDS
@@ -301,6 +304,15 @@ fn gate_column(id: &str) -> anyhow::Result<&'static Column> {
 
 fn nth(text: &str) -> anyhow::Result<NonZeroUsize> {
     NonZeroUsize::new(parse_count(text)?.try_into()?).context("the first is 1")
+}
+
+/// Disassemblers print an address in hex, with zeros in front or a letter in it, and our JSON in decimal.
+fn address(text: &str) -> anyhow::Result<u64> {
+    let text = text.trim().trim_end_matches(':').to_ascii_lowercase();
+    let is_decimal = !text.starts_with('0') && text.bytes().all(|it| it.is_ascii_digit());
+    let radix = if is_decimal { 10 } else { 16 };
+    u64::from_str_radix(text.strip_prefix("0x").unwrap_or(&text), radix)
+        .context("an address looks like 0x1404")
 }
 
 fn wave_size() -> impl TypedValueParser<Value = u32> {

@@ -21,6 +21,12 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 fn main() -> ExitCode {
     let Cli { command, selection } = Cli::parse();
     let out = &mut BufWriter::with_capacity(64 << 10, UntilClosed::default());
+    // The others tell of a crash in their output.
+    if !matches!(command, Command::Show(_) | Command::Check(_)) {
+        let account =
+            (selection.log.as_ref()).and_then(|it| kdscope_present::account(&it.packet, None));
+        account.inspect(|it| say(&it.headline));
+    }
     let result = match &command {
         Command::List(arguments) => commands::list::run(arguments, &selection, out),
         Command::Show(arguments) => commands::show::run(arguments, &selection, out),

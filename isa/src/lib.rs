@@ -50,8 +50,8 @@ pub use decoder::Decoder;
 pub use format::{Token, TokenKind};
 pub use instruction::{Flow, Instruction};
 pub use listing::{
-    Function, Line, Listing, LiveCounts, LiveRange, LiveValue, Loop, Origin, Spill, SpillHome,
-    Value, Values,
+    AccessKind, Base, Function, Line, Listing, LiveCounts, LiveRange, LiveValue, Loop, Origin,
+    PendingAccess, Spill, SpillHome, Value, Values,
 };
 pub use modifier::{Modifier, ModifierKind};
 pub use operand::{Access, Counters, Half, Operand, OperandValue};

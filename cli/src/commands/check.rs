@@ -8,7 +8,7 @@ use kdscope_model::descriptor::printable;
 use kdscope_present::{self as present, CodeTally, VerdictTally};
 use kdscope_report::{JsonLine, Keys};
 
-use super::{Status, finding_line, print_table, readable, title};
+use super::{Status, crash, finding_line, print_table, readable, title};
 use crate::Output;
 use crate::args::{Check, Selection};
 use crate::input::{self, Hit, Inputs, Subject};
@@ -33,7 +33,13 @@ pub fn run(arguments: &Check, selection: &Selection, out: &mut Output) -> Result
             arguments.json.then(|| json(hit, arguments)),
         )
     };
+    let mut first = None;
     inputs.walk(render, |hit, (mut findings, verdicts, json)| {
+        if let Some(crashed) = hit.descriptor().filter(|it| it.facts.crash.is_some()) {
+            first.get_or_insert_with(|| {
+                (crashed.clone(), hit.input.logged_file().map(String::from))
+            });
+        }
         hit.descriptor().into_iter().for_each(|it| coverage.add(it));
         verdicts.inspect(|it| proved.add(it));
         // A library has thousands of one note, so only the first is printed.
@@ -70,6 +76,11 @@ pub fn run(arguments: &Check, selection: &Selection, out: &mut Output) -> Result
             writeln!(out, "{sentence}")?;
         }
         print_table(out, &proved.rows())?;
+        // With several kernels left, only what the log says by itself is sure.
+        match selection.log.as_ref().filter(|_| descriptors > 1) {
+            Some(log) => crash::print(out, &log.packet, log.file.as_deref())?,
+            None => first.map_or(Ok(()), |(it, file)| crash::print(out, &it, file.as_deref()))?,
+        }
     }
     let least = if arguments.strict {
         Severity::Warning

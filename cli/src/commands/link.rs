@@ -13,9 +13,12 @@ pub fn run(arguments: &Link, selection: &Selection, out: &mut Output) -> Result<
     let mut plan = input::plan(Depth::Checks, selection);
     plan.lists_code = true;
     let mut inputs = Inputs::one(&arguments.input, selection, plan)?;
+    inputs.shows_stop = selection.has_counter();
     let mut selected = inputs.collect(true)?;
     inputs.ensure_one(&selected, "")?;
-    let view = inputs.input().view(selected.remove(0).descriptor);
+    let selected = selected.remove(0);
+    let mut view = inputs.input().view(selected.descriptor);
+    selected.listing.and_then(|it| view.add_code_at_stop(&it));
     let url = link::url(&arguments.site.base_url, &view)?;
     writeln!(out, "{url}")?;
     if link::is_local(&url) {

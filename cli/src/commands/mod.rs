@@ -2,6 +2,7 @@
 
 mod bug_report;
 pub mod check;
+mod crash;
 pub mod diff;
 pub mod link;
 pub mod list;
@@ -17,6 +18,7 @@ use kdscope_export::labels;
 use kdscope_library::Gate;
 use kdscope_model::analysis::Finding;
 use kdscope_model::descriptor::{Descriptor, ProcessorSource, demangle, printable};
+use kdscope_model::layout::Layout;
 
 use crate::Output;
 use crate::input::{self, Hit, Inputs};
@@ -71,6 +73,9 @@ fn readable(name: &str) -> String {
 fn target(descriptor: &Descriptor) -> String {
     match descriptor.facts.processor {
         ProcessorSource::Unknown(mach) => format!("unknown ({mach:#04x})"),
+        ProcessorSource::Assumed if descriptor.layout() == Layout::DispatchPacket => {
+            labels::ANY_PROCESSOR.into()
+        }
         ProcessorSource::Assumed => format!("{} {}", descriptor.target, labels::ASSUMED),
         _ => descriptor.target.to_string(),
     }

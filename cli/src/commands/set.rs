@@ -19,7 +19,7 @@ use crate::{Output, say};
 pub fn run(arguments: &Set, selection: &Selection, out: &mut Output) -> Result<Status> {
     let path = &arguments.output;
     ensure!(
-        !is_input(&arguments.input, path),
+        !is_input(input::Input::named(&arguments.input).path(), path),
         "{} is the input, which is never written to; choose another output",
         path.display()
     );
@@ -55,7 +55,10 @@ pub fn run(arguments: &Set, selection: &Selection, out: &mut Output) -> Result<S
     // Text and raw bytes are written without metadata.
     let has_metadata = is_binary && !arguments.raw;
     let (mut changes, mut effects, mut edits) = (Vec::new(), Vec::new(), Vec::new());
-    for Selected { descriptor, kernel } in &mut selected {
+    for Selected {
+        descriptor, kernel, ..
+    } in &mut selected
+    {
         let before = descriptor.clone();
         let mut forced = Vec::new();
         if arguments.sync_metadata {

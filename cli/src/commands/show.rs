@@ -2,11 +2,13 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use kdscope_engine::Depth;
 use kdscope_export::{self as export, Format, labels};
+use kdscope_link::View;
 use kdscope_model::analysis;
-use kdscope_model::descriptor::{Descriptor, demangle, place_of};
+use kdscope_model::crash::Miss;
+use kdscope_model::descriptor::{Descriptor, cited, demangle, place_of};
 use kdscope_model::listing::Outline;
 use kdscope_present as present;
 use kdscope_report::{JsonLine, Keys};
@@ -17,6 +19,9 @@ use crate::input::{self, Hit, Inputs, Subject};
 use crate::{Output, say};
 
 pub fn run(arguments: &Show, selection: &Selection, out: &mut Output) -> Result<Status> {
+    let selection = &arguments
+        .pc
+        .map_or(selection.clone(), |it| selection.stopped_at(it));
     let depth = match arguments.asm || arguments.hex {
         true => Depth::Metadata,
         false if arguments.report.json => Depth::Listings,
@@ -24,8 +29,9 @@ pub fn run(arguments: &Show, selection: &Selection, out: &mut Output) -> Result<
     };
     let mut plan = input::plan(depth, selection);
     // The words on why a kernel has its registers rest on its listing too.
-    plan.lists_code = arguments.code || depth == Depth::Checks;
+    plan.lists_code |= arguments.code || depth == Depth::Checks;
     let mut inputs = Inputs::one(&arguments.report.input, selection, plan)?;
+    inputs.shows_stop = selection.has_counter();
     if arguments.code {
         return listing::run(&mut inputs, arguments.report.json, out);
     }
@@ -37,7 +43,26 @@ pub fn run(arguments: &Show, selection: &Selection, out: &mut Output) -> Result<
         line
     };
     let render = |hit: Hit, it: &Descriptor| arguments.report.json.then(|| json(hit, it));
+    let (mut has_stop, mut miss) = (false, None);
     print_each(&mut inputs, out, render, |out, hit, json| {
+        if let Some(kernel) = hit.descriptor().filter(|_| arguments.pc.is_some()) {
+            has_stop |= kernel.stop().is_some();
+            if kernel.stop().is_none() {
+                let inside = kernel
+                    .facts
+                    .crash
+                    .iter()
+                    .flat_map(|it| &it.stop)
+                    .find_map(|it| match it {
+                        Err(Miss::Inside(at)) => {
+                            Some(format!("that is inside {} of {}", cited(at), title(kernel)))
+                        }
+                        _ => None,
+                    });
+                miss = miss.take().or(inside);
+                return Ok(());
+            }
+        }
         let Some(descriptor) = hit.descriptor().filter(|_| json.is_none()) else {
             return writeln!(out, "{}", json.unwrap_or_default());
         };
@@ -50,11 +75,28 @@ pub fn run(arguments: &Show, selection: &Selection, out: &mut Output) -> Result<
         }
         let descriptor = with_outline(hit, descriptor, &mut outlines);
         match arguments.bug_report {
-            true => super::bug_report::print(out, hit.input.view(descriptor), &arguments.site),
-            false => everything(out, &descriptor, hit.place()),
+            true => super::bug_report::print(out, view(hit, descriptor), &arguments.site),
+            false => everything(out, &descriptor, hit),
         }
     })?;
+    if let Some(address) = arguments.pc.filter(|_| !has_stop) {
+        let cause = miss.unwrap_or("no kernel's machine code reaches it".into());
+        bail!(
+            "{}: no instruction starts at {address:#x}: {cause}",
+            inputs.input().name
+        );
+    }
     Ok(Status::Fine)
+}
+
+/// The link of a crash opens at its instruction.
+fn view(hit: Hit, descriptor: Descriptor) -> View {
+    let mut view = hit.input.view(descriptor);
+    if let (Some(object), Subject::Descriptor(index, kernel)) = (hit.object(), hit.subject) {
+        let listing = kernel.stop().and_then(|_| object.listing(index));
+        listing.and_then(|it| view.add_code_at_stop(&it));
+    }
+    view
 }
 
 /// The first kernel of a code object works out the `outlines` of all that are selected, as they share much of the work.
@@ -97,7 +139,7 @@ fn section<const N: usize>(
     print_table(out, &rows)
 }
 
-fn everything(out: &mut Output, descriptor: &Descriptor, place: &str) -> io::Result<()> {
+fn everything(out: &mut Output, descriptor: &Descriptor, hit: Hit) -> io::Result<()> {
     let facts = &descriptor.facts;
     writeln!(out, "{}", super::readable(&facts.name))?;
     let version = facts
@@ -121,7 +163,7 @@ fn everything(out: &mut Output, descriptor: &Descriptor, place: &str) -> io::Res
                 version.unwrap_or_default()
             ),
         ),
-        ("from", place.into()),
+        ("from", hit.place().into()),
         ("producer", facts.producer.clone().unwrap_or_default()),
     ];
     let about = about
@@ -130,6 +172,11 @@ fn everything(out: &mut Output, descriptor: &Descriptor, place: &str) -> io::Res
         .map(|(label, value)| [label.into(), value]);
     print_table(out, &Vec::from_iter(about))?;
 
+    super::crash::print(out, descriptor, hit.input.logged_file())?;
+    if descriptor.is_only_a_crash() {
+        return Ok(());
+    }
+
     let findings = analysis::check(descriptor);
     let coverage = present::coverage(descriptor).sentences();
     let lines = findings.iter().map(finding_line).chain(coverage);
@@ -137,6 +184,12 @@ fn everything(out: &mut Output, descriptor: &Descriptor, place: &str) -> io::Res
     let verdicts = present::verdict_rows(descriptor, &findings);
     let heading = format!("{}: needed, given, verdict", present::VERDICTS_TITLE);
     section(out, &heading, verdicts.iter().map(present::verdict_cells))?;
+    let launch = present::launch_rows(descriptor, &findings);
+    let heading = format!("{}: launch, kernel, verdict", present::LAUNCH_TITLE);
+    section(out, &heading, launch.iter().map(present::launch_cells))?;
+    if let Some(sentence) = present::device_scratch(descriptor) {
+        writeln!(out, "\n{sentence}")?;
+    }
     section(
         out,
         "Resources",

@@ -8,7 +8,7 @@ use kdscope_link::{self as link, View};
 use kdscope_model::descriptor::Descriptor;
 use kdscope_model::listing::CodeDetail;
 use kdscope_present as present;
-use kdscope_text::Paste;
+use kdscope_text::{CodeObjectUri, Paste};
 
 use super::{InputBytes, paste};
 use crate::args::Selection;
@@ -17,6 +17,8 @@ pub struct Input {
     /// How messages name it.
     pub name: String,
     path: PathBuf,
+    /// Set if it was named as ROCm's tools name a code object.
+    uri: Option<CodeObjectUri>,
     /// Set for one that cannot be opened twice, or that stays open. A folder has too many files for that.
     source: Option<InputBytes>,
     text: OnceLock<Text>,
@@ -35,32 +37,50 @@ impl Input {
         Self {
             name: path.to_string_lossy().into(),
             path,
+            uri: None,
             source: None,
             text: OnceLock::new(),
         }
     }
 
-    /// An argument: a file, `-` or a link.
+    /// An argument: a file, `-`, a link or the URI of a code object.
     pub fn named(path: &Path) -> Self {
         let mut input = Self::at(path.into());
         if path == "-" {
             input.name = "standard input".into();
-        } else if !path.exists() && paste::is_meant_as_link(&input.name) {
+        } else if path.exists() {
+            return input;
+        } else if paste::is_meant_as_link(&input.name) {
             let link = std::mem::replace(&mut input.name, "the link".into());
             input.source = Some(InputBytes::Piped(link.into()));
+        } else if let Some(uri) = CodeObjectUri::parse(&input.name) {
+            input.path = uri.path.clone().unwrap_or_default().into();
+            input.uri = Some(uri);
         }
         input
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
     /// Opens it now, and keeps it open.
     pub fn open(&mut self) -> Result<&InputBytes> {
         if self.source.is_none() {
             ensure!(
-                !self.name.contains("://") || self.path.exists(),
+                self.uri.as_ref().is_none_or(|it| it.path.is_some()),
+                "that code object was only in a process's memory; ROCM_DEBUG_AGENT_OPTIONS=--save-code-objects saves it"
+            );
+            ensure!(
+                self.uri.is_some() || !self.name.contains("://") || self.path.exists(),
                 "nothing is downloaded, and {}",
                 link::Error::NotALink
             );
-            self.source = Some(InputBytes::open(&self.path)?);
+            let whole = InputBytes::open(&self.path)?;
+            self.source = Some(match &self.uri {
+                Some(uri) => whole.part(uri.offset.unwrap_or(0), uri.size)?,
+                None => whole,
+            });
         }
         Ok(self.source.as_ref().expect("it was just opened"))
     }
@@ -102,6 +122,11 @@ impl Input {
     /// What was assumed in reading its text.
     pub fn notes(&self) -> &[String] {
         self.text.get().map_or(&[], |text| &text.paste.notes)
+    }
+
+    /// The file that its text says holds the code.
+    pub fn logged_file(&self) -> Option<&str> {
+        self.text.get()?.paste.log.as_ref()?.file.as_deref()
     }
 
     /// What a link to a selected descriptor shows: if the input is a link, its edits and comparison too.

@@ -15,9 +15,10 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 pub use file::Input;
 pub use hit::{Hit, Subject};
 use kdscope_binary::NoticeKind;
-use kdscope_engine::{Build, Depth, Gap, Keep, Plan};
+use kdscope_engine::{Build, Candidate, Depth, Gap, Keep, Plan, read_launch};
 use kdscope_library as library;
 use kdscope_model::descriptor::Descriptor;
+use kdscope_model::listing::{Listing, Outline};
 use kdscope_patch::KernelRef;
 pub use listings::Listings;
 pub use paste::read_log;
@@ -37,6 +38,8 @@ pub struct Inputs<'a> {
     is_single: bool,
     /// Whether the command itself reports the kernels that only the metadata has.
     pub reports_missing: bool,
+    /// Whether the command is about the instruction at a program counter.
+    pub shows_stop: bool,
 }
 
 /// A plan that keeps nothing, with what the options say about reading.
@@ -44,11 +47,14 @@ pub fn plan(depth: Depth, selection: &Selection) -> Plan {
     let mut plan = Plan::default();
     // An exact match in a later file outranks a partial one in an earlier, so all names are rated first.
     plan.lists_first = selection.kernel.is_some();
-    plan.depth = depth.max(if plan.lists_first {
-        Depth::Metadata
-    } else {
-        depth
-    });
+    // So are the kernels that a log may be about, whose addresses come with the metadata.
+    plan.defers_code = selection.selecting_log().is_some();
+    plan.depth = match (plan.lists_first, plan.defers_code) {
+        (_, true) => depth.max(Depth::Occupancy),
+        (true, _) => depth.max(Depth::Metadata),
+        _ => depth,
+    };
+    plan.lists_code = selection.has_counter();
     (plan.keep, plan.reads_arguments) = (Keep::Nothing, true);
     // Only `diff` takes a baseline as recorded, and it selects within it first.
     plan.takes_baselines = false;
@@ -65,6 +71,7 @@ impl<'a> Inputs<'a> {
             plan,
             is_single: false,
             reports_missing: false,
+            shows_stop: false,
         }
     }
 
@@ -102,6 +109,14 @@ impl<'a> Inputs<'a> {
             inputs.inputs.push(input);
             opened.unwrap_or_else(|error| inputs.refuse(file, format!("{error:#}")));
         }
+        for source in inputs.build.launch_files() {
+            // A file that cannot be opened is reported in its own turn.
+            if let Ok(Some(packet)) =
+                inputs.inputs[source.file].with_source(|it| Ok(read_launch(it)))
+            {
+                inputs.build.take_launch(source, packet);
+            }
+        }
         Ok(inputs)
     }
 
@@ -136,8 +151,8 @@ impl<'a> Inputs<'a> {
             .any(|it| it.kind == NoticeKind::Refused)
     }
 
-    /// Walks, and keeps the selected descriptors, each with its place in a binary. The first may get the outline of its code.
-    pub fn collect(&mut self, outlines_first: bool) -> Result<Vec<Selected>> {
+    /// Walks, and keeps the selected descriptors, each with its place in a binary. The first may get the listing of its code.
+    pub fn collect(&mut self, lists_first: bool) -> Result<Vec<Selected>> {
         let mut selected = Vec::new();
         self.walk(
             |_| (),
@@ -147,12 +162,19 @@ impl<'a> Inputs<'a> {
                     let kernel =
                         location.map(|it| KernelRef::new(it, index, descriptor.bytes().into()));
                     let mut descriptor = descriptor.clone();
-                    if let Some(object) = hit.object().filter(|_| {
-                        outlines_first && selected.is_empty() && descriptor.code().is_ok()
-                    }) {
-                        descriptor.set_outline(object.lister().outline(index));
+                    let is_listed = lists_first && selected.is_empty() && descriptor.code().is_ok();
+                    let listing = hit
+                        .object()
+                        .filter(|_| is_listed)
+                        .and_then(|it| it.listing(index));
+                    if let Some(listing) = &listing {
+                        descriptor.set_outline(Some(Outline::of(listing).into()));
                     }
-                    selected.push(Selected { descriptor, kernel });
+                    selected.push(Selected {
+                        descriptor,
+                        kernel,
+                        listing,
+                    });
                 }
                 Ok(true)
             },
@@ -175,7 +197,13 @@ impl<'a> Inputs<'a> {
         if selected.len() == 1 {
             return Ok(());
         }
-        for (nth, Selected { descriptor, kernel }) in (1..).zip(selected).take(SHOWN) {
+        for (
+            nth,
+            Selected {
+                descriptor, kernel, ..
+            },
+        ) in (1..).zip(selected).take(SHOWN)
+        {
             let place = kernel.as_ref().map_or("", |kernel| &kernel.location.place);
             say(format!(
                 "  {nth}: {} {} {place}",
@@ -194,6 +222,7 @@ impl<'a> Inputs<'a> {
 pub struct Selected {
     pub descriptor: Descriptor,
     pub kernel: Option<KernelRef>,
+    pub listing: Option<Listing>,
 }
 
 /// One side of a comparison: a file, a folder or a baseline.
@@ -205,7 +234,7 @@ pub fn read_build<'a>(
 ) -> Result<Inputs<'a>> {
     let mut plan = plan(depth, selection);
     (plan.keep, plan.reads_arguments) = (keep, keep == Keep::Everything);
-    plan.lists_code = keep == Keep::Everything;
+    plan.lists_code |= keep == Keep::Everything;
     let mut inputs = Inputs::open(std::slice::from_ref(path), selection, plan)?;
     if inputs.is_single {
         let input = inputs.input();
@@ -225,11 +254,11 @@ fn read_baseline(source: &InputBytes, selection: &Selection) -> Result<Option<Bu
     };
     let mut selector = Selector::new(selection);
     for (_, descriptor) in &baseline.kernels {
-        selector.survey(descriptor);
+        selector.survey(Candidate::new(descriptor, None));
     }
     baseline
         .kernels
-        .retain(|(_, descriptor)| selector.selects(descriptor));
+        .retain(|(_, descriptor)| selector.selects(Candidate::new(descriptor, None)));
     match baseline.kernels.is_empty() {
         true => Err(selector.why_none()),
         false => Ok(Some(Build::recorded(baseline))),

@@ -82,59 +82,15 @@ pub fn read_text(text: &str, selection: &Selection, detail: CodeDetail) -> Resul
             assumption.message, assumption.setting
         ));
     }
-    if let Some(log) = &paste.log {
-        let meaning = logged_error(log);
-        ensure!(
-            !paste.descriptors.is_empty(),
-            "this runtime log holds no descriptor{}; give the kernel's file{}. {}",
-            logged_sizes(log),
-            if has_sizes(log) {
-                ", and this log as --log FILE"
-            } else {
-                ""
-            },
-            meaning.unwrap_or_default()
-        );
-        paste.notes.extend(meaning);
-        let logged = paste
-            .descriptors
-            .iter_mut()
-            .filter(|it| log.primary.is_about(it));
-        logged.for_each(|descriptor| log.apply(descriptor));
-    }
     for descriptor in &mut paste.descriptors {
         build_if_asked(descriptor, selection)?;
     }
     Ok(paste)
 }
 
-/// The launch in a runtime's log.
+/// The launch and the crash in a log.
 pub fn read_log(path: &Path) -> Result<RuntimeLog> {
     let text = InputBytes::open(path)?.text()?;
-    let text = text.context("this is not a runtime log: it is empty, binary or too long")?;
-    let paste = text::read(&text, &text::Options::default())?;
-    (paste.log.filter(has_sizes)).context("this text gives no workgroup= or group_seg_size=")
-}
-
-/// `, only a launch of k with ...`, or nothing.
-fn logged_sizes(log: &RuntimeLog) -> String {
-    let sizes = [
-        (log.primary.workgroup).map(|[x, y, z]| format!("work-groups of {x}x{y}x{z}")),
-        (log.primary.lds_bytes).map(|bytes| format!("{bytes} B of LDS")),
-        (log.primary.dynamic_lds_bytes).map(|bytes| format!("{bytes} B of dynamic LDS")),
-    ];
-    let kernel = log.primary.kernel.as_deref().unwrap_or("a kernel");
-    match Vec::from_iter(sizes.into_iter().flatten()).join(" and ") {
-        sizes if sizes.is_empty() => sizes,
-        sizes => format!(", only a launch of {kernel} with {sizes}"),
-    }
-}
-
-fn has_sizes(log: &RuntimeLog) -> bool {
-    log.primary.workgroup.is_some() || log.primary.lds_bytes.is_some()
-}
-
-pub fn logged_error(log: &RuntimeLog) -> Option<String> {
-    let error = log.error.as_ref()?;
-    Some(format!("{}: {}", error.name, error.explanation))
+    let text = text.context("this is not a log: it is empty, binary or too long")?;
+    Ok(text::read_log(&text)?)
 }

@@ -1,28 +1,29 @@
 //! Which descriptors the options select, and what they add to each.
 
 use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
 
 use anyhow::{Error, anyhow};
-use kdscope_engine::Work;
-use kdscope_model::descriptor::{Descriptor, ProcessorSource, demangle};
+use kdscope_engine::{Candidate, Rating, Search, Work};
+use kdscope_model::crash::{Crash, ProgramCounter};
+use kdscope_model::descriptor::{
+    Descriptor, NameMatch as Match, ProcessorSource, SoughtName, demangle,
+};
+use kdscope_model::target::Target;
 use kdscope_text::RuntimeLog;
 
 use crate::args::Selection;
 
-/// How well a name matches `--kernel`. Only the best matches of an input count.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-enum Match {
-    #[default]
-    None,
-    Substring,
-    Exact,
-}
-
 pub struct Selector<'a> {
     pub selection: &'a Selection,
+    name: Option<SoughtName>,
+    /// For the kernel of a log, unless the user chooses one.
+    search: Option<Search>,
     /// A library has each name once for each target, and demangling is slow.
     matches: HashMap<String, Match>,
     best: Match,
+    /// The best match so far, and the targets of the kernels that have it.
+    targets: ((Match, Option<Rating>), Vec<Target>),
     /// The descriptors that have passed every test but `--nth`.
     passed: usize,
     /// For the message when nothing is selected.
@@ -34,8 +35,11 @@ impl<'a> Selector<'a> {
     pub fn new(selection: &'a Selection) -> Self {
         Self {
             selection,
+            name: selection.kernel.as_deref().map(SoughtName::new),
+            search: selection.selecting_log().map(|it| Search::new(&it.packet)),
             matches: HashMap::new(),
             best: Match::None,
+            targets: Default::default(),
             passed: 0,
             kinds: BTreeSet::new(),
             any_of_kind: false,
@@ -58,49 +62,65 @@ impl<'a> Selector<'a> {
     }
 
     fn rate(&mut self, name: &str) -> Match {
-        let Some(wanted) = &self.selection.kernel else {
+        let Some(wanted) = &self.name else {
             return Match::Exact;
         };
         if let Some(&known) = self.matches.get(name) {
             return known;
         }
-        let wanted = wanted.strip_suffix(".kd").unwrap_or(wanted);
-        let readable = demangle(name);
-        let rating = if name == wanted || readable == wanted {
-            Match::Exact
-        } else if name.contains(wanted) || readable.contains(wanted) {
-            Match::Substring
-        } else {
-            Match::None
+        let rating = match wanted.rate(name, || demangle(name)) {
+            Match::Start | Match::Function => Match::Part,
+            rating => rating,
         };
         self.matches.insert(name.into(), rating);
         rating
     }
 
-    /// With `--kernel`, every descriptor must be surveyed before any is selected. Returns whether it may be.
-    pub fn survey(&mut self, descriptor: &Descriptor) -> bool {
+    /// With `--kernel` or `--log`, every descriptor must be surveyed before any is selected. Returns whether it may be.
+    pub fn survey(&mut self, candidate: Candidate) -> bool {
+        let descriptor = candidate.descriptor;
         let rating = if self.is_of_kind(descriptor) {
             self.rate(&descriptor.facts.name)
         } else {
             Match::None
         };
         self.best = self.best.max(rating);
-        rating > Match::None
+        let searched =
+            (self.search.as_mut().filter(|_| rating > Match::None)).map(|it| it.survey(candidate));
+        if rating == Match::None || searched == Some(None) {
+            return false;
+        }
+        let (best, targets) = &mut self.targets;
+        let own = (rating, searched.flatten());
+        if own > *best {
+            (*best, *targets) = (own, Vec::new());
+        }
+        if own == *best && !targets.contains(&descriptor.target) {
+            targets.push(descriptor.target);
+        }
+        true
+    }
+
+    /// After the survey: what to ask if a log leaves several targets open.
+    pub fn target_question(&self) -> Option<String> {
+        let is_open = self.selection.log.is_some()
+            && self.selection.nth.is_none()
+            && self.search.as_ref().is_none_or(Search::has_match);
+        let targets = Some(&self.targets.1).filter(|it| is_open && it.len() > 1)?;
+        let targets = Vec::from_iter(targets.iter().map(Target::to_string)).join(", ");
+        Some(format!(
+            "nothing says which of these ran: {targets}; choose one with --target"
+        ))
     }
 
     /// Narrows a work to the selection. A survey keeps all that may turn out to be selected.
     pub fn apply(&mut self, work: &mut Work, is_survey: bool) {
         let selection = self.selection;
         if is_survey {
-            return work.select(|descriptor| self.survey(descriptor));
+            return work.select(|candidate| self.survey(candidate));
         }
-        work.select(|descriptor| {
-            let is_selected = self.selects(descriptor);
-            if is_selected {
-                selection.complete(descriptor);
-            }
-            is_selected
-        });
+        work.select(|candidate| self.selects(candidate));
+        work.complete(|descriptor| selection.complete(descriptor));
         if let Some(object) = work.object_mut() {
             let takes_all = selection.nth.is_none()
                 && selection.selecting_log().is_none()
@@ -118,13 +138,14 @@ impl<'a> Selector<'a> {
 
     /// Whether a name is selected, whatever its descriptor.
     fn selects_name(&mut self, name: &str) -> bool {
-        self.rate(name) >= self.best.max(Match::Substring)
+        self.rate(name) >= self.best.max(Match::Part)
     }
 
-    pub fn selects(&mut self, descriptor: &Descriptor) -> bool {
+    pub fn selects(&mut self, candidate: Candidate) -> bool {
+        let descriptor = candidate.descriptor;
         let passes = self.is_of_kind(descriptor)
             && self.selects_name(&descriptor.facts.name)
-            && (self.selection.selecting_log()).is_none_or(|log| log.primary.is_about(descriptor));
+            && self.search.as_mut().is_none_or(|it| it.selects(candidate));
         self.passed += usize::from(passes);
         passes
             && self
@@ -142,13 +163,12 @@ impl<'a> Selector<'a> {
             (Some(name), _) if self.any_of_kind => {
                 anyhow!("no kernel's name contains {name:?}; `kdscope list` shows the names")
             }
-            _ if self.any_of_kind
-                && let Some(name) =
-                    (self.selection.log.iter()).find_map(|log| log.primary.kernel.as_ref()) =>
-            {
-                anyhow!(
-                    "the log is of {name:?}, and no kernel has that name; choose one with --kernel to use its sizes anyway"
-                )
+            _ if let Some(log) = self.selection.log.as_ref().filter(|_| self.any_of_kind) => {
+                let cause = match &*log.packet.facts.name {
+                    "" => "no kernel here has the log's sizes, address and function".into(),
+                    name => format!("the log is of {name:?}, and no kernel has that name"),
+                };
+                anyhow!("{cause}; choose one with --kernel to use its launch anyway")
             }
             _ => {
                 let option = if self.selection.layout.is_some() {
@@ -169,6 +189,24 @@ impl Selection {
     /// A log selects the kernel that it names, unless the user chooses another.
     pub fn selecting_log(&self) -> Option<&RuntimeLog> {
         self.log.as_ref().filter(|_| self.kernel.is_none())
+    }
+
+    /// The same with a program counter, in place of any that its log has.
+    pub fn stopped_at(&self, address: u64) -> Self {
+        let mut selection = self.clone();
+        let log = selection
+            .log
+            .get_or_insert_with(|| RuntimeLog::of_crash(Crash::default()));
+        Arc::make_mut(log.packet.facts.crash.get_or_insert_default()).counter = ProgramCounter {
+            in_object: Some(address),
+            ..ProgramCounter::default()
+        };
+        selection
+    }
+
+    /// Whether the log gives a place in the code.
+    pub fn has_counter(&self) -> bool {
+        (self.log.as_ref()).is_some_and(|it| it.packet.awaited_counter().is_some())
     }
 
     /// Fills in what the input left open.

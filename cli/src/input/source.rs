@@ -13,7 +13,8 @@ use kdscope_model::limits;
 const CHANGED: &str = "the file changed on disk while it was being read; run the command again";
 
 pub enum InputBytes {
-    File(File, Metadata),
+    /// With the part of it that is meant.
+    File(File, Metadata, Range<u64>),
     Piped(Vec<u8>),
 }
 
@@ -27,10 +28,27 @@ impl InputBytes {
         let metadata = file.metadata()?;
         // Files under /proc and /sys do not know their size.
         if metadata.is_file() && metadata.len() > 0 {
-            Ok(Self::File(file, metadata))
+            let whole = 0..metadata.len();
+            Ok(Self::File(file, metadata, whole))
         } else {
             Self::drain(file)
         }
+    }
+
+    /// So many of its bytes from an offset on, or all the rest.
+    pub fn part(self, offset: u64, size: Option<u64>) -> Result<Self> {
+        let (all, end) = (
+            self.size(),
+            size.map_or(self.size(), |it| offset.saturating_add(it)),
+        );
+        ensure!(
+            offset < end && end <= all,
+            "the file has {all} bytes, so that offset and size are of another build of it"
+        );
+        Ok(match self {
+            Self::File(file, metadata, _) => Self::File(file, metadata, offset..end),
+            piped => Self::Piped(piped.bytes(offset..end)?),
+        })
     }
 
     fn drain(mut pipe: impl Read) -> Result<Self> {
@@ -54,7 +72,7 @@ impl InputBytes {
 
     pub fn permissions(&self) -> Option<Permissions> {
         match self {
-            Self::File(_, metadata) => Some(metadata.permissions()),
+            Self::File(_, metadata, _) => Some(metadata.permissions()),
             Self::Piped(_) => None,
         }
     }
@@ -71,10 +89,10 @@ impl InputBytes {
     fn bytes(&self, range: Range<u64>) -> Result<Vec<u8>> {
         match self {
             Self::Piped(bytes) => Ok(bytes[range.start as usize..range.end as usize].to_vec()),
-            Self::File(file, _) => {
+            Self::File(file, _, part) => {
                 let mut file: &File = file;
                 let mut bytes = vec![0; usize::try_from(range.end - range.start)?];
-                file.seek(SeekFrom::Start(range.start))?;
+                file.seek(SeekFrom::Start(part.start + range.start))?;
                 match file.read_exact(&mut bytes) {
                     Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => bail!(CHANGED),
                     result => Ok(result.map(|()| bytes)?),
@@ -92,7 +110,7 @@ impl InputBytes {
     }
 
     pub fn ensure_unchanged(&self) -> Result<()> {
-        if let Self::File(file, then) = self {
+        if let Self::File(file, then, _) = self {
             let now = file.metadata()?;
             ensure!(
                 now.len() == then.len() && now.modified().ok() == then.modified().ok(),
@@ -121,7 +139,7 @@ impl InputBytes {
 impl ByteSource for InputBytes {
     fn size(&self) -> u64 {
         match self {
-            Self::File(_, metadata) => metadata.len(),
+            Self::File(.., part) => part.end - part.start,
             Self::Piped(bytes) => bytes.len() as u64,
         }
     }

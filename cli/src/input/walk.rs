@@ -28,7 +28,7 @@ enum Message<T> {
 struct Shared<'a, R> {
     inputs: &'a [Input],
     is_single: bool,
-    /// A first pass that only rates the names against `--kernel`.
+    /// A first pass that only rates the kernels against `--kernel` or `--log`.
     is_survey: bool,
     /// For a text, which is read once for all passes.
     code_detail: CodeDetail,
@@ -46,12 +46,15 @@ impl Inputs<'_> {
     ) -> Result<()> {
         let mut selector = Selector::new(self.selection);
         let mut said = BTreeSet::new();
-        self.selection
-            .log
-            .iter()
-            .filter_map(paste::logged_error)
-            .for_each(say);
         while let Some(depth) = self.build.next_depth() {
+            if let Some(question) = selector
+                .target_question()
+                .filter(|_| depth == self.plan.depth)
+            {
+                // An address is another instruction on each target.
+                ensure!(!self.shows_stop, "{}: {question}", self.input().name);
+                say(question);
+            }
             let mut jobs = Vec::from_iter(std::iter::from_fn(|| self.build.next_job()));
             // With no match, the name may still be one that only the metadata has.
             if selector.has_match() {
@@ -178,6 +181,7 @@ impl<T: Send, R: Fn(Hit) -> T + Sync> Shared<'_, R> {
         let shares = work.code_shares().into_par_iter();
         let code = shares.flat_map_iter(|share| work.code_of(share));
         work.add_code(code.collect::<Vec<_>>());
+        work.find_stops();
         let path = self.path(file, &work);
         let rendered = self.entries(file, &path, &work).map(self.render).collect();
         let report = work.report();
@@ -260,7 +264,12 @@ impl<T: Send, R: Fn(Hit) -> T + Sync> Shared<'_, R> {
             .notices()
             .filter(|notice| Some(notice) != cause.as_ref())
         {
-            if !(reports_missing && notice.kind == NoticeKind::MissingDescriptor) {
+            if notice.kind == NoticeKind::NoKernel {
+                say(format_args!(
+                    "{}: {notice}; name the kernel's file, and this log as --log FILE",
+                    file.name()
+                ));
+            } else if !(reports_missing && notice.kind == NoticeKind::MissingDescriptor) {
                 say(format_args!("{}: {notice}", file.name()));
             }
         }

@@ -5,6 +5,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use kdscope_isa::{self as isa, GapKind, Reader, SourceLines};
+use kdscope_model::crash::{Miss, Stop};
 use kdscope_model::descriptor::Descriptor;
 use kdscope_model::listing::{CodeDetail, Frame, Home, Listing, Omission, Outline};
 
@@ -41,6 +42,19 @@ impl CodeObject {
         descriptor
     }
 
+    /// Where the crash of `kernel` stopped. That is the kernel at this index, with its launch.
+    pub fn stop(&self, index: usize, kernel: &Descriptor) -> Option<Result<Stop, Miss>> {
+        let counter = kernel.awaited_counter()?;
+        let mut lister = Lister {
+            adds_details: true,
+            ..self.lister()
+        };
+        let found = lister
+            .with_code(index)
+            .map(|(listing, code)| listing.stop(&code, kernel, counter));
+        Some(found.unwrap_or(Err(Miss::Outside)))
+    }
+
     /// A lister of its kernels.
     pub fn lister(&self) -> Lister<'_> {
         Lister {
@@ -55,13 +69,17 @@ impl CodeObject {
 impl Lister<'_> {
     /// The listing of the kernel at this index, with its live registers, spills and source lines; `None` if it has no code.
     pub fn list(&mut self, index: usize) -> Option<Listing> {
-        let mut listing = self.analysed(index)?;
+        Some(self.with_code(index)?.0)
+    }
+
+    fn with_code(&mut self, index: usize) -> Option<(Listing, isa::Listing)> {
+        let (mut listing, code) = self.analysed(index)?;
         let entry = self.object.kernels[index].entry?;
         if let Err(cause) = self.add_source_lines(&mut listing, entry) {
             listing.lines.iter_mut().for_each(|it| it.frames = None);
             listing.omissions.push(Omission::SourceLines(cause));
         }
-        Some(listing)
+        Some((listing, code))
     }
 
     /// The outline of that listing.
@@ -69,7 +87,7 @@ impl Lister<'_> {
         Some(Arc::new(Outline::of(&self.list(index)?)))
     }
 
-    fn analysed(&mut self, index: usize) -> Option<Listing> {
+    fn analysed(&mut self, index: usize) -> Option<(Listing, isa::Listing)> {
         let (home, kernel) = (&self.object.code, self.object.kernels.get(index)?);
         let (set, start, entry) = kernel.start()?;
         let reader = self.reader.get_or_insert_with(|| home.reader(set));
@@ -88,7 +106,7 @@ impl Lister<'_> {
                 listing.add_unknown_word(gap.at, home.machine_code(position)?.0);
             }
         }
-        Some(listing).filter(|it| !it.lines.is_empty())
+        (!listing.lines.is_empty()).then_some((listing, code))
     }
 
     fn add_source_lines(&mut self, listing: &mut Listing, entry: usize) -> Result<(), String> {

@@ -21,6 +21,8 @@ pub enum NoticeKind {
     Code,
     /// The metadata lists a kernel that has no descriptor.
     MissingDescriptor,
+    /// It is a log, and has no kernel to hold its launch against.
+    NoKernel,
     /// The file as a whole cannot be opened.
     Refused,
 }

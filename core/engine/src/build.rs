@@ -1,16 +1,17 @@
 //! The files that were opened as one thing, and the order in which they are read.
 
-use alloc::collections::BTreeSet;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use kdscope_binary::{Census, NoticeKind};
 use kdscope_library::{Baseline, Row};
+use kdscope_model::descriptor::Descriptor;
 use kdscope_text::Paste;
 
 use super::file::KernelView;
-use super::{ByteSource, Depth, File, Gap, Job, Outcome, Plan, Report};
+use super::{ByteSource, Depth, File, Gap, Job, LaunchFile, Outcome, Plan, Report, read_launch};
 
 /// A kernel's place in a build. Keys sort in the order of the files and their bytes, and stay true as more is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -75,6 +76,30 @@ impl Build {
         number
     }
 
+    /// The files of its folders that may give a launch, each with the code object that it lies beside: Triton's `k.json` and `k.hsaco`.
+    ///
+    /// Before the first job, what [`launch_in`](super::launch_in) makes of each goes to [`Build::take_launch`].
+    pub fn launch_files(&self) -> Vec<LaunchFile> {
+        let with_ending = |ending| {
+            let files = self.files().enumerate().filter(|it| it.1.is_in_folder);
+            files
+                .filter_map(move |(number, file)| Some((file.name().strip_suffix(ending)?, number)))
+        };
+        let objects = BTreeMap::from_iter(with_ending(".hsaco"));
+        let pair = |(stem, file)| {
+            Some(LaunchFile {
+                file,
+                object: *objects.get(stem)?,
+            })
+        };
+        with_ending(".json").filter_map(pair).collect()
+    }
+
+    /// Has the kernel that a packet names judged by it.
+    pub fn take_launch(&mut self, source: LaunchFile, packet: Descriptor) {
+        Arc::make_mut(&mut self.files[source.object]).launch = Some(Arc::new(packet));
+    }
+
     /// The depth of its last pass.
     pub fn depth(&self) -> Depth {
         self.plan.depth
@@ -119,6 +144,7 @@ impl Build {
             plan: self.plan,
             depth,
             objects: self.files[file].known_objects(),
+            launch: self.files[file].launch.clone(),
         }
     }
 
@@ -160,6 +186,11 @@ impl Build {
 
     /// Runs every job that is left on this thread. `sources` has the bytes of each file, in the order of their numbers.
     pub fn read<S: ByteSource + ?Sized>(&mut self, sources: &[&S]) {
+        for source in self.launch_files() {
+            read_launch(sources[source.file])
+                .into_iter()
+                .for_each(|it| self.take_launch(source, it));
+        }
         while let Some(job) = self.next_job() {
             for report in job.reports(sources[job.file]) {
                 self.take(job.file, report);

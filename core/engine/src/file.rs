@@ -26,6 +26,8 @@ pub struct File {
     pub(super) next: Option<Depth>,
     pub(super) is_listed: bool,
     pub(super) is_cancelled: bool,
+    /// The packet that the file beside it gives its kernel.
+    pub(super) launch: Option<Arc<Descriptor>>,
     text: Option<Box<Paste>>,
     percent: u8,
     pub(super) notices: Vec<Notice>,
@@ -42,6 +44,7 @@ impl File {
             next,
             is_listed: next.is_none(),
             is_cancelled: false,
+            launch: None,
             text: None,
             percent: 0,
             notices: Vec::new(),
@@ -58,12 +61,9 @@ impl File {
             Report::Notice(notice) => self.notices.push(notice),
             Report::Text(paste, skipped) => {
                 self.text = Some(paste);
-                if let Some(message) = skipped {
-                    self.take(
-                        Report::Notice(Notice::of_file(NoticeKind::Unreadable, message)),
-                        plan,
-                    );
-                }
+                skipped
+                    .into_iter()
+                    .for_each(|it| self.take(Report::Notice(it), plan));
             }
             Report::Progress(percent) => self.percent = percent,
             Report::PassedOver => (self.is_listed, self.next) = (true, None),
@@ -289,6 +289,10 @@ impl<'a> KernelView<'a> {
     /// Its figures, as far as they are read.
     pub fn summary(self) -> &'a Summary {
         &self.kernel.summary
+    }
+
+    pub(super) fn address(self) -> Option<u64> {
+        self.kernel.address
     }
 
     /// The code object that holds it, without its kernels; `None` in a text.

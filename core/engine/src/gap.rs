@@ -27,6 +27,9 @@ pub enum Gap {
     /// So many descriptors are for a processor that is not in the table.
     #[error("most checks could not run on the descriptors for an unknown processor ({0})")]
     UnknownProcessor(usize),
+    /// A text is only a log.
+    #[error("the log was held against no kernel, so the result is incomplete")]
+    NoKernel,
     /// The metadata lists a kernel that has no descriptor.
     #[error("a kernel has lost its descriptor, though the metadata still lists it")]
     MissingDescriptor,
@@ -40,6 +43,7 @@ impl Gap {
             NoticeKind::Metadata => Self::Metadata,
             NoticeKind::Code => Self::Code,
             NoticeKind::Elsewhere => Self::CodeElsewhere,
+            NoticeKind::NoKernel => Self::NoKernel,
             NoticeKind::MissingDescriptor => Self::MissingDescriptor,
         })
     }

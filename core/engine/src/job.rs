@@ -2,11 +2,13 @@
 
 use alloc::format;
 use alloc::string::String;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use kdscope_binary::{Detail, Location, Scan, Step};
+use kdscope_binary::{Detail, Location, Notice, NoticeKind, Scan, Step};
 use kdscope_library::read_baseline;
+use kdscope_model::descriptor::Descriptor;
 use kdscope_model::metadata;
 use kdscope_text::{self as text, Paste};
 
@@ -66,6 +68,7 @@ pub struct Job {
     pub(super) depth: Depth,
     /// `None` where it has to find them.
     pub(super) objects: Option<Vec<Known>>,
+    pub(super) launch: Option<Arc<Descriptor>>,
 }
 
 impl Job {
@@ -180,6 +183,17 @@ impl Job {
         let skipped = (paste.unread > 0)
             .then(|| format!("{} of its rows or parts could not be read", paste.unread))
             .or_else(|| metadata::past_limit(&paste.descriptors));
+        let skipped = skipped.map(|it| Notice::of_file(NoticeKind::Unreadable, it));
+        // Whoever asks for a layout wants that checked by itself.
+        let lacks_kernel = paste.log.is_some()
+            && self.plan.raw_layout.is_none()
+            && !paste
+                .descriptors
+                .iter()
+                .any(|it| it.layout().describes_code());
+        let cause = "this log has no kernel to hold its launch against";
+        let skipped =
+            skipped.or(lacks_kernel.then(|| Notice::of_file(NoticeKind::NoKernel, cause.into())));
         let work = Work::of_text(self, core::mem::take(&mut paste.descriptors));
         let text = Report::Text(paste.into(), skipped);
         (work, [text, Report::Finished(self.depth)])

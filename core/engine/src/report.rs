@@ -20,8 +20,8 @@ use super::{Depth, Plan};
 pub enum Report {
     /// The kernels of one code object or text.
     Kernels(Box<Kernels>),
-    /// How a text was read, without its descriptors; and what of it was skipped, if a kernel may be lost.
-    Text(Box<Paste>, Option<String>),
+    /// How a text was read, without its descriptors; and why it does not give all that it is about.
+    Text(Box<Paste>, Option<Notice>),
     /// Part of the file gave no descriptors.
     Notice(Notice),
     /// How far the pass has come, in percent.
@@ -61,6 +61,7 @@ impl Report {
                 index,
                 name,
                 summary: row.summary,
+                address: None,
                 stored: Stored::new(descriptor, None),
             };
             let object = Object {
@@ -120,6 +121,8 @@ pub(super) struct Kernel {
     /// The number of its name in the file.
     pub name: u32,
     pub summary: Summary,
+    /// That of its descriptor, in a linked file.
+    pub address: Option<u64>,
     pub stored: Stored,
 }
 

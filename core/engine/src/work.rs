@@ -11,7 +11,8 @@ use kdscope_model::analysis;
 use kdscope_model::descriptor::{Code, Descriptor, ProcessorSource, demangle};
 
 use super::report::{Kernel, Object, Stored};
-use super::{Depth, Job, Keep, Plan, Report};
+use super::search::address_of;
+use super::{Candidate, Depth, Job, Keep, Plan, Report};
 
 /// Each share decodes anew what kernels have in common. Shares go by size alone, so results do not vary by machine.
 const SHARE_BYTES: usize = 512 << 10;
@@ -44,10 +45,15 @@ impl Work {
     pub(super) fn of_object(
         job: &Job,
         number: usize,
-        object: CodeObject,
+        mut object: CodeObject,
         names: Vec<(u32, Arc<Name>)>,
         new_names: Option<Vec<Arc<Name>>>,
     ) -> Self {
+        if let Some(packet) = &job.launch {
+            let kernels = object.kernels.iter_mut().map(|it| &mut it.descriptor);
+            let own = kernels.filter(|it| it.facts.name == packet.facts.name);
+            own.for_each(|it| it.launch_by(packet));
+        }
         Self {
             plan: job.plan,
             depth: job.depth,
@@ -99,12 +105,40 @@ impl Work {
         }
     }
 
-    /// Keeps the kernels that `is_wanted` accepts. It may also give them a launch or a target.
-    pub fn select(&mut self, mut is_wanted: impl FnMut(&mut Descriptor) -> bool) {
-        self.selected.retain(|&index| match &mut self.home {
-            Home::Object(object) => is_wanted(&mut object.kernels[index].descriptor),
-            Home::Text(descriptors) => is_wanted(&mut descriptors[index]),
-        });
+    /// Keeps the kernels that `is_wanted` accepts.
+    pub fn select(&mut self, mut is_wanted: impl FnMut(Candidate) -> bool) {
+        let mut selected = core::mem::take(&mut self.selected);
+        selected.retain(|&index| is_wanted(Candidate::new(self.descriptor(index), self.object())));
+        self.selected = selected;
+    }
+
+    /// Changes each selected kernel, as by giving it a launch or a target.
+    pub fn complete(&mut self, mut change: impl FnMut(&mut Descriptor)) {
+        for &index in &self.selected {
+            match &mut self.home {
+                Home::Object(object) => change(&mut object.kernels[index].descriptor),
+                Home::Text(descriptors) => change(&mut descriptors[index]),
+            }
+        }
+    }
+
+    /// Finds where the crash of each selected kernel stopped. The plan must [list the code](Plan::lists_code).
+    ///
+    /// A counter may lie in a function that several kernels call. If some reach it, those that do not are dropped.
+    pub fn find_stops(&mut self) {
+        let (Home::Object(object), true) = (&mut self.home, self.plan.reads_code_at(self.depth))
+        else {
+            return;
+        };
+        for &index in &self.selected {
+            if let Some(stop) = object.stop(index, &object.kernels[index].descriptor) {
+                object.kernels[index].descriptor.set_stop(stop);
+            }
+        }
+        let has_stop = |index: &usize| object.kernels[*index].descriptor.stop().is_some();
+        if self.selected.iter().any(has_stop) {
+            self.selected.retain(has_stop);
+        }
     }
 
     /// The selected kernels, each with its index.
@@ -188,6 +222,7 @@ impl Work {
             index: index as u32,
             name: self.names[index].0,
             summary: self.summary(index),
+            address: address_of(descriptor),
             stored: Stored::new(
                 descriptor,
                 self.object().filter(|_| self.plan.keep == Keep::Rows),

@@ -46,3 +46,5 @@ pub mod counts {
     pub const VGPR_SPILLS: &str = "VGPR spills";
     pub const SGPR_SPILLS: &str = "SGPR spills";
 }
+/// The target of a packet whose input names none.
+pub const ANY_PROCESSOR: &str = "any processor";

@@ -5,7 +5,7 @@ use alloc::string::String;
 use alloc::sync::Arc;
 
 use hashbrown::HashMap;
-use kdscope_model::descriptor::{Descriptor, demangle, printable};
+use kdscope_model::descriptor::{Descriptor, NameMatch, SoughtName, demangle, printable};
 use once_cell::race::OnceBox;
 
 use super::{Row, Summary};
@@ -75,6 +75,11 @@ impl Name {
         let mut starts = shown.match_indices(['<', '(']).map(|(at, _)| at);
         let end = starts.find(|&at| at > 0 && !shown[at..].starts_with(ANONYMOUS));
         &shown[..end.unwrap_or(shown.len())]
+    }
+
+    /// How well it matches a name in any spelling.
+    pub fn rate(&self, sought: &SoughtName) -> NameMatch {
+        sought.rate(&self.symbol, || self.demangled().into())
     }
 
     /// The symbol without the hash of its compilation unit, which `-fgpu-rdc` and LTO give a local kernel.

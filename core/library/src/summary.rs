@@ -74,6 +74,7 @@ impl Summary {
         let figures = analysis::figures(descriptor);
         let facts = &descriptor.facts;
         let metadata = facts.metadata.as_ref();
+        let launch = Some(&facts.launch).filter(|it| !it.is_of_build);
         Self {
             stage: Stage::Metadata,
             resources: figures.resources,
@@ -90,13 +91,19 @@ impl Summary {
             limits: figures.limits,
             next_wave: figures.next_wave,
             basis: Some(Basis {
-                launch_workgroup_size: facts.launch.workgroup_size,
-                launch_lds_bytes: facts.launch.dynamic_lds,
+                launch_workgroup_size: launch.and_then(|it| it.work_items()),
+                launch_lds_bytes: launch.and_then(|it| it.added_lds(figures.resources.lds_bytes)),
                 workgroup_size: figures.workgroup_size,
                 metadata: metadata.is_some(),
                 code: facts.code.is_some(),
             }),
         }
+    }
+
+    /// The size of the kernel's function.
+    #[doc(hidden)]
+    pub fn code_bytes(&self) -> Option<u32> {
+        self.code_bytes
     }
 
     /// Only the figures that metadata cannot change, for a scan with `Detail::Names`.

@@ -186,26 +186,30 @@ pub(super) fn write(out: &mut Writer, code: &Code) {
         });
     }
     for citation in cited.0 {
-        out.nested(20, |out| {
-            out.number(1, zigzag(citation.offset));
-            out.unless_empty(2, &citation.text);
-            out.number(3, citation.line);
-        });
+        out.nested(20, |out| write_citation(out, citation));
     }
 }
 
+pub(super) fn write_citation(out: &mut Writer, citation: &Citation) {
+    out.number(1, zigzag(citation.offset));
+    out.unless_empty(2, &citation.text);
+    out.number(3, citation.line);
+}
+
+pub(super) fn read_citation(records: &Records) -> Result<Citation, Error> {
+    let mut text = records.text(2).unwrap_or_default();
+    // Each fact gets a copy, so one long text must not be multiplied.
+    if text.len() > limits::INSTRUCTION_TEXT_BYTES {
+        let kept = limits::INSTRUCTION_TEXT_BYTES - '…'.len_utf8();
+        text.replace_range(text.floor_char_boundary(kept).., "…");
+    }
+    let mut read = Citation::new(signed(records, 1)?, Vec::new(), text);
+    read.line = records.number(3)?;
+    Ok(read)
+}
+
 pub(super) fn read(records: &Records) -> Result<Code, Error> {
-    let citations = records.each(20, |citation| {
-        let mut text = citation.text(2).unwrap_or_default();
-        // Each fact gets a copy, so one long text must not be multiplied.
-        if text.len() > limits::INSTRUCTION_TEXT_BYTES {
-            let kept = limits::INSTRUCTION_TEXT_BYTES - '…'.len_utf8();
-            text.replace_range(text.floor_char_boundary(kept).., "…");
-        }
-        let mut read = Citation::new(signed(citation, 1)?, Vec::new(), text);
-        read.line = citation.number(3)?;
-        Ok(read)
-    })?;
+    let citations = records.each(20, read_citation)?;
     let at = |place: usize| citations.get(place).cloned().ok_or(Error::Damaged);
     let highest = |tag| {
         records.each(tag, |it| {

@@ -35,6 +35,15 @@ impl Excerpt {
 }
 
 impl View {
+    /// Adds the code around the instruction at which the kernel's crash stopped, if there is one.
+    #[doc(hidden)]
+    pub fn add_code_at_stop(&mut self, listing: &Listing) -> Option<()> {
+        let stop = self.shown.descriptor.stop()?;
+        let line = listing.lines.iter().position(|it| it.is_at(&stop.at))?;
+        self.add_code(&Outline::of(listing), listing, line..line + 1);
+        Some(())
+    }
+
     /// Adds the code, with as much of the selection as a link has room for.
     #[doc(hidden)]
     pub fn add_code(&mut self, outline: &Outline, listing: &Listing, selection: Range<usize>) {

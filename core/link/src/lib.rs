@@ -4,6 +4,7 @@
 extern crate alloc;
 
 mod code;
+mod crash;
 mod encoding;
 mod excerpt;
 mod finding;

@@ -34,14 +34,14 @@ fn place(out: &mut Writer, tag: u8, place: usize) {
     out.number(tag, Some(place as u64));
 }
 
-fn write_frame(out: &mut Writer, tag: u8, frame: &Frame) {
+pub(super) fn write_frame(out: &mut Writer, tag: u8, frame: &Frame) {
     out.nested(tag, |out| {
         out.unless_empty(1, frame.file.as_deref().unwrap_or_default());
         out.number(2, frame.line);
     });
 }
 
-fn read_frame(records: &Records) -> Result<Frame, Error> {
+pub(super) fn read_frame(records: &Records) -> Result<Frame, Error> {
     Ok(Frame {
         function: None,
         file: records.text(1).map(Into::into),

@@ -1,5 +1,6 @@
 //! A view as records. Every tag and list position here is in links that people keep: only append.
 
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -10,7 +11,7 @@ use kdscope_model::layout::Layout;
 use kdscope_model::target::{Processor, Target};
 
 use super::records::{Records, Writer};
-use super::{Error, Side, View, code, listing, loading};
+use super::{Error, Side, View, code, crash, listing, loading};
 
 /// Most arguments are of these kinds; a number keeps links short.
 #[rustfmt::skip]
@@ -118,6 +119,16 @@ fn write_descriptor(out: &mut Writer, descriptor: &Descriptor) {
     out.number(20, facts.code_bytes);
     out.number(12, facts.launch.workgroup_size);
     out.number(13, facts.launch.dynamic_lds);
+    if let Some(packet) = &facts.launch.packet {
+        out.nested(37, |out| write_bits(out, packet));
+    }
+    if let Some(kernel) = &facts.launch.kernel {
+        out.nested(38, |out| write_descriptor(out, kernel));
+    }
+    out.number(39, facts.launch.is_of_build.then_some(true));
+    if let Some(crash) = &facts.crash {
+        out.nested(40, |out| crash::write(out, crash));
+    }
     out.unless_empty(14, &facts.defaults);
     if let Some(summary) = &facts.code {
         out.nested(15, |out| code::write(out, summary));
@@ -162,7 +173,13 @@ fn read_descriptor(records: &Records) -> Result<Descriptor, Error> {
         launch: Launch {
             workgroup_size: records.number(12)?,
             dynamic_lds: records.number(13)?,
+            is_of_build: records.flag(39)? == Some(true),
+            packet: records.nested(37, read_packet)?.map(Arc::new),
+            kernel: records
+                .nested(38, |it| read_kernel(it, layout))?
+                .map(Arc::new),
         },
+        crash: records.nested(40, crash::read)?.map(Arc::new),
         defaults: records.bytes(14).unwrap_or_default().into(),
         code: records.nested(15, code::read)?,
         // Only a kernel from a code object has a placement.
@@ -178,6 +195,19 @@ fn read_descriptor(records: &Records) -> Result<Descriptor, Error> {
         descriptor.facts.processor = ProcessorSource::Stated;
     }
     Ok(descriptor)
+}
+
+fn read_packet(records: &Records) -> Result<Descriptor, Error> {
+    read_bits(records, Layout::DispatchPacket, Target::default())
+}
+
+/// Only a packet has a kernel, and that has none itself, which bounds the nesting.
+fn read_kernel(records: &Records, outer: Layout) -> Result<Descriptor, Error> {
+    let is_nested = outer != Layout::DispatchPacket || records.bytes(38).is_some();
+    let kernel = (!is_nested).then(|| read_descriptor(records)).transpose()?;
+    kernel
+        .filter(|it| it.layout().describes_code())
+        .ok_or(Error::Damaged)
 }
 
 fn write_metadata(out: &mut Writer, metadata: &Metadata) {
@@ -197,6 +227,9 @@ fn write_metadata(out: &mut Writer, metadata: &Metadata) {
     out.number(16, metadata.dynamic_vgprs);
     out.number(17, Some(metadata.origin as u8).filter(|&number| number > 0));
     out.number(18, metadata.reported_occupancy);
+    out.list(19, metadata.required_workgroup.as_slice().as_flattened());
+    out.list(20, metadata.required_cluster.as_slice().as_flattened());
+    out.number(21, metadata.uniform_workgroups);
     for argument in &metadata.arguments {
         out.nested(14, |out| {
             out.number(1, Some(argument.offset));
@@ -218,7 +251,6 @@ fn write_metadata(out: &mut Writer, metadata: &Metadata) {
 }
 
 fn read_metadata(records: &Records) -> Result<Metadata, Error> {
-    let flag = |tag| Ok(records.number::<u32>(tag)?.map(|value| value != 0));
     let origin = Origin::ALL.get(records.number::<usize>(17)?.unwrap_or(0));
     Ok(Metadata {
         origin: origin.copied().unwrap_or(Origin::Text),
@@ -232,11 +264,14 @@ fn read_metadata(records: &Records) -> Result<Metadata, Error> {
         wave_size: records.number(7)?,
         max_workgroup_size: records.number(8)?,
         required_workgroup_size: records.number(9)?,
+        required_workgroup: records.list(19).try_into().ok(),
+        required_cluster: records.list(20).try_into().ok(),
+        uniform_workgroups: records.flag(21)?,
         vgpr_spills: records.number(10)?,
         sgpr_spills: records.number(11)?,
-        dynamic_stack: flag(12)?,
-        wgp_mode: flag(13)?,
-        dynamic_vgprs: flag(16)?,
+        dynamic_stack: records.flag(12)?,
+        wgp_mode: records.flag(13)?,
+        dynamic_vgprs: records.flag(16)?,
         arguments: records.each(14, read_argument)?,
         named: records.each(15, |pair| {
             Ok((

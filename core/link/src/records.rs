@@ -36,6 +36,20 @@ impl Writer {
         }
     }
 
+    /// An item by its place in a list that only grows.
+    pub fn choice<T: PartialEq>(&mut self, tag: u8, list: &[T], item: Option<T>) {
+        let place = item.and_then(|item| list.iter().position(|it| *it == item));
+        self.number(tag, place.map(|it| it as u64));
+    }
+
+    /// Four bytes each. Leaves out an empty list.
+    pub fn list(&mut self, tag: u8, numbers: &[u32]) {
+        self.unless_empty(
+            tag,
+            Vec::from_iter(numbers.iter().flat_map(|it| it.to_le_bytes())),
+        );
+    }
+
     pub fn nested(&mut self, tag: u8, write: impl FnOnce(&mut Writer)) {
         let mut inner = Writer::default();
         write(&mut inner);
@@ -95,6 +109,20 @@ impl<'a> Records<'a> {
             .filter(|_| bytes.len() <= 8)
             .map(Some)
             .ok_or(Error::Damaged)
+    }
+
+    pub fn flag(&self, tag: u8) -> Result<Option<bool>, Error> {
+        Ok(self.number::<u32>(tag)?.map(|value| value != 0))
+    }
+
+    pub fn choice<T: Copy>(&self, tag: u8, list: &[T]) -> Result<Option<T>, Error> {
+        let item = |place: usize| list.get(place).copied().ok_or(Error::Newer);
+        self.number(tag)?.map(item).transpose()
+    }
+
+    pub fn list(&self, tag: u8) -> Vec<u32> {
+        let numbers = self.bytes(tag).unwrap_or_default().as_chunks().0.iter();
+        numbers.map(|&it| u32::from_le_bytes(it)).collect()
     }
 
     pub fn required<T: TryFrom<u64>>(&self, tag: u8) -> Result<T, Error> {

@@ -4,6 +4,7 @@
 extern crate alloc;
 
 pub mod analysis;
+pub mod crash;
 pub mod descriptor;
 pub mod layout;
 pub mod limits;

@@ -44,6 +44,9 @@ pub const FOLDER_DEPTH: usize = 64;
 /// Files in a folder, those of the folders in it included.
 pub const FOLDER_FILES: usize = 1 << 20;
 
+/// Bytes of the JSON file beside a code object in a folder. A longer one gives no launch.
+pub const LAUNCH_FILE_BYTES: u64 = 1 << 20;
+
 /// Bytes of a zstd window. Clang uses at most half of this.
 pub const WINDOW_BYTES: u64 = 256 << 20;
 

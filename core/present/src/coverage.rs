@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 use kdscope_model::analysis::Kernel;
 use kdscope_model::analysis::listed;
 use kdscope_model::descriptor::{Citation, Contents, Descriptor, NoCode, gaps};
+use kdscope_model::layout::Subject;
 
 /// What the checks could hold a descriptor against.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,6 +54,12 @@ pub fn coverage(descriptor: &Descriptor) -> Coverage {
     let mut summary: String = match descriptor.code() {
         _ if !kernel.knows_processor() => {
             "The processor is not known, so most checks could not run.".into()
+        }
+        _ if descriptor.facts.launch.kernel.is_some() => {
+            "The packet was held against its kernel.".into()
+        }
+        _ if descriptor.layout().row().subject == Subject::Launch => {
+            "The packet was checked by itself, and not against its kernel.".into()
         }
         _ if !descriptor.layout().describes_code() => {
             "Checked against the processor's rules.".into()

@@ -30,6 +30,8 @@ pub enum LandmarkKind {
     Border,
     /// A finding cites the instruction.
     Finding(Severity),
+    /// A crash stopped at the instruction, or its access may be under way there.
+    Stop,
     /// The instruction makes the counts lower bounds.
     Gap,
     /// The instruction names the highest register of a kind.
@@ -100,6 +102,9 @@ fn all_landmarks(descriptor: &Descriptor) -> Vec<Landmark> {
             let label = format!("{}: {}", finding.severity.name(), finding.id);
             mark(at, LandmarkKind::Finding(finding.severity), label);
         }
+    }
+    for (at, label) in crate::crash::stop_marks(descriptor) {
+        mark(at, LandmarkKind::Stop, label);
     }
     for gap in &code.gaps {
         let label = "makes the counts lower bounds".into();

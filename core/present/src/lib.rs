@@ -7,9 +7,11 @@ mod allocation;
 mod budget;
 mod code;
 mod coverage;
+mod crash;
 mod generations;
 mod labels;
 mod landmarks;
+mod launch;
 mod metadata;
 mod overview;
 mod resource_use;
@@ -22,10 +24,14 @@ pub use allocation::{Span, SpanKind, Strip, allocation};
 pub use budget::{Budget, budget};
 pub use code::*;
 pub use coverage::{CodeTally, Coverage, coverage, shortened_note};
+pub use crash::{Account, Claim, ClaimKind, account};
 pub use generations::{FieldReading, Generation, across_generations, slot_across_generations};
 pub use kdscope_model::layout::{Tile, TileKind};
 pub use labels::{Label, Labels};
 pub use landmarks::{Landmark, LandmarkKind, landmarks_in};
+pub use launch::{
+    LAUNCH_COLUMNS, LAUNCH_TITLE, device_scratch, launch_cells, launch_outcome, launch_rows,
+};
 pub use metadata::{Agreement, MetadataRow, metadata_rows};
 pub use overview::{Bar, Count, Overview};
 pub use resource_use::{ResourceUse, resource_use};

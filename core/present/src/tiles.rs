@@ -21,7 +21,14 @@ pub(super) fn figure(number: Option<u32>, suffix: &str) -> String {
 pub fn tiles(descriptor: &Descriptor) -> Vec<Tile> {
     match descriptor.layout().row().tiles {
         Tiles::Resources => resources(descriptor),
-        Tiles::Own(tiles) => tiles(descriptor),
+        Tiles::Own(tiles) => {
+            let of_kernel = descriptor.launched_kernel().map(|kernel| Tile {
+                kind: TileKind::Occupancy,
+                field: None,
+                ..occupancy(&Kernel::new(&kernel))
+            });
+            tiles(descriptor).into_iter().chain(of_kernel).collect()
+        }
     }
 }
 

@@ -41,6 +41,9 @@ pub fn titles(descriptor: &Descriptor) -> Titles {
             metadata_column: "Metadata",
         },
     };
+    if descriptor.is_only_a_crash() {
+        (titles.name, titles.kind) = ("Unnamed kernel".into(), "crash report");
+    }
     if !descriptor.facts.name.is_empty() {
         titles.name = Name::new(descriptor.facts.name.as_str().into())
             .shown()

@@ -5,7 +5,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use kdscope_model::analysis::{Answer, Finding, Promise, Verdict, verdicts};
-use kdscope_model::descriptor::{Descriptor, cited};
+use kdscope_model::descriptor::{Citation, Descriptor, cited};
 use kdscope_model::numbers::grouped;
 
 /// What stands above the table.
@@ -21,28 +21,32 @@ pub fn verdict_rows(descriptor: &Descriptor, findings: &[Finding]) -> Vec<Verdic
     }
 }
 
+pub(super) fn outcome(answer: Answer, reason: &str) -> String {
+    match answer {
+        Answer::Fits => answer.name().into(),
+        _ => format!("{}: {reason}", answer.name()),
+    }
+}
+
+pub(super) fn cells(
+    leading: [&str; 3],
+    outcome: String,
+    shown_by: Option<&Citation>,
+) -> [String; 4] {
+    let [title, one, other] = leading.map(|it| if it.is_empty() { "-" } else { it }.to_string());
+    let shown = shown_by.map(|at| format!(", by {}", cited(at)));
+    [title, one, other, outcome + &shown.unwrap_or_default()]
+}
+
 /// The answer with its reason: `short: too small`.
 pub fn verdict_outcome(verdict: &Verdict) -> String {
-    match verdict.answer {
-        Answer::Fits => verdict.answer.name().into(),
-        answer => format!("{}: {}", answer.name(), verdict.reason),
-    }
+    outcome(verdict.answer, &verdict.reason)
 }
 
 /// A row as text, with the instruction that shows its answer.
 pub fn verdict_cells(verdict: &Verdict) -> [String; 4] {
-    let or_dash = |text: &str| if text.is_empty() { "-" } else { text }.to_string();
-    let shown = verdict
-        .shown_by
-        .as_ref()
-        .map(|at| format!(", by {}", cited(at)));
-    let outcome = verdict_outcome(verdict) + &shown.unwrap_or_default();
-    [
-        verdict.promise.title().into(),
-        or_dash(&verdict.needs),
-        or_dash(&verdict.gives),
-        outcome,
-    ]
+    let leading = [verdict.promise.title(), &verdict.needs, &verdict.gives];
+    cells(leading, verdict_outcome(verdict), verdict.shown_by.as_ref())
 }
 
 /// How often each promise got each answer, over many kernels.

@@ -72,6 +72,8 @@ fn processor(descriptor: &Descriptor) -> Option<Assumption> {
     let name = descriptor.target.processor.name;
     let (guess, message) = match descriptor.facts.processor {
         ProcessorSource::Stated => return None,
+        // A packet reads alike on every processor, and is held against the limits only of one that is stated.
+        _ if descriptor.layout().row().subject == Subject::Launch => return None,
         ProcessorSource::Assumed if !descriptor.facts.other_targets.is_empty() => {
             let others = descriptor.facts.other_targets.iter();
             let others = Vec::from_iter(others.map(|target| format!("{target}"))).join(", ");

@@ -12,7 +12,8 @@ use kdscope_model::analysis::{Change, FieldDiff, Finding, Side, check, diff, occ
 use kdscope_model::descriptor::{Descriptor, ProcessorSource, demangle, place_of, printable};
 use kdscope_model::target::Target;
 use kdscope_present::{
-    VERDICT_COLUMNS, change_sentences, coverage, tiles, verdict_cells, verdict_rows, why,
+    LAUNCH_COLUMNS, VERDICT_COLUMNS, account, change_sentences, coverage, device_scratch,
+    launch_cells, launch_rows, tiles, verdict_cells, verdict_rows, why,
 };
 
 use super::assumptions;
@@ -40,6 +41,7 @@ pub fn markdown(view: &View, url: &str) -> String {
         let is_as_built = view.shown.original.is_none() && compared.original.is_none();
         blocks.extend((is_as_built && !sentences.is_empty()).then(|| plain(&sentences.join(" "))));
     }
+    blocks.extend(crash(last.descriptor));
     blocks.push("#### Findings".into());
     blocks.extend(findings(*last, earlier));
     for pair in states.windows(2) {
@@ -50,6 +52,7 @@ pub fn markdown(view: &View, url: &str) -> String {
     blocks.extend(occupancy_notes(&states));
     blocks.extend(why(last.descriptor).map(|it| plain(&it.to_string())));
     blocks.extend(bytes(&states));
+    blocks.extend(packet(last.descriptor));
     if !url.is_empty() {
         let url = printable(url).replace('<', "%3C").replace('>', "%3E");
         blocks.push(format!("[Open in kdscope](<{url}>)"));
@@ -183,6 +186,30 @@ fn origin(descriptor: &Descriptor, given: Option<Target>, unedited: Option<&Desc
     bullets(lines.into_iter().flatten().chain(edits).chain(assumed))
 }
 
+fn crash(descriptor: &Descriptor) -> Vec<String> {
+    let Some(account) = account(descriptor, None) else {
+        return Vec::new();
+    };
+    let claims = account.claims.iter();
+    let claims = bullets(claims.map(|it| format!("**{}:** {}", it.kind.label(), plain(&it.text))));
+    let blocks = ["#### Crash".into(), plain(&account.headline), claims];
+    blocks.into_iter().filter(|it| !it.is_empty()).collect()
+}
+
+/// As fields, since rows of bytes would paste back as a second descriptor.
+fn packet(kernel: &Descriptor) -> Vec<String> {
+    let Some(packet) = &kernel.facts.launch.packet else {
+        return Vec::new();
+    };
+    let known = packet.slots().into_iter().filter(|it| !it.is_filler());
+    let rows = known.filter_map(|it| Some(Vec::from([code(&it.id()), packet.raw_text(&it)?])));
+    [
+        "#### Dispatch packet".into(),
+        table(&["Field", "Value"], rows),
+    ]
+    .into()
+}
+
 fn bullets(lines: impl IntoIterator<Item = String>) -> String {
     let lines: Vec<_> = lines.into_iter().map(|line| format!("- {line}")).collect();
     lines.join("\n")
@@ -210,6 +237,17 @@ fn findings(last: State, earlier: &[State]) -> Vec<String> {
             rows,
         ));
     }
+    let launch = launch_rows(last.descriptor, &found);
+    if !launch.is_empty() {
+        let rows = launch
+            .iter()
+            .map(|it| launch_cells(it).map(|cell| plain(&cell)).into());
+        blocks.push(table(
+            &["", LAUNCH_COLUMNS[0], LAUNCH_COLUMNS[1], "Verdict"],
+            rows,
+        ));
+    }
+    blocks.extend(device_scratch(last.descriptor).map(|it| plain(&it)));
     let coverage = coverage(last.descriptor).sentences();
     blocks.push(plain(&Vec::from_iter(coverage).join(" ")));
     for (state, mut gone) in earlier.iter().zip(had.clone()) {

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 use core::cmp::Ordering;
 
 use bumpalo::Bump;
+use kdscope_model::layout::Layout;
 use kdscope_model::target::Target;
 
 use super::error::{Error, ErrorKind};
@@ -128,6 +129,8 @@ type ReadParts<'a> = &'a dyn Fn(&Lines) -> Result<(Reading, Option<Error>), Erro
 pub struct TextChooser<'a> {
     /// The target that the options give.
     pub target: Option<Target>,
+    /// Whether the text has a sign of a log.
+    pub may_be_log: bool,
     pub read_parts: ReadParts<'a>,
 }
 
@@ -142,7 +145,9 @@ impl TextChooser<'_> {
             }
             let without = read(&cut.form);
             if is_log_prefix(&best, &without, &cut, &read) {
-                best = without;
+                // What passes for a prefix may be a log's own words, such as `[host: h, kernel: k]`.
+                let log = best.ok().and_then(|it| it.1);
+                best = without.map(|(reading, own)| (reading, log.or(own)));
             }
         }
         best
@@ -151,15 +156,22 @@ impl TextChooser<'_> {
     fn read_form(&self, form: &Form) -> Attempt {
         let all = &wrapping::strip(form)?;
         let (mut reading, failure) = match self.read_own_output(all) {
-            Ok(Some(reading)) => (reading, None),
+            // Its words about a crash are no log.
+            Ok(Some(reading)) => return Ok((reading, None)),
             Err(error) if error.kind != ErrorKind::Nothing => return Err(error),
             own => {
                 let (reading, failure) = (self.read_parts)(all)?;
                 (reading, own.err().or(failure))
             }
         };
-        // A log holds no descriptor, so it is kept beside whatever else was read.
-        let log = log::read(all);
+        // A log is kept beside whatever else was read. The comments of a packet's export are none.
+        let has_packet =
+            (reading.descriptors.iter()).any(|it| it.layout() == Layout::DispatchPacket);
+        let log = self
+            .may_be_log
+            .then(|| log::read(all, self.target))
+            .flatten();
+        let log = log.filter(|it| !has_packet || it.packet.facts.crash.is_some());
         match failure {
             Some(error) if error.kind == ErrorKind::WhichProcessor => return Err(error),
             _ if log.is_some() => reading.recognise(Shape::Log),

@@ -11,6 +11,7 @@
 extern crate alloc;
 
 mod choice;
+mod code_object_uri;
 mod counts;
 mod dump;
 mod error;
@@ -32,10 +33,12 @@ mod vocabulary;
 mod wrapping;
 mod yaml;
 
+pub use code_object_uri::CodeObjectUri;
 pub use error::{Error, ErrorKind};
-pub use log::{LoggedLaunch, RuntimeError, RuntimeLog};
+pub use log::RuntimeLog;
 pub use options::{ByteOrder, Options};
-pub use paste::{Paste, read};
+pub use paste::{Paste, read, read_log};
+pub use readers::log::triton_launch;
 pub use readers::own::json::descriptor as descriptor_in_json;
 pub use reassemble::reassemble;
 pub use vocabulary::register_choices;

@@ -35,8 +35,8 @@ const SIGNS: &[(TextKind, Sign)] = &[
     (TextKind::SourceCode, is_source_code),
     (TextKind::Profile, |line| has_any(line.text, &["totaldurationns", "kernel_name\",", "kernelname,", "kernel_name,"])),
     (TextKind::DeviceList, |line| has_any(line.text, &["hsa agents", "max waves per cu", "marketing name:"])),
-    (TextKind::DriverLog, |line| has_any(line.text, &["amdgpu:", "[drm", "radv", "page fault (", "ring gfx"])),
-    (TextKind::RuntimeTrace, |line| has_any(line.text, &["hipsuccess", "hiperror", "rocvirtual.", "rocdevice.", "memory access fault"])),
+    (TextKind::DriverLog, |line| has_any(line.text, &["amdgpu:", "[drm", "radv", "ring gfx"])),
+    (TextKind::RuntimeTrace, |line| has_any(line.text, &["hipsuccess", "hiperror", "rocvirtual.", "rocdevice."])),
     (TextKind::BuildLog, |line| has_any(line.text, &["hipcc ", "clang++ ", "--offload-arch"])),
 ];
 
@@ -129,8 +129,8 @@ impl TextKind {
                 run with `RADV_DEBUG=shaderstats` or `AMD_DEBUG=cs,stats`, or give the program's file"
             }
             Self::RuntimeTrace => {
-                "this runtime log has no descriptor and no launch; \
-                run with `AMD_LOG_LEVEL=4`, and give the program's file too"
+                "this runtime log has no descriptor, no launch and no crash; \
+                run with `AMD_LOG_LEVEL=5`, and give the program's file too"
             }
         }
     }

@@ -4,6 +4,7 @@ mod joined;
 mod live_ranges;
 mod liveness;
 mod operand_values;
+mod pending;
 mod spills;
 #[cfg(test)]
 mod tests;
@@ -21,6 +22,7 @@ use hashbrown::HashMap;
 pub use self::live_ranges::LiveRange;
 pub use self::liveness::LiveCounts;
 pub use self::operand_values::{Origin, Value, Values};
+pub use self::pending::{AccessKind, Base, PendingAccess};
 pub use self::spills::{Spill, SpillHome};
 pub use self::writers::LiveValue;
 use crate::place::Place;

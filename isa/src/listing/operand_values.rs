@@ -104,6 +104,19 @@ impl Listing {
     }
 }
 
+pub(super) fn origin_of(base: Base) -> Option<Origin> {
+    match base {
+        Base::Start(place) => place.registers(1).map(Origin::Start),
+        Base::Loaded(pointer, at) => {
+            Some(Origin::Loaded(Registers::new(File::Sgpr, pointer.0, 2), at))
+        }
+        Base::Code => Some(Origin::Code),
+        Base::Frame => Some(Origin::Frame),
+        Base::Aperture(Aperture::Shared) => Some(Origin::SharedAperture),
+        Base::Aperture(Aperture::Private) => Some(Origin::PrivateAperture),
+    }
+}
+
 impl Values {
     /// What one register holds when a line reads it, or `None` if the line does not.
     pub fn of(&self, line: usize, register: Registers) -> Option<Value> {
@@ -114,18 +127,8 @@ impl Values {
             Content::Number(bounds) => (None, Offset::from(bounds)),
             Content::Low(base, offset) | Content::High(base, offset) => (Some(base), offset),
         };
-        let origin = base.and_then(|base| match base {
-            Base::Start(place) => place.registers(1).map(Origin::Start),
-            Base::Loaded(pointer, at) => {
-                Some(Origin::Loaded(Registers::new(File::Sgpr, pointer.0, 2), at))
-            }
-            Base::Code => Some(Origin::Code),
-            Base::Frame => Some(Origin::Frame),
-            Base::Aperture(Aperture::Shared) => Some(Origin::SharedAperture),
-            Base::Aperture(Aperture::Private) => Some(Origin::PrivateAperture),
-        });
         Some(Value {
-            origin,
+            origin: base.and_then(origin_of),
             range: if offset == Offset::ANY {
                 i64::MIN..=i64::MAX
             } else {

@@ -232,6 +232,12 @@ impl<'a> Machine<'a> {
         })
     }
 
+    /// What the address in a buffer instruction's resource counts from. Its high half shares a dword with the stride.
+    pub fn buffer_base(&mut self) -> Option<Base> {
+        let resource = self.field(Field::Base).next()?;
+        sum([self.content(resource, 0)]).0
+    }
+
     /// The private segment buffer is the first of the starting registers. A kernel adds its wave's offset to it.
     fn is_stack(&mut self, resource: &Operand) -> bool {
         let is_from_start = self

@@ -8,6 +8,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use kdscope_model::analysis::{Limit, Severity};
+use kdscope_model::descriptor::{NameMatch, SoughtName};
 use kdscope_model::target::Target;
 use memchr::memmem::Finder;
 
@@ -45,6 +46,8 @@ pub struct Selection {
 struct Word {
     /// In lower case.
     finder: Finder<'static>,
+    /// For a word of C++, which another demangler may have spelt.
+    name: Option<SoughtName>,
     is_negated: bool,
 }
 
@@ -252,7 +255,11 @@ impl<'a> Search<'a> {
             (words.iter()).fold(0, |bits, word| bits << 1 | u64::from(has(word)))
         };
         let within = |text: &str| bits(&|word| word.finder.find(text.as_bytes()).is_some());
-        let in_name = (self.words_in).get(&row.name, || within(row.name.searchable()));
+        let respelt = |word: &Word| {
+            (word.name.as_ref()).is_some_and(|it| row.name.rate(it) > NameMatch::None)
+        };
+        let in_name =
+            (self.words_in).get(&row.name, || within(row.name.searchable()) | bits(&respelt));
         let in_file = (self.words_in).get(&row.file, || within(&row.file.to_ascii_lowercase()));
         in_name | in_file == bits(&|word| !word.is_negated)
     }

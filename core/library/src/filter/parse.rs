@@ -6,7 +6,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use kdscope_model::analysis::{Limit, rules};
-use kdscope_model::descriptor::count_of;
+use kdscope_model::descriptor::{SoughtName, count_of};
 use kdscope_model::limits;
 use kdscope_model::target::{Target, TargetError};
 use memchr::memmem::Finder;
@@ -54,6 +54,8 @@ fn add_word(filter: &mut Filter, term: &Term) -> Result<(), String> {
         }),
         None => filter.words.push(Word {
             finder: Finder::new(word).into_owned(),
+            name: (word.contains(['<', '(', ',']))
+                .then(|| SoughtName::new(&term.value[term.value.len() - word.len()..])),
             is_negated,
         }),
     }

@@ -43,7 +43,8 @@ pub(super) fn split(text: &str) -> impl Iterator<Item = Term<'_>> {
         let start = text.len() - Some(rest.len()).filter(|&left| left > 0)?;
         let (comparison, after_operator) = comparison(rest).unzip();
         let right = after_operator.unwrap_or(rest);
-        let (value, after) = value(right, comparison.is_some());
+        let whole = signature(rest).filter(|_| comparison.is_none());
+        let (value, after) = whole.unwrap_or_else(|| value(right, comparison.is_some()));
         rest = after;
         Some(Term {
             span: start..text.len() - after.len(),
@@ -81,6 +82,22 @@ fn comparison(text: &str) -> Option<((&str, &str), &str)> {
         Err(_) => operator.contains(|c| c != '>' && c != '<') || is_number,
     };
     is_meant.then_some(((left, operator), right))
+}
+
+/// A whole demangled name, with its spaces, and what follows it. One that was cut short takes all the rest.
+fn signature(text: &str) -> Option<(&str, &str)> {
+    let first = take(text, |c| !c.is_whitespace()).0;
+    let has_type = first == "void" && text.contains(['<', '(']);
+    if text.starts_with(QUOTES) || !has_type && !first.contains(['<', '(']) {
+        return None;
+    }
+    let excess =
+        |text: &str| text.matches('(').count() as isize - text.matches(')').count() as isize;
+    let end = text.rfind(')').map(|at| at + 1).filter(|&end| {
+        excess(&text[..end]) == 0 && text[end..].chars().next().is_none_or(char::is_whitespace)
+    });
+    end.or(has_type.then_some(text.len()))
+        .map(|end| text.split_at(end))
 }
 
 /// A word or a right side, and what follows it.

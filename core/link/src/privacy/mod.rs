@@ -6,7 +6,9 @@ use alloc::format;
 use alloc::string::String;
 use alloc::sync::Arc;
 
-use kdscope_model::descriptor::{Descriptor, HIDDEN, LoadFault, Metadata};
+use kdscope_model::crash::Crash;
+use kdscope_model::descriptor::{Descriptor, HIDDEN, LoadFault, Metadata, public_statement};
+use kdscope_model::listing::{file_name, public_frame};
 pub use producer::public_producer;
 
 use super::View;
@@ -42,8 +44,25 @@ fn make_public(descriptor: &mut Descriptor) {
     for name in (facts.loading.faults.iter_mut()).filter_map(LoadFault::name_mut) {
         *name = public_name(name);
     }
+    (facts.launch.kernel.iter_mut()).for_each(|it| make_public(Arc::make_mut(it)));
+    (facts.crash.iter_mut()).for_each(|it| make_crash_public(Arc::make_mut(it)));
     // A stored link may cite more than a text that is read today.
     facts.code.iter_mut().for_each(|code| code.make_public());
+}
+
+fn make_crash_public(crash: &mut Crash) {
+    let counter = &mut crash.counter;
+    counter.function = public_name(&counter.function);
+    if !counter.instruction.is_empty() {
+        counter.instruction = public_statement(&counter.instruction);
+    }
+    (counter.source.iter_mut()).for_each(|(file, _)| *file = file_name(file).into());
+    if let Some(Ok(stop)) = &mut crash.stop {
+        stop.function = public_name(&stop.function);
+        let of_accesses = stop.accesses.iter_mut().flatten().map(|it| &mut it.source);
+        let sources = of_accesses.chain([&mut stop.source]).flatten();
+        sources.for_each(|it| *it = public_frame(it));
+    }
 }
 
 fn make_metadata_public(metadata: &mut Metadata) {

@@ -35,6 +35,7 @@ pub fn is_compared_by_facts(descriptor: &Descriptor) -> bool {
     descriptor.layout().row().is_keyed()
         || has_named_values
         || facts.wave_size.is_some()
+        || facts.launch.is_of_build
         || has_bad_entry(descriptor)
 }
 

@@ -251,7 +251,17 @@ impl<'a> Kernel<'a> {
 
     /// The LDS that the launch is known to add.
     pub fn dynamic_lds(&self) -> u32 {
-        self.descriptor.facts.launch.dynamic_lds.unwrap_or(0)
+        self.added_lds().unwrap_or(0)
+    }
+
+    /// The same, or `None` where nothing says.
+    pub fn added_lds(&self) -> Option<u32> {
+        self.descriptor.facts.launch.added_lds(self.lds)
+    }
+
+    /// The most scratch that a lane can have. Without a wave size, only what is too much for the smaller one is certain.
+    pub fn most_scratch(&self) -> u32 {
+        self.processor.max_scratch_per_wave() / self.stated_lanes.unwrap_or(32)
     }
 
     /// Whether waves resize their VGPRs as they run, so that the count says little.

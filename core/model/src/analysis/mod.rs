@@ -9,6 +9,7 @@ mod content;
 mod diff;
 mod figures;
 mod kernel;
+mod launch;
 mod occupancy;
 mod pressure;
 mod programs;
@@ -28,6 +29,7 @@ pub use content::{Content, is_compared_by_facts};
 pub use diff::{Change, FieldDiff, Side, diff};
 pub use figures::figures;
 pub use kernel::Kernel;
+pub use launch::{Aspect, LaunchVerdict, PacketFault, launch_verdicts, packet_faults};
 pub use occupancy::{
     Cut, Limit, Occupancy, OccupancyStep, SizeSource, occupancy, occupancy_needs_code,
 };

@@ -46,6 +46,11 @@ pub fn kernel_code(target: &str) -> Descriptor {
     usual(Layout::AmdKernelCode, target)
 }
 
+/// A launch of 16 work-groups of 256, with no LDS and no scratch.
+pub fn packet(target: &str) -> Descriptor {
+    usual(Layout::DispatchPacket, target)
+}
+
 /// A list of keys and values.
 pub fn registers(id: &str, pairs: &[[u32; 2]]) -> Descriptor {
     let bytes = pairs.iter().flatten().flat_map(|word| word.to_le_bytes());

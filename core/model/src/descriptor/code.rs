@@ -162,7 +162,7 @@ impl Descriptor {
         let metadata = self.facts.metadata.as_ref();
         let allowed = metadata.and_then(|it| it.required_workgroup_size.or(it.max_workgroup_size));
         let most = allowed.filter(|&it| it > 0).map_or(MOST_WORK_ITEMS, |it| {
-            it.max(self.facts.launch.workgroup_size.unwrap_or(0))
+            it.max(self.facts.launch.work_items().unwrap_or(0))
         });
         Some([0, 1, 2].map(|dimension| {
             if dimension <= ids {

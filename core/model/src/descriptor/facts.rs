@@ -1,8 +1,10 @@
 use alloc::string::String;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::{Code, Launch, Loading};
+use crate::crash::Crash;
 use crate::target::Target;
 
 /// What is known about a descriptor besides its bytes. Links carry all of it.
@@ -31,6 +33,9 @@ pub struct Facts {
     pub code_bytes: Option<u32>,
     /// The launch to judge the kernel by.
     pub launch: Launch,
+    /// What a log says went wrong in that launch.
+    #[doc(hidden)]
+    pub crash: Option<Arc<Crash>>,
     /// A set bit for each bit that holds the assembler's default because the text left its directive out; may be empty.
     pub defaults: Vec<u8>,
     /// A summary of the instructions. Ask [`Descriptor::code`](super::Descriptor::code) whether it still applies.
@@ -127,6 +132,12 @@ pub struct Metadata {
     pub max_workgroup_size: Option<u32>,
     /// The only work-group size that the code allows, as X × Y × Z.
     pub required_workgroup_size: Option<u32>,
+    /// The same along each axis.
+    pub required_workgroup: Option<[u32; 3]>,
+    /// The only cluster that the code allows, in work-groups along each axis.
+    pub required_cluster: Option<[u32; 3]>,
+    /// Whether the code takes every work-group to be whole.
+    pub uniform_workgroups: Option<bool>,
     /// VGPRs spilled to scratch.
     pub vgpr_spills: Option<u32>,
     /// SGPRs spilled.
@@ -157,6 +168,9 @@ impl Metadata {
         wave_size: None,
         max_workgroup_size: None,
         required_workgroup_size: None,
+        required_workgroup: None,
+        required_cluster: None,
+        uniform_workgroups: None,
         vgpr_spills: None,
         sgpr_spills: None,
         dynamic_stack: None,
@@ -165,6 +179,11 @@ impl Metadata {
         arguments: Vec::new(),
         named: Vec::new(),
     };
+
+    /// Records the only work-group that the code allows.
+    pub(crate) fn require_workgroup(&mut self, sides: Option<[u32; 3]>) {
+        (self.required_workgroup, self.required_workgroup_size) = (sides, sides.map(super::volume));
+    }
 }
 
 /// One kernel argument.

@@ -7,7 +7,9 @@ mod loading;
 mod lookup;
 mod meaning;
 mod name;
+mod packet;
 mod quantity;
+mod spelling;
 mod statement;
 mod typed;
 
@@ -23,10 +25,11 @@ pub use loading::{LoadFault, Loading};
 pub use lookup::UnknownField;
 pub use meaning::counted;
 pub use name::{demangle, printable};
+pub use packet::{Packet, volume};
 pub use quantity::count_of;
 pub use quantity::parse_count;
-pub use statement::HIDDEN;
-pub(crate) use statement::public_statement;
+pub use spelling::{NameMatch, SoughtName, neutral_spelling};
+pub use statement::{HIDDEN, public_statement};
 pub use typed::EditError;
 
 use crate::layout::{Layout, PlacedWord, Reading, Setting, Slot, Stage};
@@ -127,12 +130,16 @@ impl Descriptor {
         (!self.unknown.is_empty()).then_some(&self.unknown)
     }
 
+    /// Whether the input gave none of its bits.
+    #[doc(hidden)]
+    pub fn is_blank(&self) -> bool {
+        self.unknown.len() == self.bytes.len() && self.unknown.iter().all(|&mask| mask == 0xff)
+    }
+
     /// How much of the descriptor the input gave.
     pub fn contents(&self) -> Contents<'_> {
-        let knows_no_bit =
-            self.unknown.len() == self.bytes.len() && self.unknown.iter().all(|&mask| mask == 0xff);
         match &self.facts.metadata {
-            Some(counts) if knows_no_bit => Contents::Counts(counts),
+            Some(counts) if self.is_blank() => Contents::Counts(counts),
             _ if self.unknown.is_empty() => Contents::Whole,
             _ => Contents::Fragment,
         }
@@ -172,7 +179,7 @@ impl Descriptor {
     pub fn slot(&self, id: &str) -> Option<Slot> {
         // A listing asks this for every kernel, so named fields are found without building ids.
         let named = match self.layout.size() {
-            Some(_) => (self.layout.table().iter()).find_map(|word| {
+            Some(_) => self.layout.words_in(&self.bytes).find_map(|word| {
                 PlacedWord::fixed(word, self.target.processor.family).named_slot(id)
             }),
             None => self.words().iter().find_map(|word| word.named_slot(id)),

@@ -30,7 +30,7 @@ const PUNCTUATION: &str = ",:[]()+-*|&<>=!^%@";
 /// The statement as far as it is known to be safe.
 ///
 /// An instruction keeps its operands. A directive, a macro or a line of other text keeps its name, registers and numbers.
-pub(crate) fn public_statement(text: &str) -> String {
+pub fn public_statement(text: &str) -> String {
     let (name, operands) = text.split_at(text.find([' ', '"']).unwrap_or(text.len()));
     if !is_identifier(name.strip_prefix('.').unwrap_or(name)) {
         return if is_ellipsis(text) { text } else { HIDDEN }.into();

@@ -26,6 +26,7 @@ pub(super) static ROW: LayoutRow = LayoutRow {
     moving_bytes: 0..0,
     common_id,
     words: WORDS,
+    variant: |_| "",
     is_for_hsa: |version| version == Some(2),
     compiler_writes: |field| field.reading == Reading::ComputeLds,
     tiles: Tiles::Resources,

@@ -226,11 +226,18 @@ pub struct Word {
     /// The one shader stage that a register belongs to.
     #[doc(hidden)]
     pub stage: Option<Stage>,
+    /// The variants of its layout that have it; empty for all.
+    #[doc(hidden)]
+    pub variants: &'static [&'static str],
 }
 
 impl Word {
     pub(super) const fn known_on(self, known: Families) -> Self {
         Self { known, ..self }
+    }
+
+    pub(super) const fn only_in(self, variants: &'static [&'static str]) -> Self {
+        Self { variants, ..self }
     }
 
     pub(super) const fn of(mut self, stage: Stage) -> Self {
@@ -255,6 +262,7 @@ pub(super) const fn packed(
         known: Families::ALL,
         at,
         stage: None,
+        variants: &[],
     }
 }
 

@@ -26,6 +26,7 @@ pub(super) static ROW: LayoutRow = LayoutRow {
     moving_bytes: 16..24,
     common_id: Slot::id,
     words: WORDS,
+    variant: |_| "",
     is_for_hsa: |_| true,
     compiler_writes: |_| false,
     tiles: Tiles::Resources,

@@ -6,6 +6,7 @@ mod compute;
 mod field;
 mod format;
 mod kernel_descriptor;
+mod packet;
 mod registers;
 mod row;
 mod setting;
@@ -21,6 +22,7 @@ pub use field::{Field, Role, Word};
 pub use format::Format;
 pub use format::Syntax;
 use once_cell::race::OnceBox;
+pub(crate) use packet::{EXTENDED, STANDARD};
 pub use registers::{Stage, byte_address, dword_index, is_known_register, register_with_key};
 pub(crate) use row::LayoutRow;
 pub use row::Subject;
@@ -46,6 +48,8 @@ pub enum Layout {
     Registers,
     /// The 16 bytes that describe a buffer to the memory instructions.
     BufferResource,
+    /// The 64 bytes in a queue that launch a kernel.
+    DispatchPacket,
 }
 
 impl Layout {
@@ -55,6 +59,7 @@ impl Layout {
         Self::AmdKernelCode,
         Self::Registers,
         Self::BufferResource,
+        Self::DispatchPacket,
     ];
 
     /// What the layout is and can do.
@@ -65,6 +70,7 @@ impl Layout {
             Self::AmdKernelCode => &amd_kernel_code::ROW,
             Self::Registers => &registers::ROW,
             Self::BufferResource => &buffer::ROW,
+            Self::DispatchPacket => &packet::ROW,
         }
     }
 
@@ -125,7 +131,14 @@ impl Layout {
         if self.row().is_keyed() {
             return registers::place(bytes, family);
         }
-        let words = self.table().iter();
+        let words = self.words_in(bytes);
         words.map(|word| PlacedWord::fixed(word, family)).collect()
+    }
+
+    /// The words of a fixed layout that belong to the variant of these bytes.
+    pub(crate) fn words_in(self, bytes: &[u8]) -> impl Iterator<Item = &'static Word> + use<> {
+        let variant = (self.row().variant)(bytes);
+        let words = self.table().iter();
+        words.filter(move |word| word.variants.is_empty() || word.variants.contains(&variant))
     }
 }

@@ -16,6 +16,8 @@ pub enum Subject {
     Kernel,
     /// A shader stage that a driver launches. The driver supplies what the bytes leave out.
     Shader,
+    /// One launch of a kernel. Its words have everyday names, so a text that has them is not taken for it.
+    Launch,
     /// Anything else, such as a region of memory. It has no resources, and its row brings its tiles and rules.
     Data,
 }
@@ -42,6 +44,8 @@ pub struct LayoutRow {
     pub common_id: fn(&Slot) -> String,
     /// Every word that it can hold, the most asked-about first.
     pub words: &'static [Word],
+    /// Which of its [variants](Word::variants) some bytes are, if the first of them decide what the others mean.
+    pub variant: fn(&[u8]) -> &'static str,
     /// Whether an HSA runtime launches it, given the code object version. Otherwise a graphics driver does.
     pub is_for_hsa: fn(Option<u8>) -> bool,
     /// Whether a field that HSA fills in at dispatch is the compiler's to write outside HSA.

@@ -29,7 +29,7 @@ fn shape(line: &Line) -> String {
     for span in &line.spans {
         let word = &text[span.bytes()];
         match span.kind {
-            TokenKind::Mnemonic => shape += word.trim_end_matches("_e32").trim_end_matches("_e64"),
+            TokenKind::Mnemonic => shape += super::without_encoding(word),
             TokenKind::Registers(it) => _ = write!(shape, "{:?}{}", it.file, it.count),
             TokenKind::Target => continue,
             TokenKind::Number if is_scalar_load => continue,

@@ -6,9 +6,11 @@ use core::ops::Range;
 use core::ptr;
 
 use super::{Frame, Line, Listing, Omission, Outline, Part, file_name};
+use crate::crash::Stop;
 use crate::descriptor::{Descriptor, public_statement};
 
-fn public_frame(frame: &Frame) -> Frame {
+/// Without its function and its folders.
+pub fn public_frame(frame: &Frame) -> Frame {
     Frame {
         function: None,
         file: frame.file.as_deref().map(|it| file_name(it).into()),
@@ -39,9 +41,17 @@ impl Listing {
     /// The instructions that a summary of the code cites, for when nothing has the others.
     pub fn of_citations(descriptor: &Descriptor) -> Option<Self> {
         let mut code = descriptor.code().ok()?.clone();
-        let mut cited = Vec::from_iter(code.citations().filter(|it| !it.text.is_empty()));
+        let stop = descriptor
+            .facts
+            .crash
+            .iter()
+            .flat_map(|it| &it.stop)
+            .flatten();
+        let mut of_stop = Vec::from_iter(stop.flat_map(Stop::citations).cloned());
+        let all = code.citations().chain(&mut of_stop);
+        let mut cited = Vec::from_iter(all.filter(|it| !it.text.is_empty()));
         cited.sort_by_key(|it| (it.line, it.offset));
-        cited.dedup();
+        cited.dedup_by(|a, b| (a.line, a.offset, &a.text) == (b.line, b.offset, &b.text));
         let lines = cited.into_iter().map(|it| Line {
             offset: it.line.is_none().then_some(it.offset),
             number: it.line,

@@ -7,6 +7,7 @@ mod making;
 mod outline;
 mod sources;
 mod spans;
+mod stop;
 mod values;
 
 use alloc::string::String;
@@ -18,6 +19,7 @@ use core::ops::Range;
 pub use kdscope_isa::{File, Frame, LiveRange, Registers, TokenKind};
 
 pub use self::alignment::{AlignedRow, align};
+pub use self::excerpt::public_frame;
 pub use self::figures::CodeFigures;
 pub use self::making::Home;
 pub use self::outline::{InstructionClass, Outline, Part, PartKind, Sample};
@@ -190,6 +192,11 @@ impl Line {
         self.text.split(' ').next().unwrap_or_default()
     }
 
+    /// Its mnemonic without the encoding.
+    pub fn operation(&self) -> &str {
+        without_encoding(self.mnemonic())
+    }
+
     /// Whether a citation is of this line.
     pub fn is_at(&self, citation: &Citation) -> bool {
         self.number == citation.line && self.offset.unwrap_or(0) == citation.offset
@@ -201,5 +208,17 @@ impl Line {
         let mut citation = Citation::new(offset, bytes, self.text.clone());
         citation.line = self.number;
         citation
+    }
+}
+
+/// `v_add_f32` of `v_add_f32_e32` or `v_add_f32_e64`.
+pub fn without_encoding(mnemonic: &str) -> &str {
+    mnemonic.trim_end_matches("_e32").trim_end_matches("_e64")
+}
+
+impl Listing {
+    /// Whether it has every instruction of its kernel, and is no excerpt.
+    pub fn is_whole(&self) -> bool {
+        !self.functions.is_empty()
     }
 }

@@ -8,8 +8,9 @@ use core::ops::{Range, RangeInclusive};
 
 use kdscope_isa::{File, Instruction, ModifierKind, OperandValue, Origin, Registers, Value};
 
-use crate::analysis::{KERNARG_POINTER, Kernel, Place, places};
+use crate::analysis::{KERNARG_POINTER, Kernel, Place, RegisterKind, places};
 use crate::descriptor::{Descriptor, printable};
+use crate::layout::Setting;
 use crate::target::Family;
 
 /// What a register of the kernel holds. Each range is that of a number which was added to it.
@@ -35,12 +36,15 @@ pub struct ValueNames {
     kernarg_pointer: Option<Registers>,
     /// Before gfx8, the offset of a scalar load counts dwords.
     offset_unit: i64,
+    /// Where in the arguments those begin that are preloaded.
+    preload_offset: Option<u32>,
 }
 
 impl ValueNames {
     /// By the registers that this descriptor has filled.
     pub fn of(descriptor: &Descriptor) -> Self {
-        let places = places(&Kernel::new(descriptor));
+        let kernel = Kernel::new(descriptor);
+        let places = places(&kernel);
         let pointer = places.iter().find(|it| it.holds == KERNARG_POINTER);
         let family = descriptor.target.processor.family;
         Self {
@@ -49,7 +53,33 @@ impl ValueNames {
                 Family::Gfx6 | Family::Gfx7 => 4,
                 _ => 1,
             },
+            preload_offset: kernel.amount(Setting::PreloadOffset),
             places,
+        }
+    }
+
+    pub(super) fn is_kernarg_pointer(&self, origin: Origin) -> bool {
+        let low = self.kernarg_pointer.and_then(|it| it.each().next());
+        low.map(Origin::Start) == Some(origin)
+    }
+
+    /// The offset of the dword of the arguments that a value counts from, whether that was loaded or preloaded.
+    pub(super) fn argument_of(&self, origin: Origin) -> Option<u32> {
+        match origin {
+            Origin::Loaded(pointer, offset) => {
+                (Some(pointer) == self.kernarg_pointer).then_some(offset)
+            }
+            Origin::Start(register) => {
+                let preloaded = self
+                    .places
+                    .iter()
+                    .filter(|it| it.kind == RegisterKind::Preload);
+                let mut registers = preloaded
+                    .filter_map(|it| it.registers)
+                    .flat_map(Registers::each);
+                Some(self.preload_offset? + 4 * registers.position(|it| it == register)? as u32)
+            }
+            _ => None,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use alloc::string::String;
 
-use super::{Tree, volume};
+use super::{Tree, sides};
 use crate::descriptor::{Argument, Metadata};
 use crate::limits;
 
@@ -55,7 +55,9 @@ fn values<'a>(entry: impl Tree<'a>, is_abridged: bool) -> (Option<String>, Metad
             b".private_segment_fixed_size" => metadata.scratch_bytes = value.count(),
             b".kernarg_segment_size" => metadata.kernarg_bytes = value.count(),
             b".max_flat_workgroup_size" => metadata.max_workgroup_size = value.count(),
-            b".reqd_workgroup_size" => metadata.required_workgroup_size = volume(value),
+            b".reqd_workgroup_size" => metadata.require_workgroup(sides(value)),
+            b".cluster_dims" => metadata.required_cluster = sides(value),
+            b".uniform_work_group_size" => metadata.uniform_workgroups = value.flag(),
             b".workgroup_processor_mode" => metadata.wgp_mode = value.flag(),
             key => read_shared_key(&mut metadata, key, value),
         }

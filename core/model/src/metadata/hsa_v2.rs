@@ -3,7 +3,7 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::{Tree, volume};
+use super::{Tree, sides};
 use crate::descriptor::{Argument, Metadata};
 use crate::limits;
 
@@ -19,8 +19,8 @@ pub fn entries<'a, T: Tree<'a>>(root: T) -> impl Iterator<Item = T> {
 pub fn kernel<'a, T: Tree<'a>>(entry: T) -> Option<(String, Metadata)> {
     let property = |key| entry.get("CodeProps")?.get(key);
     let count = |key| property(key)?.count();
-    let required_size = || volume(entry.get("Attrs")?.get("ReqdWorkGroupSize")?);
-    let metadata = Metadata {
+    let required = || sides(entry.get("Attrs")?.get("ReqdWorkGroupSize")?);
+    let mut metadata = Metadata {
         kernarg_bytes: count("KernargSegmentSize"),
         lds_bytes: count("GroupSegmentFixedSize"),
         scratch_bytes: count("PrivateSegmentFixedSize"),
@@ -28,13 +28,13 @@ pub fn kernel<'a, T: Tree<'a>>(entry: T) -> Option<(String, Metadata)> {
         sgprs: count("NumSGPRs"),
         vgprs: count("NumVGPRs"),
         max_workgroup_size: count("MaxFlatWorkGroupSize"),
-        required_workgroup_size: required_size(),
         sgpr_spills: count("NumSpilledSGPRs"),
         vgpr_spills: count("NumSpilledVGPRs"),
         dynamic_stack: property("IsDynamicCallStack").and_then(T::flag),
         arguments: entry.get("Args").map(arguments).unwrap_or_default(),
         ..Metadata::default()
     };
+    metadata.require_workgroup(required());
     Some((entry.get("Name")?.text()?.into(), metadata))
 }
 

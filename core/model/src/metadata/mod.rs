@@ -35,11 +35,9 @@ pub fn past_limit<'a>(descriptors: impl IntoIterator<Item = &'a Descriptor>) -> 
     })
 }
 
-/// X × Y × Z of a list, where all three are given and none is zero.
-fn volume<'a>(sides: impl Tree<'a>) -> Option<u32> {
-    let mut sides = sides.items().map(Tree::count).fuse();
+/// X, Y and Z of a list, where all three are given, none is zero, and their product is a count.
+fn sides<'a>(list: impl Tree<'a>) -> Option<[u32; 3]> {
+    let mut sides = list.items().map(Tree::count).fuse();
     let (x, y, z) = (sides.next()??, sides.next()??, sides.next()??);
-    x.checked_mul(y)?
-        .checked_mul(z)
-        .filter(|&volume| volume > 0)
+    (x.checked_mul(y)?.checked_mul(z)? > 0).then_some([x, y, z])
 }

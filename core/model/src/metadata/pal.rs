@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 
 use super::hsa::read_shared_key;
 use super::stages::{self, Description, Shader};
-use super::{Tree, volume};
+use super::{Tree, sides};
 use crate::descriptor::{Descriptor, Metadata};
 use crate::layout::Stage;
 use crate::limits;
@@ -141,7 +141,7 @@ fn named_values<'a>(values: impl Tree<'a>) -> Metadata {
                 metadata.scratch_bytes = value.count()
             }
             b".wgp_mode" => metadata.wgp_mode = value.flag(),
-            b".threadgroup_dimensions" => metadata.required_workgroup_size = volume(value),
+            b".threadgroup_dimensions" => metadata.require_workgroup(sides(value)),
             key => read_shared_key(&mut metadata, key, value),
         }
         add_named(&mut metadata, key.label(), value);

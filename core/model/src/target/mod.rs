@@ -1,5 +1,6 @@
 //! Processors and their capabilities, target ids and `e_flags`.
 
+mod compute_units;
 mod e_flags;
 mod family;
 mod id;
@@ -8,6 +9,7 @@ mod processor;
 mod table;
 mod triple;
 
+pub use compute_units::Product;
 pub use e_flags::ElfFlags;
 pub use family::{Families, Family};
 pub use id::{Feature, Target, TargetError};

@@ -88,12 +88,7 @@ pub fn live_groups(listing: &Listing, line: usize) -> Vec<LiveGroup> {
         let own = writer.map(|it| &listing.lines[it]);
         let mnemonic = own.map(|it| match it.spill {
             Some(_) => "a reload or a spill".into(),
-            None => printable(
-                it.mnemonic()
-                    .trim_end_matches("_e32")
-                    .trim_end_matches("_e64"),
-            )
-            .into_owned(),
+            None => printable(it.operation()).into_owned(),
         });
         let outer = writer.and_then(|it| listing.telling_frame(it, |_| true));
         let inner = own

@@ -2,6 +2,7 @@
 
 mod columns;
 mod details;
+mod launch;
 mod listing;
 
 use alloc::format;
@@ -115,6 +116,7 @@ impl JsonLine<'_> {
             verdicts: findings
                 .as_ref()
                 .map(|findings| Verdicts::of(descriptor, findings)),
+            launch: findings.as_ref().map(|it| launch::Keys::of(descriptor, it)),
             findings: findings.map(|findings| Found::each(findings, self.allowed)),
             metadata: (facts.metadata.as_ref())
                 .filter(|it| !is_whole && (it.origin != Origin::Note || lacks_its_bytes))
@@ -181,6 +183,8 @@ struct Line<'a> {
     verdicts: Option<Verdicts>,
     #[serde(skip_serializing_if = "Option::is_none")]
     findings: Option<Vec<Found>>,
+    #[serde(flatten)]
+    launch: Option<launch::Keys>,
     /// Counts from a text are all that there is of their entry, so every line has them.
     #[serde(skip_serializing_if = "Option::is_none")]
     metadata: Option<serde_json::Value>,

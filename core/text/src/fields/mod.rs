@@ -4,11 +4,13 @@ mod constants;
 mod pairs;
 
 use alloc::format;
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
 
 use kdscope_assembler::field_names;
 use kdscope_assembler::scan::{self, excerpt};
+use kdscope_model::crash::Status;
 use kdscope_model::descriptor::Descriptor;
 use kdscope_model::layout::{Layout, Role, Subject};
 use kdscope_model::metadata::stages;
@@ -36,8 +38,8 @@ fn guess_layout(pairs: &[Pair]) -> Layout {
             .count()
     };
     // The two layouts of kernels share their words, so their fields tell them apart.
-    let others = Layout::ALL.iter().copied();
-    let mut others = others.filter(|layout| layout.row().subject != Subject::Kernel);
+    let mut others =
+        vocabulary::named_layouts().filter(|layout| layout.row().subject != Subject::Kernel);
     match others.find(|&layout| only_in(layout)) {
         Some(layout) => layout,
         None if count(Layout::AmdKernelCode) > count(Layout::KernelDescriptor) => {
@@ -139,8 +141,12 @@ pub fn one_register(input: &Input, value: Option<u64>) -> Result<Reading, Error>
         (Some(name), _) => name.to_ascii_lowercase(),
         (None, Some(Layout::BufferResource)) => "sq_buf_rsrc_word3".into(),
         _ => {
+            let status = Status::with_code(value).filter(|it| it.code > 0x1000);
+            let or_status = status.map_or(String::new(), |it| {
+                format!("; status={value:#x} is {}", it.full_name())
+            });
             let question = format!(
-                "which register is {value:#010x}? Name it, as in rsrc1={value:#x} or word3={value:#x}"
+                "which register is {value:#010x}? Name it, as in rsrc1={value:#x} or word3={value:#x}{or_status}"
             );
             return Err(Error::new(ErrorKind::WhichRegister, &question));
         }

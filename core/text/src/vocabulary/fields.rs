@@ -22,10 +22,13 @@ pub fn register_choices() -> Vec<&'static str> {
     choices
 }
 
+/// The layouts that a text is taken for by the names of their words and fields.
+pub fn named_layouts() -> impl Iterator<Item = Layout> {
+    (Layout::ALL.iter().copied()).filter(|it| it.row().subject != Subject::Launch)
+}
+
 pub fn any_word(typed: &str) -> Option<&'static Word> {
-    Layout::ALL
-        .iter()
-        .find_map(|&layout| field_names::word(layout, typed))
+    named_layouts().find_map(|layout| field_names::word(layout, typed))
 }
 
 pub fn is_word(typed: &str) -> bool {
@@ -47,8 +50,5 @@ pub fn is_kernel_field(typed: &str) -> bool {
 
 /// Whether any layout has a word or field of this name.
 pub fn is_any_field(typed: &str) -> bool {
-    is_word(typed)
-        || Layout::ALL
-            .iter()
-            .any(|&layout| field_names::is_field(layout, typed))
+    is_word(typed) || named_layouts().any(|layout| field_names::is_field(layout, typed))
 }

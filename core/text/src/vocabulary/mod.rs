@@ -3,5 +3,7 @@
 mod fields;
 mod labels;
 
-pub use fields::{any_word, is_any_field, is_kernel_field, is_register, is_word, register_choices};
+pub use fields::{
+    any_word, is_any_field, is_kernel_field, is_register, is_word, named_layouts, register_choices,
+};
 pub use labels::{CountKind, QUALIFIERS, count_kind, is_label_word, split_heading};

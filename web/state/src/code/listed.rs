@@ -56,13 +56,13 @@ impl Listed {
         let own = descriptor.code_extras()?.outline.clone();
         let parts = listing.functions.len() + listing.loops.len();
         let has_all = |it: &Arc<Outline>| it.parts.len() >= parts && !it.chart.is_empty();
-        own.filter(|it| listing.functions.is_empty() || has_all(it))
+        own.filter(|it| !listing.is_whole() || has_all(it))
             .or_else(|| Some(Arc::new(Outline::of(listing))))
     }
 
     /// Whether it has every instruction of the kernel.
     pub fn is_whole(&self) -> bool {
-        !self.listing.functions.is_empty()
+        self.listing.is_whole()
     }
 
     /// The line that has this place among all of the kernel's, if it is here.

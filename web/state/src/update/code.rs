@@ -94,7 +94,7 @@ impl State {
             .map(|pin| pin.document)
             .filter(|&it| it != id);
         let whole = |id| match self.fetched.of(&self.workspace, id) {
-            Content::Present(listing) => Some(listing).filter(|it| !it.functions.is_empty()),
+            Content::Present(listing) => Some(listing).filter(|it| it.is_whole()),
             _ => None,
         };
         let listings = pinned.and_then(whole).zip(whole(id)).map(<[_; 2]>::from);

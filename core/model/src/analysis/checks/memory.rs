@@ -5,7 +5,7 @@ use alloc::string::String;
 
 use super::{Kernel, Report, Rule, Scope, Severity, example, recorded_modes};
 use crate::analysis::sample;
-use crate::descriptor::{Descriptor, cited};
+use crate::descriptor::{Descriptor, Packet, cited};
 use crate::layout::Setting;
 use crate::target::Agprs;
 
@@ -96,7 +96,7 @@ pub(super) const RESOURCE_LIMIT: Rule = Rule {
     severity: Severity::Error,
     explanation: "The kernel asks for more VGPRs, LDS or scratch than the processor has, puts ACCUM_OFFSET past its VGPRs, \
         or uses a wave size that the processor lacks. The assembler accepts most of these, and the launch then fails. \
-        LDS that a launch adds counts too.",
+        LDS and scratch that a launch adds count too.",
     bad: example("A gfx90a kernel asks for 70000 bytes of LDS.", || {
         sample::kernel("gfx90a").with_setting(Setting::Lds, 70000)
     }),
@@ -215,9 +215,12 @@ fn size_limits(kernel: &Kernel, report: &mut Report) {
         );
         report.add(kernel.slot(Setting::Lds), message);
     }
-    // Without a wave size, only what is too much for the smaller one is certain.
-    let most = processor.max_scratch_per_wave() / kernel.stated_lanes.unwrap_or(32);
-    if let Some(scratch) = kernel.scratch.filter(|&scratch| scratch > most) {
+    let (most, packet) = (
+        kernel.most_scratch(),
+        kernel.descriptor.facts.launch.packet(),
+    );
+    let asked = kernel.scratch.max(packet.and_then(Packet::scratch_bytes));
+    if let Some(scratch) = asked.filter(|&scratch| scratch > most) {
         let message = format!(
             "Each lane needs {scratch} bytes of scratch, but {name} can give it {most}. The launch would fail."
         );

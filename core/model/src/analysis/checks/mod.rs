@@ -3,6 +3,7 @@
 mod bits;
 mod code;
 mod inputs;
+mod launch;
 mod loading;
 mod memory;
 mod modes;
@@ -56,6 +57,10 @@ pub struct Fix {
 }
 
 impl Fix {
+    pub(super) fn new(label: String, writes: Vec<(Range<usize>, u64)>) -> Self {
+        Self { label, writes }
+    }
+
     /// Makes the edit in the descriptor that the finding was for.
     pub fn apply(&self, descriptor: &mut Descriptor) -> Result<(), EditError> {
         self.writes
@@ -191,7 +196,12 @@ pub(crate) const CODE_RULES: &[Rule] = &[
     inputs::WRONG_INPUT,
     modes::MODE_MISMATCH,
     loading::UNLOADABLE,
+    launch::LAUNCH_MISMATCH,
+    launch::INVALID_PACKET,
 ];
+
+/// The rules of a dispatch packet. One that knows its kernel also gets the findings that it causes there.
+pub(crate) const PACKET_RULES: &[Rule] = &[launch::INVALID_PACKET, bits::RESERVED_BITS];
 
 /// Every rule of every layout.
 pub fn rules() -> &'static [Rule] {
@@ -287,6 +297,7 @@ pub fn check(descriptor: &Descriptor) -> Vec<Finding> {
             findings = report.findings;
         }
     }
+    findings.extend(super::launch::findings_on_packet(descriptor));
     findings.sort_by_key(|finding| Reverse(finding.severity));
     findings
 }

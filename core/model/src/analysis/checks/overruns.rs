@@ -204,7 +204,7 @@ fn lds_overrun(kernel: &Kernel, report: &mut Report) {
     let Some((access, bytes)) = overrun(&memory.lds, total) else {
         return;
     };
-    let (severity, outcome) = match kernel.descriptor.facts.launch.dynamic_lds {
+    let (severity, outcome) = match kernel.added_lds() {
         Some(added) => (
             Severity::Error,
             format!(", and the launch adds {added}. A write there is dropped, and a read gives 0."),

@@ -17,7 +17,7 @@ const TRAP_HANDLER_SGPRS: u32 = 16;
 pub fn given_workgroup(kernel: &Kernel) -> Option<(u32, SizeSource)> {
     [
         (
-            kernel.descriptor.facts.launch.workgroup_size,
+            kernel.descriptor.facts.launch.work_items(),
             SizeSource::Launch,
         ),
         (
@@ -250,8 +250,7 @@ impl<'a> Model<'a> {
             ..*self
         };
         let lacks_sgprs = kernel.sgprs.is_none() && with_all_sgprs.by_sgprs() < self.waves();
-        let launch = &kernel.descriptor.facts.launch;
-        let lacks_lds = kernel.lds.is_none() && launch.dynamic_lds.is_none();
+        let lacks_lds = kernel.lds.is_none() && kernel.added_lds().is_none();
         let lacking = [
             (Limit::Vgprs, kernel.vgprs.is_none()),
             (Limit::Sgprs, lacks_sgprs),
@@ -269,7 +268,7 @@ impl<'a> Model<'a> {
             ..
         } = self.kernel;
         let facts = &descriptor.facts;
-        if facts.launch.dynamic_lds.is_some() {
+        if self.kernel.added_lds().is_some() {
             return None;
         } else if self.kernel.takes_dynamic_lds() {
             return Some(UnknownLds::Argument);

@@ -27,8 +27,8 @@ const USER_INPUTS: [(&str, u32); 10] = [
     ("work-group count Y", 1),
     ("work-group count Z", 1),
 ];
-const GROUP_IDS: [&str; 3] = ["work-group id X", "work-group id Y", "work-group id Z"];
-const ITEM_IDS: [&str; 3] = ["work-item id X", "work-item id Y", "work-item id Z"];
+pub const GROUP_IDS: [&str; 3] = ["work-group id X", "work-group id Y", "work-group id Z"];
+pub const ITEM_IDS: [&str; 3] = ["work-item id X", "work-item id Y", "work-item id Z"];
 /// The first bit and the name of a part that is all of its register.
 const WHOLE: (u8, &str) = (0, "");
 

@@ -10,8 +10,8 @@ use alloc::vec::Vec;
 
 pub(super) use faults::{Fault, StartingState};
 use kdscope_isa::File;
+pub(super) use map::{GROUP_IDS, ITEM_IDS, system_inputs, user_inputs};
 pub(crate) use map::{KERNARG_POINTER, Place, places};
-pub(super) use map::{system_inputs, user_inputs};
 pub(super) use remedy::{Remedy, remedies};
 
 use super::kernel::Kernel;

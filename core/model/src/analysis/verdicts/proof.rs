@@ -261,8 +261,8 @@ fn stack<'a>(kernel: &Kernel<'a>, memory: &'a Memory) -> (Demand<'a>, Option<Dou
 fn lds<'a>(kernel: &Kernel<'a>, memory: &'a Memory) -> (Demand<'a>, Option<Doubt<'a>>) {
     let (demand, doubt) = accesses(kernel, &memory.lds, kernel.total_lds(), by_flat(kernel));
     let access = memory.lds.any();
-    let is_launch_meant = kernel.descriptor.facts.launch.dynamic_lds.is_none()
-        && (kernel.lds == Some(0) || kernel.takes_dynamic_lds());
+    let is_launch_meant =
+        kernel.added_lds().is_none() && (kernel.lds == Some(0) || kernel.takes_dynamic_lds());
     let doubt = match doubt {
         _ if access.is_some() && kernel.is_on(Setting::TgSplit) => {
             Some(("with TG_SPLIT no LDS is allocated".into(), access))

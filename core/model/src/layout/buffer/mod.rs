@@ -32,6 +32,7 @@ pub(super) static ROW: LayoutRow = LayoutRow {
         }
     },
     words: WORDS,
+    variant: |_| "",
     is_for_hsa: |_| false,
     compiler_writes: |_| true,
     tiles: Tiles::Own(tiles::tiles),

@@ -39,6 +39,7 @@ pub(super) static ROW: LayoutRow = LayoutRow {
         _ => slot.id(),
     },
     words: WORDS,
+    variant: |_| "",
     is_for_hsa: |_| false,
     // A shader's registers go to the hardware as they are.
     compiler_writes: |_| true,

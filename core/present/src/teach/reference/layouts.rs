@@ -24,6 +24,9 @@ const WORDS: &[(&str, &str)] = &[
     ("in_control", "A pixel shader's attribute count and wave size."),
     ("stages_en", "Which geometry stages run, and their wave sizes."),
     ("initiator", "The register whose write launches a dispatch."),
+    ("header", "A packet's type, and how it is ordered against others."),
+    ("setup", "How many axes a launch has."),
+    ("perf_hint", "Wishes for a launch that change no result."),
     ("word0", "The low half of a buffer's address."),
     ("word1", "The rest of a buffer's address, and its stride."),
     ("word2", "A buffer's size."),
@@ -51,6 +54,10 @@ pub(super) fn layout(id: &str) -> Vec<Block> {
             }
             _ => (Kind::Word.link(word.name), about_word(word.name)),
         };
+        let holds = match word.variants {
+            [only] => format!("{holds} Only in the {only} form."),
+            _ => holds.into(),
+        };
         let place = match is_list {
             true => [
                 format!("{:#x}", word.at),
@@ -61,13 +68,13 @@ pub(super) fn layout(id: &str) -> Vec<Block> {
         let at = if is_list {
             lines.len()
         } else {
-            lines.partition_point(|line| line.0 < word.at)
+            lines.partition_point(|line| line.0 <= word.at)
         };
         lines.insert(
             at,
             (
                 word.at,
-                Vec::from([cell(&place[0]), cell(&place[1]), name, cell(holds)]),
+                Vec::from([cell(&place[0]), cell(&place[1]), name, cell(&holds)]),
             ),
         );
     }
@@ -95,6 +102,9 @@ fn place(layout: Layout, word: &Word) -> Block {
             word.at
         ),
     };
+    if let [only] = word.variants {
+        text += &format!(" That is in the {only} form.");
+    }
     let unified = word.key(Family::Gfx90a);
     if layout.row().is_keyed() && unified as usize != word.at {
         text += &format!(" On gfx90a and gfx9.4 it is at {unified:#x}.");
@@ -113,7 +123,9 @@ fn place(layout: Layout, word: &Word) -> Block {
 
 pub(super) fn word(name: &str) -> Vec<Block> {
     let mut blocks = Vec::from([Block::Paragraph(about_word(name).into())]);
-    for rows in rows(Kind::Word, name).chunk_by(|a, b| a.layout == b.layout) {
+    for rows in rows(Kind::Word, name)
+        .chunk_by(|a, b| (a.layout, a.word.variants) == (b.layout, b.word.variants))
+    {
         let mut lines: Vec<Vec<Cell>> = Vec::new();
         for low in 0..32 {
             for row in rows.iter().filter(|row| row.field.low == low) {

@@ -249,6 +249,10 @@ fn metadata(object: &Object) -> Metadata {
             size: count(argument, "size")?,
         })
     };
+    let sides = |key| {
+        let sides = items(key).map(|it| it.as_u64()?.try_into().ok());
+        sides.collect::<Option<Vec<u32>>>()?.try_into().ok()
+    };
     let named = |pair: &Value| Some((pair[0].as_str()?.into(), pair[1].as_str()?.into()));
     let origin = Origin::ALL
         .into_iter()
@@ -265,6 +269,9 @@ fn metadata(object: &Object) -> Metadata {
         wave_size: count(object, "wave_size"),
         max_workgroup_size: count(object, "max_workgroup_size"),
         required_workgroup_size: count(object, "required_workgroup_size"),
+        required_workgroup: sides("required_workgroup"),
+        required_cluster: sides("required_cluster"),
+        uniform_workgroups: flag("uniform_workgroups"),
         vgpr_spills: count(object, "vgpr_spills"),
         sgpr_spills: count(object, "sgpr_spills"),
         dynamic_stack: flag("dynamic_stack"),

@@ -1,0 +1,130 @@
+//! What ROCm's runtime, its debuggers, the kernel driver, Triton and the compiler print of launches and of failures.
+//!
+//! Every reader here looks for its words anywhere in a line, so a prefix does not matter to it.
+
+mod excess;
+mod faults;
+mod launches;
+mod packet;
+mod rocgdb;
+mod status;
+mod triton;
+mod waves;
+
+use alloc::string::String;
+use alloc::sync::Arc;
+
+use kdscope_assembler::scan::{self, after, has_any, skip, span};
+use kdscope_model::crash::Crash;
+use kdscope_model::descriptor::ProcessorSource;
+use kdscope_model::target::Target;
+
+use self::launches::Launches;
+pub use self::status::of_lone_number;
+pub use self::triton::read as triton_launch;
+use crate::log::RuntimeLog;
+use crate::mentions::{self, Strength};
+use crate::wrapping::{Line, Lines};
+
+/// Whether a whole text, in lower case, has a sign of any reader's. Few have, and this spares them the readers.
+pub fn may_be_in(text: &str) -> bool {
+    #[rustfmt::skip]
+    let signs = [
+        &excess::SIGNS[..], &faults::SIGNS, &launches::SIGNS, &packet::SIGNS, &rocgdb::SIGNS, &status::SIGNS, &triton::SIGNS, &waves::SIGNS,
+    ];
+    signs.iter().any(|it| has_any(text, it))
+}
+
+/// What the lines have given so far, besides launches.
+#[derive(Default)]
+struct Found {
+    crash: Crash,
+    /// The kernel that the failure itself names.
+    culprit: Option<String>,
+    file: Option<String>,
+}
+
+impl Found {
+    fn has_failure(&self) -> bool {
+        self.crash.status.is_some() || self.crash.event.is_some() || self.crash.excess.is_some()
+    }
+
+    /// The first name counts. Runtimes print `<unknown>` and the like where they have none.
+    fn blame(&mut self, name: &str) {
+        let name = name.trim();
+        if self.culprit.is_none() && !name.is_empty() && !name.starts_with('<') {
+            self.culprit = Some(name.into());
+        }
+    }
+}
+
+/// The number that a text starts with. HIP prints some addresses with `0x` twice, and a null one as `(nil)`.
+fn leading_number(text: &str) -> Option<u64> {
+    let text = skip(text, "");
+    let text = text
+        .strip_prefix("0x")
+        .filter(|it| it.starts_with("0x") || it.starts_with('('))
+        .unwrap_or(text);
+    match text.starts_with("(nil)") {
+        true => Some(0),
+        false => scan::number(span(text, scan::in_word).0),
+    }
+}
+
+fn number_after(text: &str, label: &str) -> Option<u64> {
+    leading_number(after(text, label)?)
+}
+
+/// The log in some lines. `chosen` is the target that the user gives.
+pub fn read<'a>(all: &Lines<'a>, chosen: Option<Target>) -> Option<RuntimeLog> {
+    // An assembly file's comments are no log.
+    let without_comment = |line: &Line<'a>| match all.is_source {
+        true => Line {
+            text: line.code,
+            raw: line.as_typed(line.code),
+            ..*line
+        },
+        false => *line,
+    };
+    let mut log = triton::in_lines(&all.lines)
+        .map(RuntimeLog::from)
+        .or_else(|| {
+            let (mut launches, mut found) = (Launches::new(&all.lines), Found::default());
+            let (mut faults, mut waves, mut gdb) =
+                <(faults::Reader, waves::Reader, rocgdb::Reader)>::default();
+            let mut lines = all.lines.iter().map(without_comment).peekable();
+            while let Some(line) = lines.next() {
+                let next = lines.peek();
+                launches.take(&line, next, &mut found);
+                status::take(&line, all.lines.len(), &mut found);
+                excess::take(&line, &mut found);
+                faults.take(&line, &mut found);
+                waves.take(&line, &mut found);
+                gdb.take(&line, next, &mut found, &mut launches);
+            }
+            gdb.finish(&mut found);
+            let (mut packet, others) = launches.finish(found.culprit.take());
+            let has_crash = found.crash != Crash::default();
+            packet.facts.crash = has_crash.then(|| Arc::new(found.crash));
+            let file = found.file;
+            (has_crash || !packet.is_blank()).then_some(RuntimeLog {
+                packet,
+                others,
+                file,
+            })
+        })?;
+    let stated = log.packet.stated_processor().map(|_| log.packet.target);
+    if let Some(target) = chosen.or(stated).or_else(|| only_target(&all.lines)) {
+        (log.packet.target, log.packet.facts.processor) = (target, ProcessorSource::Stated);
+    }
+    Some(log)
+}
+
+/// A log that lists a library's targets does not say which of them ran.
+fn only_target(lines: &[Line]) -> Option<Target> {
+    let mentions = mentions::find(lines).ok()?;
+    let mut targets = mentions.iter().flat_map(|it| &it.targets);
+    let first = *targets.next()?;
+    let is_firm = mentions.iter().all(|it| it.strength >= Strength::Prose);
+    (is_firm && targets.all(|it| it.processor == first.processor)).then_some(first)
+}
