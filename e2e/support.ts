@@ -105,6 +105,18 @@ export const LAPTOP_AND_WIDE = [
   { width: 2560, height: 1440 },
 ];
 
+export async function drop(page: Page, files: ReturnType<typeof upload>[]) {
+  const dataTransfer = await page.evaluateHandle(
+    (files) => {
+      const data = new DataTransfer();
+      for (const { name, bytes } of files) data.items.add(new File([new Uint8Array(bytes)], name));
+      return data;
+    },
+    files.map(({ name, buffer }) => ({ name, bytes: [...buffer] })),
+  );
+  await page.getByRole("heading", { level: 1 }).dispatchEvent("drop", { dataTransfer });
+}
+
 /** The rows that a table has drawn, below its headings. */
 export const rows = (page: Page) => page.locator(".row-window > [role=row]");
 /** The button of a count above a table. */

@@ -75,10 +75,10 @@ test("a runtime log fills in the launch and has its error explained", async ({ p
      private_seg_size=0, group_seg_size=70000`,
   );
   await expectBytes(page, EDGE);
-  await expect(page.getByText("more LDS than")).toBeVisible();
+  await expect(page.getByRole("region", { name: "Crash" })).toContainText(/Proved.*LDS/);
   await expect(page.locator(".findings")).toContainText("resource-limit");
   await page.getByRole("tab", { name: "Occupancy" }).click();
-  await expect(editor(page, "Work-group size")).toHaveValue("256");
+  await expect(editor(page, "Work-group size")).toHaveAttribute("placeholder", "256");
   await editor(page, "Dynamic LDS bytes").fill("32768");
   await expect(page.getByRole("tabpanel")).toContainText("2 of 8");
 });
@@ -86,9 +86,11 @@ test("a runtime log fills in the launch and has its error explained", async ({ p
 test("a log for another kernel is not applied unasked", async ({ page }) => {
   await open(page, example("xnack-good.o"), 1);
   await paste(page, "Kernel Name: other\ngrid=[64, 1, 1], workgroup=[64, 1, 1]\ngroup_seg_size=70000");
-  await expect(page.getByText("No kernel found so far has that name")).toBeVisible();
+  await expect(page.getByText("No kernel in the open files fits")).toBeVisible();
+  await page.goBack();
+  await expect(page.getByText("The log of other is not in use here")).toBeVisible();
   await expect(page.locator(".findings")).not.toContainText("resource-limit");
-  await button(page, "Use these sizes anyway").click();
+  await button(page, "Use it for this kernel anyway").click();
   await expect(page.locator(".findings")).toContainText("resource-limit");
 });
 

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import {
   button,
   choose,
+  drop,
   EDGE,
   editor,
   example,
@@ -42,15 +43,8 @@ test("the list demangles, filters, sorts and steps between targets", async ({ pa
 });
 
 test("several files can be dropped at once", async ({ page }) => {
-  const files = await Promise.all(
-    ["pe.dll", "zstd.kpack"].map(async (name) => ({ name, bytes: [...(await readFile(binary(name)))] })),
-  );
-  const dataTransfer = await page.evaluateHandle((files) => {
-    const data = new DataTransfer();
-    for (const { name, bytes } of files) data.items.add(new File([new Uint8Array(bytes)], name));
-    return data;
-  }, files);
-  await page.getByRole("heading", { level: 1 }).dispatchEvent("drop", { dataTransfer });
+  const files = ["pe.dll", "zstd.kpack"].map(async (name) => upload(name, await readFile(binary(name))));
+  await drop(page, await Promise.all(files));
   await expect(kernels(page)).toHaveAttribute("data-count", "4");
   await expect(kernels(page)).toContainText("zstd.kpack");
 });

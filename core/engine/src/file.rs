@@ -13,6 +13,7 @@ use kdscope_model::descriptor::{Descriptor, ProcessorSource, printable};
 use kdscope_patch::KernelRef;
 use kdscope_text::Paste;
 
+use super::launch_file::give_launch;
 use super::job::Known;
 use super::report::{Kernel, Kernels, Object, Stored};
 use super::{Depth, KernelKey, Plan, Report};
@@ -343,6 +344,7 @@ impl<'a> KernelView<'a> {
                 facts.processor = object.processor;
                 facts.code_object_version = elf.and_then(|elf| elf.flags.code_object_version);
                 facts.has_code = elf.is_some();
+                give_launch(self.file.launch.as_deref(), &mut descriptor);
                 descriptor
             }
             (_, None) => unreachable!("a text's descriptors are stored whole"),

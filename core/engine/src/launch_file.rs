@@ -21,7 +21,14 @@ pub fn launch_in(bytes: &[u8]) -> Option<Descriptor> {
     Some(packet)
 }
 
-/// The same, from its source.
+/// Gives a kernel the launch of its file, if that names it.
+pub(super) fn give_launch(packet: Option<&Descriptor>, kernel: &mut Descriptor) {
+    if let Some(packet) = packet.filter(|it| it.facts.name == kernel.facts.name) {
+        kernel.launch_by(packet);
+    }
+}
+
+/// As [`launch_in`], from the file's source.
 pub fn read_launch(source: &(impl ByteSource + ?Sized)) -> Option<Descriptor> {
     launch_in(
         &source

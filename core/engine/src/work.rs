@@ -10,6 +10,7 @@ use kdscope_library::{Name, Names, Row, Stage, Summary};
 use kdscope_model::analysis;
 use kdscope_model::descriptor::{Code, Descriptor, ProcessorSource, demangle};
 
+use super::launch_file::give_launch;
 use super::report::{Kernel, Object, Stored};
 use super::search::address_of;
 use super::{Candidate, Depth, Job, Keep, Plan, Report};
@@ -49,10 +50,8 @@ impl Work {
         names: Vec<(u32, Arc<Name>)>,
         new_names: Option<Vec<Arc<Name>>>,
     ) -> Self {
-        if let Some(packet) = &job.launch {
-            let kernels = object.kernels.iter_mut().map(|it| &mut it.descriptor);
-            let own = kernels.filter(|it| it.facts.name == packet.facts.name);
-            own.for_each(|it| it.launch_by(packet));
+        for kernel in &mut object.kernels {
+            give_launch(job.launch.as_deref(), &mut kernel.descriptor);
         }
         Self {
             plan: job.plan,

@@ -3,8 +3,8 @@
 use kdscope_binary as binary;
 use kdscope_model::analysis::{check, rules, starting_registers, verdicts};
 use kdscope_model::descriptor::Descriptor;
-use kdscope_present::teach::lessons;
-use kdscope_present::{budget, tiles};
+use kdscope_present::teach::{launch_diagram, lessons};
+use kdscope_present::{budget, launch_rows, tiles};
 
 /// Everything that the explorer shows of a descriptor with one field selected.
 fn screen(descriptor: &Descriptor, field: &str) -> String {
@@ -32,13 +32,17 @@ fn screen(descriptor: &Descriptor, field: &str) -> String {
     let findings = check(descriptor);
     let verdicts = verdicts(descriptor, &findings).into_iter();
     lines.extend(verdicts.map(|it| format!("{}: {}", it.promise.title(), it.answer.name())));
+    let launch = launch_rows(descriptor, &findings).into_iter();
+    lines.extend(launch.map(|it| format!("{}: {}", it.aspect.title(), it.answer.name())));
+    let stages = launch_diagram(descriptor).into_iter().flatten();
+    lines.extend(stages.map(|it| it.holds));
     lines.extend(findings.into_iter().map(|finding| finding.message));
     lines.join("\n")
 }
 
 /// For each lesson and step, what the screen must show once the step is done.
 #[rustfmt::skip]
-const SHOWN: [&[&[&str]]; 9] = [
+const SHOWN: [&[&[&str]]; 10] = [
     &[
         &["0x4c0 + 0x1040 = entry at 0x1500", "Meaning: 4160 bytes"],
         &["s[0:1] dispatch packet address", "s[2:3] kernarg segment address: reaches past"],
@@ -53,6 +57,12 @@ const SHOWN: [&[&[&str]]; 9] = [
         &["Stack: short", "bytes 60 to 63"],
         &["LDS: unknown"],
         &["LDS: short", "Unless the launch adds"],
+    ],
+    &[
+        &["Word: 0x7f00000204c0", "at 0x4c0 in the file", "at 0x1500 in the file", "Work-group: fits", "LDS: fits", "Scratch: fits"],
+        &["Work-group: short", "512", "256"],
+        &["Work-group: fits", "LDS: short"],
+        &["LDS: fits", "Occupancy: 2 /"],
     ],
     &[
         &["s[0:1] kernarg segment address", "s2 work-group id X", "s3 work-group id Y"],

@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use kdscope_engine as engine;
+use kdscope_model::crash::{Miss, Stop};
 use kdscope_model::descriptor::Descriptor;
 use kdscope_model::listing::{AlignedRow, Listing};
 use kdscope_patch::{Fallback, KernelRef};
@@ -19,10 +20,14 @@ pub const LONG_TEXT: usize = 200_000;
 pub enum Job {
     /// Answered by `Reports`…, or by `IsText`. A file's first also gets `Size` and the `Checksums` of its ends.
     Read(engine::Job),
+    /// A file that may give a launch. Answered by `Launch`.
+    ReadLaunch,
     /// Answered by `Kernel`.
     Kernel(KernelRef),
     /// Answered by `Listing`.
     Listing(KernelRef),
+    /// With the kernel as the page has it, crash and all. Answered by `Stop`.
+    Stop(KernelRef, Box<Descriptor>),
     /// Needs no blob. Answered by `Aligned`.
     Align([Arc<Listing>; 2]),
     /// A source file. Answered by `Source`.
@@ -56,6 +61,9 @@ pub enum Reply {
     Kernel(Box<Descriptor>),
     /// `None` for a kernel that has no code.
     Listing(Option<Box<SentListing>>),
+    Stop(Box<Result<Stop, Miss>>),
+    /// Its packet.
+    Launch(Option<Box<Descriptor>>),
     Aligned(Vec<AlignedRow>),
     Source(String),
     Text(Result<text::Paste, text::Error>),

@@ -1,10 +1,7 @@
 //! What the page has to say about its input, whether or not a descriptor is open.
 
-use std::rc::Rc;
-
-use kdscope_model::descriptor::printable;
-use kdscope_state::{Action, LogStatus, Waiting};
-use kdscope_text::RuntimeLog;
+use kdscope_library::Name;
+use kdscope_state::{Action, LogOffer, Waiting};
 use yew::prelude::*;
 
 use super::common::{Banner, Button, Tone};
@@ -48,52 +45,26 @@ pub fn WaitingBanner(WaitingBannerProps { waiting }: &WaitingBannerProps) -> Htm
 
 #[derive(PartialEq, Properties)]
 pub struct LogBannerProps {
-    pub log: Rc<RuntimeLog>,
-    pub status: LogStatus,
+    pub offer: LogOffer,
 }
 
 #[component]
-pub fn LogBanner(LogBannerProps { log, status }: &LogBannerProps) -> Html {
-    let (status, offer) = match status {
-        LogStatus::NoDescriptor => (
-            "Open the kernel's file or paste its descriptor to judge it by this launch.",
-            None,
-        ),
-        LogStatus::Applied => (
-            "The checks and the occupancy below use its work-group size and dynamic LDS.",
-            None,
-        ),
-        LogStatus::Applicable => ("", Some("Use these sizes")),
-        LogStatus::ForListedKernel => ("", Some("Go to that kernel")),
-        LogStatus::ForUnknownKernel => (
-            "No kernel found so far has that name.",
-            Some("Use these sizes anyway"),
-        ),
+pub fn LogBanner(LogBannerProps { offer }: &LogBannerProps) -> Html {
+    let text = match Name::new(offer.name.as_str().into()).template() {
+        "" => "The log that you gave is not in use here.".into(),
+        name => format!("The log of {name} is not in use here."),
     };
+    let apply = offer.is_about_shown.map(|is_about| match is_about {
+        true => "Use it for this kernel",
+        false => "Use it for this kernel anyway",
+    });
     html! {
-        <Banner tone={Tone::Note} text={describe(log) + status}>
-            if let Some(offer) = offer {
-                <Button class="small" action={Action::ApplyLog}>{ offer }</Button>
+        <Banner tone={Tone::Note} {text}>
+            if let Some(apply) = apply {
+                <Button class="small" action={Action::ApplyLog}>{ apply }</Button>
             }
+            <Button class="small" action={Action::ShowLog}>{ "Show the log" }</Button>
             <Button class="small" action={Action::DismissLog}>{ "Dismiss" }</Button>
         </Banner>
     }
-}
-
-fn describe(log: &RuntimeLog) -> String {
-    let error = log.error.as_ref();
-    let mut text = error.map_or(String::new(), |it| {
-        format!("{}: {}\n", it.name, it.explanation)
-    });
-    let sizes = [
-        (log.primary.workgroup).map(|[x, y, z]| format!("work-group {x} × {y} × {z}")),
-        (log.primary.lds_bytes).map(|bytes| format!("{bytes} bytes of LDS")),
-        (log.primary.scratch_bytes).map(|bytes| format!("{bytes} bytes of scratch")),
-    ];
-    let sizes: Vec<String> = sizes.into_iter().flatten().collect();
-    if !sizes.is_empty() {
-        let kernel = printable(log.primary.kernel.as_deref().unwrap_or("a kernel"));
-        text += &format!("The log shows a launch of {kernel}: {}. ", sizes.join(", "));
-    }
-    text
 }

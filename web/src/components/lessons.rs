@@ -1,4 +1,7 @@
-use kdscope_present::teach::{Lesson, lessons};
+use std::rc::Rc;
+
+use kdscope_model::descriptor::Descriptor;
+use kdscope_present::teach::{Lesson, launch_diagram, lessons};
 use kdscope_state::{Action, LessonAction, LessonStep, StepProgress};
 use yew::prelude::*;
 
@@ -36,11 +39,12 @@ pub fn LessonsPage() -> Html {
 #[derive(PartialEq, Properties)]
 pub struct LessonCardProps {
     pub step: LessonStep,
-    pub progress: StepProgress,
+    pub descriptor: Rc<Descriptor>,
 }
 
 #[component]
-pub fn LessonCard(&LessonCardProps { step, progress }: &LessonCardProps) -> Html {
+pub fn LessonCard(LessonCardProps { step, descriptor }: &LessonCardProps) -> Html {
+    let progress = step.progress(descriptor);
     let (lesson, index) = (step.lesson(), step.index);
     let button = |text: &str, action, class: Option<&'static str>| {
         html! {
@@ -81,6 +85,22 @@ pub fn LessonCard(&LessonCardProps { step, progress }: &LessonCardProps) -> Html
             </div>
             <p>{ step.step().text }</p>
             <p class={tone} aria-live="polite">{ outcome }</p>
+            if let Some(stages) = launch_diagram(descriptor) {
+                <ol class="launch-diagram" aria-label="From the packet to the code">
+                    for stage in stages {
+                        <li>
+                            <p class="stage">
+                                <strong>{ stage.title }</strong>
+                                <span class="muted">{ format!(" by {}", stage.author) }</span>
+                                <br />{ stage.holds }
+                            </p>
+                            if !stage.pointer.is_empty() {
+                                <p class="pointer mono">{ stage.pointer }</p>
+                            }
+                        </li>
+                    }
+                </ol>
+            }
         </section>
     }
 }

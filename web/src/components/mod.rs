@@ -8,6 +8,7 @@ mod banners;
 mod changes;
 mod code;
 mod common;
+mod crash;
 mod descriptor;
 mod editor;
 mod export_menu;

@@ -130,8 +130,8 @@ fn Main(StateProps { state }: &StateProps) -> Html {
             if let Some(waiting) = state.waiting() {
                 <WaitingBanner {waiting} />
             }
-            if let Some((log, status)) = state.log.clone().zip(state.log_status()) {
-                <LogBanner {log} {status} />
+            if let Some(offer) = state.log_offer() {
+                <LogBanner {offer} />
             }
             if is_start || (state.page.takes_input() && state.paste_box.is_open) {
                 <PasteArea paste_box={state.paste_box.clone()} can_hide={!is_start} />
@@ -173,7 +173,7 @@ fn page(state: &State) -> Html {
         (Page::Descriptor | Page::Embed(_), Some(document)) => html! {
             <>
                 if let Some(step) = document.lesson_step() {
-                    <LessonCard {step} progress={step.progress(document.current())} />
+                    <LessonCard {step} descriptor={document.current()} />
                 }
                 if state.workspace.compares_row() {
                     <PairBar change={state.changes.shown(&state.workspace).cloned()} />
@@ -183,6 +183,7 @@ fn page(state: &State) -> Html {
                     workspace={state.workspace.clone()}
                     selected_bit={state.selected_bit}
                     panel={state.panel}
+                    suspects={state.suspects().cloned()}
                 />
             </>
         },

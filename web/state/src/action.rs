@@ -58,8 +58,16 @@ pub enum Action {
     /// Reads the text behind the descriptor on screen again.
     ReadInOrder(ByteOrder),
     ReadInRadix(u32),
+
+    /// Gives the kernel on screen the log's launch and crash.
     ApplyLog,
+    /// Shows this kernel, and does the same.
+    ChooseSuspect(KernelId),
+    ShowLog,
     DismissLog,
+    /// From a kernel to the packet that launches it, and back.
+    OpenPacket,
+    OpenLaunchedKernel,
 
     Edit(Edit),
     /// Returns to work that is out of sight.

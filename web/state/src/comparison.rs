@@ -50,6 +50,7 @@ impl Workspace {
             Some(Origin::Link) => "from the link",
             Some(Origin::BeforeEdits) => "before the edits",
             Some(Origin::Counts) => "built from counts",
+            Some(Origin::Log | Origin::Packet(_)) => "from the log",
             Some(Origin::Text(_) | Origin::Lesson(_) | Origin::Sample) | None => "",
         }
     }

@@ -13,6 +13,8 @@ pub(crate) enum Content {
     /// Two files, opened in comparison.
     Pair([&'static str; 2]),
     Text(&'static str),
+    /// A log, and the file that it is about.
+    Crash(&'static str, [&'static str; 1]),
 }
 
 impl Example {
@@ -21,6 +23,7 @@ impl Example {
         match &self.content {
             Content::Files(names) => names,
             Content::Pair(names) => names,
+            Content::Crash(_, names) => names,
             Content::Text(_) => &[],
         }
     }
@@ -37,6 +40,11 @@ pub static EXAMPLES: &[Example] = &[
         about: "Two builds with the same metadata, one of which clobbers registers \
                 (LLVM review D145401).",
         content: Content::Pair(["xnack-good.o", "xnack-bad.o"]),
+    },
+    Example {
+        title: "A crash",
+        about: "A memory fault on a gfx942, in the words of HIP and the debug agent. Follow it to the instruction.",
+        content: Content::Crash(include_str!("examples/fault.log"), ["library.so"]),
     },
     Example {
         title: "Just enough room",

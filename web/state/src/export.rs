@@ -2,6 +2,7 @@
 
 use kdscope_export::{self as export, Format};
 use kdscope_link::{self as link, Embed, Part, View};
+use kdscope_model::descriptor::Descriptor;
 use kdscope_model::layout::PlacedWord;
 use kdscope_report as report;
 
@@ -23,8 +24,11 @@ pub enum Export {
 
 impl Export {
     /// Whether it carries instructions, if it is made in the Code view.
-    pub(crate) fn holds_code(self) -> bool {
-        matches!(self, Self::Link | Self::EmbedPart(Part::Code))
+    pub(crate) fn holds_code(self, shown: &Descriptor) -> bool {
+        match self {
+            Self::Markdown => shown.stop().is_some(),
+            _ => matches!(self, Self::Link | Self::EmbedPart(Part::Code)),
+        }
     }
 
     /// `site` is the address that links get.

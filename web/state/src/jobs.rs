@@ -4,13 +4,14 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use kdscope_engine::Depth;
+use kdscope_engine::{Depth, LaunchFile};
+use kdscope_model::crash::ProgramCounter;
 use kdscope_model::listing::Listing;
 use kdscope_text::Options;
 
 use crate::document::DocumentId;
 use crate::handle::DiskFile;
-use crate::library::{FileId, KernelId};
+use crate::library::{BuildId, FileId, KernelId};
 use crate::paste::JobInput;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,9 +21,11 @@ pub struct JobId(pub(crate) u32);
 #[derive(Clone, Debug)]
 pub enum Task {
     Read(FileId, Depth),
+    ReadLaunch(BuildId, LaunchFile),
     Checksum(FileId),
     Details(KernelId),
     Listing(KernelId),
+    Stop(KernelId, Rc<ProgramCounter>),
     Align([Arc<Listing>; 2]),
     /// Of this name.
     ReadSource(String),
@@ -70,6 +73,8 @@ pub struct Jobs {
     pub sources: VecDeque<DiskFile>,
     /// The files that have had their [`Task::Checksum`].
     pub checksummed: BTreeSet<FileId>,
+    /// The kernels whose [`Task::Stop`] failed.
+    pub unreadable: BTreeSet<KernelId>,
 }
 
 impl Jobs {

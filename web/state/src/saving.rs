@@ -176,6 +176,6 @@ fn as_in_file(document: &Document) -> Descriptor {
         return document.unedited();
     }
     let mut before = Descriptor::clone(original);
-    before.facts.launch = document.current().facts.launch;
+    before.facts.launch = document.current().facts.launch.clone();
     before
 }

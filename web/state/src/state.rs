@@ -4,7 +4,6 @@ use std::rc::Rc;
 use kdscope_engine::Depth;
 use kdscope_link::{self as link, View};
 use kdscope_model::descriptor::Descriptor;
-use kdscope_text::RuntimeLog;
 
 use crate::changes::Changes;
 use crate::code::{CodeView, Fetched};
@@ -12,6 +11,7 @@ use crate::document::{Document, DocumentId};
 use crate::effect::{Address, Effect};
 use crate::jobs::{Jobs, Task};
 use crate::library::{Activity, Build, KernelId, KernelList};
+use crate::log::OpenLog;
 use crate::opening::{Incoming, Question};
 use crate::paste::PasteBox;
 use crate::route::{Page, Panel, Scene};
@@ -30,7 +30,6 @@ pub struct State {
     pub changes: Changes,
     pub code: CodeView,
     pub paste_box: PasteBox,
-    pub log: Option<Rc<RuntimeLog>>,
     pub reference_search: String,
     pub saving: Option<Saving>,
     /// Why the last input was refused.
@@ -39,6 +38,7 @@ pub struct State {
 
     /// In the order in which they will join the list.
     pub(crate) incoming: VecDeque<Incoming>,
+    pub(crate) log: Option<OpenLog>,
     pub(crate) question: Option<Question>,
     pub(crate) jobs: Jobs,
     pub(crate) fetched: Fetched,
@@ -81,17 +81,6 @@ pub(crate) enum Pause {
 pub enum Waiting {
     File { title: String, percent: u64 },
     Text,
-}
-
-/// What a runtime log has to do with the descriptor on screen.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum LogStatus {
-    NoDescriptor,
-    Applied,
-    Applicable,
-    /// It names another kernel of the open files.
-    ForListedKernel,
-    ForUnknownKernel,
 }
 
 impl State {
@@ -195,42 +184,6 @@ impl State {
             }),
             None => (self.jobs.count(is_long) > 0).then_some(Waiting::Text),
         }
-    }
-
-    pub fn log_status(&self) -> Option<LogStatus> {
-        let log = self.log.as_ref()?;
-        let Some(descriptor) = self.visible().map(|document| document.current()) else {
-            return Some(LogStatus::NoDescriptor);
-        };
-        let is_about = log.primary.is_about(descriptor);
-        Some(if !is_about && self.logged_kernel().is_some() {
-            LogStatus::ForListedKernel
-        } else if descriptor.facts.launch == log.launch(descriptor) {
-            LogStatus::Applied
-        } else if is_about {
-            LogStatus::Applicable
-        } else {
-            LogStatus::ForUnknownKernel
-        })
-    }
-
-    /// The first listed kernel of the name that the log gives.
-    pub(crate) fn logged_kernel(&self) -> Option<KernelId> {
-        let log = self.log.as_ref()?;
-        let logged = log.primary.kernel.as_deref()?;
-        let library = &self.workspace.library;
-        // Names are far fewer than kernels, and their index spares demangling them all.
-        let found = library.builds().find_map(|build| {
-            let is_indexed = build.are_names_indexed();
-            let mut names = build.engine.files().flat_map(|file| file.names());
-            names.find(|name| name.symbol() == logged || (is_indexed && name.demangled() == logged))
-        })?;
-        let all = library.builds().flat_map(|build| build.kernels());
-        let name = |id: KernelId| library.build(id.build)?.name(id);
-        self.list
-            .matching()
-            .chain(all)
-            .find(|&id| name(id) == Some(found))
     }
 
     pub(crate) fn next_id(&mut self) -> u32 {

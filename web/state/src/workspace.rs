@@ -147,7 +147,7 @@ impl Workspace {
             version.facts.processor = listed.processor;
             version.facts.code_object_version = listed.code_object_version;
             version.facts.wave_size = listed.wave_size.or(full.facts.wave_size);
-            version.facts.launch = listed.launch;
+            (version.facts.launch, version.facts.crash) = (listed.launch, listed.crash);
         };
         self.change(id, |document| {
             document.origin = Origin::File(Details::Present);
@@ -161,7 +161,23 @@ impl Workspace {
     pub(crate) fn show(&mut self, id: DocumentId) {
         if let Some(left) = self.shown.replace(id).filter(|&left| left != id) {
             self.change(left, Document::leave);
+            self.relaunch_kernel_of(left);
         }
+    }
+
+    /// Gives a packet's edits to the kernel that it was opened from.
+    fn relaunch_kernel_of(&mut self, id: DocumentId) -> Option<()> {
+        let document = self.document(id)?;
+        let (&Origin::Packet(kernel), packet) = (&document.origin, document.current().clone())
+        else {
+            return None;
+        };
+        let own = self.document(kernel)?.current().launching_packet()?;
+        // The kernel may have had another log since.
+        if own.facts.crash == packet.facts.crash && !own.same_bits(&packet) {
+            self.change(kernel, |it| it.change(|it| it.launch_by(&packet)));
+        }
+        Some(())
     }
 
     pub(crate) fn pin(&mut self, document: DocumentId, by: PinnedBy) {

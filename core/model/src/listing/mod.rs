@@ -204,8 +204,8 @@ impl Line {
 
     /// It as evidence.
     pub fn citation(&self) -> Citation {
-        let (offset, bytes) = (self.offset.unwrap_or(0), self.bytes.clone());
-        let mut citation = Citation::new(offset, bytes, self.text.clone());
+        // Without its bytes, as a link would give it back.
+        let mut citation = Citation::new(self.offset.unwrap_or(0), Vec::new(), self.text.clone());
         citation.line = self.number;
         citation
     }

@@ -5,5 +5,5 @@ mod lessons;
 mod reference;
 
 pub use diagram::diagram;
-pub use lessons::{Lesson, Step, lessons};
+pub use lessons::{LaunchStage, Lesson, Step, launch_diagram, lessons};
 pub use reference::{Article, Block, Cell, Kind, Live, entry, reference, search};

@@ -37,7 +37,7 @@ pub fn Lead(
         }
     });
     let facts = [
-        Some(descriptor.target.to_string()),
+        (!descriptor.is_for_any_processor()).then(|| descriptor.target.to_string()),
         lines.map(|it| several(it, "instructions")),
         read.map(Into::into),
     ];

@@ -58,12 +58,15 @@ impl Marks {
             );
         }
         for (line, mark) in present::landmarks_in(&decoded.descriptor, &listed.listing) {
-            if mark.kind == LandmarkKind::Gap
-                || mark.kind == LandmarkKind::Border && listed.is_whole()
-            {
-                add(line, &mark.label, None, None);
+            match mark.kind {
+                LandmarkKind::Stop => add(line, &mark.label, Some(Severity::Warning), None),
+                LandmarkKind::Gap => add(line, &mark.label, None, None),
+                LandmarkKind::Border if listed.is_whole() => add(line, &mark.label, None, None),
+                _ => {}
             }
         }
+        // A line may have room for only one.
+        (by_line.values_mut()).for_each(|marks| marks.sort_by_key(|it| it.severity.is_none()));
         Self {
             by_line,
             decoded: decoded.clone(),

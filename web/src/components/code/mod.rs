@@ -23,6 +23,7 @@ use toolbar::{PairSwitch, Toolbar};
 use yew::prelude::*;
 
 use super::common::{Banner, Tone};
+use super::crash::Crash;
 
 const NO_CODE: &str = "This input has no code. Open the code object or library, or paste \
                        assembly with its instructions, to hold the descriptor against them.";
@@ -52,7 +53,8 @@ pub fn CodePage(props: &CodePageProps) -> Html {
         .zip(props.sides.clone());
     html! {
         <div class="code-page stack">
-            <Lead decoded={decoded.clone()} listed={code.listed().cloned()} has_title={!props.is_embedded} has_why={pair.is_none()} />
+            <Lead decoded={decoded.clone()} listed={code.listed().cloned()} has_title={!props.is_embedded} has_why={pair.is_none() && decoded.descriptor.stop().is_none()} />
+            <Crash descriptor={&decoded.descriptor} is_brief=true />
             if let Some(sides) = props.sides.clone() {
                 <div class="row">
                     <Change {sides} />

@@ -8,6 +8,7 @@ use super::findings::Findings;
 use super::tiles::Tiles;
 use crate::components::code::CodePage;
 use crate::components::common::Captioned;
+use crate::components::crash::Crash;
 use crate::components::inspector::{OccupancyPanel, RegistersPanel};
 
 #[derive(PartialEq, Properties)]
@@ -54,6 +55,7 @@ fn findings(decoded: Shared<Decoded>, cited: Html) -> Html {
     let fired = |rule: &&analysis::Rule| decoded.findings.iter().any(|it| it.id == rule.id);
     html! {
         <>
+            <Crash descriptor={&decoded.descriptor} />
             <Tiles decoded={decoded.clone()} />
             <Findings decoded={decoded.clone()} />
             { cited }

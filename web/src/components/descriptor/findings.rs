@@ -5,7 +5,7 @@ use kdscope_present::Coverage;
 use kdscope_state::{Action, Decoded, Edit, Shared};
 use yew::prelude::*;
 
-use super::verdicts::Verdicts;
+use super::verdicts::{LaunchVerdicts, Verdicts};
 use crate::components::common::{Banner, Button, InstructionLink, Tone, symbol_of};
 use crate::components::editor::data_bits;
 
@@ -36,6 +36,12 @@ pub fn Findings(FindingsProps { decoded }: &FindingsProps) -> Html {
             { for decoded.findings.iter().map(finding) }
             if !decoded.verdicts.is_empty() {
                 <Verdicts decoded={decoded.clone()} />
+            }
+            if !decoded.launch.is_empty() && !decoded.awaits_details {
+                <LaunchVerdicts decoded={decoded.clone()} />
+            }
+            if let Some(scratch) = present::device_scratch(&decoded.descriptor) {
+                <p class="gap muted">{ scratch }</p>
             }
             for (cause, to) in coverage.gaps {
                 <p class="gap muted">{ cause }{ " " }<InstructionLink {to} text="Show" /></p>

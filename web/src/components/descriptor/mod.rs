@@ -10,6 +10,7 @@ mod guesses;
 mod heading;
 mod page;
 mod status;
+mod suspects;
 mod target_menus;
 mod tiles;
 mod verdicts;

@@ -1,5 +1,5 @@
 use kdscope_model::descriptor::Contents;
-use kdscope_state::{Decoded, Document, Panel, Shared, Workspace};
+use kdscope_state::{Decoded, Document, Panel, Shared, Suspects, Workspace};
 use yew::prelude::*;
 
 use super::compare::Comparison;
@@ -8,7 +8,9 @@ use super::findings::Findings;
 use super::guesses::{Guesses, ReadingBanner};
 use super::heading::Heading;
 use super::status::StatusLine;
+use super::suspects::SuspectList;
 use super::tiles::Tiles;
+use crate::components::crash::Crash;
 use crate::components::editor::{Bytes, Steady, Words, use_marks};
 use crate::components::inspector::{Inspector, NamedValues};
 
@@ -19,6 +21,8 @@ pub struct DescriptorPageProps {
     pub workspace: Workspace,
     pub selected_bit: Option<usize>,
     pub panel: Panel,
+    /// Set while it is a log that lacks its kernel.
+    pub suspects: Option<Suspects>,
 }
 
 #[component]
@@ -31,6 +35,9 @@ pub fn DescriptorPage(props: &DescriptorPageProps) -> Html {
         .shown_kernel()
         .map(|(build, id)| (build.clone(), id));
     let reading = workspace.shown_id().and_then(|id| workspace.reading(id));
+    let file = reading.and_then(|it| it.paste.log.as_ref()?.file.clone());
+    let has_choice = matches!(&props.suspects, Some(Suspects::Found(it)) if !it.is_empty());
+    let has_bits = !decoded.descriptor.is_only_a_crash();
     html! {
         <div
             class="descriptor-page"
@@ -54,7 +61,12 @@ pub fn DescriptorPage(props: &DescriptorPageProps) -> Html {
                     if workspace.pin.is_some() {
                         <Comparison workspace={workspace.clone()} />
                     }
-                    if decoded.is_readable() {
+                    <Crash descriptor={&decoded.descriptor} {file} {has_choice}>
+                        if let Some(suspects) = props.suspects.clone() {
+                            <SuspectList {suspects} library={workspace.library.clone()} />
+                        }
+                    </Crash>
+                    if decoded.is_readable() && has_bits {
                         <Tiles decoded={decoded.clone()} />
                         <Findings decoded={decoded.clone()} />
                     }
@@ -62,7 +74,7 @@ pub fn DescriptorPage(props: &DescriptorPageProps) -> Html {
                 <Steady document={workspace.shown_id()}>
                     if let Contents::Counts(counts) = decoded.descriptor.contents() {
                         <Counts decoded={decoded.clone()} origin={counts.origin} />
-                    } else {
+                    } else if has_bits {
                         <Bytes decoded={decoded.clone()} marks={marks.clone()} />
                         if decoded.has_fields() {
                             <Words decoded={decoded.clone()} marks={marks.clone()} />
@@ -73,7 +85,7 @@ pub fn DescriptorPage(props: &DescriptorPageProps) -> Html {
                     }
                 </Steady>
             </div>
-            if decoded.is_readable() {
+            if decoded.is_readable() && has_bits {
                 <Inspector
                     panel={props.panel}
                     {decoded}

@@ -17,10 +17,14 @@ pub struct TargetMenusProps {
 #[component]
 pub fn TargetMenus(TargetMenusProps { descriptor }: &TargetMenusProps) -> Html {
     let (target, layout) = (descriptor.target, descriptor.layout());
-    let is_known = !matches!(descriptor.facts.processor, ProcessorSource::Unknown(_));
+    let blank = match descriptor.facts.processor {
+        ProcessorSource::Unknown(_) => Some("Choose…"),
+        _ => descriptor.is_for_any_processor().then_some("Any processor"),
+    };
+    let is_known = blank.is_none();
     html! {
         <div class="row target-menus">
-            <ProcessorMenu {target} {is_known} />
+            <ProcessorMenu {target} {blank} />
             if is_known && layout.describes_code() {
                 { feature("xnack", target, |target| &mut target.xnack) }
                 { feature("sramecc", target, |target| &mut target.sramecc) }
@@ -38,11 +42,12 @@ pub fn TargetMenus(TargetMenusProps { descriptor }: &TargetMenusProps) -> Html {
 #[derive(PartialEq, Properties)]
 struct ProcessorMenuProps {
     target: Target,
-    is_known: bool,
+    /// What the menu shows while no processor is chosen.
+    blank: Option<&'static str>,
 }
 
 #[component]
-fn ProcessorMenu(&ProcessorMenuProps { target, is_known }: &ProcessorMenuProps) -> Html {
+fn ProcessorMenu(&ProcessorMenuProps { target, blank }: &ProcessorMenuProps) -> Html {
     let choose = move |processor| -> Action {
         Edit::Retarget(Target::with_features(
             processor,
@@ -51,10 +56,10 @@ fn ProcessorMenu(&ProcessorMenuProps { target, is_known }: &ProcessorMenuProps) 
         ))
         .into()
     };
-    let value = if is_known { target.processor.id() } else { "" };
+    let value = blank.map_or(target.processor.id(), |_| "");
     let mut items = processor_items(value, choose);
-    if !is_known {
-        items.insert(0, Item::blank("Choose…"));
+    if let Some(text) = blank {
+        items.insert(0, Item::blank(text));
     }
     html! {
         <>

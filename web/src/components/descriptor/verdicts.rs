@@ -1,6 +1,8 @@
-use kdscope_model::analysis::{Answer, Verdict};
-use kdscope_model::descriptor::printable;
-use kdscope_present::{VERDICT_COLUMNS, VERDICTS_TITLE, verdict_outcome};
+//! The tables of three answers: the descriptor against the code, and the launch against the kernel.
+
+use kdscope_model::analysis::{Answer, Fix, LaunchVerdict, Verdict};
+use kdscope_model::descriptor::{Citation, printable};
+use kdscope_present as present;
 use kdscope_state::{Action, Decoded, Edit, Shared};
 use yew::prelude::*;
 
@@ -16,27 +18,45 @@ pub struct VerdictsProps {
 #[component]
 pub fn Verdicts(VerdictsProps { decoded }: &VerdictsProps) -> Html {
     html! {
-        <div class="verdicts card">
-            <table class="table" aria-label={VERDICTS_TITLE} data-testid="verdicts">
-                <thead>
-                    <tr>
-                        <th scope="col">{ "Promise" }</th>
-                        for title in VERDICT_COLUMNS { <th scope="col">{ title }</th> }
-                        <th scope="col">{ "Verdict" }</th>
-                    </tr>
-                </thead>
-                <tbody>{ for decoded.verdicts.iter().map(|it| row(decoded, it)) }</tbody>
+        <div class="verdicts promises card">
+            <table class="table" aria-label={present::VERDICTS_TITLE} data-testid="verdicts">
+                { headings("Promise", present::VERDICT_COLUMNS) }
+                <tbody>{ for decoded.verdicts.iter().map(|it| promise_row(decoded, it)) }</tbody>
             </table>
         </div>
     }
 }
 
-fn row(decoded: &Decoded, verdict: &Verdict) -> Html {
-    let symbol = match verdict.answer {
-        Answer::Fits => "✓",
-        Answer::Short => "✕",
-        Answer::Unknown => "?",
-    };
+/// The same for the launch, from the kernel's side or from the packet's.
+#[component]
+pub fn LaunchVerdicts(VerdictsProps { decoded }: &VerdictsProps) -> Html {
+    let launch = &decoded.descriptor.facts.launch;
+    html! {
+        <div class="verdicts card">
+            <table class="table" aria-label={present::LAUNCH_TITLE} data-testid="launch">
+                { headings("Aspect", present::LAUNCH_COLUMNS) }
+                <tbody>{ for decoded.launch.iter().map(|it| launch_row(decoded, it)) }</tbody>
+            </table>
+            if launch.packet.is_some() {
+                <Button class="plain link" action={Action::OpenPacket}>{ "Open the packet's 64 bytes" }</Button>
+            } else if launch.kernel.is_some() {
+                <Button class="plain link" action={Action::OpenLaunchedKernel}>{ "Open the kernel's descriptor" }</Button>
+            }
+        </div>
+    }
+}
+
+fn headings(first: &str, columns: [&str; 2]) -> Html {
+    html! {
+        <thead>
+            <tr>
+                for title in [first, columns[0], columns[1], "Verdict"] { <th scope="col">{ title }</th> }
+            </tr>
+        </thead>
+    }
+}
+
+fn promise_row(decoded: &Decoded, verdict: &Verdict) -> Html {
     let needs = printable(&verdict.needs).into_owned();
     html! {
         <tr data-promise={verdict.promise.id()} data-answer={verdict.answer.name()}>
@@ -49,18 +69,42 @@ fn row(decoded: &Decoded, verdict: &Verdict) -> Html {
                 }
             </td>
             <td data-bits={field_bits(decoded, verdict.field.as_deref())}>{ &verdict.gives }</td>
-            <td>
-                <span class="answer">{ format!("{symbol} {}", verdict_outcome(verdict)) }</span>
-                if let Some(to) = verdict.shown_by.clone() {
-                    { " " }<InstructionLink {to} />
-                }
-                if let Some(fix) = &verdict.fix {
-                    { " " }
-                    <Button class="plain link" action={Action::Edit(Edit::Fix(fix.clone()))}>
-                        { &fix.label }
-                    </Button>
-                }
-            </td>
+            { answer(verdict.answer, &present::verdict_outcome(verdict), verdict.shown_by.clone(), verdict.fix.clone()) }
         </tr>
+    }
+}
+
+fn launch_row(decoded: &Decoded, verdict: &LaunchVerdict) -> Html {
+    // A kernel has none of the packet's fields, so only the packet's page marks and mends them.
+    let fix = verdict.fix(&decoded.descriptor);
+    html! {
+        <tr data-aspect={verdict.aspect.id()} data-answer={verdict.answer.name()}>
+            <th scope="row">{ verdict.aspect.title() }</th>
+            <td data-bits={field_bits(decoded, Some(verdict.field))}>{ &verdict.launch }</td>
+            <td>{ &verdict.kernel }</td>
+            { answer(verdict.answer, &present::launch_outcome(verdict), verdict.shown_by.clone(), fix) }
+        </tr>
+    }
+}
+
+fn answer(answer: Answer, outcome: &str, shown_by: Option<Citation>, fix: Option<Fix>) -> Html {
+    let symbol = match answer {
+        Answer::Fits => "✓",
+        Answer::Short => "✕",
+        Answer::Unknown => "?",
+    };
+    html! {
+        <td>
+            <span class="answer">{ format!("{symbol} {outcome}") }</span>
+            if let Some(to) = shown_by {
+                { " " }<InstructionLink {to} />
+            }
+            if let Some(fix) = fix {
+                { " " }
+                <Button class="plain link" action={Action::Edit(Edit::Fix(fix.clone()))}>
+                    { &fix.label }
+                </Button>
+            }
+        </td>
     }
 }

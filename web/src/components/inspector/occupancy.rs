@@ -1,4 +1,4 @@
-use kdscope_model::analysis::{self, Occupancy};
+use kdscope_model::analysis::{self, Kernel, Occupancy};
 use kdscope_state::{Decoded, Input, Shared};
 use yew::prelude::*;
 
@@ -42,13 +42,13 @@ pub fn OccupancyPanel(OccupancyPanelProps { decoded }: &OccupancyPanelProps) -> 
             </div>
         }
     };
-    let launch = decoded.descriptor.facts.launch;
+    let launch = &decoded.descriptor.facts.launch;
     let (size, usual_size) = (launch.workgroup_size, occupancy.workgroup_size.to_string());
     let dynamic_lds = launch.dynamic_lds;
-    let usual_lds = if occupancy.is_upper_bound {
-        "unknown"
-    } else {
-        "0"
+    let usual_lds = match launch.added_lds(Kernel::new(&decoded.descriptor).lds) {
+        Some(bytes) => bytes.to_string(),
+        None if occupancy.is_upper_bound => "unknown".into(),
+        None => "0".into(),
     };
     let bound = if occupancy.is_upper_bound {
         "At most "
@@ -66,7 +66,7 @@ pub fn OccupancyPanel(OccupancyPanelProps { decoded }: &OccupancyPanelProps) -> 
             for text in occupancy.caveats.iter().chain(&occupancy.advice) { <p>{ text }</p> }
             <Captioned caption="Waves by VGPR count">{ chart(&occupancy) }</Captioned>
             { number(Input::WorkgroupSize, "Work-group size", size, usual_size) }
-            { number(Input::DynamicLds, "Dynamic LDS bytes", dynamic_lds, usual_lds.into()) }
+            { number(Input::DynamicLds, "Dynamic LDS bytes", dynamic_lds, usual_lds) }
             <p class="muted">{ &occupancy.workgroup }</p>
         </div>
     }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use kdscope_model::crash::Stop;
 use kdscope_model::descriptor::{Citation, Descriptor};
 use kdscope_model::listing::Listing;
 use kdscope_present::{self as present, Trace};
@@ -160,14 +161,22 @@ impl CodeView {
         self.content = Content::Present(listed.clone());
         self.jumps += 1;
         if is_new {
-            self.start_in(&listed);
+            self.start_in(&listed, descriptor);
         }
     }
 
-    fn start_in(&mut self, listed: &Listed) {
+    fn start_in(&mut self, listed: &Listed, descriptor: &Descriptor) {
         (self.trail, self.trace) = (Vec::new(), None);
         self.search.matches = Shared::new(present::search(&listed.listing, &self.search.text));
-        self.centre(peak_of(listed).unwrap_or(0));
+        let line_of = |stop: &Stop| {
+            listed
+                .listing
+                .lines
+                .iter()
+                .position(|it| it.is_at(&stop.at))
+        };
+        let stop = descriptor.stop().and_then(line_of);
+        self.centre(stop.or(peak_of(listed)).unwrap_or(0));
         let linked = self
             .linked
             .take()

@@ -20,6 +20,7 @@ pub struct Decoded {
     pub panels: Panels,
     pub findings: Vec<Finding>,
     pub verdicts: Vec<analysis::Verdict>,
+    pub launch: Vec<analysis::LaunchVerdict>,
     pub needs: Vec<present::Need>,
     /// The rules that fired before the edits and do not after them.
     pub cleared: Vec<&'static str>,
@@ -63,6 +64,7 @@ impl Decoded {
                 present::needs(&descriptor, &verdicts)
             },
             verdicts,
+            launch: present::launch_rows(&descriptor, &findings),
             titles: present::titles(&descriptor),
             panels: panels_of(&descriptor),
             slots: descriptor.slots(),
@@ -84,7 +86,8 @@ impl Decoded {
 
     /// Whether there are bits to show as fields.
     pub fn has_fields(&self) -> bool {
-        self.is_readable() && !self.slots.is_empty() && self.descriptor.contents().has_bits()
+        let has_bits = self.descriptor.contents().has_bits() && !self.descriptor.is_only_a_crash();
+        self.is_readable() && !self.slots.is_empty() && has_bits
     }
 
     pub fn offers(&self, panel: Panel) -> bool {

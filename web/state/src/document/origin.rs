@@ -24,6 +24,10 @@ pub enum Origin {
     ClosedFile(String),
     Text(Shared<Reading>),
     Link,
+    /// Made from a launch: its packet, or the kernel that a packet knows.
+    Log,
+    /// The packet that launches this document's kernel, which gets its edits.
+    Packet(DocumentId),
     /// A copy of another document as it was before some edits.
     BeforeEdits,
     /// Built from counts that came without bytes.

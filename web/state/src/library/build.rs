@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use kdscope_binary::{CodeObject, Elf, NoticeKind};
-use kdscope_engine::{self as engine, Gap, KernelView, Plan};
+use kdscope_engine::{self as engine, Gap, KernelView, LaunchFile, Plan};
 use kdscope_library::Name;
 use kdscope_model::descriptor::{Descriptor, printable};
 use kdscope_model::target::Target;
@@ -26,6 +26,8 @@ pub struct Build {
     disks: Rc<[DiskFile]>,
     /// Of each file whose listing has begun, in bytes.
     pub(crate) sizes: BTreeMap<usize, u64>,
+    /// Those that are yet to be read. Its listing waits for them.
+    pub(crate) launch_files: Shared<Vec<LaunchFile>>,
     /// Set where the kernels came from text.
     pub(crate) reading: Option<Shared<Reading>>,
     /// How many files' names are still being demangled.
@@ -50,6 +52,7 @@ impl Build {
                 .engine
                 .add_file_of_folder(&printable(&(disk.folder.clone() + &disk.name)));
         }
+        build.launch_files = Shared::new(build.engine.launch_files());
         build
     }
 
@@ -61,6 +64,7 @@ impl Build {
             engine: engine::Build::new(Plan::progressive()),
             disks,
             sizes: BTreeMap::new(),
+            launch_files: Shared::default(),
             reading: None,
             indexing: 0,
             read_as: None,

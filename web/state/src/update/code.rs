@@ -26,12 +26,15 @@ impl State {
 
     /// An embed has no views, and shows the code below its own part.
     pub(super) fn show_instruction(&mut self, citation: Citation) {
+        let page = self.page.clone();
+        self.open_launched_kernel();
         let Some(id) = self.workspace.shown_id() else {
             return;
         };
-        if !matches!(self.page, Page::Embed(_)) {
-            self.go_to(Page::Code);
-        }
+        self.go_to(match page {
+            Page::Embed(_) => page,
+            _ => Page::Code,
+        });
         self.code.enter(id);
         self.code.want(citation);
     }

@@ -1,7 +1,7 @@
 //! Changes to the document on screen.
 
 use crate::document::Edit;
-use crate::state::{State, Visit};
+use crate::state::State;
 
 impl State {
     pub(super) fn edit(&mut self, edit: Edit) {
@@ -21,33 +21,5 @@ impl State {
         }
         self.workspace.change(id, |document| document.apply(edit));
         self.give_way_to_user();
-    }
-
-    /// Goes to the kernel that the log names, and gives it the logged launch.
-    pub(super) fn follow_log(&mut self) {
-        self.show_logged_kernel();
-        let shown = self.log.as_ref().zip(self.visible());
-        if shown.is_some_and(|(log, document)| log.primary.is_about(document.current())) {
-            self.apply_log();
-        }
-    }
-
-    /// The same, but the kernel on screen gets the launch whatever its name.
-    pub(super) fn apply_log(&mut self) {
-        self.show_logged_kernel();
-        let visible = self.visible().and(self.workspace.shown_id());
-        if let Some((log, id)) = self.log.clone().zip(visible) {
-            self.workspace
-                .change(id, |document| document.change(|it| log.apply(it)));
-        }
-    }
-
-    fn show_logged_kernel(&mut self) {
-        let shown = self.log.as_ref().zip(self.visible());
-        let is_on_screen =
-            shown.is_some_and(|(log, it)| log.primary.names(&it.current().facts.name));
-        if let Some(kernel) = self.logged_kernel().filter(|_| !is_on_screen) {
-            self.show_kernel(kernel, Visit::New);
-        }
     }
 }

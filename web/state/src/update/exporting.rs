@@ -11,13 +11,18 @@ use crate::handle::Handle;
 use crate::state::State;
 
 impl State {
+    fn view_for(&self, export: Export) -> Option<link::View> {
+        match export.holds_code(self.workspace.shown()?.current()) {
+            true => self.view_with_code(),
+            false => self.view(),
+        }
+    }
+
     pub(super) fn copy(&mut self, export: Export) {
-        let view = if export.holds_code() {
-            self.view_with_code()
-        } else {
-            self.view()
-        };
-        match view.map(|view| export.text(view, &self.site)) {
+        match self
+            .view_for(export)
+            .map(|view| export.text(view, &self.site))
+        {
             Some(Ok(text)) => self.emit(Effect::Copy(Some(export), text)),
             Some(Err(error)) => self.report(format!("Cannot make a link: {error}.")),
             None => {}
@@ -31,7 +36,7 @@ impl State {
             Export::Text(_) | Export::Json => ("Copied", false),
             Export::EmbedDescriptor | Export::EmbedWord | Export::EmbedPart(_) => ("Copied", true),
         };
-        let view = export.holds_code().then(|| self.view_with_code()).flatten();
+        let view = self.view_for(export);
         let lines = view.and_then(|it| Some(it.code?.listing.lines.len()));
         let done = lines.map_or(done.into(), |it| {
             format!("{done}, with {}", several(it, "instructions"))

@@ -1,5 +1,5 @@
 //! How each action and event changes the state. Each file here calls only those listed before it:
-//! `showing`, `code`, `comparing`, `lessons`, `opening`, `tables`, `pacing`, `navigating`, `scheduling`,
+//! `showing`, `code`, `logs`, `comparing`, `lessons`, `opening`, `tables`, `pacing`, `navigating`, `scheduling`,
 //! `pasting`, `editing`, `texts`, `exporting`, `saving`, `replies`.
 
 mod code;
@@ -7,6 +7,7 @@ mod comparing;
 mod editing;
 mod exporting;
 mod lessons;
+mod logs;
 mod navigating;
 mod opening;
 mod pacing;
@@ -56,7 +57,11 @@ impl State {
             Action::ReadInOrder(order) => self.read_otherwise(|it| it.byte_order = Some(order)),
             Action::ReadInRadix(radix) => self.read_otherwise(|it| it.radix = Some(radix)),
             Action::ApplyLog => self.apply_log(),
+            Action::ChooseSuspect(kernel) => self.choose_suspect(kernel),
+            Action::ShowLog => _ = self.show_log(),
             Action::DismissLog => self.log = None,
+            Action::OpenPacket => _ = self.open_packet(),
+            Action::OpenLaunchedKernel => _ = self.open_launched_kernel(),
 
             Action::Edit(edit) => self.edit(edit),
             Action::ShowDocument(id) => self.return_to(id),
@@ -104,6 +109,7 @@ impl State {
     /// Brings all that follows from the state up to date.
     fn finish(&mut self) -> Vec<Effect> {
         self.follow_saved_file();
+        self.follow_log();
         self.follow_code();
         self.schedule_jobs();
         self.pace_tables();

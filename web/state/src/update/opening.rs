@@ -215,8 +215,16 @@ impl State {
         let Some(first) = build.kernels().next() else {
             return;
         };
+        // A file that is given to a log on screen is searched for its kernel.
+        let answers_log =
+            self.shows_log() && build.disk(build.file(0)).is_some() && self.workspace.pin.is_none();
         match arrival {
             Arrival::Join | Arrival::Accompany | Arrival::Side => return,
+            Arrival::Replace | Arrival::Show if answers_log => {
+                self.list.start_afresh();
+                self.paste_box.hide();
+                self.log.iter_mut().for_each(|it| it.leads = true);
+            }
             Arrival::Replace | Arrival::Show => {
                 self.workspace.end_row_comparison();
                 self.list.start_afresh();

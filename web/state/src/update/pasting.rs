@@ -18,12 +18,13 @@ use crate::state::{State, Visit};
 impl State {
     pub(super) fn open_example(&mut self, example: &'static Example) {
         self.end_brought_comparison();
-        match example.content {
-            Content::Text(text) => {
-                self.paste_box.options = Options::default();
-                self.paste(text.into());
-            }
-            Content::Files(_) | Content::Pair(_) => self.emit(Effect::FetchExample(example)),
+        self.log = None;
+        if let Content::Text(text) | Content::Crash(text, _) = example.content {
+            self.paste_box.options = Options::default();
+            self.paste(text.into());
+        }
+        if !example.files().is_empty() {
+            self.emit(Effect::FetchExample(example));
         }
     }
 

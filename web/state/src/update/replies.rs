@@ -22,6 +22,12 @@ impl State {
             (Task::Save { .. }, reply, None) => self.take_saving_news(reply),
             (task, Reply::Failed(cause), _) => self.take_failure(task, cause),
             (Task::Read(file, _), reply, _) => self.take_reading(file, reply),
+            (Task::ReadLaunch(build, source), Reply::Launch(Some(packet)), _) => {
+                self.change_build(build, |it| it.engine.take_launch(source, *packet));
+            }
+            (Task::Stop(kernel, counter), Reply::Stop(stop), _) => {
+                self.take_stop(kernel, &counter, *stop);
+            }
             (Task::Details(kernel), Reply::Kernel(full), _) => {
                 self.workspace.add_details(kernel, Some(&full));
             }
@@ -73,6 +79,14 @@ impl State {
                      them are off: {cause}."
                 ));
             }
+            Task::Stop(kernel, _) => {
+                self.jobs.unreadable.insert(kernel);
+                self.report(format!(
+                    "The place of the crash could not be looked up: {cause}."
+                ));
+            }
+            // Without its launch, a kernel's occupancy stays marked as an upper bound.
+            Task::ReadLaunch(..) => {}
             Task::Align(listings) => {
                 self.take_alignment(&listings, Vec::new());
                 self.report(format!("The two builds could not be aligned: {cause}."));

@@ -1,6 +1,7 @@
 //! Starting the jobs that the state calls for, and ending those that it does not.
 
 use kdscope_engine::Depth;
+use kdscope_model::descriptor::Descriptor;
 use kdscope_protocol::{Checksums, Job};
 
 use crate::code::Content;
@@ -40,7 +41,12 @@ impl State {
     pub(super) fn cancel_reading(&mut self) {
         self.incoming.clear();
         self.jobs.texts.clear();
-        self.end_jobs(|_, _, task| matches!(task, Task::ReadText(_) | Task::Read(..)));
+        self.end_jobs(|_, _, task| {
+            matches!(
+                task,
+                Task::ReadText(_) | Task::Read(..) | Task::ReadLaunch(..)
+            )
+        });
         let reading = self.builds().filter(|it| it.engine.pass().is_some());
         for build in Vec::from_iter(reading.cloned()) {
             let listing = build.engine.files().filter(|file| file.is_listing());
@@ -53,7 +59,7 @@ impl State {
     pub(super) fn schedule_jobs(&mut self) {
         self.end_jobs(|state, _, task| !state.still_wants(task));
         self.ask_for_listings();
-        while let Some(plan) = self.next_reading() {
+        while let Some(plan) = self.next_launch().or_else(|| self.next_reading()) {
             self.start_job(plan);
         }
         if let Some(plan) = self.next_kernel_job() {
@@ -87,7 +93,10 @@ impl State {
         let is_open = |id: BuildId| self.builds().any(|build| build.id == id);
         match task {
             Task::Read(file, _) | Task::Checksum(file) => is_open(file.build),
-            Task::Details(kernel) | Task::Listing(kernel) => is_open(kernel.build),
+            Task::ReadLaunch(build, _) => is_open(*build),
+            Task::Details(kernel) | Task::Listing(kernel) | Task::Stop(kernel, _) => {
+                is_open(kernel.build)
+            }
             Task::ReadText(request) => match request.purpose {
                 Purpose::File(file) => is_open(file.build),
                 _ => true,
@@ -100,6 +109,21 @@ impl State {
         }
     }
 
+    fn launches_under_way(&self) -> usize {
+        self.jobs.count(|it| matches!(it, Task::ReadLaunch(..)))
+    }
+
+    fn next_launch(&mut self) -> Option<Plan> {
+        let has_room = self.launches_under_way() < FILES_AT_ONCE;
+        let mut builds = self.incoming.iter_mut().map(|it| &mut it.build);
+        let build = builds
+            .find(|it| has_room && !it.launch_files.is_empty())?
+            .make_mut();
+        let source = build.launch_files.make_mut().pop()?;
+        let input = input_of(build, build.file(source.file))?;
+        Some((Task::ReadLaunch(build.id, source), Job::ReadLaunch, input))
+    }
+
     /// Code takes far longer than the rest, so it waits until no file needs listing, and its build is open.
     fn next_reading(&mut self) -> Option<Plan> {
         let waiting = self
@@ -110,6 +134,7 @@ impl State {
         let is_in_the_way =
             |task: &Task| matches!(*task, Task::Read(_, own) if is_code || own < Depth::Checks);
         if self.jobs.count(is_in_the_way) >= FILES_AT_ONCE
+            || self.launches_under_way() > 0
             || (is_code && self.workspace.library.build(id).is_none())
         {
             return None;
@@ -126,14 +151,34 @@ impl State {
 
     /// One at a time: holding an arrow key down must not start a worker for every row passed.
     fn next_kernel_job(&self) -> Option<Plan> {
-        let is_on_kernel =
-            |task: &Task| matches!(task, Task::Details(_) | Task::Listing(_) | Task::Align(_));
+        let is_on_kernel = |task: &Task| {
+            matches!(
+                task,
+                Task::Details(_) | Task::Stop(..) | Task::Listing(_) | Task::Align(_)
+            )
+        };
         if self.jobs.count(is_on_kernel) > 0 {
             return None;
         }
         self.next_details()
+            .or_else(|| self.next_stop())
             .or_else(|| self.next_listing())
             .or_else(|| self.next_alignment())
+    }
+
+    fn next_stop(&self) -> Option<Plan> {
+        let (build, kernel) = self.workspace.shown_kernel()?;
+        let descriptor = self.workspace.shown()?.current();
+        let counter = descriptor.awaited_counter()?;
+        if descriptor.code().is_err() || self.jobs.unreadable.contains(&kernel) {
+            return None;
+        }
+        let reference = build.kernel(kernel)?.reference()?;
+        Some((
+            Task::Stop(kernel, counter.clone().into()),
+            Job::Stop(reference, Descriptor::clone(descriptor).into()),
+            input_of(build, kernel.file())?,
+        ))
     }
 
     fn next_listing(&self) -> Option<Plan> {

@@ -1,11 +1,12 @@
 //! Putting a document on screen.
 
 use kdscope_assembler as assembler;
-use kdscope_model::descriptor::Descriptor;
+use kdscope_model::descriptor::{Descriptor, Packet};
 
 use crate::document::{Document, DocumentId, Origin};
 use crate::effect::Effect;
 use crate::library::KernelId;
+use crate::log::OpenLog;
 use crate::route::Page;
 use crate::shared::Shared;
 use crate::state::{State, Visit};
@@ -47,6 +48,7 @@ impl State {
         };
         let stays = self.page == Page::Code && self.workspace.document(id).is_some_and(is_kernel);
         self.workspace.show(id);
+        self.keep_as_log(id);
         self.go_to(if stays { Page::Code } else { Page::Descriptor });
         let Some(left) = left else { return };
 
@@ -60,6 +62,42 @@ impl State {
         } else if self.visit == Visit::Same {
             self.workspace.forget_if_idle(left);
         }
+    }
+
+    /// A packet that lacks its kernel is looked for in the open files, and in those to come.
+    fn keep_as_log(&mut self, id: DocumentId) -> Option<()> {
+        let document = self.workspace.document(id)?;
+        let packet = document.current();
+        let is_given = matches!(
+            document.origin,
+            Origin::Text(_) | Origin::Link | Origin::Log
+        );
+        let is_new = self.log.as_ref().is_none_or(|it| it.document != Some(id));
+        if is_given
+            && is_new
+            && Packet::of(packet).is_some()
+            && packet.facts.launch.kernel.is_none()
+        {
+            let read = self
+                .workspace
+                .reading(id)
+                .and_then(|it| it.paste.log.clone());
+            let log = read.unwrap_or_else(|| Descriptor::clone(packet).into());
+            self.log = Some(OpenLog::new(log, Some(id)));
+        }
+        Some(())
+    }
+
+    /// Goes from a packet to its kernel, if it knows that.
+    pub(super) fn open_launched_kernel(&mut self) -> Option<()> {
+        let packet = self.visible()?;
+        let kernel = packet.current().launched_kernel()?;
+        let id = match packet.origin {
+            Origin::Packet(id) if self.workspace.document(id).is_some() => id,
+            _ => self.add_document(kernel, Origin::Log),
+        };
+        self.show(id, Visit::New);
+        Some(())
     }
 
     pub(super) fn show_kernel(&mut self, kernel: KernelId, visit: Visit) {

@@ -1,14 +1,14 @@
 //! What becomes of text once it is read.
 
 use std::mem::take;
-use std::rc::Rc;
 
-use kdscope_model::descriptor::{Descriptor, Launch, ProcessorSource};
-use kdscope_text::{self as text, ErrorKind, Paste};
+use kdscope_model::descriptor::{Descriptor, Launch, Packet, ProcessorSource};
+use kdscope_text::{self as text, ErrorKind, Paste, RuntimeLog};
 
 use crate::document::Origin;
 use crate::jobs::{Purpose, TextRequest};
 use crate::library::{Build, BuildId};
+use crate::log::OpenLog;
 use crate::opening::{Arrival, Incoming};
 use crate::paste::{JobInput, Reading, Refusal};
 use crate::route::Page;
@@ -30,13 +30,13 @@ impl State {
                 return;
             }
         }
-        let (mut descriptors, log) = (take(&mut paste.descriptors), paste.log.take());
+        let (mut descriptors, log) = (take(&mut paste.descriptors), paste.log.clone());
         let reading = Reading::new(request, paste, &descriptors, earlier.as_deref());
         if let (Some(earlier), [only], Some(shown)) =
             (&earlier, &mut descriptors[..], self.visible())
             && purpose == Purpose::Typed
         {
-            earlier.carry_launch(shown.current().facts.launch, &mut only.facts.launch);
+            earlier.carry_launch(&shown.current().facts.launch, &mut only.facts.launch);
         }
         if !matches!(purpose, Purpose::File(_)) {
             let stays = reading.is_typed && (self.paste_box.is_open || self.page == Page::Start);
@@ -46,15 +46,38 @@ impl State {
                 false => self.paste_box.hide(),
             }
         }
-        self.place(
-            purpose,
-            descriptors,
-            Shared::new(reading),
-            earlier.is_some(),
-        );
-        if let Some(log) = log {
-            self.log = Some(Rc::new(log));
-            self.follow_log();
+        let is_only_packet = matches!(&descriptors[..], [only] if Packet::of(only).is_some());
+        let reading = Shared::new(reading);
+        match log {
+            Some(log) if is_only_packet => self.take_log(purpose, log, reading, earlier.is_some()),
+            Some(log) => {
+                self.log = Some(OpenLog::new(log, None));
+                self.place(purpose, descriptors, reading, earlier.is_some());
+            }
+            None => self.place(purpose, descriptors, reading, earlier.is_some()),
+        }
+    }
+
+    /// A log that comes alone closes no file, as it is about one.
+    fn take_log(
+        &mut self,
+        purpose: Purpose,
+        log: RuntimeLog,
+        reading: Shared<Reading>,
+        continues: bool,
+    ) {
+        if !continues && self.is_for_shown_kernel(&log) {
+            self.log = Some(OpenLog::new(log, None));
+            self.apply_log();
+        } else {
+            let id = self.add_document(log.packet, Origin::Text(reading));
+            self.show(id, if continues { Visit::Same } else { Visit::New });
+            // A reading for another processor, or of the next keystroke, stays in sight.
+            let leads = matches!(purpose, Purpose::Pasted | Purpose::File(_));
+            self.log.iter_mut().for_each(|it| it.leads = leads);
+        }
+        if let Purpose::File(id) = purpose {
+            self.change_file(id, |build| build.engine.cancel());
         }
     }
 
@@ -152,12 +175,15 @@ impl Reading {
             is_typed: request.purpose == Purpose::Typed || earlier.is_some_and(|it| it.is_typed),
             lacks_processor,
             is_order_open,
-            launch: found.first().map(|it| it.facts.launch).unwrap_or_default(),
+            launch: found
+                .first()
+                .map(|it| it.facts.launch.clone())
+                .unwrap_or_default(),
         }
     }
 
     /// The sizes on screen last while the user types on, unless the text gives new ones.
-    fn carry_launch(&self, shown: Launch, next: &mut Launch) {
+    fn carry_launch(&self, shown: &Launch, next: &mut Launch) {
         if next.workgroup_size == self.launch.workgroup_size {
             next.workgroup_size = shown.workgroup_size;
         }

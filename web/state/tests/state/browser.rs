@@ -6,8 +6,8 @@ use std::rc::Rc;
 use kdscope_model::descriptor::Descriptor;
 use kdscope_protocol::Reply;
 use kdscope_state::{
-    Action, Address, DiskFile, Document, EXAMPLES, Edit, Effect, Event, Example, Handle, Input,
-    JobId, State, View,
+    Action, Address, DiskFile, Document, EXAMPLES, Edit, Effect, Event, Example, Export, Handle,
+    Input, JobId, State, View,
 };
 
 use crate::worker;
@@ -179,6 +179,16 @@ impl Browser {
                 continues: end > 1,
             });
         }
+    }
+
+    /// What an export puts on the clipboard.
+    pub fn copied(&mut self, export: Export) -> String {
+        let mut effects = self.state.update(Action::Copy(export)).into_iter();
+        let text = effects.find_map(|effect| match effect {
+            Effect::Copy(_, text) => Some(text),
+            _ => None,
+        });
+        text.expect("something was copied")
     }
 
     pub fn document(&self) -> &Document {

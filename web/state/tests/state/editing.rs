@@ -134,7 +134,7 @@ fn assembly_that_is_still_with_the_worker_outlasts_later_edits_and_a_departure()
 #[test]
 fn launch_sizes_are_read_whole_or_refused() {
     let mut browser = pasted();
-    let launch = |browser: &Browser| browser.descriptor().facts.launch;
+    let launch = |browser: &Browser| browser.descriptor().facts.launch.clone();
     browser.act(fill(Input::DynamicLds, "65,536"));
     browser.act(fill(Input::DynamicLds, "12 or so"));
     assert_eq!(launch(&browser).dynamic_lds, Some(65_536));

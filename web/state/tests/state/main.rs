@@ -8,6 +8,7 @@ mod comparing;
 mod editing;
 mod folders;
 mod library;
+mod logs;
 mod navigating;
 mod opening;
 mod pasting;

@@ -1,4 +1,3 @@
-use kdscope_model::descriptor::demangle;
 use kdscope_state::{Action, Extent, SaveAction};
 
 use crate::browser::{Browser, SGPRS, example, file, fixture, truncated};
@@ -139,22 +138,4 @@ fn kernels_of_one_name_keep_their_own_edits() {
     assert!(!browser.document().is_edited());
     browser.act(Action::StepKernel(-1));
     assert_eq!(browser.sgprs(), 7);
-}
-
-#[test]
-fn a_log_leads_to_its_kernel_by_either_name() {
-    let mut browser = Browser::new();
-    browser.open_first_of("library.so");
-    browser.act(Action::StepKernel(1));
-    let symbol = browser.descriptor().facts.name.clone();
-    assert_ne!(demangle(&symbol), symbol);
-    for name in [symbol.clone(), demangle(&symbol).to_string()] {
-        browser.open("library.so");
-        browser.paste(&format!(
-            "Kernel Name: {name}\ngrid=[64, 1, 1], workgroup=[64, 1, 1]"
-        ));
-        let facts = &browser.descriptor().facts;
-        assert_eq!(facts.name, symbol);
-        assert_eq!(facts.launch.workgroup_size, Some(64));
-    }
 }

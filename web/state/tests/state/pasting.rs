@@ -39,7 +39,7 @@ fn the_calculator_keeps_the_launch_while_its_line_is_changed() {
         ("gfx942 66 vgprs", None),
     ] {
         browser.act(Action::TypeText(text.into()));
-        let launch = browser.descriptor().facts.launch;
+        let launch = browser.descriptor().facts.launch.clone();
         assert_eq!(
             (launch.workgroup_size, launch.dynamic_lds),
             (size, Some(16384))

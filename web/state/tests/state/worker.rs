@@ -36,6 +36,11 @@ pub fn replies(job: Job, input: &JobInput) -> Vec<Reply> {
                 .listing(kernel.index)
                 .map(|it| Box::new(it.into())),
         )],
+        Job::Stop(kernel, crashed) => {
+            let stop = home(bytes, &kernel).stop(kernel.index, &crashed);
+            vec![Reply::Stop(stop.unwrap().into())]
+        }
+        Job::ReadLaunch => vec![Reply::Launch(engine::launch_in(bytes).map(Box::new))],
         Job::Align([old, new]) => vec![Reply::Aligned(align([&old, &new]))],
         Job::ReadSource => vec![Reply::Source(text().into())],
         Job::ReadText(options) => vec![Reply::Text(read_text(&text(), options))],

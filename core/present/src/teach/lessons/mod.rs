@@ -1,6 +1,7 @@
 //! Guided lessons: a few steps each, on a live descriptor.
 
 mod kernels;
+mod launch;
 mod shaders;
 
 use alloc::format;
@@ -8,6 +9,8 @@ use alloc::string::String;
 
 use kdscope_model::descriptor::Descriptor;
 use kdscope_model::target::Target;
+
+pub use self::launch::{LaunchStage, launch_diagram};
 
 /// One lesson.
 #[derive(Clone, Copy, Debug)]
@@ -109,11 +112,12 @@ impl Lesson {
     }
 }
 
-static LESSONS: [Lesson; 9] = [
+static LESSONS: [Lesson; 10] = [
     kernels::DISPATCH,
     kernels::GRANULES,
     kernels::XNACK,
     kernels::SIZES,
+    launch::LAUNCH,
     kernels::PRELOAD,
     kernels::AGPRS,
     kernels::KERNEL_CODE,

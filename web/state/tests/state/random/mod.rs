@@ -38,7 +38,9 @@ fn check_work_is_kept(before: &State, step: &Step, after: &State) {
         }
         assert!(old.current().same_bits(new.current()), "{id:?} changed");
         // Typed text and a log's launch are edits, which take the place of what could be redone.
-        if old.draft().is_none() && old.current().facts.launch == new.current().facts.launch {
+        let [was, is] =
+            [old, new].map(|it| (&it.current().facts.launch, &it.current().facts.crash));
+        if old.draft().is_none() && was == is {
             assert_eq!(versions(old), versions(new), "{id:?} lost history");
         }
     }

@@ -17,7 +17,7 @@ use crate::browser::{Browser, OTHER_WORDS, WORDS, bytes_of, file, fixture, trunc
 const BLOCKS: &str = ".amdhsa_kernel a\n.amdhsa_next_free_vgpr 8\n.amdhsa_next_free_sgpr 8\n\
     .end_amdhsa_kernel\n.amdhsa_kernel b\n.amdhsa_next_free_vgpr 40\n.amdhsa_next_free_sgpr 8\n\
     .end_amdhsa_kernel\n";
-const TEXTS: [&str; 10] = [
+const TEXTS: [&str; 12] = [
     "gfx942 140 vgprs 8 KiB lds",
     "RDNA3 96 vgprs",
     WORDS,
@@ -26,6 +26,8 @@ const TEXTS: [&str; 10] = [
     "rsrc1=0x00af0084",
     "00500000 00007f00 00001000 31004000",
     "grid=[64, 1, 1], workgroup=[64, 1, 1]\ngroup_seg_size=512",
+    "Kernel Name: edge\ngrid=[64, 1, 1], workgroup=[64, 1, 1]",
+    "wave_1: pc=0x7f0000001004 (stopped, reason: MEMORY_VIOLATION)\nDisassembly for function edge:\n => 0x7f0000001004 <+4>:",
     "why does my kernel hang?",
     "",
 ];
@@ -131,11 +133,16 @@ fn any_action(rng: &mut Rng, state: &State) -> Action {
             let files = [fixture(name)].into_iter().chain(others);
             Action::OpenFiles(files.filter(|_| rng.bool()).collect())
         }
-        (11, _) => Action::OpenExample(&EXAMPLES[rng.usize(1..EXAMPLES.len())]),
+        (11, _) => {
+            // A link leaves out the chart of a compiled kernel, so it would not equal its document.
+            let small = EXAMPLES.iter().filter(|it| it.files() != ["library.so"]);
+            Action::OpenExample(pick(rng, &Vec::from_iter(small)))
+        }
         (20, _) if !aside.is_empty() => Action::ShowDocument(pick(rng, &aside).id),
         (12..14, _) => Action::Paste(pick(rng, &TEXTS).into()),
         (14, _) => Action::TypeText(pick(rng, &TEXTS).into()),
         (15, _) if !kernels.is_empty() => Action::ShowKernel(pick(rng, kernels)),
+        (21, _) if !kernels.is_empty() => Action::ChooseSuspect(pick(rng, kernels)),
         (16..18, _) => any_table_action(rng, state).into(),
         (18..20, _) => pick(rng, &[Action::ToggleCompare, Action::SwapSides]),
         _ => pick(
@@ -155,6 +162,10 @@ fn any_action(rng: &mut Rng, state: &State) -> Action {
                 Action::Save(SaveAction::Confirm),
                 Action::ReadInRadix(16),
                 Action::ApplyLog,
+                Action::ShowLog,
+                Action::DismissLog,
+                Action::OpenPacket,
+                Action::OpenLaunchedKernel,
                 Action::BuildDescriptor,
                 Action::CancelReading,
                 Action::CloseFiles,

@@ -3,6 +3,8 @@
 use std::cell::RefCell;
 
 use kdscope_binary::{CodeObject, Detail, Item, Location, Scan};
+use kdscope_model::crash::Miss;
+use kdscope_model::descriptor::Descriptor;
 use kdscope_patch::KernelRef;
 use kdscope_protocol::Reply;
 
@@ -61,6 +63,14 @@ pub async fn describe(file: &File, wanted: &KernelRef) -> Outcome {
 pub async fn list(file: &File, wanted: &KernelRef) -> Outcome {
     answer_on(file, wanted, |object| {
         Reply::Listing(object.listing(wanted.index).map(|it| Box::new(it.into())))
+    })
+    .await
+}
+
+pub async fn find_stop(file: &File, wanted: &KernelRef, kernel: &Descriptor) -> Outcome {
+    answer_on(file, wanted, |object| {
+        let stop = object.stop(wanted.index, kernel);
+        Reply::Stop(stop.unwrap_or(Err(Miss::Unplaced)).into())
     })
     .await
 }

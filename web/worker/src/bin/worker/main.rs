@@ -4,6 +4,8 @@ mod kernels;
 mod read;
 
 use file::Outcome;
+use kdscope_engine::launch_in;
+use kdscope_model::limits;
 use kdscope_model::listing::align;
 use kdscope_protocol::{Job, Reply, read_text};
 use kdscope_text as text;
@@ -31,9 +33,14 @@ async fn run(
             reply(Reply::Reassembled(after.map(Box::new)));
         }
         Job::Read(job) => read::run(&file, job).await?,
+        Job::ReadLaunch => {
+            let bytes = file.head(limits::LAUNCH_FILE_BYTES).await?;
+            reply(Reply::Launch(launch_in(&bytes).map(Box::new)));
+        }
         Job::Checksum => reply(Reply::Checksums(file.checksums().await?)),
         Job::Kernel(kernel) => kernels::describe(&file, &kernel).await?,
         Job::Listing(kernel) => kernels::list(&file, &kernel).await?,
+        Job::Stop(kernel, crashed) => kernels::find_stop(&file, &kernel, &crashed).await?,
         Job::Align([old, new]) => reply(Reply::Aligned(align([&old, &new]))),
         Job::ReadSource => reply(Reply::Source(file.text().await?)),
         Job::Save(wanted) => save(&file, wanted, |copy| copy).await?,
