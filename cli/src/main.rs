@@ -22,7 +22,10 @@ fn main() -> ExitCode {
     let Cli { command, selection } = Cli::parse();
     let out = &mut BufWriter::with_capacity(64 << 10, UntilClosed::default());
     // The others tell of a crash in their output.
-    if !matches!(command, Command::Show(_) | Command::Check(_)) {
+    if !matches!(
+        command,
+        Command::Show(_) | Command::Check(_) | Command::Link(_)
+    ) {
         let account =
             (selection.log.as_ref()).and_then(|it| kdscope_present::account(&it.packet, None));
         account.inspect(|it| say(&it.headline));

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::io::Write;
 
 use anyhow::Result;
-use kdscope_engine::Depth;
+use kdscope_engine::{Depth, Gap};
 use kdscope_model::analysis::{self, Finding, Severity};
 use kdscope_model::descriptor::printable;
 use kdscope_present::{self as present, CodeTally, VerdictTally};
@@ -16,7 +16,7 @@ use crate::input::{self, Hit, Inputs, Subject};
 pub fn run(arguments: &Check, selection: &Selection, out: &mut Output) -> Result<Status> {
     let plan = input::plan(Depth::Checks, selection);
     let mut inputs = Inputs::open(&arguments.inputs, selection, plan)?;
-    inputs.reports_missing = true;
+    (inputs.reports_missing, inputs.tells_crash) = (true, true);
     let is_allowed = |id: &str| arguments.allow.iter().any(|allowed| allowed == id);
     let mut counts = BTreeMap::<(Severity, &str), usize>::new();
     let (mut coverage, mut proved) = (CodeTally::default(), VerdictTally::default());
@@ -52,7 +52,14 @@ pub fn run(arguments: &Check, selection: &Selection, out: &mut Output) -> Result
         Ok(true)
     })?;
     let descriptors = inputs.build.kernel_count();
-    if !arguments.json {
+    // "No findings" would say more than is known of a log that met no kernel.
+    let is_lone_log =
+        descriptors == 1 && counts.is_empty() && inputs.build.gaps().contains(&Gap::NoKernel);
+    if is_lone_log && !arguments.json {
+        first.map_or(Ok(()), |(it, file)| {
+            crash::print(out, "", &it, file.as_deref())
+        })?;
+    } else if !arguments.json {
         let plural = if descriptors == 1 { "" } else { "s" };
         writeln!(
             out,
@@ -78,8 +85,10 @@ pub fn run(arguments: &Check, selection: &Selection, out: &mut Output) -> Result
         print_table(out, &proved.rows())?;
         // With several kernels left, only what the log says by itself is sure.
         match selection.log.as_ref().filter(|_| descriptors > 1) {
-            Some(log) => crash::print(out, &log.packet, log.file.as_deref())?,
-            None => first.map_or(Ok(()), |(it, file)| crash::print(out, &it, file.as_deref()))?,
+            Some(log) => crash::print(out, "\n", &log.packet, log.file.as_deref())?,
+            None => first.map_or(Ok(()), |(it, file)| {
+                crash::print(out, "\n", &it, file.as_deref())
+            })?,
         }
     }
     let least = if arguments.strict {

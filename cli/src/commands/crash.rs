@@ -8,11 +8,16 @@ use kdscope_present as present;
 use super::print_table;
 
 /// Prints nothing for a descriptor that has no crash. `file` is the one that its log names.
-pub fn print(out: &mut impl Write, descriptor: &Descriptor, file: Option<&str>) -> io::Result<()> {
+pub fn print(
+    out: &mut impl Write,
+    separator: &str,
+    descriptor: &Descriptor,
+    file: Option<&str>,
+) -> io::Result<()> {
     let Some(account) = present::account(descriptor, file) else {
         return Ok(());
     };
-    writeln!(out, "\n{}", account.headline)?;
+    writeln!(out, "{separator}{}", account.headline)?;
     let rows = account
         .claims
         .into_iter()

@@ -13,7 +13,7 @@ pub fn run(arguments: &Link, selection: &Selection, out: &mut Output) -> Result<
     let mut plan = input::plan(Depth::Checks, selection);
     plan.lists_code = true;
     let mut inputs = Inputs::one(&arguments.input, selection, plan)?;
-    inputs.shows_stop = selection.has_counter();
+    (inputs.shows_stop, inputs.tells_crash) = (selection.has_counter(), true);
     let mut selected = inputs.collect(true)?;
     inputs.ensure_one(&selected, "")?;
     let selected = selected.remove(0);

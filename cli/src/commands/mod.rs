@@ -84,7 +84,7 @@ fn target(descriptor: &Descriptor) -> String {
 fn title(descriptor: &Descriptor) -> String {
     format!(
         "{} on {}",
-        readable(&descriptor.facts.name),
+        readable(descriptor.subject_name()),
         target(descriptor)
     )
 }

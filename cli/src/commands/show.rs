@@ -31,7 +31,7 @@ pub fn run(arguments: &Show, selection: &Selection, out: &mut Output) -> Result<
     // The words on why a kernel has its registers rest on its listing too.
     plan.lists_code |= arguments.code || depth == Depth::Checks;
     let mut inputs = Inputs::one(&arguments.report.input, selection, plan)?;
-    inputs.shows_stop = selection.has_counter();
+    (inputs.shows_stop, inputs.tells_crash) = (selection.has_counter(), true);
     if arguments.code {
         return listing::run(&mut inputs, arguments.report.json, out);
     }
@@ -140,8 +140,11 @@ fn section<const N: usize>(
 }
 
 fn everything(out: &mut Output, descriptor: &Descriptor, hit: Hit) -> io::Result<()> {
+    if descriptor.is_only_a_crash() {
+        return super::crash::print(out, "", descriptor, hit.input.logged_file());
+    }
     let facts = &descriptor.facts;
-    writeln!(out, "{}", super::readable(&facts.name))?;
+    writeln!(out, "{}", super::readable(descriptor.subject_name()))?;
     let version = facts
         .code_object_version
         .map(|version| format!(", code object v{version}"));
@@ -172,10 +175,7 @@ fn everything(out: &mut Output, descriptor: &Descriptor, hit: Hit) -> io::Result
         .map(|(label, value)| [label.into(), value]);
     print_table(out, &Vec::from_iter(about))?;
 
-    super::crash::print(out, descriptor, hit.input.logged_file())?;
-    if descriptor.is_only_a_crash() {
-        return Ok(());
-    }
+    super::crash::print(out, "\n", descriptor, hit.input.logged_file())?;
 
     let findings = analysis::check(descriptor);
     let coverage = present::coverage(descriptor).sentences();

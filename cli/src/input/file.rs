@@ -8,7 +8,7 @@ use kdscope_link::{self as link, View};
 use kdscope_model::descriptor::Descriptor;
 use kdscope_model::listing::CodeDetail;
 use kdscope_present as present;
-use kdscope_text::{CodeObjectUri, Paste};
+use kdscope_text::{CodeObjectUri, Paste, RuntimeLog};
 
 use super::{InputBytes, paste};
 use crate::args::Selection;
@@ -124,9 +124,14 @@ impl Input {
         self.text.get().map_or(&[], |text| &text.paste.notes)
     }
 
+    /// The log in its text.
+    pub fn log(&self) -> Option<&RuntimeLog> {
+        self.text.get()?.paste.log.as_ref()
+    }
+
     /// The file that its text says holds the code.
     pub fn logged_file(&self) -> Option<&str> {
-        self.text.get()?.paste.log.as_ref()?.file.as_deref()
+        self.log()?.file.as_deref()
     }
 
     /// What a link to a selected descriptor shows: if the input is a link, its edits and comparison too.

@@ -40,6 +40,8 @@ pub struct Inputs<'a> {
     pub reports_missing: bool,
     /// Whether the command is about the instruction at a program counter.
     pub shows_stop: bool,
+    /// Whether it gives the account of a crash.
+    pub tells_crash: bool,
 }
 
 /// A plan that keeps nothing, with what the options say about reading.
@@ -72,6 +74,7 @@ impl<'a> Inputs<'a> {
             is_single: false,
             reports_missing: false,
             shows_stop: false,
+            tells_crash: false,
         }
     }
 

@@ -24,6 +24,8 @@ pub struct Selector<'a> {
     best: Match,
     /// The best match so far, and the targets of the kernels that have it.
     targets: ((Match, Option<Rating>), Vec<Target>),
+    /// The names of those kernels.
+    names: BTreeSet<String>,
     /// The descriptors that have passed every test but `--nth`.
     passed: usize,
     /// For the message when nothing is selected.
@@ -40,6 +42,7 @@ impl<'a> Selector<'a> {
             matches: HashMap::new(),
             best: Match::None,
             targets: Default::default(),
+            names: BTreeSet::new(),
             passed: 0,
             kinds: BTreeSet::new(),
             any_of_kind: false,
@@ -94,6 +97,10 @@ impl<'a> Selector<'a> {
         let own = (rating, searched.flatten());
         if own > *best {
             (*best, *targets) = (own, Vec::new());
+            self.names.clear();
+        }
+        if own == *best && self.selection.log.is_some() {
+            self.names.insert(descriptor.facts.name.clone());
         }
         if own == *best && !targets.contains(&descriptor.target) {
             targets.push(descriptor.target);
@@ -113,6 +120,34 @@ impl<'a> Selector<'a> {
         ))
     }
 
+    /// After the survey: why the log's crash is told of none of the selected kernels. A counter settles that by itself.
+    pub fn doubt(&self) -> Option<String> {
+        let Selection { log, nth, .. } = self.selection;
+        let packet = &log
+            .as_ref()
+            .filter(|_| !self.selection.has_counter())?
+            .packet;
+        let (logged, sought) = (&packet.facts.name, SoughtName::new(&packet.facts.name));
+        let is_other =
+            |name: &String| !name.is_empty() && sought.rate(name, || demangle(name)) <= Match::Part;
+        match self.names.len() {
+            _ if packet.facts.crash.is_none()
+                || self.search.as_ref().is_some_and(|it| !it.has_match()) =>
+            {
+                None
+            }
+            1.. if !logged.is_empty() && self.names.iter().all(is_other) => {
+                Some("that is another kernel, so only its launch is used".into())
+            }
+            count @ 2.. if nth.is_none() && (logged.is_empty() || self.search.is_some()) => {
+                Some(format!(
+                    "the log does not say which of {count} kernels that was; choose one with --kernel"
+                ))
+            }
+            _ => None,
+        }
+    }
+
     /// Narrows a work to the selection. A survey keeps all that may turn out to be selected.
     pub fn apply(&mut self, work: &mut Work, is_survey: bool) {
         let selection = self.selection;
@@ -120,7 +155,15 @@ impl<'a> Selector<'a> {
             return work.select(|candidate| self.survey(candidate));
         }
         work.select(|candidate| self.selects(candidate));
-        work.complete(|descriptor| selection.complete(descriptor));
+        let (is_in_doubt, log) = (self.doubt().is_some(), selection.log.as_ref());
+        work.complete(|descriptor| {
+            selection.complete(descriptor);
+            let is_of_other =
+                log.is_some_and(|it| it.packet.facts.crash.is_some() && !it.is_about(descriptor));
+            if is_in_doubt || is_of_other && !selection.has_counter() {
+                descriptor.facts.crash = None;
+            }
+        });
         if let Some(object) = work.object_mut() {
             let takes_all = selection.nth.is_none()
                 && selection.selecting_log().is_none()

@@ -8,12 +8,15 @@ use std::sync::mpsc::{self, Receiver, SyncSender};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use kdscope_binary::{Notice, NoticeKind};
 use kdscope_engine::{Build, Found, Job, Report, Work};
+use kdscope_model::descriptor::Descriptor;
 use kdscope_model::listing::CodeDetail;
+use kdscope_present as present;
 use kdscope_report as report;
+use kdscope_text::RuntimeLog;
 use rayon::prelude::*;
 
 use super::select::Selector;
-use super::{Hit, Input, Inputs, Subject, paste};
+use super::{Hit, Input, Inputs, Subject};
 use crate::{progress, say};
 
 /// What the reading thread sends about a file.
@@ -28,6 +31,7 @@ enum Message<T> {
 struct Shared<'a, R> {
     inputs: &'a [Input],
     is_single: bool,
+    tells_crash: bool,
     /// A first pass that only rates the kernels against `--kernel` or `--log`.
     is_survey: bool,
     /// For a text, which is read once for all passes.
@@ -55,6 +59,18 @@ impl Inputs<'_> {
                 ensure!(!self.shows_stop, "{}: {question}", self.input().name);
                 say(question);
             }
+            if let Some(doubt) = selector
+                .doubt()
+                .filter(|_| self.tells_crash && depth == self.plan.depth)
+            {
+                let account = self
+                    .selection
+                    .log
+                    .as_ref()
+                    .and_then(|it| present::account(&it.packet, None));
+                account.inspect(|it| say(&it.headline));
+                say(doubt);
+            }
             let mut jobs = Vec::from_iter(std::iter::from_fn(|| self.build.next_job()));
             // With no match, the name may still be one that only the metadata has.
             if selector.has_match() {
@@ -63,6 +79,7 @@ impl Inputs<'_> {
             let pass = Shared {
                 inputs: &self.inputs,
                 is_single: self.is_single,
+                tells_crash: self.tells_crash,
                 is_survey: depth < self.plan.depth,
                 code_detail: match self.plan.lists_code {
                     true => CodeDetail::Listing,
@@ -159,6 +176,11 @@ impl<T: Send, R: Fn(Hit) -> T + Sync> Shared<'_, R> {
                         let paste = &self.inputs[file]
                             .read_text(&text, selection, self.code_detail)?
                             .paste;
+                        ensure!(
+                            self.tells_crash
+                                || !paste.descriptors.iter().all(Descriptor::is_only_a_crash),
+                            "this log has no descriptor and no launch; `kdscope show` explains it"
+                        );
                         let (work, rest) = job.of_text(paste.clone());
                         start(work);
                         for report in rest {
@@ -265,10 +287,15 @@ impl<T: Send, R: Fn(Hit) -> T + Sync> Shared<'_, R> {
             .filter(|notice| Some(notice) != cause.as_ref())
         {
             if notice.kind == NoticeKind::NoKernel {
-                say(format_args!(
-                    "{}: {notice}; name the kernel's file, and this log as --log FILE",
-                    file.name()
-                ));
+                if self.inputs[number]
+                    .log()
+                    .is_some_and(RuntimeLog::wants_kernel)
+                {
+                    say(format_args!(
+                        "{}: {notice}; name the kernel's file, and this log as --log FILE",
+                        file.name()
+                    ));
+                }
             } else if !(reports_missing && notice.kind == NoticeKind::MissingDescriptor) {
                 say(format_args!("{}: {notice}", file.name()));
             }

@@ -81,11 +81,9 @@ impl Search {
     /// For the packet of a [log](kdscope_text::RuntimeLog).
     pub fn new(packet: &Descriptor) -> Self {
         let crash = packet.facts.crash.as_deref().cloned().unwrap_or_default();
-        let name = [&packet.facts.name, &crash.counter.function]
-            .into_iter()
-            .find(|it| !it.is_empty());
+        let name = Some(packet.subject_name()).filter(|it| !it.is_empty());
         Self {
-            name: name.map(|it| SoughtName::new(it)),
+            name: name.map(SoughtName::new),
             packet: packet.clone(),
             crash,
             ratings: HashMap::new(),

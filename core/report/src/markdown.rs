@@ -10,6 +10,7 @@ use kdscope_library::{self as library, Comparison};
 use kdscope_link::{self as link, View};
 use kdscope_model::analysis::{Change, FieldDiff, Finding, Side, check, diff, occupancy};
 use kdscope_model::descriptor::{Descriptor, ProcessorSource, demangle, place_of, printable};
+use kdscope_model::layout::Layout;
 use kdscope_model::target::Target;
 use kdscope_present::{
     LAUNCH_COLUMNS, VERDICT_COLUMNS, account, change_sentences, coverage, device_scratch,
@@ -35,6 +36,10 @@ pub fn markdown(view: &View, url: &str) -> String {
     let states = states(view);
     let (last, earlier) = states.split_last().expect("a view has a descriptor");
     let mut blocks = Vec::from([format!("### {}", title(last.descriptor))]);
+    if last.descriptor.is_only_a_crash() && earlier.is_empty() {
+        blocks.extend(crash(last.descriptor).into_iter().skip(1));
+        return with_link(blocks, url);
+    }
     blocks.extend(origins(view, &states));
     if let Some(compared) = &view.compared {
         let sentences = change_sentences([&compared.descriptor, &view.shown.descriptor]);
@@ -53,6 +58,10 @@ pub fn markdown(view: &View, url: &str) -> String {
     blocks.extend(why(last.descriptor).map(|it| plain(&it.to_string())));
     blocks.extend(bytes(&states));
     blocks.extend(packet(last.descriptor));
+    with_link(blocks, url)
+}
+
+fn with_link(mut blocks: Vec<String>, url: &str) -> String {
     if !url.is_empty() {
         let url = printable(url).replace('<', "%3C").replace('>', "%3E");
         blocks.push(format!("[Open in kdscope](<{url}>)"));
@@ -110,17 +119,23 @@ fn states(view: &View) -> Vec<State<'_>> {
 fn target(descriptor: &Descriptor) -> String {
     match descriptor.facts.processor {
         ProcessorSource::Unknown(mach) => format!("unknown processor {mach:#04x}"),
+        ProcessorSource::Assumed if descriptor.layout() == Layout::DispatchPacket => {
+            labels::ANY_PROCESSOR.into()
+        }
         _ => code(&descriptor.target.to_string()),
     }
 }
 
 fn title(descriptor: &Descriptor) -> String {
     let what = plain(descriptor.layout().title());
-    let name = match &*link::public_name(&demangle(&descriptor.facts.name)) {
+    let name = match &*link::public_name(&demangle(descriptor.subject_name())) {
         "" => String::new(),
         name => code(name) + ": ",
     };
-    format!("{name}{what} for {}", target(descriptor))
+    match descriptor.is_only_a_crash() {
+        true => name + "Crash",
+        false => format!("{name}{what} for {}", target(descriptor)),
+    }
 }
 
 /// Where each descriptor comes from. An edit changes none of that.

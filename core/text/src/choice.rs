@@ -145,9 +145,14 @@ impl TextChooser<'_> {
             }
             let without = read(&cut.form);
             if is_log_prefix(&best, &without, &cut, &read) {
-                // What passes for a prefix may be a log's own words, such as `[host: h, kernel: k]`.
+                // What passes for a prefix may be a log's own words, as when each line starts `Memory Fault Error`.
                 let log = best.ok().and_then(|it| it.1);
-                best = without.map(|(reading, own)| (reading, log.or(own)));
+                let is_foreign =
+                    cut.is_stamp || cut.covers_all() && !log::may_be_in(cut.first_prefix);
+                best = without.map(|(reading, own)| match is_foreign {
+                    true => (reading, own.or(log)),
+                    false => (reading, log.or(own)),
+                });
             }
         }
         best

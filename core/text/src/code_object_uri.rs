@@ -18,19 +18,19 @@ impl CodeObjectUri {
     /// `None` for any other text, and for an offset or a size that is no number.
     pub fn parse(text: &str) -> Option<Self> {
         let (place, query) = text.split_once(['#', '?']).unwrap_or((text, ""));
-        let path = match place.strip_prefix("file://") {
-            Some(path) => Some(
+        let ((scheme, path), query) = (place.split_once("://")?, query.to_ascii_lowercase());
+        let path = match &*scheme.to_ascii_lowercase() {
+            "file" => Some(
                 percent_encoding::percent_decode_str(path)
                     .decode_utf8_lossy()
                     .into(),
             ),
-            None => place.strip_prefix("memory://").map(|_| None)?,
+            "memory" => None,
+            _ => return None,
         };
         let number = |key: &str| {
             let value = query.split('&').find_map(|it| it.strip_prefix(key));
-            value.map_or(Some(None), |it| {
-                scan::number(&it.to_ascii_lowercase()).map(Some)
-            })
+            value.map_or(Some(None), |it| scan::number(it).map(Some))
         };
         Some(Self {
             path,

@@ -4,8 +4,10 @@ use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use kdscope_model::crash::Crash;
-use kdscope_model::descriptor::{Descriptor, NameMatch, ProcessorSource, SoughtName, demangle};
+use kdscope_model::crash::{Crash, Excess, Reporter, Resource};
+use kdscope_model::descriptor::{
+    Descriptor, NameMatch, Packet, ProcessorSource, SoughtName, demangle,
+};
 use kdscope_model::layout::Layout;
 use kdscope_model::target::Target;
 
@@ -46,6 +48,23 @@ impl RuntimeLog {
         packet.facts.processor = ProcessorSource::Assumed;
         packet.facts.crash = Some(Arc::new(crash));
         packet.into()
+    }
+
+    /// Whether the file of its kernel would tell more. A compiler's error leaves no file, and the driver's log leads to no kernel.
+    pub fn wants_kernel(&self) -> bool {
+        let crash = self.packet.facts.crash.as_deref();
+        let is_unbuilt = |it: Excess| {
+            matches!(
+                it.resource,
+                Resource::Stack | Resource::Lds | Resource::Sgprs
+            )
+        };
+        let is_of_file =
+            |it: &Crash| it.counter.is_given() || it.reporter == Some(Reporter::Loader);
+        let has_launch = Packet::of(&self.packet).is_some() && !self.packet.is_blank();
+        let is_named = !self.packet.subject_name().is_empty();
+        (has_launch || is_named || crash.is_some_and(is_of_file))
+            && !crash.and_then(|it| it.excess).is_some_and(is_unbuilt)
     }
 
     /// Whether its packet may be a launch of this kernel: the names agree, or one of the two has none.

@@ -3,6 +3,7 @@
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
+use kdscope_export::labels;
 use kdscope_library::{Column, Row, Value};
 use kdscope_model::descriptor::{Descriptor, printable};
 
@@ -46,7 +47,11 @@ pub fn cells(columns: &[&Column], row: &Row, descriptor: &Descriptor) -> String 
     let mut line = String::with_capacity(row.name.symbol().len() * 3 + 128);
     for column in columns {
         match (column.id, column.value(row)) {
-            ("target", _) => line += &target(descriptor).replace(' ', ""),
+            ("target", _) => {
+                line += &target(descriptor)
+                    .replace(labels::ANY_PROCESSOR, "any")
+                    .replace(' ', "")
+            }
             ("demangled", Value::Text(name)) if name.is_empty() => line += row.name.shown(),
             (_, Value::Number(number)) if column.is_upper_bound(&row.summary) => {
                 _ = write!(line, "≤{number}");

@@ -103,7 +103,9 @@ fn signature(text: &str) -> Option<(&str, &str)> {
 /// A word or a right side, and what follows it.
 fn value(text: &str, is_right_side: bool) -> (&str, &str) {
     if let Some(quoted) = text.strip_prefix(QUOTES) {
-        return quoted.split_once(QUOTES).unwrap_or((quoted, ""));
+        // LLVM spells a lambda with single quotes.
+        let closes = |c| QUOTES.contains(&c) && (c == '\'') == text.starts_with('\'');
+        return quoted.split_once(closes).unwrap_or((quoted, ""));
     }
     let (word, rest) = take(text, |c| !c.is_whitespace());
     if !is_right_side {

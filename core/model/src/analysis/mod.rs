@@ -31,7 +31,8 @@ pub use figures::figures;
 pub use kernel::Kernel;
 pub use launch::{Aspect, LaunchVerdict, PacketFault, launch_verdicts, packet_faults};
 pub use occupancy::{
-    Cut, Limit, Occupancy, OccupancyStep, SizeSource, occupancy, occupancy_needs_code,
+    Cut, LARGEST_WORKGROUP, Limit, Occupancy, OccupancyStep, SizeSource, occupancy,
+    occupancy_needs_code,
 };
 pub use occupancy::{Limits, Model, NextWave, UnknownLds, waves_by_vgprs};
 pub use pressure::{LaunchBound, VgprCap};

@@ -76,6 +76,21 @@ impl Descriptor {
         self.layout() == Layout::DispatchPacket && self.facts.crash.is_some() && self.is_blank()
     }
 
+    /// Its name, or else the function that its crash stopped in. That may be one which the kernel calls.
+    #[doc(hidden)]
+    pub fn subject_name(&self) -> &str {
+        match &self.facts.crash {
+            Some(crash) if self.facts.name.is_empty() => &crash.counter.function,
+            _ => &self.facts.name,
+        }
+    }
+
+    /// Whether it is a packet whose processor nobody gave. None is assumed then, as its bits mean the same on all.
+    #[doc(hidden)]
+    pub fn is_for_any_processor(&self) -> bool {
+        self.layout() == Layout::DispatchPacket && self.facts.processor == ProcessorSource::Assumed
+    }
+
     /// Its processor, unless that is a guess or a placeholder.
     #[doc(hidden)]
     pub fn stated_processor(&self) -> Option<&'static Processor> {

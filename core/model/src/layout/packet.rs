@@ -9,6 +9,7 @@ use super::field::{Field, Reading, Word, bits, flag, packed, padding, plain, sca
 use super::row::{LayoutRow, Subject, bytes_with};
 use super::{RawBytes, Signs, Syntax, Tile, Tiles, tile};
 use crate::analysis::checks::PACKET_RULES;
+use crate::analysis::packet_faults;
 use crate::descriptor::{Descriptor, Packet};
 use crate::numbers::{bytes, in_thousands, several, sides};
 use crate::target::Family;
@@ -103,13 +104,14 @@ fn claims(raw: &RawBytes) -> bool {
         }
 }
 
+/// A packet that failed has one fault. Other memory that starts like a packet has several.
 fn resembles(packet: &Descriptor) -> bool {
     claims(&RawBytes {
         bytes: packet.bytes(),
         unknown: packet.unknown_mask().unwrap_or_default(),
         address: None,
         target: packet.target,
-    })
+    }) && packet_faults(packet, None).len() <= 1
 }
 
 /// 16 work-groups of 256, in clusters of 2 where the word belongs to the extended form.

@@ -6,7 +6,7 @@ use alloc::string::String;
 use kdscope_model::crash::{Cause, Client, Event, Reporter, Resource};
 use kdscope_model::descriptor::printable;
 
-use super::{Claim, ClaimKind, Evidence};
+use super::{Claim, ClaimKind, Evidence, place};
 
 const RUN_THE_AGENT: &str = "Run it again under ROCm's debug agent, which prints the kernel and the instruction: \
     HSA_TOOLS_LIB=librocm-debug-agent.so.2 HSA_ENABLE_DEBUG=1.";
@@ -100,10 +100,10 @@ pub(super) fn next_step(
         _ if is_of_wave && !crash.counter.is_given() => RUN_THE_AGENT.into(),
         _ if crash.reporter == Some(Reporter::Loader) => "Run it again with LOADER_ENABLE_LOGGING=1, and the loader prints its cause.".into(),
         _ if !is_of_wave && !has_sizes && !causes.is_empty() => LOG_THE_LAUNCH.into(),
-        (Some(kernel), _) if matches!(crash.event(), Some(Event::MemoryFault | Event::AddressError)) => {
-            match kernel.stop()?.accesses.as_ref()?.len() {
-                0 => return None,
-                1 => "Hold the index of that access against the size of the buffer that the host passes.".into(),
+        (Some(_), _) if evidence.is_of_other_build() => "Give kdscope the very build that ran, and choose its device's target.".into(),
+        (Some(_), _) if matches!(crash.event(), Some(Event::MemoryFault | Event::AddressError)) => {
+            match place::suspects(evidence).as_deref() {
+                Some([_]) => "Hold the index of that access against the size of the buffer that the host passes.".into(),
                 _ => "To stop at the very access, run it again in rocgdb with `set amdgpu precise-memory on`.".into(),
             }
         }

@@ -4,8 +4,10 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use kdscope_model::analysis::{Answer, Aspect, Kernel, Promise, Severity};
-use kdscope_model::crash::{Cause, Client, Pointer};
+use kdscope_model::analysis::{
+    Answer, Aspect, Kernel, LARGEST_WORKGROUP, Promise, Severity, launch_verdicts,
+};
+use kdscope_model::crash::{Cause, Client, Event, Miss, Pointer, Precision};
 use kdscope_model::descriptor::{LoadFault, Placement, printable, volume};
 use kdscope_model::numbers::{bytes, in_thousands};
 
@@ -50,9 +52,10 @@ pub(super) fn weigh(evidence: &Evidence) -> Vec<(Cause, Claim)> {
         Some((cause, kind.of(text)))
     });
     let mut weighed = Vec::from_iter(weighed);
-    // With nothing else left, a cause is the likely one.
+    // With nothing else left, a cause is the likely one, unless the code speaks against the log.
+    let is_at_odds = evidence.is_of_other_build() || evidence.has_no_suspect();
     let mut open = weighed.iter_mut().filter(|it| it.1.kind != RuledOut);
-    if let (Some((_, only)), None) = (open.next(), open.next()) {
+    if let (Some((_, only)), None, false) = (open.next(), open.next(), is_at_odds) {
         only.kind = only.kind.min(Likely);
     }
     weighed
@@ -65,6 +68,33 @@ impl Evidence<'_> {
         } else {
             &self.name
         }
+    }
+
+    /// Whether the log's counter or instruction is not this code's.
+    pub(super) fn is_of_other_build(&self) -> bool {
+        match &self.crash.stop {
+            Some(Ok(stop)) => stop.precision == Precision::Contradicted,
+            Some(Err(miss)) => *miss != Miss::Unplaced,
+            None => false,
+        }
+    }
+
+    /// Whether no access that can be under way at the stop is of the fault's kind.
+    fn has_no_suspect(&self) -> bool {
+        let is_of_memory = matches!(
+            self.crash.event(),
+            Some(Event::MemoryFault | Event::AddressError)
+        );
+        let accesses = self
+            .kernel
+            .and_then(|it| it.stop())
+            .filter(|it| it.more_accesses == 0 && it.precision != Precision::BySourceLine)
+            .and_then(|it| it.accesses.as_ref());
+        is_of_memory
+            && accesses.is_some_and(|all| {
+                !all.iter()
+                    .any(|it| place::may_be_at_fault(it, &self.crash.fault))
+            })
     }
 
     fn finding(&self, id: &str) -> Option<String> {
@@ -86,6 +116,15 @@ impl Evidence<'_> {
 
     fn aspect(&self, aspect: Aspect) -> Option<Answer> {
         Some(self.launch.iter().find(|it| it.aspect == aspect)?.answer)
+    }
+
+    fn has_room_for_any_workgroup(&self) -> bool {
+        self.kernel.cloned().is_some_and(|mut kernel| {
+            kernel.facts.launch.workgroup_size = Some(LARGEST_WORKGROUP);
+            let rows = launch_verdicts(&kernel, &self.findings);
+            rows.iter()
+                .any(|it| (it.aspect, it.answer) == (Aspect::Registers, Answer::Fits))
+        })
     }
 
     fn weigh(&self, cause: Cause) -> Weighed {
@@ -145,6 +184,10 @@ impl Evidence<'_> {
                 (Some(Answer::Fits), _) => say(
                     RuledOut,
                     "The work-group's waves fit beside this kernel's VGPRs.",
+                ),
+                _ if self.has_room_for_any_workgroup() => say(
+                    RuledOut,
+                    "Even the largest work-group fits beside this kernel's VGPRs.",
                 ),
                 _ => Some((
                     Possible,
@@ -336,6 +379,10 @@ impl Evidence<'_> {
                 Likely,
                 format!("A pointer leads to memory that is read-only.{among}"),
             )),
+            _ if self.has_no_suspect() => say(
+                Possible,
+                "An earlier access, or another wave's, had a bad pointer or index. None that is under way here can be the one.",
+            ),
             _ => Some((
                 if through.is_some() { Likely } else { Possible },
                 format!(
@@ -353,7 +400,7 @@ impl Evidence<'_> {
             )
         };
         let is_absent = place::suspects(self)
-            .is_some_and(|all| !all.iter().any(|it| may_be_stack(&it.pointer)));
+            .is_some_and(|all| !all.is_empty() && !all.iter().any(|it| may_be_stack(&it.pointer)));
         let is_launch_short = self.aspect(Aspect::Scratch) == Some(Answer::Short);
         let message = (self
             .finding("stack-overrun")

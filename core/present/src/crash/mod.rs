@@ -123,13 +123,9 @@ pub fn account(descriptor: &Descriptor, file: Option<&str>) -> Option<Account> {
         .as_deref()
         .unwrap_or(descriptor);
     let findings = kernel.map(analysis::check).unwrap_or_default();
-    let names = [&descriptor.facts.name, &crash.counter.function];
     let evidence = Evidence {
         crash,
-        name: names
-            .into_iter()
-            .find(|it| !it.is_empty())
-            .map_or(String::new(), |it| short_name(it)),
+        name: short_name(descriptor.subject_name()),
         packet: Packet::of(bits),
         processor: descriptor.stated_processor(),
         faults: analysis::packet_faults(bits, descriptor.stated_processor()),

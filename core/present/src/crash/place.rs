@@ -74,7 +74,7 @@ fn described(kernel: &Descriptor, access: &Access) -> String {
 }
 
 /// Whether what the log says of the fault allows this access to be the one.
-fn may_be_at_fault(access: &Access, fault: &MemoryFault) -> bool {
+pub(super) fn may_be_at_fault(access: &Access, fault: &MemoryFault) -> bool {
     let is_of_client = match fault.client {
         Some(Client::VectorMemory) => !access.is_scalar,
         Some(Client::ScalarMemory) => access.is_scalar,

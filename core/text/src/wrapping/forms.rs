@@ -31,6 +31,8 @@ pub struct PrefixCut<'a> {
     had_prefix: Vec<bool>,
     /// Whether the prefix has a known form, such as a time's.
     pub is_stamp: bool,
+    /// What was cut off the first line.
+    pub first_prefix: &'a str,
 }
 
 impl<'a> PrefixCut<'a> {
@@ -98,8 +100,10 @@ impl<'a> Form<'a> {
         let had_prefix = pairs
             .map(|(whole, rest)| rest.len() < whole.len())
             .collect();
+        let first_prefix = self.bodies[0].strip_suffix(form.bodies[0]).unwrap_or("");
         remove_stray_stamps(&mut form.bodies);
         Some(PrefixCut {
+            first_prefix,
             form,
             had_prefix,
             is_stamp,

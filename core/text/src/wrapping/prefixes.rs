@@ -88,8 +88,14 @@ fn after_tag(text: &str) -> Option<&str> {
         || !inside.contains(|c: char| !c.is_ascii_digit() && c != ',')
             && skip(rest, "").is_empty()
             && inside.len() > 3;
+    // HIP names a failed kernel in brackets, and the driver a fault's hub.
+    let is_of_crash = has_any(inside, &["kernel:", "mmhub"]);
     let is_tag = match closing {
-        ']' => !is_data && !has_any(inside, &["..", "gfx", "gpr", "[", "{", "\"", "'", "snip"]),
+        ']' => {
+            !is_data
+                && !is_of_crash
+                && !has_any(inside, &["..", "gfx", "gpr", "[", "{", "\"", "'", "snip"])
+        }
         _ => has(inside, "pid="),
     };
     let goes_on = rest.starts_with([',', ';', '(']) || skip(rest, "").starts_with('=');

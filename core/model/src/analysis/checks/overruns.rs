@@ -204,7 +204,14 @@ fn lds_overrun(kernel: &Kernel, report: &mut Report) {
     let Some((access, bytes)) = overrun(&memory.lds, total) else {
         return;
     };
+    let given = kernel.descriptor.facts.launch.total_lds();
     let (severity, outcome) = match kernel.added_lds() {
+        _ if let Some(given) = given.filter(|&it| it < fixed) => (
+            Severity::Error,
+            format!(
+                ", and the launch gives only {given} in all. A write there is dropped, and a read gives 0."
+            ),
+        ),
         Some(added) => (
             Severity::Error,
             format!(", and the launch adds {added}. A write there is dropped, and a read gives 0."),

@@ -4,7 +4,7 @@ use kdscope_assembler::scan::{self, after, before, has};
 use kdscope_model::crash::Excess;
 use kdscope_model::crash::Resource::{self, *};
 
-use super::{Found, number_after};
+use super::{Found, whole_number_after};
 use crate::wrapping::Line;
 
 pub const SIGNS: [&str; 2] = ["exceed", "out of resource:"];
@@ -27,14 +27,15 @@ const ERRORS: [(Resource, &str, &str, &str); 10] = [
 pub fn take(line: &Line, found: &mut Found) -> Option<()> {
     let text = line.text;
     // A limit that the user set with -Wframe-larger-than is none of the processor's.
-    let is_open =
-        found.crash.excess.is_none() && scan::has_any(text, &SIGNS) && !has(text, "warning:");
+    let is_open = found.crash.excess.is_none()
+        && scan::has_any(text, &SIGNS)
+        && !scan::has_any(text, &["warning:", "-wframe-larger-than"]);
     let mut errors = ERRORS.iter().filter(|_| is_open);
     let &(resource, _, needed, limit) = errors.find(|it| has(text, it.1) && has(text, it.2))?;
     found.crash.excess = Some(Excess {
         resource,
-        needed: number_after(text, needed),
-        limit: number_after(text, limit),
+        needed: whole_number_after(text, needed),
+        limit: whole_number_after(text, limit),
     });
     let name = after(text, ") in ").or(after(text, "for kernel :"))?;
     let name = before(name.strip_prefix("function ").unwrap_or(name), " [-w");

@@ -1,9 +1,9 @@
 //! Memory faults, as the runtime and the kernel driver report them.
 
-use kdscope_assembler::scan::{after, has, has_any, skip, starts_with_any};
+use kdscope_assembler::scan::{after, has, has_any, in_word, skip, span, starts_with_any};
 use kdscope_model::crash::{Client, Event, MemoryFault, PAGE_BYTES};
 
-use super::{Found, number_after};
+use super::{Found, number_after, whole_number_after};
 use crate::wrapping::Line;
 
 pub const SIGNS: [&str; 8] = [
@@ -74,7 +74,7 @@ impl Reader {
                 _ => Event::MemoryFault,
             };
             crash.event = crash.event.filter(|&it| it != Event::Hang).or(Some(event));
-            self.is_of_other_hub |= opens && has(text, "mmhub");
+            self.is_of_other_hub |= has_any(text, &["mmhub", "mmvm_"]);
             take_reason(text, &mut crash.fault);
         }
         if crash.event == Some(Event::MemoryFault) && self.faults <= 1 {
@@ -88,7 +88,7 @@ impl Reader {
 
     /// The driver spells its register out on the lines below it, and those count for more.
     fn take_register(&mut self, text: &str, fault: &mut MemoryFault) {
-        if let Some(status) = number_after(text, "l2_protection_fault_status:") {
+        if let Some(status) = register_after(text, "l2_protection_fault_status:") {
             self.is_blank = status == 0;
             if !self.is_blank && !self.is_of_other_hub {
                 (fault.client, fault.is_write) = (
@@ -101,20 +101,33 @@ impl Reader {
             return;
         }
         if let Some(name) = after(text, "utcl2 client id:") {
-            fault.client = Some(client_named(skip(name, "")));
-        } else if let Some(bit) = number_after(text, "rw:") {
+            // The client's number follows its name, unless that was cut short.
+            fault.client = has(name, "(0x")
+                .then(|| client_named(skip(name, "")))
+                .or(fault.client);
+        } else if let Some(bit) = number_after(text, "rw:").filter(|_| has(text, "0x")) {
             fault.is_write = Some(bit == 1);
-        } else if has(text, "vm fault (") {
+        } else if has(text, "vm fault (") && has(text, " from") {
             fault.is_write = Some(has(text, "write from"));
         }
     }
 }
 
+/// The driver prints all eight digits of a register, so one with fewer was cut short.
+fn register_after(text: &str, label: &str) -> Option<u64> {
+    let word = span(skip(after(text, label)?, ""), in_word).0;
+    number_after(text, label).filter(|_| word.len() == "0x00000000".len())
+}
+
 fn address(text: &str) -> Option<u64> {
-    let of_page = || number_after(text, "protection_fault_addr")?.checked_mul(PAGE_BYTES);
+    let of_page = || register_after(text, "protection_fault_addr")?.checked_mul(PAGE_BYTES);
+    // An address that ends its line may be the start of one, and would pass for a null pointer.
+    let is_whole = |address: &u64| address >> 32 > 0 && address.is_multiple_of(PAGE_BYTES);
+    let behind =
+        |label| whole_number_after(text, label).or(number_after(text, label).filter(is_whole));
     let mut labelled = ADDRESS_LABELS.iter().filter(|it| has(text, it));
     labelled
-        .find_map(|it| number_after(text, it.trim_end_matches("0x")))
+        .find_map(|it| behind(it.trim_end_matches("0x")))
         .or_else(of_page)
 }
 

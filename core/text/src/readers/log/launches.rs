@@ -11,7 +11,7 @@ use kdscope_model::descriptor::{Descriptor, Packet};
 use kdscope_model::limits;
 
 use super::packet::{self, HEADER, LoggedLaunch};
-use super::{Found, number_after};
+use super::{Found, number_after, whole_number_after};
 use crate::log::is_name_of;
 use crate::text_kind::TextKind;
 use crate::wrapping::Line;
@@ -28,13 +28,7 @@ const CALLS: [&str; 3] = [
     "hipmodulelaunchkernel (",
     "hipextmodulelaunchkernel (",
 ];
-/// The last is from Windows.
-const NAME_LABELS: [&str; 4] = [
-    "shadername :",
-    "graph shader name :",
-    "kernel name:",
-    "!\tkernel :",
-];
+const NAME_LABELS: [&str; 3] = ["shadername :", "graph shader name :", "kernel name:"];
 const OTHER_PACKETS: [&str; 4] = [
     "barrierand ",
     "barrier-and ",
@@ -60,6 +54,11 @@ pub struct Launches {
 /// The runtime's own kernels copy and fill memory.
 fn is_internal(launch: &LoggedLaunch) -> bool {
     launch.name.starts_with("__amd_rocclr_")
+}
+
+/// There a `!` and a tab stand before the label.
+fn name_on_windows(text: &str) -> Option<&str> {
+    scan::skip(after(text, "! ")?, "").strip_prefix("kernel :")
 }
 
 impl Launches {
@@ -107,12 +106,13 @@ impl Launches {
             .find_map(|call| Some((*call, after(text, call)?)));
         let name = NAME_LABELS
             .iter()
-            .find_map(|label| Some((*label, after(text, label)?)));
+            .find_map(|label| Some((*label, after(text, label)?)))
+            .or_else(|| Some(("", name_on_windows(text)?)));
         let is_analysis =
             has(text, "hang analysis") || name.is_some_and(|it| it.0 == NAME_LABELS[2]);
         if is_analysis && !self.is_blamed {
             self.begin();
-            (self.is_blamed, self.is_over) = (true, false);
+            (self.is_blamed, self.is_over, self.other) = (true, false, None);
             found.crash.event = found
                 .crash
                 .event
@@ -184,7 +184,7 @@ impl Launches {
             needed: workgroup
                 .iter()
                 .try_fold(1u64, |all, &side| all.checked_mul(side)),
-            limit: number_after(line.text, "launch bounds ("),
+            limit: whole_number_after(line.text, "launch bounds ("),
         });
         self.current.set(Packet::WORKGROUP, workgroup);
         self.is_blamed = true;

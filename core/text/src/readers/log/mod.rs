@@ -13,8 +13,9 @@ mod waves;
 
 use alloc::string::String;
 use alloc::sync::Arc;
+use alloc::vec::Vec;
 
-use kdscope_assembler::scan::{self, after, has_any, skip, span};
+use kdscope_assembler::scan::{self, after, has, has_any, skip, span};
 use kdscope_model::crash::Crash;
 use kdscope_model::descriptor::ProcessorSource;
 use kdscope_model::target::Target;
@@ -32,6 +33,7 @@ pub fn may_be_in(text: &str) -> bool {
     let signs = [
         &excess::SIGNS[..], &faults::SIGNS, &launches::SIGNS, &packet::SIGNS, &rocgdb::SIGNS, &status::SIGNS, &triton::SIGNS, &waves::SIGNS,
     ];
+    let text = &text.replace('\t', " ");
     signs.iter().any(|it| has_any(text, it))
 }
 
@@ -75,6 +77,14 @@ fn number_after(text: &str, label: &str) -> Option<u64> {
     leading_number(after(text, label)?)
 }
 
+/// For a number that its printer always follows with more. One that ends its line was cut short.
+fn whole_number_after(text: &str, label: &str) -> Option<u64> {
+    let rest = skip(after(text, label)?, "").trim_end();
+    let behind = span(rest, scan::in_word).1;
+    leading_number(rest)
+        .filter(|_| !behind.is_empty() && !scan::starts_with_any(behind, &["...", "…"]))
+}
+
 /// The log in some lines. `chosen` is the target that the user gives.
 pub fn read<'a>(all: &Lines<'a>, chosen: Option<Target>) -> Option<RuntimeLog> {
     // An assembly file's comments are no log.
@@ -86,13 +96,32 @@ pub fn read<'a>(all: &Lines<'a>, chosen: Option<Target>) -> Option<RuntimeLog> {
         },
         false => *line,
     };
+    // The readers' words have spaces in them, which an editor may have made tabs.
+    let spaced = |line: &Line| {
+        has(line.text, "\t").then(|| [line.text, line.raw].map(|it| it.replace('\t', " ")))
+    };
+    let lines = Vec::from_iter(
+        all.lines
+            .iter()
+            .map(without_comment)
+            .map(|it| (it, spaced(&it))),
+    );
+    let lines = lines.iter().map(|(line, spaced)| match spaced {
+        Some([text, raw]) => Line {
+            text,
+            raw,
+            code: text,
+            ..*line
+        },
+        None => *line,
+    });
     let mut log = triton::in_lines(&all.lines)
         .map(RuntimeLog::from)
         .or_else(|| {
             let (mut launches, mut found) = (Launches::new(&all.lines), Found::default());
             let (mut faults, mut waves, mut gdb) =
                 <(faults::Reader, waves::Reader, rocgdb::Reader)>::default();
-            let mut lines = all.lines.iter().map(without_comment).peekable();
+            let mut lines = lines.peekable();
             while let Some(line) = lines.next() {
                 let next = lines.peek();
                 launches.take(&line, next, &mut found);

@@ -24,6 +24,8 @@ pub const SIGNS: [&str; 7] = [
 
 /// Not a field: the whole word.
 pub const HEADER: &str = "header";
+/// The type of a standard packet.
+const KERNEL_DISPATCH: u64 = 2;
 
 /// One launch, as far as its lines have been read.
 #[derive(Clone, Default)]
@@ -96,6 +98,9 @@ impl LoggedLaunch {
             // The type and the format decide which fields there are.
             _ = packet.write(0..8, header.unwrap_or(0) & 0xff);
             _ = packet.write(16..24, self.get("amd_format").unwrap_or(3));
+        } else if header.is_none() && self.get(Packet::DIMENSIONS).is_some() {
+            // Behind an unknown type, the setup would pass for a vendor's format.
+            _ = packet.write(0..8, KERNEL_DISPATCH);
         }
         for &(id, value) in &self.values {
             match packet.slot(id) {
@@ -158,18 +163,20 @@ pub fn members<'a>(
             Some(ids.into_iter().zip(sides).collect())
         };
         let one = |id| Some(Vec::from([(id, leading_number(&value())?)]));
-        // An address that ends the text may have been cut short.
-        let address = |id, alignment| {
-            let may_be_cut = next.is_none() && rest.chars().all(scan::in_word);
-            one(id).filter(|it| !may_be_cut || it[0].1 >> 32 > 0 && it[0].1 % alignment == 0)
-        };
+        let may_be_cut = next.is_none() && rest.chars().all(scan::in_word);
+        // An address that ends the text may have been cut short, unless it has all twelve digits.
+        let address = |id| one(id).filter(|it| !may_be_cut || it[0].1 >> 44 > 0);
         let is_hip = !is_structure;
         let (values, is_telling) = match key {
             "grid" => (three(Packet::GRID)?, true),
             "workgroup" => (three(Packet::WORKGROUP)?, true),
             "cluster_count" => (three(Packet::CLUSTERS)?, true),
             "cluster_size" => (three(Packet::CLUSTER)?, true),
-            "private_seg_size" => (one(Packet::SCRATCH)?, true),
+            // HIP always goes on behind this one, so at the end of a text it may be the start of a number.
+            "private_seg_size" => (
+                one(Packet::SCRATCH).filter(|it| !may_be_cut || it[0].1 == 0)?,
+                true,
+            ),
             "group_seg_size" => (one(Packet::LDS)?, true),
             "header" if is_structure || lead.ends_with("dispatch ") => (one(HEADER)?, true),
             // Two of HIP's printers give 0 for every launch.
@@ -177,8 +184,8 @@ pub fn members<'a>(
                 one(Packet::DIMENSIONS).filter(|it| !is_hip || it[0].1 > 0)?,
                 false,
             ),
-            "kernel_obj" | "kernel_object" => (address(Packet::KERNEL, 64)?, is_structure),
-            "kernarg_address" => (address(Packet::ARGUMENTS, 16)?, false),
+            "kernel_obj" | "kernel_object" => (address(Packet::KERNEL)?, is_structure),
+            "kernarg_address" => (address(Packet::ARGUMENTS)?, false),
             "group_mem_carveout" => (one("perf_hint.group_mem_carveout")?, false),
             "correlation_id" => (one("reserved2")?, false),
             _ => {

@@ -11,7 +11,7 @@ use kdscope_model::listing::file_name;
 use super::launches::Launches;
 use super::packet::{self, LoggedLaunch};
 use super::waves::{symbolic, take_uri};
-use super::{Found, leading_number, number_after};
+use super::{Found, leading_number, number_after, whole_number_after};
 use crate::wrapping::Line;
 
 pub const SIGNS: [&str; 3] = ["amdgpu wave", "amdgpu lane", "amdgpu dispatch"];
@@ -86,7 +86,11 @@ fn dispatch(line: &Line, text: &str) -> Option<LoggedLaunch> {
     let (grid, workgroup) = lists.first().zip(lists.get(1..)?.last())?;
     let padded = |list: &[u64]| [0, 1, 2].map(|axis| list.get(axis).copied().unwrap_or(1));
     let mut launch = LoggedLaunch::default();
-    launch.set([Packet::DIMENSIONS], [grid.len() as u64]);
+    // The setup makes it a standard packet, which one with a cluster is not.
+    launch.set(
+        [Packet::DIMENSIONS],
+        (lists.len() == 2).then_some(grid.len() as u64),
+    );
     launch.set(Packet::WORKGROUP, padded(workgroup));
     launch.set(Packet::GRID, padded(grid));
     let mut addresses = [Packet::KERNEL, Packet::ARGUMENTS, "completion_signal"].into_iter();
@@ -182,7 +186,7 @@ impl Reader {
                 .or(self.outermost.take());
         } else if let Some(rest) = text.strip_prefix("pc ").filter(|_| self.is_on_gpu) {
             let counter = &mut found.crash.counter;
-            counter.in_memory = leading_number(rest);
+            counter.in_memory = whole_number_after(rest, "").or(counter.in_memory);
             if let Some((function, offset)) =
                 rest.find('<').and_then(|at| symbolic(line, &rest[at..]))
             {

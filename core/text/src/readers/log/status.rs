@@ -64,7 +64,11 @@ pub fn of_lone_number(text: &str) -> Option<Crash> {
 
 fn by_name(text: &str) -> Option<&'static Status> {
     let rest = span(after(text, "hsa_status_error")?, scan::in_word).0;
-    Status::named(rest.strip_prefix('_').unwrap_or(rest))
+    Status::named(
+        rest.strip_prefix('_')
+            .filter(|it| !it.is_empty())
+            .unwrap_or(rest),
+    )
 }
 
 fn by_number(text: &str) -> Option<&'static Status> {

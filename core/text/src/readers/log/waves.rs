@@ -5,7 +5,7 @@ use alloc::string::String;
 use kdscope_assembler::scan::{self, after, before, has, has_any, skip};
 use kdscope_model::crash::{Event, ProgramCounter};
 
-use super::{Found, leading_number, number_after};
+use super::{Found, leading_number, whole_number_after};
 use crate::code_object_uri::CodeObjectUri;
 use crate::wrapping::Line;
 
@@ -59,6 +59,11 @@ pub fn symbolic(line: &Line, text: &str) -> Option<(String, i64)> {
 pub fn take_uri(line: &Line, found: &mut Found) -> Option<()> {
     let start = scan::find(line.text, "file://").or(scan::find(line.text, "memory://"))?;
     let uri = CodeObjectUri::parse(line.as_typed(scan::first_word(&line.text[start..]).0))?;
+    // The tools give both or neither, so an offset alone was cut short.
+    let uri = CodeObjectUri {
+        offset: uri.size.and(uri.offset),
+        ..uri
+    };
     (found.crash.object_offset, found.crash.object_size) =
         (uri.offset.filter(|_| uri.path.is_some()), uri.size);
     found.file = uri.path;
@@ -68,7 +73,7 @@ pub fn take_uri(line: &Line, found: &mut Found) -> Option<()> {
 impl Reader {
     pub fn take(&mut self, line: &Line, found: &mut Found) {
         let text = line.text;
-        if let Some(pc) = number_after(text, ": pc=").filter(|_| has(text, "wave_")) {
+        if let Some(pc) = whole_number_after(text, ": pc=").filter(|_| has(text, "wave_")) {
             return self.take_wave(line, pc, found);
         }
         if self.is_elsewhere {
@@ -84,7 +89,7 @@ impl Reader {
             }
         } else if has(text, "code object:") && (self.has_wave || !self.function.is_empty()) {
             take_uri(line, found);
-        } else if let Some(start) = number_after(text, "loaded at: [") {
+        } else if let Some(start) = whole_number_after(text, "loaded at: [") {
             self.loaded_at = Some(start);
         } else if let Some(marked) = after(text, "=> ") {
             self.take_marked(line, marked, &mut found.crash.counter);
@@ -118,8 +123,7 @@ impl Reader {
         found.crash.event = event.or(found.crash.event);
         found.crash.counter = ProgramCounter {
             in_memory: Some(pc),
-            in_kernel: entry
-                .and_then(leading_number)
+            in_kernel: whole_number_after(line.text, "kernel_code_entry=")
                 .map(|it| pc.wrapping_sub(it) as i64),
             ..ProgramCounter::default()
         };
