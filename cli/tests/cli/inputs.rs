@@ -333,5 +333,5 @@ fn a_logged_lds_size_includes_the_fixed_size() {
     write_log("other", 65540);
     piped(TILE, &["check", "-", "--log", &log]).refuses("the log is of \"other\"");
     piped(TILE, &["check", "-", "--log", &log, "--kernel", "tile"]).exits(1);
-    run(&["check", &fixture("k.co"), "--log", &fixture("k.co")]).refuses("not a runtime log");
+    run(&["check", &fixture("k.co"), "--log", &fixture("k.co")]).refuses("not a log");
 }

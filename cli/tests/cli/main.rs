@@ -4,12 +4,15 @@ mod agreement;
 mod bounds;
 mod builds;
 mod code;
+mod crashes;
 mod damage;
 mod folders;
 mod gate;
 mod inputs;
+mod launches;
 mod listings;
 mod lists;
+mod logged_kernels;
 mod pastes;
 #[cfg(target_os = "linux")]
 mod progress;

@@ -314,7 +314,9 @@ fn nothing_rests_on_a_placeholder_processor() {
             "entry-point",
             "dynamic-stack",
             "denormals-flushed",
-            "unloadable"
+            "unloadable",
+            "launch-mismatch",
+            "invalid-packet"
         ]
     );
 }

@@ -3,6 +3,7 @@
 //! They were written from `docs/links.md` with zlib, not by our encoder.
 
 use kdscope_link::{self as link, Embed, Error};
+use kdscope_model::crash::{AccessKind, Client, Event, Pointer, Precision, Reporter};
 use kdscope_model::descriptor::{Placement, ProcessorSource};
 use kdscope_model::layout::Layout;
 
@@ -14,6 +15,7 @@ const FRAGMENT: &str = "v1/Y2RkZ0mIyZ0mQWYEAGDoyGLALZ2kQBIkJ0BABXYRmo";
 const REGISTERS_WITH_A_LATER_TAG: &str = "v1/Y2RkYmJyZ0GDm4NZ0hYGBgYWA4wZ0qTWJJaBACSxhSm";
 const LATER_PROCESSOR: &str = "v1/Y2RgYvrHwOzAQCJwYFjP0AGkGaF8AOIT4EY";
 const CODE: &str = "v1/lYZ2NSsNQEIXPmfuXtIUWXYlQLigYaCm3qeDSPIBPkE2ItxYXYiQp6k43gmZ2jCZ2kwpkVxKc5m5sA3HzOEyCVUgX9WgQZ18953fZ1fRNyFKYK1JTjFXIXgk7JZ0SehedgYOFYJsxSrgYshZ1SYUzsjRdkeWIagUZ1p6EeZ1EI8PcMnc8Z2Z1Gl59MZ2Z0APSlRSITlA8fMK9wPgutvU23lbdtmlvqvVT0659s9nMZ2ePFfDfYCXC4fZ1EIx3Cgd2pxFXrXkGcjjH9vcieUiZ0iDrorXbX2Z2c8a49D2cICX3G9kXTOLQGQ";
+const CRASH: &str = "v1/Y2RgYrJnYHZ0gIBE4MKxn6ADSjFCZ1agsjswMTNyNQghEiyAiRhClgYCJsKAtBZ0Z2wnADQqGBm1mRiYGVjYGAIOvE2sZ02VgZ0Z1BlbBBNYBRnZ0GxgEiqOL0Z2MLEnOK1EoywWSGgaaTFyMrNl6GZ0kFTIwcLAysDGymjKqMjAVMCuk5Z1UmJOfE5Z1Ykp8SnlZ1UUpCmUGOmBcHG1iZ0RrLzMDKyMjGyMLOwgF0GQBbCwij";
 
 fn ending_in(row: &str) -> String {
     "00".repeat(48) + &row.replace(' ', "")
@@ -248,5 +250,46 @@ fn a_link_of_the_code_view() {
     assert_eq!(
         (&*branch.text, branch.target),
         ("s_cbranch_scc1 .L0", Some(0))
+    );
+}
+
+#[test]
+fn a_link_with_a_packet_and_a_crash() {
+    let kernel = link::decode(CRASH).unwrap().shown.descriptor;
+    let (packet, crash) = (
+        kernel.facts.launch.packet().unwrap(),
+        kernel.facts.crash.as_ref().unwrap(),
+    );
+    assert_eq!(
+        (packet.grid(), packet.workgroup()),
+        (Some([256, 1, 1]), Some([64, 1, 1]))
+    );
+    assert_eq!(
+        (packet.lds_bytes(), packet.kernel_address()),
+        (Some(512), None)
+    );
+    assert_eq!(
+        (crash.status, crash.reporter, crash.event),
+        (Some(43), Some(Reporter::Queue), Some(Event::MemoryFault))
+    );
+    let fault = crash.fault;
+    assert_eq!(
+        (fault.address, fault.is_write, fault.client),
+        (
+            Some(0x7f61edc05000),
+            Some(false),
+            Some(Client::VectorMemory)
+        )
+    );
+    let stop = kernel.stop().unwrap();
+    assert_eq!(
+        (crash.counter.in_kernel, stop.at.offset, stop.precision),
+        (Some(64), 64, Precision::Exact)
+    );
+    assert_eq!(stop.source.as_ref().unwrap().line, Some(8));
+    let access = &stop.accesses.as_ref().unwrap()[0];
+    assert_eq!(
+        (access.kind, access.is_awaited, &access.pointer),
+        (AccessKind::Load, true, &Pointer::Argument(8))
     );
 }

@@ -178,7 +178,7 @@ fn the_refusal_says_what_the_text_seems_to_be_and_what_to_run() {
         (
             ":3:hip_error.cpp :27 : hipGetLastError: Returned hipSuccess".into(),
             "runtime log",
-            "AMD_LOG_LEVEL=4",
+            "AMD_LOG_LEVEL=5",
         ),
     ] {
         assert_refused(&text, seems);

@@ -14,6 +14,7 @@ macro_rules! fixture {
 mod builds;
 mod code;
 mod counts;
+mod crashes;
 mod diffs;
 mod directives;
 mod dumps;
@@ -28,6 +29,7 @@ mod own_output;
 mod reports;
 mod sections;
 mod shaders;
+mod statuses;
 mod tables;
 mod targets;
 mod words;

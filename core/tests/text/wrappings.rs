@@ -82,6 +82,41 @@ fn every_shape_reads_the_same_in_every_wrapping() {
 }
 
 #[test]
+fn every_crash_reads_the_same_in_every_wrapping() {
+    // Names keep the case that they were pasted in.
+    let summary = |text: &str| {
+        let log = text::read(text, &Options::default()).ok()?.log?;
+        let facts = &log.packet.facts;
+        Some(
+            format!(
+                "{} {} {:?} {:?}",
+                log.packet.hex(),
+                facts.name,
+                facts.launch,
+                facts.crash
+            )
+            .to_lowercase(),
+        )
+    };
+    let mut changed = Vec::new();
+    for text in super::crashes::ALL {
+        let plain = summary(text);
+        assert!(plain.is_some(), "{text}");
+        // JSON's keys are others in upper case.
+        let wrapped = WRAPPINGS
+            .iter()
+            .map(|wrap| wrap(text))
+            .filter(|it| !it.contains("NUM_WARPS"));
+        changed.extend(
+            wrapped
+                .filter(|it| summary(it) != plain)
+                .map(|it| String::from_iter(it.chars().take(120))),
+        );
+    }
+    assert!(changed.is_empty(), "{changed:#?}");
+}
+
+#[test]
 fn a_diff_gives_both_sides() {
     let diff = each_line(DEMO_SOURCE, " ").replace(
         "   .amdhsa_next_free_sgpr 18",
@@ -283,7 +318,8 @@ fn a_prefix_or_a_fence_changes_nothing() {
     };
     let mut changed = Vec::new();
     let dumps = super::dumps::DUMPS.iter().map(|dump| &dump.0);
-    for &text in FIXTURES.iter().chain(dumps).chain(super::reports::ALL) {
+    let reports = super::reports::ALL.iter().chain(super::crashes::ALL);
+    for &text in FIXTURES.iter().chain(dumps).chain(reports) {
         let shared = if text.trim().lines().count() > 2 {
             SHARED_PREFIXES
         } else {
