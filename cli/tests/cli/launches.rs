@@ -114,3 +114,20 @@ fn two_triton_caches_compare_each_by_its_own_launch() {
     run(&["diff", "--fail-on", "occupancy", &old, &new]).exits(1);
     run(&["diff", "--fail-on", "occupancy", &new, &old]).exits(0);
 }
+
+#[test]
+fn what_is_printed_of_a_packet_pastes_back() {
+    let show = |options: &[&str]| run(&[&["show", &log("hang-named")], options].concat()).exits(0);
+    let (own, report) = (show(&["--json"]), show(&["--report"]).out);
+    for printed in [
+        &show(&[]).out,
+        &own.out,
+        &report,
+        report.split("[Open in").next().unwrap(),
+    ] {
+        let back = piped(printed, &["show", "-", "--json"]).exits(0);
+        for key in ["name", "layout", "bytes", "target_assumed"] {
+            assert_eq!(back.column(key), own.column(key), "{printed}");
+        }
+    }
+}

@@ -325,6 +325,18 @@ fn tritons_json_gives_a_launch() {
 }
 
 #[test]
+fn tritons_json_is_the_launch_of_its_own_kernels_crash() {
+    let with_fault = |name| {
+        format!("{TRITON}Memory Fault Error [GPU index: 0, faulting addr: 0x7000, kernel: {name}]")
+    };
+    for (name, workgroup) in [("rotate", Some([128, 1, 1])), ("gather", None)] {
+        assert_eq!(launch(&with_fault(name)), (name.into(), None, workgroup));
+        assert_eq!(crash(&with_fault(name)).fault.address, Some(0x7000));
+    }
+    assert_refused(&TRITON[..TRITON.len() - 20], "cut short");
+}
+
+#[test]
 fn a_limit_error_gives_both_sizes_and_the_kernel() {
     use Resource::*;
     #[rustfmt::skip]

@@ -20,6 +20,7 @@ pub enum TextKind {
     BuildLog,
     DriverLog,
     RuntimeTrace,
+    TritonJson,
 }
 
 type Sign = fn(&Line) -> bool;
@@ -33,6 +34,7 @@ const SIGNS: &[(TextKind, Sign)] = &[
     (TextKind::Disassembly, |line| line.text.starts_with("disassembly of section") || is_listed_instruction(line)),
     (TextKind::Assembly, |line| line.code.starts_with(['s', 'v']) && scan::is_instruction(line.code)),
     (TextKind::SourceCode, is_source_code),
+    (TextKind::TritonJson, |line| has(line.text, "\"num_warps\":")),
     (TextKind::Profile, |line| has_any(line.text, &["totaldurationns", "kernel_name\",", "kernelname,", "kernel_name,"])),
     (TextKind::DeviceList, |line| has_any(line.text, &["hsa agents", "max waves per cu", "marketing name:"])),
     (TextKind::DriverLog, |line| has_any(line.text, &["amdgpu:", "[drm", "radv", "ring gfx"])),
@@ -127,6 +129,10 @@ impl TextKind {
             Self::DriverLog => {
                 "this driver's log has no descriptor; \
                 run with `RADV_DEBUG=shaderstats` or `AMD_DEBUG=cs,stats`, or give the program's file"
+            }
+            Self::TritonJson => {
+                "this JSON of Triton's is cut short, damaged or for another GPU than AMD's; \
+                give the whole file, with its `name`, `shared` and `num_warps`"
             }
             Self::RuntimeTrace => {
                 "this runtime log has no descriptor, no launch and no crash; \

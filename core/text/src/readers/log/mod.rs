@@ -17,7 +17,7 @@ use alloc::vec::Vec;
 
 use kdscope_assembler::scan::{self, after, has, has_any, skip, span};
 use kdscope_model::crash::Crash;
-use kdscope_model::descriptor::ProcessorSource;
+use kdscope_model::descriptor::{Descriptor, ProcessorSource};
 use kdscope_model::target::Target;
 
 use self::launches::Launches;
@@ -115,38 +115,54 @@ pub fn read<'a>(all: &Lines<'a>, chosen: Option<Target>) -> Option<RuntimeLog> {
         },
         None => *line,
     });
-    let mut log = triton::in_lines(&all.lines)
-        .map(RuntimeLog::from)
-        .or_else(|| {
-            let (mut launches, mut found) = (Launches::new(&all.lines), Found::default());
-            let (mut faults, mut waves, mut gdb) =
-                <(faults::Reader, waves::Reader, rocgdb::Reader)>::default();
-            let mut lines = lines.peekable();
-            while let Some(line) = lines.next() {
-                let next = lines.peek();
-                launches.take(&line, next, &mut found);
-                status::take(&line, all.lines.len(), &mut found);
-                excess::take(&line, &mut found);
-                faults.take(&line, &mut found);
-                waves.take(&line, &mut found);
-                gdb.take(&line, next, &mut found, &mut launches);
-            }
-            gdb.finish(&mut found);
-            let (mut packet, others) = launches.finish(found.culprit.take());
-            let has_crash = found.crash != Crash::default();
-            packet.facts.crash = has_crash.then(|| Arc::new(found.crash));
-            let file = found.file;
-            (has_crash || !packet.is_blank()).then_some(RuntimeLog {
-                packet,
-                others,
-                file,
-            })
-        })?;
+    let mut log = match (printed(&all.lines, lines), triton::in_lines(&all.lines)) {
+        (Some(log), Some(launch)) => with_launch(log, launch),
+        (log, launch) => log.or(launch.map(RuntimeLog::from))?,
+    };
     let stated = log.packet.stated_processor().map(|_| log.packet.target);
     if let Some(target) = chosen.or(stated).or_else(|| only_target(&all.lines)) {
         (log.packet.target, log.packet.facts.processor) = (target, ProcessorSource::Stated);
     }
     Some(log)
+}
+
+/// What the runtime and its tools printed. `lines` are the readers' form of `all`.
+fn printed<'a>(all: &[Line], lines: impl Iterator<Item = Line<'a>>) -> Option<RuntimeLog> {
+    let (mut launches, mut found) = (Launches::new(all), Found::default());
+    let (mut faults, mut waves, mut gdb) =
+        <(faults::Reader, waves::Reader, rocgdb::Reader)>::default();
+    let mut lines = lines.peekable();
+    while let Some(line) = lines.next() {
+        let next = lines.peek();
+        launches.take(&line, next, &mut found);
+        status::take(&line, all.len(), &mut found);
+        excess::take(&line, &mut found);
+        faults.take(&line, &mut found);
+        waves.take(&line, &mut found);
+        gdb.take(&line, next, &mut found, &mut launches);
+    }
+    gdb.finish(&mut found);
+    let (mut packet, others) = launches.finish(found.culprit.take());
+    let has_crash = found.crash != Crash::default();
+    packet.facts.crash = has_crash.then(|| Arc::new(found.crash));
+    let file = found.file;
+    (has_crash || !packet.is_blank()).then_some(RuntimeLog {
+        packet,
+        others,
+        file,
+    })
+}
+
+/// Triton's launch stands in for one that a crash does not give. Beside the crash of another kernel, it is only its own kernel's.
+fn with_launch(mut log: RuntimeLog, mut launch: Descriptor) -> RuntimeLog {
+    let name = log.packet.subject_name();
+    if log.packet.is_blank() && (name.is_empty() || name == launch.facts.name) {
+        launch.facts.crash = log.packet.facts.crash.take();
+        log.packet = launch;
+    } else {
+        log.others.push(launch);
+    }
+    log
 }
 
 /// A log that lists a library's targets does not say which of them ran.

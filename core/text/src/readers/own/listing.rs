@@ -49,8 +49,14 @@ fn heading(lines: &[Line]) -> Option<Descriptor> {
         .iter()
         .find(|it| title.starts_with(it.title()))?;
     let id = cell(target.text, labels::TARGET_ROW)?;
-    let mut descriptor = Descriptor::unknown(*layout, first_word(id).0.parse().ok()?);
-    if has(id, labels::ASSUMED) {
+    let is_any = id == labels::ANY_PROCESSOR;
+    let target = first_word(id)
+        .0
+        .parse()
+        .ok()
+        .or(is_any.then(Default::default))?;
+    let mut descriptor = Descriptor::unknown(*layout, target);
+    if is_any || has(id, labels::ASSUMED) {
         descriptor.facts.processor = ProcessorSource::Assumed;
     }
     descriptor.facts.name = match name.raw {

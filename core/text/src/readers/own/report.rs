@@ -6,7 +6,7 @@ use core::cell::Cell;
 use kdscope_assembler::Features;
 use kdscope_assembler::scan::{after, skip};
 use kdscope_export::labels;
-use kdscope_model::descriptor::Descriptor;
+use kdscope_model::descriptor::{Descriptor, ProcessorSource};
 use kdscope_model::layout::Layout;
 use kdscope_model::target::Target;
 
@@ -22,12 +22,19 @@ use crate::wrapping::{Line, variants};
 struct Title {
     name: String,
     layout: Layout,
-    target: Target,
+    /// `None` for a packet that is for any processor.
+    target: Option<Target>,
 }
 
 impl Title {
     fn of(text: &str) -> Option<Self> {
-        let (what, target) = text.trim_end_matches('`').rsplit_once('`')?;
+        let (what, target) = match text.strip_suffix(labels::ANY_PROCESSOR) {
+            Some(what) => (what, None),
+            None => {
+                let (what, target) = text.trim_end_matches('`').rsplit_once('`')?;
+                (what, Some(target.parse().ok()?))
+            }
+        };
         let (name, what) = what.rsplit_once("`: ").unwrap_or(("", what));
         let what = what.replace('\\', "");
         Some(Self {
@@ -35,7 +42,7 @@ impl Title {
             layout: *Layout::ALL
                 .iter()
                 .find(|layout| what.starts_with(layout.title()))?,
-            target: target.parse().ok()?,
+            target,
         })
     }
 }
@@ -97,7 +104,7 @@ fn bytes(lines: &[Line], title: &Title) -> Result<Option<Descriptor>, Error> {
     let input = Input {
         lines,
         options: &Options::default(),
-        target: title.target,
+        target: title.target.unwrap_or_default(),
         layout: Some(title.layout),
         is_export: true,
         features: Features::default(),
@@ -110,8 +117,11 @@ fn bytes(lines: &[Line], title: &Title) -> Result<Option<Descriptor>, Error> {
         .descriptors
         .into_iter()
         .next();
-    descriptor
-        .iter_mut()
-        .for_each(|it| it.facts.name.clone_from(&title.name));
+    if let Some(Descriptor { facts, .. }) = &mut descriptor {
+        facts.name.clone_from(&title.name);
+        if title.target.is_none() {
+            facts.processor = ProcessorSource::Assumed;
+        }
+    }
     Ok(descriptor)
 }
