@@ -3,6 +3,7 @@
 mod comparison;
 mod compiled;
 mod corpus;
+mod counters;
 mod findings;
 mod libraries;
 mod llvm_23;

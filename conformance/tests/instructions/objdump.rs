@@ -1,4 +1,4 @@
-//! Runs llvm-objdump on bare code, and reads its listing.
+//! Runs llvm-objdump on bare code or on a file, and reads its listing.
 
 use std::io::Write;
 
@@ -25,13 +25,19 @@ pub fn disassemble(code: &[u8], processor: &str, wave: Wave) -> String {
         "-",
     ];
     let object = llvm("llvm-mc-22", &arguments, source.as_bytes()).unwrap();
+    list(&object, processor, wave, &[])
+}
 
+/// The listing of an ELF file, with more `options`.
+pub fn list(object: &[u8], processor: &str, wave: Wave, options: &[&str]) -> String {
+    let cpu = format!("--mcpu={processor}");
     let lanes = if wave == Wave::Wave32 { 32 } else { 64 };
     // Without this, it takes the high half of a VGPR for a register past 127.
     let has_halves = processor.starts_with("gfx11") || processor.starts_with("gfx12");
     let halves = if has_halves { ",+real-true16" } else { "" };
     let features = format!("--mattr=+wavefrontsize{lanes}{halves}");
-    let listing = llvm("llvm-objdump-22", &["-d", "-z", &cpu, &features], &object);
+    let arguments = [&["-d", "-z", &cpu, &features], options].concat();
+    let listing = llvm("llvm-objdump-22", &arguments, object);
     String::from_utf8(listing.unwrap()).expect("a listing is text")
 }
 

@@ -3,7 +3,10 @@
 //! LLVM's, GNU's and ours differ in spaces, in how they write a literal, and in their words for lambdas, vectors and some types.
 
 use alloc::borrow::Cow;
+use alloc::format;
 use alloc::string::String;
+use alloc::vec::Vec;
+use core::ops::Range;
 
 use once_cell::race::OnceBox;
 
@@ -69,7 +72,9 @@ fn opening(text: &str, [open, close]: [u8; 2]) -> Option<usize> {
 /// A name without what demanglers disagree on. It is only for comparing with another.
 pub fn neutral_spelling(name: &str) -> String {
     let mut neutral = String::with_capacity(name.len());
-    let (mut tokens, mut last) = (tokens(name).peekable(), "");
+    let (mut tokens, mut last) = (tokens(name), "");
+    // LLVM numbers lambdas before their parameters, as none, 0, 1. The others do so behind them, from 1.
+    let (mut depth, mut lambdas) = (0, Vec::new());
     while let Some(token) = tokens.next() {
         let is_number = token.starts_with(|c: char| c.is_ascii_digit());
         // Some write a literal's type in front of it, and some as a suffix.
@@ -77,10 +82,39 @@ pub fn neutral_spelling(name: &str) -> String {
             neutral.truncate(opening(&neutral, *b"()").unwrap_or(neutral.len()));
         }
         match token {
-            // Lambdas and unnamed types are numbered from 0 or from 1, before or behind their parameters.
             "{" | "}" | "'" => {}
-            "#" => _ = tokens.next(),
-            _ if last == "'" && token.starts_with("lambda") => neutral += "lambda",
+            // Our demangler gives every unnamed type the number 1.
+            "#" => match tokens.next() {
+                Some(number) if last == ")" && number != "1" => neutral.extend(["#", number]),
+                _ => {}
+            },
+            "nullptr" if last != "(" => neutral.push('0'),
+            // Some number the parameters of a generic lambda.
+            ":" if last == "auto" => _ = tokens.next(),
+            _ if let Some(number) = token.strip_prefix("lambda").filter(|_| last == "'") => {
+                neutral += "lambda";
+                lambdas.extend(number.parse::<u16>().map(|it| (depth, u32::from(it) + 2)));
+            }
+            "(" => {
+                depth += 1;
+                neutral.push('(');
+            }
+            ")" => {
+                depth -= 1;
+                // Some put brackets around each number in an expression.
+                let before = neutral.trim_end_matches(|c: char| c.is_ascii_digit());
+                if let Some(lead) = before.strip_suffix('(')
+                    && before.len() < neutral.len()
+                    && !lead.ends_with(char::is_alphabetic)
+                {
+                    neutral.remove(lead.len());
+                    continue;
+                }
+                neutral.push(')');
+                if let Some((_, number)) = lambdas.pop_if(|it| it.0 == depth) {
+                    neutral += &format!("#{number}");
+                }
+            }
             _ if last == "'" && token.starts_with("unnamed") => neutral += "unnamedtype",
             "[" => neutral.push('('),
             "]" => neutral.push(')'),
@@ -101,6 +135,29 @@ pub fn neutral_spelling(name: &str) -> String {
             false => neutral,
         }
     })
+}
+
+/// As GNU writes a lambda or a local type: without the return type of the function that it lies in.
+fn without_inner_return_types(name: &str) -> String {
+    let mut kept = String::with_capacity(name.len());
+    // For each open bracket, the part of its current argument up to the last space.
+    let mut leads = Vec::<Range<usize>>::new();
+    for (at, c) in name.char_indices() {
+        // Only a template has its return type in its name.
+        if let Some(lead) = leads.last_mut().filter(|_| c == '(' && kept.ends_with('>')) {
+            kept.drain(lead.clone());
+            lead.end = lead.start;
+        }
+        kept.push(c);
+        match (c, leads.last_mut()) {
+            ('<' | '(' | '{', _) => leads.push(kept.len()..kept.len()),
+            ('>' | ')' | '}', _) => _ = leads.pop(),
+            (',', Some(lead)) => *lead = kept.len()..kept.len(),
+            (' ', Some(lead)) if !name[at..].starts_with(" const::") => lead.end = kept.len(),
+            _ => {}
+        }
+    }
+    kept
 }
 
 /// A demangled name without its return type and its parameters.
@@ -169,8 +226,17 @@ impl SoughtName {
         } else if !self.text.contains(['<', '(', ',']) {
             return otherwise;
         }
-        let neutral = neutral_spelling(&name);
-        let functions = [&*name, &self.text].map(|it| neutral_spelling(function_of(it)));
+        let rating = self.rate_neutrally(&name).max(otherwise);
+        let has_local_type = name.contains(")::") || name.contains(") const::");
+        match has_local_type && rating < NameMatch::Exact {
+            true => rating.max(self.rate_neutrally(&without_inner_return_types(&name))),
+            false => rating,
+        }
+    }
+
+    fn rate_neutrally(&self, name: &str) -> NameMatch {
+        let neutral = neutral_spelling(name);
+        let functions = [name, &self.text].map(|it| neutral_spelling(function_of(it)));
         let brackets = |set: [char; 2]| self.text.matches(set).count();
         let is_cut = brackets(['<', '(']) > brackets(['>', ')']);
         if neutral == self.neutral() {
@@ -182,7 +248,7 @@ impl SoughtName {
         } else if neutral.contains(self.neutral()) {
             NameMatch::Part
         } else {
-            otherwise
+            NameMatch::None
         }
     }
 
