@@ -15,7 +15,7 @@ use kdscope_text::{self as text, Paste};
 use super::{Content, Depth, Pass, Plan, Report, Work, decode};
 
 /// A folder's files are mostly sources, and this much tells them from containers.
-const MAGIC_BYTES: u64 = 1 << 10;
+pub const MAGIC_BYTES: u64 = 1 << 10;
 
 /// Where a job gets a file's bytes. It asks for a few percent of a library, so a source need not hold them all.
 pub trait ByteSource {

@@ -25,7 +25,7 @@ pub use compare::Compared;
 pub use content::{Content, decode};
 pub use file::{File, KernelView};
 pub use gap::Gap;
-pub use job::{ByteSource, Found, Job};
+pub use job::{ByteSource, Found, Job, MAGIC_BYTES};
 pub use launch_file::{LaunchFile, launch_in, read_launch};
 pub use outcome::Outcome;
 pub use pass::{CHANGED, Pass};

@@ -13,6 +13,7 @@ mod labels;
 mod landmarks;
 mod launch;
 mod metadata;
+mod moved;
 mod overview;
 mod resource_use;
 pub mod teach;
@@ -33,6 +34,7 @@ pub use launch::{
     LAUNCH_COLUMNS, LAUNCH_TITLE, device_scratch, launch_cells, launch_outcome, launch_rows,
 };
 pub use metadata::{Agreement, MetadataRow, metadata_rows};
+pub use moved::{moved, moved_figures, moving_columns};
 pub use overview::{Bar, Count, Overview};
 pub use resource_use::{ResourceUse, resource_use};
 pub use tiles::tiles;

@@ -8,6 +8,7 @@ mod causes;
 mod changes;
 mod export;
 mod filter;
+mod moved;
 mod names;
 mod table;
 
