@@ -45,14 +45,14 @@ fn a_launch_that_does_not_suit_its_kernel_fails_the_check() {
 fn a_packets_bytes_are_an_input_and_a_log() {
     let packet = "020b01000001010001000000000400000100000001000000000000000002000080198000627f00000001e000627f000000000000000000000000000000000000";
     assert_eq!(
-        piped(&packet, &["show", "-", "--json"])
+        piped(packet, &["show", "-", "--json"])
             .exits(0)
             .column("layout"),
         ["dispatch-packet"]
     );
-    piped(&packet, &["check", "-"]).exits(0);
+    piped(packet, &["check", "-"]).exits(0);
     with_log(
-        &packet,
+        packet,
         &["check", &crashed("kernels.co"), "--kernel", "stage"],
     )
     .exits(1)

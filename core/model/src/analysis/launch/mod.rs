@@ -128,7 +128,7 @@ impl LaunchVerdict {
     }
 
     /// A launch that has the declared size fits only if that size is proved to hold the code.
-    fn as_far_as(self, verdict: Option<&Verdict>) -> Self {
+    fn if_proved_by(self, verdict: Option<&Verdict>) -> Self {
         match verdict.filter(|it| it.answer != Answer::Fits) {
             Some(doubt) => Self {
                 shown_by: doubt.shown_by.clone(),

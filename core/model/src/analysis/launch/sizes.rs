@@ -139,7 +139,7 @@ pub(super) fn lds(kernel: &Kernel, promises: &[Verdict]) -> LaunchVerdict {
                 row
             }
         }
-        _ => row.as_far_as(promises.iter().find(|it| it.promise == Promise::Lds)),
+        _ => row.if_proved_by(promises.iter().find(|it| it.promise == Promise::Lds)),
     }
 }
 
@@ -197,6 +197,6 @@ pub(super) fn scratch(kernel: &Kernel, packet: Packet, promises: &[Verdict]) -> 
             )
         }
         _ if is_dynamic => row.unknown("nothing bounds the dynamic stack"),
-        _ => row.as_far_as(promises.iter().find(|it| it.promise == Promise::Scratch)),
+        _ => row.if_proved_by(promises.iter().find(|it| it.promise == Promise::Scratch)),
     }
 }
