@@ -15,7 +15,7 @@ pub fn show(descriptor: &Descriptor) {
         return;
     }
     demangle(&descriptor.facts.name);
-    // This works out the resources and the findings too.
+    // This works out the resources, the findings, the launch and the crash too.
     report::json(descriptor);
     present::tiles(descriptor);
     present::budget(descriptor);
@@ -28,6 +28,8 @@ pub fn show(descriptor: &Descriptor) {
     if let Ok(fragment) = link::encode(&View::new(descriptor.clone())) {
         let view = link::decode(&fragment).expect("our own link decodes");
         assert!(view.shown.descriptor.same_bits(descriptor));
+        let packet = |it: &Descriptor| it.facts.launch.packet.as_ref().map(|it| it.hex());
+        assert_eq!(packet(&view.shown.descriptor), packet(descriptor));
     }
 }
 
