@@ -37,4 +37,6 @@ await import(asset("page.js"))
   .catch((error) => showCrash(String(error)));
 
 // Without it (over plain HTTP, or in a sandboxed frame) the page works, only not offline.
-if (!import.meta.url.startsWith("blob:")) navigator.serviceWorker?.register("service-worker.js").catch(() => {});
+// Under `kdscope open` it would outlive the command, on a port that another program may get.
+const isKept = !import.meta.url.startsWith("blob:") && !root.hasAttribute("data-served");
+if (isKept) navigator.serviceWorker?.register("service-worker.js").catch(() => {});

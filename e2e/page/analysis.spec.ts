@@ -75,7 +75,7 @@ test("a runtime log fills in the launch and has its error explained", async ({ p
      private_seg_size=0, group_seg_size=70000`,
   );
   await expectBytes(page, EDGE);
-  await expect(page.getByRole("region", { name: "Crash" })).toContainText(/Proved.*LDS/);
+  await expect(page.getByRole("region", { name: "Crash" })).toContainText("70,000 B of LDS, past the 65,536 B");
   await expect(page.locator(".findings")).toContainText("resource-limit");
   await page.getByRole("tab", { name: "Occupancy" }).click();
   await expect(editor(page, "Work-group size")).toHaveAttribute("placeholder", "256");

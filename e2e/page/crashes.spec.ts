@@ -53,7 +53,7 @@ test("a pasted crash and a dropped library lead to the instruction, and so does 
   await exportAs(page, "Markdown for a bug report");
   await expect(page.getByText("Bug report copied")).toBeVisible();
   const report = await clipboard(page);
-  expect(report).toContain("s_waitcnt vmcnt(0)");
+  expect(report).toContain('vmcnt(0)" at +0x58');
   expect(report).toContain("256 × 1 × 1");
   expect(report).not.toMatch(/builder|secret|node-77/);
 

@@ -66,7 +66,7 @@ pub enum Reply {
     Launch(Option<Box<Descriptor>>),
     Aligned(Vec<AlignedRow>),
     Source(String),
-    Text(Result<text::Paste, text::Error>),
+    Text(Result<Box<text::Paste>, text::Error>),
     Reassembled(Result<Box<Descriptor>, text::Error>),
     /// The message has a blob.
     Blob,

@@ -10,18 +10,18 @@ use kdscope_engine::Depth;
 use kdscope_library::Name;
 use kdscope_protocol::Job;
 use kdscope_state::{Action, Contents, Effect, Event, Handle, JobId, JobInput, Shared, State};
-use kdscope_worker::{JobBlob, Running};
+use kdscope_worker::{JobFile, Running, Source};
 use wasm_bindgen_futures::spawn_local;
 
 use crate::browser::address::{self, AddressBar};
-use crate::browser::{clipboard, crash, dom, download, files, site};
+use crate::browser::{clipboard, crash, dom, download, files, server, site};
 use crate::components;
 
 /// Short enough to leave room for a keystroke in the same frame.
 const INDEXING_MS: f64 = 6.0;
 const PAUSE_MS: u32 = 300;
 /// Reading the code of a file of this size keeps its worker for long.
-const LARGE_FILE: f64 = 16e6;
+const LARGE_FILE: u64 = 16_000_000;
 
 #[derive(Clone)]
 pub struct Runtime(Rc<Parts>);
@@ -45,6 +45,12 @@ impl Runtime {
             address_bar: RefCell::default(),
             after_render: RefCell::default(),
         }));
+        if let Some(token) = server::take_token() {
+            // For static/start.js.
+            dom::publish("served", "");
+            let this = runtime.clone();
+            spawn_local(server::watch(token, move |event| this.notify(event)));
+        }
         address::catch_up();
         if let Some((link, listing)) = site::saved_listing() {
             runtime.apply(|state| state.update(Action::TakeSavedListing(link, listing)));
@@ -168,9 +174,11 @@ impl Runtime {
     }
 
     fn start_job(&self, id: JobId, job: &Job, input: &JobInput) {
-        let source = match input {
+        let file = match input {
             JobInput::File(handle) => files::source(handle).clone(),
-            JobInput::Text(text) => JobBlob::new(gloo::file::Blob::new(&**text).into()),
+            JobInput::Text(text) => {
+                JobFile::new(Source::Blob(gloo::file::Blob::new(&**text).into()))
+            }
         };
         let (this, is_read) = (self.clone(), matches!(job, Job::Read(_)));
         let is_code = matches!(job, Job::Read(job) if job.depth() >= Depth::Checks);
@@ -178,7 +186,7 @@ impl Runtime {
             true => site::asset("packer_loader.js"),
             false => worker_url(),
         };
-        let running = kdscope_worker::start(&url, job, &source, move |message| {
+        let running = kdscope_worker::start(&url, job, &file, move |message| {
             if is_read {
                 // For the benchmark.
                 dom::publish("worker-memory", &message.memory.to_string());
@@ -191,7 +199,7 @@ impl Runtime {
             }
         });
         self.0.jobs.borrow_mut().insert(id, running);
-        if is_code && source.blob().size() > LARGE_FILE {
+        if is_code && file.source().size() > LARGE_FILE {
             // So that opening a kernel meanwhile need not wait for a worker to start.
             kdscope_worker::warm_up(&worker_url());
         }

@@ -95,7 +95,7 @@ pub fn catch_up() {
     }
 }
 
-fn storage() -> Option<web_sys::Storage> {
+pub(super) fn storage() -> Option<web_sys::Storage> {
     window().session_storage().ok()?
 }
 

@@ -2,7 +2,7 @@
 
 use gloo::utils::window;
 use kdscope_state::{DiskFile, Example, Handle};
-use kdscope_worker::JobBlob;
+use kdscope_worker::{JobFile, Source};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, FileList, Response};
@@ -11,15 +11,21 @@ use super::folders;
 use super::site::asset;
 
 pub(super) fn disk_file(path: &str, blob: Blob) -> DiskFile {
-    let (folder, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
+    file_at(path, true, Source::Blob(blob))
+}
+
+/// A lone file may have some of its path in its name, to tell it from a namesake.
+pub(super) fn file_at(path: &str, may_be_in_folder: bool, source: Source) -> DiskFile {
+    let slash = path.rfind('/').filter(|_| may_be_in_folder);
+    let (folder, name) = path.split_at(slash.map_or(0, |slash| slash + 1));
     DiskFile {
         name: name.into(),
         folder: folder.into(),
-        handle: Handle::new(JobBlob::new(blob)),
+        handle: Handle::new(JobFile::new(source)),
     }
 }
 
-pub fn source(handle: &Handle) -> &JobBlob {
+pub fn source(handle: &Handle) -> &JobFile {
     handle.get().expect("a file's handle holds its source")
 }
 

@@ -7,5 +7,6 @@ pub mod dom;
 pub mod download;
 pub mod files;
 pub mod folders;
+pub mod server;
 pub mod site;
 pub mod theme;

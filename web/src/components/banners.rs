@@ -1,5 +1,7 @@
 //! What the page has to say about its input, whether or not a descriptor is open.
 
+use std::rc::Rc;
+
 use kdscope_library::Name;
 use kdscope_state::{Action, LogOffer, Waiting};
 use yew::prelude::*;
@@ -66,5 +68,30 @@ pub fn LogBanner(LogBannerProps { offer }: &LogBannerProps) -> Html {
             <Button class="small" action={Action::ShowLog}>{ "Show the log" }</Button>
             <Button class="small" action={Action::DismissLog}>{ "Dismiss" }</Button>
         </Banner>
+    }
+}
+
+const LOST: &str = "kdscope open does not answer, so its files cannot be read or followed. \
+    See that it and any tunnel still run. If you started it again, use its new address.";
+
+#[derive(PartialEq, Properties)]
+pub struct ServerBannersProps {
+    pub is_lost: bool,
+    pub news: Option<Rc<str>>,
+}
+
+#[component]
+pub fn ServerBanners(ServerBannersProps { is_lost, news }: &ServerBannersProps) -> Html {
+    html! {
+        <>
+            if *is_lost {
+                <Banner tone={Tone::Error} text={LOST} />
+            }
+            if let Some(text) = news.clone() {
+                <Banner tone={Tone::Note} {text}>
+                    <Button class="small" action={Action::DismissRebuild}>{ "Dismiss" }</Button>
+                </Banner>
+            }
+        </>
     }
 }

@@ -94,6 +94,7 @@ pub enum Action {
     Download(Download),
     Save(SaveAction),
     DismissProblem,
+    DismissRebuild,
     DismissToast,
 }
 
@@ -141,6 +142,10 @@ pub enum Event {
     Replied(JobId, Box<Reply>, Option<Handle>),
     /// The error is the name of the file that could not be fetched.
     ExampleFetched(&'static Example, Result<Vec<DiskFile>, &'static str>),
+    /// All the files of `kdscope open`, at first and after a rebuild. One that has not changed has the same handle.
+    Served(Vec<DiskFile>),
+    /// Whether that command answers, each time that this changes.
+    ServerAnswers(bool),
     NamesIndexed(BuildId),
     Paused,
     Answered(bool),

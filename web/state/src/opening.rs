@@ -26,6 +26,8 @@ pub enum Arrival {
     CompareWith(BuildId),
     /// It is another reading of this kernel's text, and takes its file's place.
     Succeed(KernelId),
+    /// It is a new version of an open build that is served, and takes its place.
+    Rebuild,
 }
 
 impl Arrival {

@@ -16,6 +16,7 @@ use crate::opening::{Incoming, Question};
 use crate::paste::PasteBox;
 use crate::route::{Page, Panel, Scene};
 use crate::saving::Saving;
+use crate::served::Served;
 use crate::shared::Shared;
 use crate::workspace::Workspace;
 
@@ -31,6 +32,7 @@ pub struct State {
     pub code: CodeView,
     pub paste_box: PasteBox,
     pub reference_search: String,
+    pub served: Served,
     pub saving: Option<Saving>,
     /// Why the last input was refused.
     pub problem: Option<Rc<str>>,

@@ -12,7 +12,7 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, MessageEvent};
 
 use crate::thread::Unpacked;
-use crate::wire;
+use crate::{Source, wire};
 
 /// Seconds of silence before a worker counts as dead. One bundle or paste at its limit can keep it
 /// from answering that long.
@@ -45,7 +45,7 @@ struct Worker {
     /// The request, until the worker is ready for it.
     unsent: Cell<Option<JsValue>>,
     /// What the worker may have cached results for.
-    last_file: Cell<Option<Blob>>,
+    last_file: Cell<Option<Source>>,
     on_message: RefCell<Option<Callback>>,
 }
 
@@ -63,24 +63,24 @@ pub struct Message {
 
 /// What a job reads: a file or a text. Jobs on a file fail once it differs from when it was listed.
 #[derive(Clone)]
-pub struct JobBlob {
-    blob: Blob,
+pub struct JobFile {
+    source: Source,
     checksums: Rc<RefCell<Checksums>>,
     unpacked: Unpacked,
 }
 
-impl JobBlob {
-    pub fn new(blob: Blob) -> Self {
+impl JobFile {
+    pub fn new(source: Source) -> Self {
         let checksums = Rc::default();
         Self {
-            blob,
+            source,
             checksums,
             unpacked: Unpacked::default(),
         }
     }
 
-    pub fn blob(&self) -> &Blob {
-        &self.blob
+    pub fn source(&self) -> &Source {
+        &self.source
     }
 }
 
@@ -104,7 +104,7 @@ pub fn warm_up(url: &str) {
 pub fn start(
     url: &str,
     job: &Job,
-    source: &JobBlob,
+    file: &JobFile,
     on_message: impl Fn(Message) + 'static,
 ) -> Running {
     let idle = IDLE.with_borrow_mut(|idle| {
@@ -113,7 +113,7 @@ pub fn start(
         latest.map(|place| idle.remove(place))
     });
     let worker = idle.unwrap_or_else(|| Worker::spawn(url));
-    let (checksums, unpacked) = (source.checksums.clone(), source.unpacked.clone());
+    let (checksums, unpacked) = (file.checksums.clone(), file.unpacked.clone());
     let callback: Callback = Rc::new(move |message: Message| match message.reply {
         Reply::Checksums(known) => *checksums.borrow_mut() = known,
         Reply::Unpacked(start) => message
@@ -125,10 +125,13 @@ pub fn start(
     // An idle compressor would take the place of a reader.
     worker.is_reused.set(!job.needs_compressor());
     worker.on_message.replace(Some(callback.clone()));
-    let last_file = worker.last_file.replace(Some(source.blob.clone()));
-    let is_same_file = last_file.as_ref() == Some(&source.blob);
-    let request = (job, is_same_file, &*source.checksums.borrow());
-    let request = wire::pack(&request, &Array::of2(&source.blob, &source.unpacked.0));
+    let last_file = worker.last_file.replace(Some(file.source.clone()));
+    let is_same_file = last_file.as_ref() == Some(&file.source);
+    let request = (job, is_same_file, &*file.checksums.borrow());
+    let request = wire::pack(
+        &request,
+        &Array::of2(&file.source.to_message(), &file.unpacked.0),
+    );
     worker.unsent.set(Some(request.into()));
     worker.send();
     let failure = (!worker.is_alive()).then(|| {

@@ -8,7 +8,9 @@
 //! ```
 
 mod client;
+mod source;
 pub mod thread;
 mod wire;
 
-pub use client::{JobBlob, Message, Running, start, warm_up};
+pub use client::{JobFile, Message, Running, start, warm_up};
+pub use source::{ServedFile, Source, authorized};

@@ -22,6 +22,8 @@ pub struct Build {
     pub title: String,
     pub is_folder: bool,
     pub engine: engine::Build,
+    /// Set where `kdscope open` serves it: its title there, which no other has.
+    pub(crate) served_as: Option<String>,
     /// By the number of the file. A paste has none.
     disks: Rc<[DiskFile]>,
     /// Of each file whose listing has begun, in bytes.
@@ -61,6 +63,7 @@ impl Build {
             id,
             title,
             is_folder: false,
+            served_as: None,
             engine: engine::Build::new(Plan::progressive()),
             disks,
             sizes: BTreeMap::new(),
@@ -73,6 +76,10 @@ impl Build {
 
     pub(crate) fn disk(&self, file: FileId) -> Option<&DiskFile> {
         self.disks.get(file.number)
+    }
+
+    pub(crate) fn has_same_files(&self, other: &Self) -> bool {
+        self.disks == other.disks
     }
 
     pub(crate) fn file(&self, number: usize) -> FileId {

@@ -1,5 +1,5 @@
 //! How each action and event changes the state. Each file here calls only those listed before it:
-//! `showing`, `code`, `logs`, `comparing`, `lessons`, `opening`, `tables`, `pacing`, `navigating`, `scheduling`,
+//! `showing`, `code`, `logs`, `comparing`, `lessons`, `rebuilding`, `opening`, `tables`, `pacing`, `navigating`, `scheduling`,
 //! `pasting`, `editing`, `texts`, `exporting`, `saving`, `replies`.
 
 mod code;
@@ -12,6 +12,7 @@ mod navigating;
 mod opening;
 mod pacing;
 mod pasting;
+mod rebuilding;
 mod replies;
 mod saving;
 mod scheduling;
@@ -83,6 +84,7 @@ impl State {
             Action::Download(download) => self.download(download),
             Action::Save(action) => self.advance_saving(action),
             Action::DismissProblem => self.problem = None,
+            Action::DismissRebuild => self.served.news = None,
             Action::DismissToast => self.toast = None,
         }
         self.finish()
@@ -93,6 +95,8 @@ impl State {
         match event {
             Event::Replied(job, reply, blob) => self.take_reply(job, *reply, blob),
             Event::ExampleFetched(example, files) => self.take_example(example, files),
+            Event::Served(files) => self.take_served(files),
+            Event::ServerAnswers(answers) => self.served.is_lost = !answers,
             Event::NamesIndexed(build) => self.change_build(build, |it| it.indexing -= 1),
             Event::Paused => self.end_pause(),
             Event::Answered(agrees) => self.take_answer(agrees),
@@ -109,6 +113,7 @@ impl State {
     /// Brings all that follows from the state up to date.
     fn finish(&mut self) -> Vec<Effect> {
         self.follow_saved_file();
+        self.follow_rebuilt_kernel();
         self.follow_log();
         self.follow_code();
         self.schedule_jobs();

@@ -31,6 +31,27 @@ impl State {
         }
     }
 
+    /// Opens the builds that are new or have changed.
+    pub(super) fn take_served(&mut self, files: Vec<DiskFile>) {
+        let mut builds = self.take_in(files);
+        for build in builds.iter_mut().map(Shared::make_mut) {
+            build.served_as = Some(build.title.clone());
+        }
+        let known = std::mem::replace(&mut self.served.builds, builds.clone());
+        builds.retain(|new| !known.iter().any(|old| old.has_same_files(new)));
+        for build in builds {
+            self.incoming
+                .retain(|it| it.build.served_as != build.served_as);
+            let is_first = self.page == Page::Start && self.incoming.is_empty();
+            let arrival = match self.earlier_version(&build) {
+                Some(_) => Arrival::Rebuild,
+                None if is_first => Arrival::Show,
+                None => Arrival::Join,
+            };
+            self.incoming.push_back(Incoming { build, arrival });
+        }
+    }
+
     pub(super) fn report_refused(&mut self, paths: &[String]) {
         // Kernels may lie behind these, so their folder's build must know of them.
         for path in paths.iter().map(|path| printable(path)) {
@@ -180,6 +201,8 @@ impl State {
             drop(unsaved);
             match (has_kernels, drops_edits) {
                 (false, _) if is_listing => break,
+                // The kernel on screen may be the last that is listed.
+                _ if is_listing && incoming.arrival == Arrival::Rebuild => break,
                 (false, _) => self.refuse_next(),
                 (true, false) => self.admit(build.id, closed),
                 // Edits are given up only for a build that is known to be sound.
@@ -210,6 +233,9 @@ impl State {
         else {
             return;
         };
+        if arrival == Arrival::Rebuild {
+            return self.take_rebuilt(build);
+        }
         closed.into_iter().for_each(|it| self.workspace.close(it));
         self.workspace.library.add(build.clone());
         let Some(first) = build.kernels().next() else {
@@ -219,7 +245,7 @@ impl State {
         let answers_log =
             self.shows_log() && build.disk(build.file(0)).is_some() && self.workspace.pin.is_none();
         match arrival {
-            Arrival::Join | Arrival::Accompany | Arrival::Side => return,
+            Arrival::Join | Arrival::Accompany | Arrival::Side | Arrival::Rebuild => return,
             Arrival::Replace | Arrival::Show if answers_log => {
                 self.list.start_afresh();
                 self.paste_box.hide();

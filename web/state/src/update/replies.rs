@@ -39,7 +39,7 @@ impl State {
                 self.take_alignment(&listings, rows)
             }
             (Task::ReadSource(name), Reply::Source(text), _) => self.take_source(name, &text),
-            (Task::ReadText(request), Reply::Text(Ok(paste)), _) => self.take_text(request, paste),
+            (Task::ReadText(request), Reply::Text(Ok(paste)), _) => self.take_text(request, *paste),
             (Task::ReadText(request), Reply::Text(Err(it)), _) => self.refuse_text(request, it),
             (Task::Assemble(id, text), Reply::Reassembled(result), _) => {
                 let result = result.as_deref().map_err(ToString::to_string);

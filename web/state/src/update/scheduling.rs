@@ -270,7 +270,9 @@ impl State {
         }
         let is_due = |build: &Build, file: FileId, size: u64| {
             let is_cut_short = || build.engine.cancelled_pass().is_some();
-            !Checksums::ends_cover(size)
+            // A server notices a change by itself.
+            build.served_as.is_none()
+                && !Checksums::ends_cover(size)
                 && !self.jobs.checksummed.contains(&file)
                 && build.engine.file(file.number).has_descriptors()
                 && (!is_cut_short() || self.workspace.unsaved_files().any(|id| id == file))

@@ -155,6 +155,11 @@ impl Browser {
         self.notify(Event::Answered(agrees));
     }
 
+    pub fn serve(&mut self, files: &[DiskFile]) {
+        self.notify(Event::Served(files.into()));
+        self.settle();
+    }
+
     pub fn paste(&mut self, text: &str) {
         self.act(Action::Paste(text.into()));
     }

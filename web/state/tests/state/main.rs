@@ -13,5 +13,6 @@ mod navigating;
 mod opening;
 mod pasting;
 mod random;
+mod rebuilding;
 mod saving;
 mod worker;

@@ -12,11 +12,11 @@ pub use kdscope_engine::CHANGED;
 use kdscope_model::limits;
 use kdscope_patch::Piece;
 use kdscope_protocol::Checksums;
-use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, DomException, Response};
+use web_sys::{Blob, Response};
 
 use super::{Unpacked, rest};
+use crate::source::{Source, explain};
 
 /// The error is a message for the user.
 pub type Outcome<T = ()> = Result<T, String>;
@@ -34,32 +34,18 @@ const NO_ROOM: &str = "the browser has no room for a copy of this size; use `kds
 
 /// A read fails with [`CHANGED`] rather than give bytes that differ from a checksum.
 pub struct File {
-    blob: Blob,
+    source: Source,
     checksums: Rc<Checksums>,
     /// The first bytes, once the ends have been read: all of a small file, of which a folder has thousands.
     start: RefCell<Vec<u8>>,
     pub unpacked: Unpacked,
 }
 
-fn explain(error: JsValue) -> String {
-    match error
-        .dyn_ref::<DomException>()
-        .map(DomException::name)
-        .as_deref()
-    {
-        Some("NotReadableError" | "NotFoundError") => CHANGED.into(),
-        _ => format!(
-            "the file cannot be read: {}",
-            String::from(error.unchecked_into::<js_sys::Object>().to_string())
-        ),
-    }
-}
-
 impl File {
-    pub fn new(blob: Blob, checksums: Checksums) -> Self {
+    pub fn new(source: Source, checksums: Checksums) -> Self {
         let checksums = Rc::new(checksums);
         Self {
-            blob,
+            source,
             checksums,
             start: RefCell::default(),
             unpacked: Unpacked::default(),
@@ -67,18 +53,9 @@ impl File {
     }
 
     pub fn size(&self) -> u64 {
-        self.blob.size() as u64
+        self.source.size()
     }
 
-    /// Offsets go as doubles, which reach far past 4 GiB.
-    fn slice(&self, range: &Range<u64>) -> Outcome<Blob> {
-        self.blob
-            .slice_with_f64_and_f64(range.start as f64, range.end as f64)
-            .map_err(explain)
-    }
-
-    /// Reads the ranges as one blob, which costs Chromium a third less than a read for each.
-    ///
     /// The read starts at once, not when the future is first polled.
     pub fn read(
         &self,
@@ -86,38 +63,20 @@ impl File {
     ) -> impl Future<Output = Outcome<Vec<(u64, Vec<u8>)>>> + use<> {
         let widen = |range| self.checksums.widen(range, self.size());
         let wide: Vec<_> = ranges.iter().map(widen).collect();
-        let joined = self.join(&wide);
-        let reading = joined.map(|blob| JsFuture::from(blob.array_buffer()));
-        let checksums = self.checksums.clone();
+        let (reading, checksums) = (self.source.read(&wide), self.checksums.clone());
         async move {
-            let all = Uint8Array::new(&reading?.await.map_err(explain)?);
-            let length = |range: &Range<u64>| range.end - range.start;
-            if u64::from(all.length()) != wide.iter().map(length).sum::<u64>() {
-                return Err(CHANGED.into());
-            }
-            let mut end = 0;
-            let cut = |(range, wide): (&Range<u64>, &Range<u64>)| {
-                let start = end;
-                end += length(wide) as u32;
-                let mut bytes = all.subarray(start, end).to_vec();
-                if !checksums.agree_with(wide.start, &bytes) {
+            let length = |range: &Range<u64>| (range.end - range.start) as usize;
+            let cut = |((range, wide), mut bytes): ((&Range<u64>, &Range<u64>), Vec<u8>)| {
+                if bytes.len() != length(wide) || !checksums.agree_with(wide.start, &bytes) {
                     return Err(CHANGED.into());
                 }
                 bytes.drain(..(range.start - wide.start) as usize);
-                bytes.truncate(length(range) as usize);
+                bytes.truncate(length(range));
                 Ok((range.start, bytes))
             };
-            ranges.iter().zip(&wide).map(cut).collect()
+            let read = reading.await?;
+            ranges.iter().zip(&wide).zip(read).map(cut).collect()
         }
-    }
-
-    fn join(&self, ranges: &[Range<u64>]) -> Outcome<Blob> {
-        if let [range] = ranges {
-            return self.slice(range);
-        }
-        let slices = ranges.iter().map(|range| self.slice(range));
-        let slices: Array = slices.collect::<Outcome<_>>()?;
-        Blob::new_with_blob_sequence(&slices).map_err(explain)
     }
 
     pub async fn read_one(&self, range: Range<u64>) -> Outcome<Vec<u8>> {

@@ -11,7 +11,7 @@ use web_sys::MessageEvent;
 use super::file::{File, Outcome};
 use super::post::{reply, scope, signal};
 use super::{Unpacked, rest};
-use crate::wire;
+use crate::{Source, wire};
 
 pub struct Request {
     pub job: Job,
@@ -56,7 +56,7 @@ async fn request(message: &JsValue) -> Outcome<Request> {
             .ok_or("the page and its worker are of different versions; reload the page")?;
     let blobs: Array = blobs.unchecked_into();
     let is_listed = !checksums.is_empty();
-    let mut file = File::new(blobs.get(0).unchecked_into(), checksums);
+    let mut file = File::new(Source::from_message(blobs.get(0)), checksums);
     file.unpacked = Unpacked(blobs.get(1).unchecked_into());
     if is_listed {
         file.check_ends().await?;

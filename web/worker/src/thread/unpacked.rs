@@ -11,6 +11,7 @@ use web_sys::Blob;
 
 use super::file::{File, Outcome};
 use super::post::reply_with;
+use crate::Source;
 
 /// A smaller bundle unpacks within the time that a click may take.
 const SMALLEST: usize = 4 << 20;
@@ -54,7 +55,7 @@ impl Unpacked {
 
     /// `None` also if the browser had no room for it, which shows only on reading.
     async fn open(&self, start: u64) -> Option<File> {
-        let file = File::new(self.get(start)?, Checksums::default());
+        let file = File::new(Source::Blob(self.get(start)?), Checksums::default());
         file.read_one(0..1).await.ok().map(|_| file)
     }
 }
