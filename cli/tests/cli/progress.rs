@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::process::Stdio;
-use std::thread::sleep;
+use std::thread::{self, sleep};
 use std::time::Duration;
 
 use rustix::pty::{self, OpenptFlags};
@@ -36,11 +36,15 @@ fn a_terminal_is_told_how_far_the_work_has_come_and_is_left_clean() {
     pty::unlockpt(&screen).unwrap();
     let path = pty::ptsname(&screen, Vec::new()).unwrap();
     let terminal = File::options().write(true).open(path.to_str().unwrap());
+    // A terminal that nobody reads fills up on a slow machine, and would block the program.
+    let reader = thread::spawn(|| {
+        let mut shown = Vec::new();
+        // A terminal that has been closed ends with an error.
+        _ = File::from(screen).read_to_end(&mut shown);
+        shown
+    });
     list_slowly(terminal.unwrap());
-    let mut shown = Vec::new();
-    // A terminal that has been closed ends with an error.
-    _ = File::from(screen).read_to_end(&mut shown);
-    let shown = String::from_utf8(shown).unwrap();
+    let shown = String::from_utf8(reader.join().unwrap()).unwrap();
     assert!(shown.contains(&format!(" of {FILES}: ")), "{shown:?}");
     assert!(shown.ends_with(ERASE), "{shown:?}");
 }

@@ -13,8 +13,8 @@ use kdscope_model::descriptor::{Descriptor, ProcessorSource, printable};
 use kdscope_patch::KernelRef;
 use kdscope_text::Paste;
 
-use super::launch_file::give_launch;
 use super::job::Known;
+use super::launch_file::give_launch;
 use super::report::{Kernel, Kernels, Object, Stored};
 use super::{Depth, KernelKey, Plan, Report};
 
