@@ -90,7 +90,7 @@ test("a log for another kernel is not applied unasked", async ({ page }) => {
   await page.goBack();
   await expect(page.getByText("The log of other is not in use here")).toBeVisible();
   await expect(page.locator(".findings")).not.toContainText("resource-limit");
-  await button(page, "Use it for this kernel anyway").click();
+  await button(page, "Use its launch anyway").click();
   await expect(page.locator(".findings")).toContainText("resource-limit");
 });
 

@@ -244,6 +244,10 @@ impl Selection {
             in_object: Some(address),
             ..ProgramCounter::default()
         };
+        // A kernel and a place that the user names outrank the log's.
+        if self.kernel.is_some() {
+            log.packet.facts.name.clear();
+        }
         selection
     }
 

@@ -75,11 +75,16 @@ impl RuntimeLog {
     }
 
     /// Has a kernel judged by its own launch if the log has one, and else by the packet, whatever its name.
+    ///
+    /// The crash goes only to a kernel that the log may be about.
     pub fn apply(&self, kernel: &mut Descriptor) {
         let is_own = |packet: &&Descriptor| is_name_of(&packet.facts.name, &kernel.facts.name);
         let own = [&self.packet].into_iter().chain(&self.others).find(is_own);
         if kernel.layout().describes_code() {
             kernel.launch_by(own.unwrap_or(&self.packet));
+            if !self.is_about(kernel) {
+                kernel.facts.crash = None;
+            }
         }
     }
 }

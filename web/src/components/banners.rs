@@ -58,7 +58,7 @@ pub fn LogBanner(LogBannerProps { offer }: &LogBannerProps) -> Html {
     };
     let apply = offer.is_about_shown.map(|is_about| match is_about {
         true => "Use it for this kernel",
-        false => "Use it for this kernel anyway",
+        false => "Use its launch anyway",
     });
     html! {
         <Banner tone={Tone::Note} {text}>

@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use kdscope_engine::Search;
 use kdscope_model::crash::Crash;
 use kdscope_model::descriptor::Descriptor;
 use kdscope_model::target::Processor;
@@ -81,11 +80,10 @@ impl State {
         self.visible().is_some() && own == self.workspace.shown_id()
     }
 
-    /// Those of the log on screen. No file is asked for where none could be searched.
+    /// Those of the log on screen. No file is asked for where none would tell more.
     pub fn suspects(&self) -> Option<&Suspects> {
         let open = self.log.as_ref().filter(|_| self.shows_log())?;
-        let has_clues = || Search::new(&open.given.packet).has_clues();
-        Some(&open.suspects).filter(|&it| *it != Suspects::NoFiles || has_clues())
+        Some(&open.suspects).filter(|&it| *it != Suspects::NoFiles || open.given.wants_kernel())
     }
 
     pub fn log_offer(&self) -> Option<LogOffer> {
@@ -98,7 +96,7 @@ impl State {
         };
         // Applying a log changes only kernels, so any other descriptor counts as having it.
         (!shown.is_some_and(is_applied)).then(|| LogOffer {
-            name: log.packet.facts.name.clone(),
+            name: log.packet.subject_name().into(),
             is_about_shown: shown.map(|it| log.is_about(it)),
         })
     }

@@ -30,7 +30,7 @@ pub fn SuspectList(SuspectListProps { suspects, library }: &SuspectListProps) ->
             "The text does not say which kernel ran. Choose one in the list.".into()
         }
         (_, []) => {
-            "No kernel in the open files fits this text. Choose one in the list to use it anyway."
+            "No kernel in the open files fits this text. Choose one in the list to use its launch anyway."
                 .into()
         }
         (_, [(_, copies)]) if copies.len() == 1 => "One kernel in the open files fits.".into(),

@@ -31,7 +31,7 @@ impl State {
         Some(())
     }
 
-    /// The kernel on screen gets the launch and the crash, whatever its name.
+    /// The kernel on screen gets the launch, whatever its name.
     pub(super) fn apply_log(&mut self) {
         let visible = self.visible().and(self.workspace.shown_id());
         if let Some((log, id)) = self.edited_log().zip(visible) {

@@ -123,8 +123,12 @@ fn a_log_without_a_name_leaves_the_kernels_that_have_its_sizes() {
 fn a_log_of_another_kernel_is_used_only_when_asked() {
     let mut browser = Browser::new();
     browser.open("xnack-good.o");
-    browser.paste(&EDGE_LAUNCH.replace("edge", "other"));
+    browser.paste(
+        &(EDGE_LAUNCH.replace("edge", "other")
+            + "\nQueue 0x7f0000100000 aborting with error : 0x100f"),
+    );
     assert_eq!(browser.suspects(), []);
+    assert!(browser.descriptor().facts.crash.is_some());
     browser.go(-1);
     assert_eq!(browser.logged_lds(), None);
     assert_eq!(
@@ -133,6 +137,7 @@ fn a_log_of_another_kernel_is_used_only_when_asked() {
     );
     browser.act(Action::ApplyLog);
     assert_eq!(browser.logged_lds(), Some(512));
+    assert_eq!(browser.descriptor().facts.crash, None);
 }
 
 #[test]
