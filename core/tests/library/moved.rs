@@ -22,7 +22,7 @@ fn it_names_each_figure_that_moved() {
     assert_eq!(line(using(102), using(103)).unwrap(), "VGPRs 102 → 103");
     assert_eq!(
         line(using(102), using(102).spills(4).scratch(2048)).unwrap(),
-        "VGPR spills 0 → 4, scratch 0 B → 2 KiB"
+        "VGPR spills 0 → 4, scratch 0 → 2 KiB"
     );
 }
 
@@ -30,6 +30,6 @@ fn it_names_each_figure_that_moved() {
 fn an_upper_bound_is_marked() {
     let (old, mut new) = (using(102), using(102));
     new.0.facts.launch.dynamic_lds = None;
-    new.0.facts.skip_code();
+    new.0.facts.has_code = true;
     assert_eq!(moved(&old.0, &new.0).unwrap(), "waves 4 → ≤4");
 }
