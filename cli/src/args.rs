@@ -183,12 +183,19 @@ pub struct Diff {
 pub struct Set {
     /// A binary or text file, - for standard input, or a link
     pub input: PathBuf,
-    /// A field's id and its raw value, or a count with its unit: kernarg_size=64, "vgprs=40 VGPRs"
-    #[arg(value_name = "FIELD=VALUE", required_unless_present_any = ["code_object", "raw", "sync_metadata"])]
-    pub assignments: Vec<String>,
     /// Where to write the copy; - for standard output
     #[arg(short, long, value_name = "OUT")]
     pub output: PathBuf,
+    #[command(flatten)]
+    pub edits: Edits,
+}
+
+/// What `set` changes, and what it writes.
+#[derive(Args, Default)]
+pub struct Edits {
+    /// A field's id and its raw value, or a count with its unit: kernarg_size=64, "vgprs=40 VGPRs"
+    #[arg(value_name = "FIELD=VALUE", required_unless_present_any = ["code_object", "raw", "sync_metadata"])]
+    pub assignments: Vec<String>,
     /// Edit every selected descriptor, not just one; a damaged file is refused
     #[arg(long, conflicts_with = "raw")]
     pub all: bool,
@@ -227,7 +234,7 @@ pub struct Site {
 }
 
 /// Which descriptors of the input are meant, and how to read them.
-#[derive(Args, Clone)]
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Reading the input")]
 pub struct Selection {
     /// Select by name, mangled or not: an exact match wins, else a substring
@@ -271,6 +278,18 @@ pub struct Selection {
     pub no_code: bool,
 }
 
+/// A group of options by itself, for a caller that has no command line. The error is one line.
+pub fn parse_options<T: Args>(options: &[String]) -> anyhow::Result<T> {
+    let command = T::augment_args(clap::Command::new("kdscope").no_binary_name(true));
+    let parsed = (command.try_get_matches_from(options)).and_then(|it| T::from_arg_matches(&it));
+    parsed.map_err(|error| {
+        let text = error.to_string();
+        let cause = text.lines().take_while(|line| !line.is_empty());
+        let cause = Vec::from_iter(cause.map(str::trim)).join(" ");
+        anyhow::anyhow!("{}", cause.trim_start_matches("error: "))
+    })
+}
+
 fn column_help() -> String {
     let lines = COLUMNS
         .iter()
@@ -290,7 +309,7 @@ fn columns(text: &str) -> anyhow::Result<Columns> {
     Ok(Columns::These(columns))
 }
 
-fn gate_column(id: &str) -> anyhow::Result<&'static Column> {
+pub fn gate_column(id: &str) -> anyhow::Result<&'static Column> {
     let column = Column::named(id)?;
     let choices = COLUMNS.iter().filter(|it| it.can_worsen()).map(|it| it.id);
     anyhow::ensure!(

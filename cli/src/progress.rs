@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
+use crate::messages;
+
 /// Work that is done sooner shows nothing.
 const PATIENCE: Duration = Duration::from_millis(500);
 
@@ -16,7 +18,7 @@ static BAR: LazyLock<ProgressBar> = LazyLock::new(|| {
 
 /// `file` counts from 0, and `percent` is of that file.
 pub fn show(file: usize, files: usize, percent: u8) {
-    if BAR.elapsed() < PATIENCE || BAR.is_finished() {
+    if BAR.elapsed() < PATIENCE || BAR.is_finished() || messages::are_collected() {
         return;
     }
     if BAR.is_hidden() {

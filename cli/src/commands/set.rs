@@ -11,7 +11,7 @@ use kdscope_model::layout::{Layout, Slot};
 use kdscope_patch::{Attempt, Edit, Fallback, Piece, WriteBack, WriteError};
 
 use super::{Status, finding_line, title};
-use crate::args::{Selection, Set};
+use crate::args::{Edits, Selection, Set};
 use crate::input::{self, InputBytes, Inputs, Selected};
 use crate::save::{Access, save};
 use crate::{Output, say};
@@ -25,116 +25,139 @@ pub fn run(arguments: &Set, selection: &Selection, out: &mut Output) -> Result<S
     );
     let plan = input::plan(Depth::Checks, selection);
     let mut inputs = Inputs::one(&arguments.input, selection, plan)?;
-    let mut selected = inputs.collect(false)?;
-    let input = inputs.input();
-    let is_extraction =
-        arguments.code_object && arguments.assignments.is_empty() && !arguments.sync_metadata;
-    if !arguments.all && !is_extraction {
-        inputs.ensure_one(
-            &selected,
-            if arguments.raw {
-                ""
-            } else {
-                ", or edit each with --all"
-            },
-        )?;
-    }
-    let is_binary = input.binary().is_some();
-    ensure!(
-        is_binary || !arguments.sync_metadata,
-        "{} is not a binary, so there is no metadata to write",
-        input.name
-    );
-    if let Some(source) = input.binary().filter(|_| arguments.all) {
-        ensure!(
-            !is_damaged(source, selection.layout),
-            "{} is damaged, so --all could miss kernels and nothing was written; choose one kernel with --kernel, --target or --nth",
-            input.name
-        );
-    }
-    // Text and raw bytes are written without metadata.
-    let has_metadata = is_binary && !arguments.raw;
-    let (mut changes, mut effects, mut edits) = (Vec::new(), Vec::new(), Vec::new());
-    for Selected {
-        descriptor, kernel, ..
-    } in &mut selected
-    {
-        let before = descriptor.clone();
-        let mut forced = Vec::new();
-        if arguments.sync_metadata {
-            forced.extend(Repeated::SIZES);
-        }
-        for assignment in &arguments.assignments {
-            let (slot, change) =
-                assign(descriptor, assignment).with_context(|| assignment.clone())?;
-            forced.extend(Repeated::in_field(&slot));
-            if !changes.contains(&change) {
-                changes.push(change);
-            }
-        }
-        let edit = (kernel.clone()).map(|kernel| Edit::new(kernel, descriptor.bytes().into()));
-        if is_extraction {
-            edits.extend(edit);
-            continue;
-        }
-        let syncs = has_metadata && !arguments.descriptor_only;
-        let review = analysis::review(&before, descriptor, syncs, &forced);
-        let mut lines = Vec::new();
-        if has_metadata {
-            lines = metadata_lines(&review, arguments);
-        }
-        lines.extend(finding_lines(&review));
-        let kernel = arguments.all.then(|| title(descriptor) + ": ");
-        effects.extend(
-            lines
-                .iter()
-                .map(|line| kernel.clone().unwrap_or_default() + line),
-        );
-        edits.extend(edit.map(|edit| edit.with_metadata(review.metadata)));
-    }
-    let (source, pieces) = match input.binary() {
-        _ if arguments.raw => {
-            let descriptor = &selected[0].descriptor;
-            ensure!(
-                descriptor.unknown_mask().is_none(),
-                "the input gives only some of the bits, and raw bytes cannot say which"
-            );
-            (None, vec![Piece::New(descriptor.bytes().into())])
-        }
-        Some(source) => (
-            Some(source),
-            patch(source, edits, arguments, selection.layout)?,
-        ),
-        _ if arguments.code_object => {
-            bail!("{} is not a binary, so it has no code object", input.name)
-        }
-        _ => (
-            None,
-            selected
-                .iter()
-                .map(|selected| Piece::New(as_text(&selected.descriptor).into()))
-                .collect(),
-        ),
-    };
-    let write = |out: &mut dyn Write| {
-        pieces.iter().try_for_each(|piece| match (piece, source) {
-            (Piece::Keep(range), Some(source)) => source.copy(range.clone(), out),
-            (Piece::Keep(_), None) => Ok(()),
-            (Piece::New(bytes), _) => Ok(out.write_all(bytes)?),
-        })
-    };
+    let patched = Patched::new(&mut inputs, &arguments.edits, selection)?;
     if path == "-" {
-        write(out)?;
+        patched.write(out)?;
     } else {
-        let whole_copy = source.filter(|_| !arguments.code_object);
+        let whole_copy = patched.source.filter(|_| !arguments.edits.code_object);
         let access = Access {
             input: metadata_of(&arguments.input),
             may_execute: whole_copy.and_then(InputBytes::permissions).is_some(),
         };
-        save(path, &access, write).with_context(|| format!("cannot write {}", path.display()))?;
+        save(path, &access, |out| patched.write(out))
+            .with_context(|| format!("cannot write {}", path.display()))?;
     }
-    changes.iter().chain(&effects).for_each(say);
+    patched.remarks.iter().for_each(say);
     Ok(Status::Fine)
+}
+
+/// A copy of an input with its edits, ready to be written.
+pub struct Patched<'a> {
+    source: Option<&'a InputBytes>,
+    pieces: Vec<Piece>,
+    /// Each change, and then what came of them.
+    remarks: Vec<String>,
+}
+
+impl<'a> Patched<'a> {
+    pub fn new(inputs: &'a mut Inputs, arguments: &Edits, selection: &Selection) -> Result<Self> {
+        let mut selected = inputs.collect(false)?;
+        let input = inputs.input();
+        let is_extraction =
+            arguments.code_object && arguments.assignments.is_empty() && !arguments.sync_metadata;
+        if !arguments.all && !is_extraction {
+            inputs.ensure_one(
+                &selected,
+                if arguments.raw {
+                    ""
+                } else {
+                    ", or edit each with --all"
+                },
+            )?;
+        }
+        let is_binary = input.binary().is_some();
+        ensure!(
+            is_binary || !arguments.sync_metadata,
+            "{} is not a binary, so there is no metadata to write",
+            input.name
+        );
+        if let Some(source) = input.binary().filter(|_| arguments.all) {
+            ensure!(
+                !is_damaged(source, selection.layout),
+                "{} is damaged, so --all could miss kernels and nothing was written; choose one kernel with --kernel, --target or --nth",
+                input.name
+            );
+        }
+        // Text and raw bytes are written without metadata.
+        let has_metadata = is_binary && !arguments.raw;
+        let (mut changes, mut effects, mut edits) = (Vec::new(), Vec::new(), Vec::new());
+        for Selected {
+            descriptor, kernel, ..
+        } in &mut selected
+        {
+            let before = descriptor.clone();
+            let mut forced = Vec::new();
+            if arguments.sync_metadata {
+                forced.extend(Repeated::SIZES);
+            }
+            for assignment in &arguments.assignments {
+                let (slot, change) =
+                    assign(descriptor, assignment).with_context(|| assignment.clone())?;
+                forced.extend(Repeated::in_field(&slot));
+                if !changes.contains(&change) {
+                    changes.push(change);
+                }
+            }
+            let edit = (kernel.clone()).map(|kernel| Edit::new(kernel, descriptor.bytes().into()));
+            if is_extraction {
+                edits.extend(edit);
+                continue;
+            }
+            let syncs = has_metadata && !arguments.descriptor_only;
+            let review = analysis::review(&before, descriptor, syncs, &forced);
+            let mut lines = Vec::new();
+            if has_metadata {
+                lines = metadata_lines(&review, arguments);
+            }
+            lines.extend(finding_lines(&review));
+            let kernel = arguments.all.then(|| title(descriptor) + ": ");
+            effects.extend(
+                lines
+                    .iter()
+                    .map(|line| kernel.clone().unwrap_or_default() + line),
+            );
+            edits.extend(edit.map(|edit| edit.with_metadata(review.metadata)));
+        }
+        let (source, pieces) = match input.binary() {
+            _ if arguments.raw => {
+                let descriptor = &selected[0].descriptor;
+                ensure!(
+                    descriptor.unknown_mask().is_none(),
+                    "the input gives only some of the bits, and raw bytes cannot say which"
+                );
+                (None, vec![Piece::New(descriptor.bytes().into())])
+            }
+            Some(source) => (
+                Some(source),
+                patch(source, edits, arguments, selection.layout)?,
+            ),
+            _ if arguments.code_object => {
+                bail!("{} is not a binary, so it has no code object", input.name)
+            }
+            _ => (
+                None,
+                selected
+                    .iter()
+                    .map(|selected| Piece::New(as_text(&selected.descriptor).into()))
+                    .collect(),
+            ),
+        };
+        Ok(Self {
+            source,
+            pieces,
+            remarks: [changes, effects].concat(),
+        })
+    }
+
+    pub fn write(&self, out: &mut dyn Write) -> Result<()> {
+        self.pieces
+            .iter()
+            .try_for_each(|piece| match (piece, self.source) {
+                (Piece::Keep(range), Some(source)) => source.copy(range.clone(), out),
+                (Piece::Keep(_), None) => Ok(()),
+                (Piece::New(bytes), _) => Ok(out.write_all(bytes)?),
+            })
+    }
 }
 
 /// Whether any part of the file is lost, in the selection or out of it.
@@ -198,7 +221,7 @@ fn assign(descriptor: &mut Descriptor, assignment: &str) -> Result<(Slot, String
     Ok((slot, change))
 }
 
-fn metadata_lines(review: &Review, arguments: &Set) -> Vec<String> {
+fn metadata_lines(review: &Review, arguments: &Edits) -> Vec<String> {
     if arguments.sync_metadata && review.metadata.is_empty() && !arguments.all {
         return vec!["no value of the metadata needs to change".into()];
     }
@@ -247,7 +270,7 @@ fn as_text(descriptor: &Descriptor) -> String {
 fn patch(
     source: &InputBytes,
     edits: Vec<Edit>,
-    arguments: &Set,
+    arguments: &Edits,
     raw_layout: Option<Layout>,
 ) -> Result<Vec<Piece>> {
     let mut locations: Vec<_> = edits.iter().map(|edit| &edit.kernel.location).collect();

@@ -43,6 +43,14 @@ impl Input {
         }
     }
 
+    /// Bytes that are in memory already.
+    pub fn of_bytes(name: &str, bytes: Vec<u8>) -> Self {
+        Self {
+            source: Some(InputBytes::Piped(bytes)),
+            ..Self::at(name.into())
+        }
+    }
+
     /// An argument: a file, `-`, a link or the URI of a code object.
     pub fn named(path: &Path) -> Self {
         let mut input = Self::at(path.into());
@@ -136,12 +144,22 @@ impl Input {
 
     /// What a link to a selected descriptor shows: if the input is a link, its edits and comparison too.
     pub fn view(&self, descriptor: Descriptor) -> View {
-        match self.text.get().and_then(|text| text.view.clone()) {
-            Some(mut view) => {
-                view.shown.descriptor = descriptor;
-                view
-            }
-            None => View::new(descriptor),
+        view_of(descriptor, self.linked_view())
+    }
+
+    /// What it shows, if it is a link.
+    pub fn linked_view(&self) -> Option<&View> {
+        self.text.get()?.view.as_ref()
+    }
+}
+
+/// The view of a descriptor, which keeps all else of the link that it came from.
+pub fn view_of(descriptor: Descriptor, linked: Option<&View>) -> View {
+    match linked.cloned() {
+        Some(mut view) => {
+            view.shown.descriptor = descriptor;
+            view
         }
+        None => View::new(descriptor),
     }
 }

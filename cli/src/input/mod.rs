@@ -12,7 +12,7 @@ mod walk;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-pub use file::Input;
+pub use file::{Input, view_of};
 pub use hit::{Hit, Subject};
 use kdscope_binary::NoticeKind;
 use kdscope_engine::{Build, Candidate, Depth, Gap, Keep, Plan, read_launch};
@@ -80,7 +80,12 @@ impl<'a> Inputs<'a> {
 
     /// One file, pipe or link.
     pub fn one(path: &Path, selection: &'a Selection, plan: Plan) -> Result<Self> {
-        let (mut inputs, mut input) = (Self::new(selection, plan), Input::named(path));
+        Self::of(Input::named(path), selection, plan)
+    }
+
+    /// The same, for an input that need not have a path.
+    pub fn of(mut input: Input, selection: &'a Selection, plan: Plan) -> Result<Self> {
+        let mut inputs = Self::new(selection, plan);
         input.open().map(drop).with_context(|| input.name.clone())?;
         inputs.build.add_file(&input.name);
         (inputs.inputs, inputs.is_single) = (vec![input], true);
@@ -185,13 +190,26 @@ impl<'a> Inputs<'a> {
         self.ensure_descriptors().map(|()| selected)
     }
 
-    fn ensure_descriptors(&self) -> Result<()> {
+    pub fn ensure_descriptors(&self) -> Result<()> {
         ensure!(
             self.build.kernel_count() > 0,
             "{}: the metadata lists kernels, but their descriptors are missing",
             self.input().name
         );
         Ok(())
+    }
+
+    /// Reads it all for a comparison, which takes a baseline as recorded.
+    pub fn into_side(mut self) -> Result<Self> {
+        if self.is_single {
+            let input = self.input();
+            let recorded = input.with_source(|source| read_baseline(source, self.selection));
+            if let Some(build) = recorded.with_context(|| input.name.clone())? {
+                return Ok(Self { build, ..self });
+            }
+        }
+        self.walk(|_| (), |_, ()| Ok(true))?;
+        self.ensure_descriptors().map(|()| self)
     }
 
     /// Refuses a selection of several, and says how to narrow it.
@@ -238,16 +256,7 @@ pub fn read_build<'a>(
     let mut plan = plan(depth, selection);
     (plan.keep, plan.reads_arguments) = (keep, keep == Keep::Everything);
     plan.lists_code |= keep == Keep::Everything;
-    let mut inputs = Inputs::open(std::slice::from_ref(path), selection, plan)?;
-    if inputs.is_single {
-        let input = inputs.input();
-        let recorded = input.with_source(|source| read_baseline(source, selection));
-        if let Some(build) = recorded.with_context(|| input.name.clone())? {
-            return Ok(Inputs { build, ..inputs });
-        }
-    }
-    inputs.walk(|_| (), |_, ()| Ok(true))?;
-    inputs.ensure_descriptors().map(|()| inputs)
+    Inputs::open(std::slice::from_ref(path), selection, plan)?.into_side()
 }
 
 fn read_baseline(source: &InputBytes, selection: &Selection) -> Result<Option<Build>> {

@@ -3,11 +3,11 @@
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::sync::mpsc::{self, Receiver};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use kdscope_binary::{Notice, NoticeKind};
-use kdscope_engine::{Build, Found, Job, Report, Work};
+use kdscope_engine::{Build, ByteSource, Found, Job, Report, Work};
 use kdscope_model::descriptor::Descriptor;
 use kdscope_model::listing::CodeDetail;
 use kdscope_present as present;
@@ -17,7 +17,10 @@ use rayon::prelude::*;
 
 use super::select::Selector;
 use super::{Hit, Input, Inputs, Subject};
-use crate::{progress, say};
+use crate::{pool, progress, say};
+
+/// A lone input of up to this size is read sooner than threads would start.
+const SMALL_BYTES: u64 = 32 << 10;
 
 /// What the reading thread sends about a file.
 enum Message<T> {
@@ -88,25 +91,25 @@ impl Inputs<'_> {
                 render: &render,
             };
             let (build, reports_missing) = (&mut self.build, self.reports_missing);
-            let (sender, messages) = mpsc::sync_channel(2 * rayon::current_num_threads());
-            let goes_on = std::thread::scope(|scope| {
-                scope.spawn(|| pass.read(&jobs, &mut selector, sender));
-                for (file, message) in messages {
-                    match message {
-                        Message::Report(report) => build.take(file, report),
-                        Message::End => pass.end_job(build, file, reports_missing),
-                        Message::Work(answer) => {
-                            let (work, rendered, report) = answer.recv()?;
-                            build.take(file, report);
-                            if !pass.emit(file, &work, rendered, &mut said, &mut emit)? {
-                                return Ok(false);
-                            }
+            let take = |file, message| {
+                match message {
+                    Message::Report(report) => build.take(file, report),
+                    Message::End => pass.end_job(build, file, reports_missing),
+                    Message::Work(answer) => {
+                        let (work, rendered, report) = answer.recv()?;
+                        build.take(file, report);
+                        if !pass.emit(file, &work, rendered, &mut said, &mut emit)? {
+                            return Ok(false);
                         }
                     }
-                    progress::show(file, build.files().len(), build.file(file).percent());
                 }
-                anyhow::Ok(true)
-            })?;
+                progress::show(file, build.files().len(), build.file(file).percent());
+                Ok(true)
+            };
+            let goes_on = match pass.is_small() {
+                true => pass.run_here(&jobs, &mut selector, take)?,
+                false => pass.run_on_threads(&jobs, &mut selector, take)?,
+            };
             if !goes_on {
                 return Ok(());
             }
@@ -152,57 +155,114 @@ fn cause_of_failure(build: &Build) -> Option<Notice> {
 }
 
 impl<T: Send, R: Fn(Hit) -> T + Sync> Shared<'_, R> {
-    /// Goes through the files until nobody takes the messages.
-    fn read(&self, jobs: &[Job], selector: &mut Selector, sender: SyncSender<(usize, Message<T>)>) {
-        rayon::in_place_scope_fifo(|pool| {
-            for job in jobs {
-                let (file, selection) = (job.file(), selector.selection);
-                let send = |message| sender.send((file, message)).is_ok();
-                let mut start = |mut work: Work| {
-                    selector.apply(&mut work, self.is_survey);
-                    let (answer, awaited) = mpsc::sync_channel(1);
-                    pool.spawn_fifo(move |_| _ = answer.send(self.work(file, work)));
-                    send(Message::Work(awaited))
-                };
-                let outcome = self.inputs[file].with_source(|source| {
-                    let mut text = None;
-                    let read = job.read(source, |found| match found {
-                        Found::Work(work) => start(work),
-                        Found::Report(report) => send(Message::Report(report)),
-                        Found::Text(own) => text.replace(own).is_none(),
-                    });
-                    read.map_err(anyhow::Error::msg)?;
-                    if let Some(text) = text {
-                        let paste = &self.inputs[file]
-                            .read_text(&text, selection, self.code_detail)?
-                            .paste;
-                        ensure!(
-                            self.tells_crash
-                                || !paste.descriptors.iter().all(Descriptor::is_only_a_crash),
-                            "this log has no descriptor and no launch; `kdscope show` explains it"
-                        );
-                        let (work, rest) = job.of_text(paste.clone());
-                        start(work);
-                        for report in rest {
-                            send(Message::Report(report));
-                        }
-                    }
-                    source.ensure_unchanged()
-                });
-                if let Err(error) = outcome {
-                    send(Message::Report(Report::Failed(format!("{error:#}"))));
-                }
-                if !send(Message::End) {
-                    break;
+    fn is_small(&self) -> bool {
+        self.is_single
+            && (self.inputs[0].with_source(|it| Ok(it.size()))).is_ok_and(|it| it <= SMALL_BYTES)
+    }
+
+    /// Gives each message to `take` while that returns true, and returns its last answer.
+    fn run_here(
+        &self,
+        jobs: &[Job],
+        selector: &mut Selector,
+        mut take: impl FnMut(usize, Message<T>) -> Result<bool>,
+    ) -> Result<bool> {
+        let mut goes_on = Ok(true);
+        let send = |file, message| {
+            if matches!(goes_on, Ok(true)) {
+                goes_on = take(file, message);
+            }
+            matches!(goes_on, Ok(true))
+        };
+        self.read(jobs, selector, |task| task(), send);
+        goes_on
+    }
+
+    /// The same, with a thread that reads ahead and the pool at work.
+    fn run_on_threads(
+        &self,
+        jobs: &[Job],
+        selector: &mut Selector,
+        mut take: impl FnMut(usize, Message<T>) -> Result<bool>,
+    ) -> Result<bool> {
+        let pool = pool::get();
+        let (sender, messages) = mpsc::sync_channel(2 * pool.current_num_threads());
+        let send = move |file, message| sender.send((file, message)).is_ok();
+        std::thread::scope(|scope| {
+            scope.spawn(|| {
+                pool.in_place_scope_fifo(|pool| {
+                    self.read(jobs, selector, |task| pool.spawn_fifo(|_| task()), send)
+                })
+            });
+            for (file, message) in messages {
+                if !take(file, message)? {
+                    return Ok(false);
                 }
             }
-        });
+            Ok(true)
+        })
+    }
+
+    /// Goes through the files until nobody takes the messages.
+    fn read<'s>(
+        &'s self,
+        jobs: &[Job],
+        selector: &mut Selector,
+        spawn: impl Fn(Box<dyn FnOnce() + Send + 's>),
+        mut send: impl FnMut(usize, Message<T>) -> bool,
+    ) where
+        T: 's,
+    {
+        for job in jobs {
+            let (file, selection) = (job.file(), selector.selection);
+            let mut send = |message| send(file, message);
+            let mut start = |mut work: Work| {
+                selector.apply(&mut work, self.is_survey);
+                let (answer, awaited) = mpsc::sync_channel(1);
+                spawn(Box::new(move || _ = answer.send(self.work(file, work))));
+                Message::Work(awaited)
+            };
+            let outcome = self.inputs[file].with_source(|source| {
+                let mut text = None;
+                let read = job.read(source, |found| match found {
+                    Found::Work(work) => send(start(work)),
+                    Found::Report(report) => send(Message::Report(report)),
+                    Found::Text(own) => text.replace(own).is_none(),
+                });
+                read.map_err(anyhow::Error::msg)?;
+                if let Some(text) = text {
+                    let paste = &self.inputs[file]
+                        .read_text(&text, selection, self.code_detail)?
+                        .paste;
+                    ensure!(
+                        self.tells_crash
+                            || !paste.descriptors.iter().all(Descriptor::is_only_a_crash),
+                        "this log has no descriptor and no launch; `kdscope show` explains it"
+                    );
+                    let (work, rest) = job.of_text(paste.clone());
+                    send(start(work));
+                    for report in rest {
+                        send(Message::Report(report));
+                    }
+                }
+                source.ensure_unchanged()
+            });
+            if let Err(error) = outcome {
+                send(Message::Report(Report::Failed(format!("{error:#}"))));
+            }
+            if !send(Message::End) {
+                break;
+            }
+        }
     }
 
     fn work(&self, file: usize, mut work: Work) -> (Box<Work>, Vec<T>, Report) {
-        let shares = work.code_shares().into_par_iter();
-        let code = shares.flat_map_iter(|share| work.code_of(share));
-        work.add_code(code.collect::<Vec<_>>());
+        let (shares, read) = (work.code_shares(), |share| work.code_of(share));
+        let code: Vec<_> = match shares.len() {
+            ..=1 => shares.into_iter().flat_map(read).collect(),
+            _ => pool::get().install(|| shares.into_par_iter().flat_map_iter(read).collect()),
+        };
+        work.add_code(code);
         work.find_stops();
         let path = self.path(file, &work);
         let rendered = self.entries(file, &path, &work).map(self.render).collect();

@@ -13,7 +13,7 @@ use kdscope_report::{JsonLine, Keys};
 
 use super::{Status, title};
 use crate::input::{Hit, Inputs};
-use crate::{Output, say};
+use crate::{Output, pool, say};
 
 /// Each thread decodes anew what kernels have in common, which pays only for this much code.
 const CODE_BYTES_PER_THREAD: usize = 64 << 10;
@@ -76,7 +76,7 @@ fn render_each(
     mut print: impl FnMut(&Descriptor, Rendered) -> Result<bool>,
 ) -> Result<bool> {
     let size = home.object().map_or(0, |object| object.code_size());
-    let most = rayon::current_num_threads().min(kernels.len());
+    let most = pool::get().current_num_threads().min(kernels.len());
     let threads = size.div_ceil(CODE_BYTES_PER_THREAD).clamp(1, most);
     std::thread::scope(|scope| {
         let start = |first| {
