@@ -54,8 +54,41 @@ jobs:
           path: kdscope-${{ matrix.target }}.tar.gz
           if-no-files-found: error
 
+  wheel:
+    needs: site
+    strategy:
+      matrix:
+        runner: [ubuntu-latest, macos-latest, windows-latest]
+    runs-on: ${{ matrix.runner }}
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - uses: actions/download-artifact@v4
+        with:
+          name: site
+      - run: mkdir python/kdscope/page && tar -xzf kdscope-site.tar.gz -C python/kdscope/page
+      - uses: PyO3/maturin-action@v1
+        with:
+          maturin-version: v1.17.3
+          rust-toolchain: 1.96.0
+          args: --release --out target/wheels
+          # glibc 2.17, so that it installs on the old distributions of clusters too.
+          manylinux: "2014"
+          docker-options: -e KDSCOPE_URL
+      - run: python -m pip install --no-index target/wheels/*.whl && kdscope check core/tests/fixtures/builds/gemm.co
+      - uses: actions/upload-artifact@v4
+        with:
+          name: wheel-${{ matrix.runner }}
+          path: target/wheels/*.whl
+          if-no-files-found: error
+
   publish:
-    needs: [site, cli]
+    needs: [site, cli, wheel]
     runs-on: ubuntu-latest
     permissions:
       contents: write
