@@ -16,7 +16,7 @@ use kdscope_text::{ByteOrder, RuntimeLog};
 
 /// List, decode, check, compare and patch AMDGPU kernel descriptors.
 ///
-/// INPUT is a binary or text file, - for standard input, a kdscope link, or file://PATH#offset=N&size=N. `list`, `check` and `diff` also take folders.
+/// INPUT is a binary or text file, - for standard input, a kdscope link, or file://PATH#offset=N&size=N. `list`, `check`, `diff` and `open` also take folders.
 #[derive(Parser)]
 #[command(
     name = "kdscope",
@@ -44,6 +44,8 @@ pub enum Command {
     Set(Set),
     /// Print the permalink of one descriptor
     Link(Link),
+    /// Show the page on these files, and say what moves when they are rebuilt
+    Open(Open),
     /// Print a script that completes commands and options in a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -219,6 +221,22 @@ pub struct Link {
     pub input: PathBuf,
     #[command(flatten)]
     pub site: Site,
+}
+
+#[derive(Args)]
+pub struct Open {
+    /// Files, wheels or folders
+    #[arg(required = true, value_name = "FILE")]
+    pub inputs: Vec<PathBuf>,
+    /// The port on 127.0.0.1; 0 takes a free one
+    #[arg(long, default_value_t = 0)]
+    pub port: u16,
+    /// Only print the address
+    #[arg(long)]
+    pub no_browser: bool,
+    /// Serve the site that `make site` built in this folder
+    #[arg(long, env = "KDSCOPE_PAGE", value_name = "FOLDER")]
+    pub page: Option<PathBuf>,
 }
 
 #[derive(Args)]

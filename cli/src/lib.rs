@@ -12,6 +12,7 @@ mod save;
 
 use std::ffi::OsString;
 use std::io::{self, BufWriter, Write};
+use std::path::Path;
 
 use args::{Cli, Command};
 use clap::{CommandFactory, Parser};
@@ -20,7 +21,9 @@ pub use commands::set::Patched;
 use messages::say;
 
 /// Runs a command line that starts with the program's name, and returns the exit status.
-pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+///
+/// `page` is the folder of the site that came with this build.
+pub fn run(arguments: impl IntoIterator<Item = OsString>, page: Option<&Path>) -> u8 {
     let Cli { command, selection } = Cli::parse_from(arguments);
     let out = &mut BufWriter::with_capacity(64 << 10, UntilClosed::default());
     // The others tell of a crash in their output.
@@ -39,6 +42,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Diff(arguments) => commands::diff::run(arguments, &selection, out),
         Command::Set(arguments) => commands::set::run(arguments, &selection, out),
         Command::Link(arguments) => commands::link::run(arguments, &selection, out),
+        Command::Open(arguments) => commands::open::run(arguments, &selection, page, out),
         Command::Completions { shell } => {
             clap_complete::generate(*shell, &mut Cli::command(), "kdscope", out);
             Ok(Status::Fine)

@@ -1,5 +1,6 @@
 """The `kdscope` command."""
 
+import os
 import signal
 import sys
 
@@ -10,7 +11,8 @@ def main() -> int:
     # Python's own handler would only run once the command had ended.
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
-    return _native.run(["kdscope", *sys.argv[1:]])
+    page = os.path.join(os.path.dirname(__file__), "page")
+    return _native.run(["kdscope", *sys.argv[1:]], page if os.path.isdir(page) else None)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ mod patch;
 mod source;
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 
 use pyo3::prelude::*;
 
@@ -17,8 +18,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Runs a command line, and returns the exit status.
 #[pyfunction]
-fn run(py: Python, arguments: Vec<OsString>) -> u8 {
-    py.detach(|| kdscope_cli::run(arguments))
+fn run(py: Python, arguments: Vec<OsString>, page: Option<PathBuf>) -> u8 {
+    py.detach(|| kdscope_cli::run(arguments, page.as_deref()))
 }
 
 #[pymodule]

@@ -7,6 +7,7 @@ pub mod diff;
 pub mod link;
 pub mod list;
 mod listing;
+pub mod open;
 pub mod set;
 pub mod show;
 

@@ -1,7 +1,7 @@
 //! The inputs as a build, and the descriptors that the options select in it.
 
 mod file;
-mod folder;
+pub(crate) mod folder;
 mod hit;
 mod listings;
 mod paste;

@@ -13,6 +13,7 @@ mod launches;
 mod listings;
 mod lists;
 mod logged_kernels;
+mod open;
 mod pastes;
 #[cfg(target_os = "linux")]
 mod progress;
