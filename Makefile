@@ -13,9 +13,10 @@ LINT_PYTHON := $(PYTHON_TOOLS)/ruff check && $(PYTHON_TOOLS)/ruff format --check
 
 .PHONY: serve site draft dist wheel-page wheel test lint conformance opcodes bench
 
+# Without LTO and wasm-opt, which take most of the time of `site`.
 serve:
 	scripts/setup wasm
-	$(WASM) trunk serve --port $(PORT)
+	$(WASM) trunk serve --port $(PORT) --release false --cargo-profile quick
 
 site:
 	scripts/setup wasm
@@ -49,7 +50,7 @@ test: dist wheel
 	$(WASM) cargo build --locked -p kdscope-no-std $(WASM_TARGET)
 	CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER=wasm-bindgen-test-runner \
 		$(WASM) cargo test --locked -p kdscope-core --test '*' $(WASM_TARGET)
-	cd e2e && npx playwright test --project page --project engines
+	cd e2e && ../scripts/with-wheel npx playwright test --project page --project engines
 
 lint:
 	scripts/setup lint
