@@ -39,6 +39,7 @@ fn a_rebuild_keeps_the_kernel_and_the_view_and_says_what_moved() {
 fn only_the_file_that_changed_is_read_again_and_a_table_stays() {
     let (mut browser, other) = (Browser::new(), fixture("xnack-bad.o"));
     browser.serve(&[served("library.so"), other.clone()]);
+    browser.act(Action::ShowView(View::Descriptor));
     browser.act(Action::StepKernel(7));
     let [name, target] = [
         browser.descriptor().facts.name.clone(),
