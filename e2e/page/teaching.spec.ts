@@ -13,9 +13,9 @@ test("the reference finds a field by another name and opens it live", async ({ p
 test("every lesson can be played to its end", async ({ page, site }) => {
   await page.goto(`${site.url}#lessons`);
   const lessons = page.locator("a.choice");
-  await expect(lessons).toHaveCount(9);
+  await expect(lessons).toHaveCount(10);
   await lessons.first().click();
-  for (let finished = 0; finished < 9; ) {
+  for (let finished = 0; finished < 10; ) {
     await expect(bytes(page)).toBeVisible();
     const lesson = page.locator(".lesson");
     if (await button(page, "Do it for me").isVisible()) {
@@ -26,7 +26,7 @@ test("every lesson can be played to its end", async ({ page, site }) => {
     if ((await onward.textContent()) !== "Next step") finished++;
     await onward.click();
   }
-  await expect(lessons).toHaveCount(9);
+  await expect(lessons).toHaveCount(10);
 });
 
 test("a bit diagram is saved as SVG", async ({ page }) => {

@@ -176,9 +176,7 @@ impl Runtime {
     fn start_job(&self, id: JobId, job: &Job, input: &JobInput) {
         let file = match input {
             JobInput::File(handle) => files::source(handle).clone(),
-            JobInput::Text(text) => {
-                JobFile::new(Source::Blob(gloo::file::Blob::new(&**text).into()))
-            }
+            JobInput::Text(text) => JobFile::new(Source::Blob(files::blob_of(text.as_bytes()))),
         };
         let (this, is_read) = (self.clone(), matches!(job, Job::Read(_)));
         let is_code = matches!(job, Job::Read(job) if job.depth() >= Depth::Checks);

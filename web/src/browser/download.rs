@@ -5,6 +5,8 @@ use gloo::utils::document;
 use wasm_bindgen::JsCast;
 use web_sys::{Blob, HtmlAnchorElement, Url};
 
+use super::files;
+
 /// Long enough for the browser to have started on the download.
 const KEEP_URL_MS: u32 = 60_000;
 
@@ -23,9 +25,5 @@ pub fn blob(name: &str, blob: &Blob) {
 }
 
 pub fn bytes(name: &str, bytes: &[u8]) {
-    // With no type, browsers guess one and add its extension to the name.
-    blob(
-        name,
-        gloo::file::Blob::new_with_options(bytes, Some("application/octet-stream")).as_ref(),
-    );
+    blob(name, &files::blob_of(bytes));
 }

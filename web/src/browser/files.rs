@@ -1,6 +1,7 @@
 //! The user's files and the site's own, as the state holds them.
 
 use gloo::utils::window;
+use js_sys::Uint8Array;
 use kdscope_state::{DiskFile, Example, Handle};
 use kdscope_worker::{JobFile, Source};
 use wasm_bindgen::JsCast;
@@ -23,6 +24,13 @@ pub(super) fn file_at(path: &str, may_be_in_folder: bool, source: Source) -> Dis
         folder: folder.into(),
         handle: Handle::new(JobFile::new(source)),
     }
+}
+
+/// gloo would make it from a view of wasm memory, which is empty once that memory grows, so it gets a copy.
+pub fn blob_of(bytes: &[u8]) -> Blob {
+    // With no type, browsers guess one and add its extension to a download's name.
+    let kind = Some("application/octet-stream");
+    gloo::file::Blob::new_with_options(Uint8Array::from(bytes).buffer(), kind).into()
 }
 
 pub fn source(handle: &Handle) -> &JobFile {

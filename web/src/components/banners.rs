@@ -1,7 +1,5 @@
 //! What the page has to say about its input, whether or not a descriptor is open.
 
-use std::rc::Rc;
-
 use kdscope_library::Name;
 use kdscope_state::{Action, LogOffer, Waiting};
 use yew::prelude::*;
@@ -10,12 +8,12 @@ use super::common::{Banner, Button, Tone};
 use crate::browser::dom;
 
 #[derive(PartialEq, Properties)]
-pub struct ProblemBannerProps {
+pub struct TextProps {
     pub text: AttrValue,
 }
 
 #[component]
-pub fn ProblemBanner(ProblemBannerProps { text }: &ProblemBannerProps) -> Html {
+pub fn ProblemBanner(TextProps { text }: &TextProps) -> Html {
     let node_ref = use_node_ref();
     use_effect_with((node_ref.clone(), text.clone()), |(node_ref, _)| {
         node_ref.cast().iter().for_each(dom::reveal);
@@ -74,24 +72,16 @@ pub fn LogBanner(LogBannerProps { offer }: &LogBannerProps) -> Html {
 const LOST: &str = "kdscope open does not answer, so its files cannot be read or followed. \
     See that it and any tunnel still run. If you started it again, use its new address.";
 
-#[derive(PartialEq, Properties)]
-pub struct ServerBannersProps {
-    pub is_lost: bool,
-    pub news: Option<Rc<str>>,
+#[component]
+pub fn LostServerBanner() -> Html {
+    html! { <Banner tone={Tone::Error} text={LOST} /> }
 }
 
 #[component]
-pub fn ServerBanners(ServerBannersProps { is_lost, news }: &ServerBannersProps) -> Html {
+pub fn RebuildBanner(TextProps { text }: &TextProps) -> Html {
     html! {
-        <>
-            if *is_lost {
-                <Banner tone={Tone::Error} text={LOST} />
-            }
-            if let Some(text) = news.clone() {
-                <Banner tone={Tone::Note} {text}>
-                    <Button class="small" action={Action::DismissRebuild}>{ "Dismiss" }</Button>
-                </Banner>
-            }
-        </>
+        <Banner tone={Tone::Note} {text}>
+            <Button class="small" action={Action::DismissRebuild}>{ "Dismiss" }</Button>
+        </Banner>
     }
 }

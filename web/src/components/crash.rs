@@ -24,13 +24,14 @@ pub struct CrashProps {
     pub children: Html,
 }
 
+/// For a descriptor that has a crash.
 #[component]
 pub fn Crash(props: &CrashProps) -> Html {
     let account = use_memo((props.descriptor.clone(), props.file.clone()), |it| {
         present::account(&it.0, it.1.as_deref())
     });
     let Some(account) = &*account else {
-        return props.children.clone();
+        return Html::default();
     };
     let all =
         (account.claims.iter()).filter(|it| !props.has_choice || it.kind != ClaimKind::NextStep);

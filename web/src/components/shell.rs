@@ -5,7 +5,7 @@ use kdscope_present as present;
 use kdscope_state::{Downloads, Page, Shared, State};
 use yew::prelude::*;
 
-use super::banners::{LogBanner, ProblemBanner, ServerBanners, WaitingBanner};
+use super::banners::{LogBanner, LostServerBanner, ProblemBanner, RebuildBanner, WaitingBanner};
 use super::changes::{ChangesPage, PairBar};
 use super::code::CodePage;
 use super::descriptor::{DescriptorPage, EmbedPage};
@@ -130,7 +130,12 @@ fn Main(StateProps { state }: &StateProps) -> Html {
             if let Some(waiting) = state.waiting() {
                 <WaitingBanner {waiting} />
             }
-            <ServerBanners is_lost={state.served.is_lost} news={state.served.news.clone()} />
+            if state.served.is_lost {
+                <LostServerBanner />
+            }
+            if let Some(text) = state.served.news.clone() {
+                <RebuildBanner {text} />
+            }
             if let Some(offer) = state.log_offer() {
                 <LogBanner {offer} />
             }

@@ -220,10 +220,9 @@ fn callee(listed: &Listed, line: &Line) -> Option<String> {
 fn Instruction(props: &InstructionProps) -> Html {
     let (listing, index) = (&props.listed.listing, props.index);
     let (line, marks) = (&listing.lines[index], props.marks.at(index));
-    let (citation, tone) = (
-        line.citation(),
-        marks.iter().filter_map(|it| it.severity).max(),
-    );
+    let mut citation = line.citation();
+    citation.bytes.clone_from(&line.bytes);
+    let tone = marks.iter().filter_map(|it| it.severity).max();
     let live = line.live_vgprs.map(|it| {
         (
             it,

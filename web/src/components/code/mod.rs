@@ -54,7 +54,9 @@ pub fn CodePage(props: &CodePageProps) -> Html {
     html! {
         <div class="code-page stack">
             <Lead decoded={decoded.clone()} listed={code.listed().cloned()} has_title={!props.is_embedded} has_why={pair.is_none() && decoded.descriptor.stop().is_none()} />
-            <Crash descriptor={&decoded.descriptor} is_brief=true />
+            if decoded.descriptor.facts.crash.is_some() {
+                <Crash descriptor={&decoded.descriptor} is_brief=true />
+            }
             if let Some(sides) = props.sides.clone() {
                 <div class="row">
                     <Change {sides} />

@@ -55,7 +55,9 @@ fn findings(decoded: Shared<Decoded>, cited: Html) -> Html {
     let fired = |rule: &&analysis::Rule| decoded.findings.iter().any(|it| it.id == rule.id);
     html! {
         <>
-            <Crash descriptor={&decoded.descriptor} />
+            if decoded.descriptor.facts.crash.is_some() {
+                <Crash descriptor={&decoded.descriptor} />
+            }
             <Tiles decoded={decoded.clone()} />
             <Findings decoded={decoded.clone()} />
             { cited }

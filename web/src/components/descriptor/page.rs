@@ -37,6 +37,9 @@ pub fn DescriptorPage(props: &DescriptorPageProps) -> Html {
     let reading = workspace.shown_id().and_then(|id| workspace.reading(id));
     let file = reading.and_then(|it| it.paste.log.as_ref()?.file.clone());
     let has_choice = matches!(&props.suspects, Some(Suspects::Found(it)) if !it.is_empty());
+    let suspects = props.suspects.clone().map(|suspects| {
+        html! { <SuspectList {suspects} library={workspace.library.clone()} /> }
+    });
     let has_bits = !decoded.descriptor.is_only_a_crash();
     html! {
         <div
@@ -61,11 +64,11 @@ pub fn DescriptorPage(props: &DescriptorPageProps) -> Html {
                     if workspace.pin.is_some() {
                         <Comparison workspace={workspace.clone()} />
                     }
-                    <Crash descriptor={&decoded.descriptor} {file} {has_choice}>
-                        if let Some(suspects) = props.suspects.clone() {
-                            <SuspectList {suspects} library={workspace.library.clone()} />
-                        }
-                    </Crash>
+                    if decoded.descriptor.facts.crash.is_some() {
+                        <Crash descriptor={&decoded.descriptor} {file} {has_choice}>{ suspects }</Crash>
+                    } else {
+                        { suspects }
+                    }
                     if decoded.is_readable() && has_bits {
                         <Tiles decoded={decoded.clone()} />
                         <Findings decoded={decoded.clone()} />
