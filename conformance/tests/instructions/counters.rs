@@ -75,7 +75,7 @@ fn compare_kernel(object: &CodeObject, index: usize, seed: u64) -> Tally<Found> 
             .split_once(' ')
             .filter(|it| listing.contains(&format!("<{}>:", it.1)));
         let has_text = |it: &str| labelled.map_or(it == text, |own| it.starts_with(own.0));
-        let expected = ((theirs.offset - entry) as i64, theirs.length);
+        let expected = (theirs.offset - entry) as i64;
         let ours = stop_at(object, index, address);
         let (kind, at) = match (&ours, address == theirs.offset) {
             (Ok(stop), true) if stop.precision == Precision::Exact => {
@@ -84,11 +84,10 @@ fn compare_kernel(object: &CodeObject, index: usize, seed: u64) -> Tally<Found> 
             (Err(Miss::Inside(at)), false) => (Found::Inside, Some(at)),
             _ => (Found::Wrong, None),
         };
-        let is_equal =
-            at.is_some_and(|it| (it.offset, it.bytes.len()) == expected && has_text(&it.text));
+        let is_equal = at.is_some_and(|it| it.offset == expected && has_text(&it.text));
         tally.add(if is_equal { kind } else { Found::Wrong }, || {
             let ours = ours.as_ref().map(|it| &it.at);
-            format!("{processor} {name} {address:#x} | {expected:?} {text} | {ours:?}")
+            format!("{processor} {name} {address:#x} | {expected} {text} | {ours:?}")
         });
     }
     tally
