@@ -8,6 +8,8 @@ mod crashes;
 mod damage;
 mod folders;
 mod gate;
+#[cfg(unix)]
+mod guide;
 mod inputs;
 mod launches;
 mod listings;
