@@ -32,7 +32,7 @@ pub use context::Detail;
 pub use item::{CodeObject, Elf, Item, Kernel, Note};
 use kdscope_model::descriptor::Descriptor;
 pub use lister::Lister;
-pub use location::Location;
+pub use location::{Location, Member};
 pub use magic::{is_container, is_thin_archive};
 pub use notice::{Notice, NoticeKind};
 pub use scan::{Scan, Step};

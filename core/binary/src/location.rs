@@ -4,6 +4,8 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use super::decompress::decompress;
+
 /// Where a code object is: enough to read it again without the containers around it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -57,6 +59,48 @@ impl Location {
             ..self.clone()
         };
         Some((layer.stored.start, within))
+    }
+
+    /// The member of a zip archive that holds it, and its location if that member, unpacked, were the file.
+    #[doc(hidden)]
+    pub fn in_member(&self) -> Option<(Member, Self)> {
+        let is_member = |layer: &Layer| layer.method.member_crc().is_some();
+        let (outer, inner) = self.layers.split_first()?;
+        (is_member(outer) && !inner.iter().any(is_member)).then(|| {
+            let member = Member {
+                path: self.member.clone(),
+                layer: outer.clone(),
+            };
+            let within = Self {
+                layers: inner.into(),
+                member: String::new(),
+                ..self.clone()
+            };
+            (member, within)
+        })
+    }
+}
+
+/// A file in a zip archive.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Member {
+    /// Its path in the archive.
+    pub path: String,
+    layer: Layer,
+}
+
+impl Member {
+    /// Its bytes in the archive.
+    pub fn stored(&self) -> Range<u64> {
+        self.layer.stored.clone()
+    }
+
+    /// The file that those bytes hold, unless they have changed since it was listed.
+    pub fn unpack(&self, stored: &[u8]) -> Option<Vec<u8>> {
+        let (method, size) = (self.layer.method, self.layer.raw_size);
+        let (raw, _) = decompress(method, stored, size.try_into().ok()?).ok()?;
+        (method.member_crc() == Some(rawzip::crc32(&raw))).then_some(raw)
     }
 }
 

@@ -26,7 +26,7 @@ use kdscope_model::limits;
 pub use privacy::public_name;
 pub use privacy::public_producer;
 pub use site::{LOCAL_ADVICE, is_local, site_of, url};
-pub use view::{Embed, Part, Side, View};
+pub use view::{Embed, Panel, Part, Side, View};
 
 /// Why a link could not be made or read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -11,7 +11,7 @@ use kdscope_model::layout::Layout;
 use kdscope_model::target::{Processor, Target};
 
 use super::records::{Records, Writer};
-use super::{Error, Side, View, code, crash, listing, loading};
+use super::{Error, Panel, Side, View, code, crash, listing, loading};
 
 /// Most arguments are of these kinds; a number keeps links short.
 #[rustfmt::skip]
@@ -35,6 +35,7 @@ pub(super) fn write(view: &View) -> Vec<u8> {
     if let Some(excerpt) = &view.code {
         out.nested(36, |out| listing::write(out, excerpt));
     }
+    out.number(41, Some(view.panel as u8).filter(|&place| place > 0));
     out.0
 }
 
@@ -49,6 +50,10 @@ pub(super) fn read(bytes: &[u8]) -> Result<View, Error> {
         shown,
         code,
         selected_bit: records.number(33)?,
+        // A panel of a later version is no reason to refuse the descriptor.
+        panel: (records.number::<usize>(41)?)
+            .and_then(|place| Panel::ALL.get(place).copied())
+            .unwrap_or_default(),
         compared: records.nested(34, read_side)?,
         embed: None,
     })

@@ -17,6 +17,9 @@ pub struct View {
     pub compared: Option<Side>,
     /// A bit of the selected field.
     pub selected_bit: Option<usize>,
+    /// The panel beside the descriptor.
+    #[doc(hidden)]
+    pub panel: Panel,
     /// Set for the Code view.
     #[doc(hidden)]
     pub code: Option<Excerpt>,
@@ -31,6 +34,7 @@ impl View {
             shown: descriptor.into(),
             compared: None,
             selected_bit: None,
+            panel: Panel::default(),
             code: None,
             embed: None,
         }
@@ -56,6 +60,28 @@ impl From<Descriptor> for Side {
             given_target: None,
         }
     }
+}
+
+/// The panels beside a descriptor. Links hold their places in [`Panel::ALL`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Panel {
+    #[default]
+    Registers,
+    Occupancy,
+    Assembly,
+    Metadata,
+    File,
+}
+
+impl Panel {
+    /// Every panel.
+    pub const ALL: &[Self] = &[
+        Self::Registers,
+        Self::Occupancy,
+        Self::Assembly,
+        Self::Metadata,
+        Self::File,
+    ];
 }
 
 /// What an embedded view shows.

@@ -28,7 +28,7 @@ pub use coverage::{CodeTally, Coverage, coverage, shortened_note};
 pub use crash::{Account, Claim, ClaimKind, account};
 pub use generations::{FieldReading, Generation, across_generations, slot_across_generations};
 pub use kdscope_model::layout::{Tile, TileKind};
-pub use labels::{Label, Labels};
+pub use labels::{Label, Labels, path_label};
 pub use landmarks::{Landmark, LandmarkKind, landmarks_in};
 pub use launch::{
     LAUNCH_COLUMNS, LAUNCH_TITLE, device_scratch, launch_cells, launch_outcome, launch_rows,

@@ -37,13 +37,6 @@ impl Table {
         Self { format, columns }
     }
 
-    /// The heading and the lines at `places`.
-    pub fn whole(&self, lines: &[impl Line], places: &[usize]) -> String {
-        let mut text = self.heading(lines.first().and_then(Line::change).is_some());
-        text.extend(places.iter().map(|&place| self.line(&lines[place])));
-        text
-    }
-
     /// The heading, with its line end.
     pub fn heading(&self, is_for_changes: bool) -> String {
         let around = |first: &'static str, cells: Vec<Cow<'static, str>>, last: &'static str| {

@@ -4,7 +4,9 @@ use super::*;
 
 fn export(format: TableFormat, ids: &[&str], lines: &[impl Line]) -> String {
     let columns = Vec::from_iter(ids.iter().map(|id| column(id)));
-    Table::new(format, &columns).whole(lines, &all(lines))
+    let table = Table::new(format, &columns);
+    let rows = lines.iter().map(|line| table.line(line));
+    table.heading(lines[0].change().is_some()) + &String::from_iter(rows)
 }
 
 fn hostile() -> Vec<Row> {

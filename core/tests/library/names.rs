@@ -1,5 +1,5 @@
 use kdscope_library::{Name, group};
-use kdscope_present::Labels;
+use kdscope_present::{Labels, path_label};
 
 use super::*;
 
@@ -62,6 +62,37 @@ fn labels_keep_what_differs() {
             "Cijk_|…_MT64x64_…_U4_…"
         ]
     );
+}
+
+#[test]
+fn long_overloads_keep_only_the_parameter_that_tells_them_apart() {
+    let overload = |engine| {
+        format!(
+            "host::generate<(unsigned int)1, dist::uniform<float> >(device::{engine}*, float*, unsigned long)"
+        )
+    };
+    assert_eq!(
+        labels(&[&overload("xorwow"), &overload("philox")]),
+        [
+            "host::generate|<1, uniform<float>>(xorwow*, …)",
+            "host::generate|<1, uniform<float>>(philox*, …)"
+        ]
+    );
+    // Here only the namespace does.
+    let [a, b] = ["a", "b"].map(|it| overload("xorwow").replace("dist::", &format!("{it}::")));
+    assert!(labels(&[&a, &b])[1].contains("b::"));
+}
+
+#[test]
+fn a_file_that_is_named_for_its_kernel_is_told_by_its_folder() {
+    let label = |path: &str| {
+        let mut row = named(&["gemm"]).remove(0);
+        row.file = path.into();
+        path_label(&row)
+    };
+    assert_eq!(label("aot/M=8/gemm.hsaco"), "aot/M=8/…");
+    assert_eq!(label("aot/M=8/all.hsaco"), "aot/M=8/all.hsaco");
+    assert_eq!(label("gemm.hsaco"), "gemm.hsaco");
 }
 
 #[test]

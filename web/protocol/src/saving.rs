@@ -1,12 +1,14 @@
 //! Making a patched copy.
 
-use kdscope_binary::Location;
+use kdscope_binary::{Location, Member};
 use kdscope_patch::{Attempt, Edit, Fallback, KernelRef, WriteBack, WriteError};
 use serde::{Deserialize, Serialize};
 
 /// What is to be saved.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Save {
+    /// The member of a zip archive that stands for the file. All locations are then within it.
+    pub member: Option<Member>,
     /// One code object, or else the whole file.
     pub object: Option<Location>,
     pub edits: Vec<Edit>,

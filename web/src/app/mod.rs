@@ -7,7 +7,7 @@ use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use crate::browser::dom;
-use crate::components::{Dispatch, Shell, use_window_event};
+use crate::components::{Dispatch, Focused, Shell, use_window_event};
 
 #[component]
 pub fn App() -> Html {
@@ -37,12 +37,15 @@ pub fn App() -> Html {
             }
         }
     });
-    let has_unsaved_edits = state.workspace.unsaved_files().next().is_some();
-    use_effect_with(has_unsaved_edits, |&has_unsaved_edits| {
-        let guard = has_unsaved_edits.then(|| dom::listen("beforeunload", Event::prevent_default));
+    use_effect_with(state.has_unsaved_work(), |&has_unsaved_work| {
+        let guard = has_unsaved_work.then(|| dom::listen("beforeunload", Event::prevent_default));
         move || drop(guard)
     });
-    use_effect(move || runtime.rendered());
+    let focused = Focused::now();
+    use_effect(move || {
+        runtime.rendered();
+        focused.keep_near();
+    });
 
     html! {
         <ContextProvider<Dispatch> context={Dispatch::new(dispatch)}>

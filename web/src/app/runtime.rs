@@ -164,6 +164,7 @@ impl Runtime {
             }),
             Effect::PickFiles => components::pick_files(),
             Effect::FocusPasteBox => self.after_render(components::focus_paste_box),
+            Effect::TypeOnInPasteBox => self.after_render(components::type_on_in_paste_box),
             Effect::EnterView => self.after_render(components::enter_view),
             Effect::RevealField(bit) => self.after_render(move || components::reveal_field(bit)),
         }

@@ -5,7 +5,7 @@ use std::iter::successors;
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::utils::{document, document_element, window};
 use wasm_bindgen::JsCast;
-use web_sys::{Element, Event, HtmlElement, KeyboardEvent};
+use web_sys::{Element, Event, FocusOptions, HtmlElement, KeyboardEvent};
 use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
 
 /// Listens on the window until the result is dropped.
@@ -22,6 +22,17 @@ pub fn focus(selector: &str) {
     if let Some(element) = find::<HtmlElement>(selector) {
         _ = element.focus();
     }
+}
+
+/// Focuses an element that need be no control, without scrolling.
+pub fn focus_in_place(element: &Element) -> Option<()> {
+    let element: &HtmlElement = element.dyn_ref()?;
+    if element.tab_index() < 0 {
+        element.set_tab_index(-1);
+    }
+    let options = FocusOptions::new();
+    options.set_prevent_scroll(true);
+    element.focus_with_options(&options).ok()
 }
 
 /// Scrolls no further than it takes to show the element.

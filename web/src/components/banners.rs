@@ -4,7 +4,7 @@ use kdscope_library::Name;
 use kdscope_state::{Action, LogOffer, Waiting};
 use yew::prelude::*;
 
-use super::common::{Banner, Button, Tone};
+use super::common::{Banner, Button, CompareButton, Tone};
 use crate::browser::dom;
 
 #[derive(PartialEq, Properties)]
@@ -82,6 +82,20 @@ pub fn RebuildBanner(TextProps { text }: &TextProps) -> Html {
     html! {
         <Banner tone={Tone::Note} {text}>
             <Button class="small" action={Action::DismissRebuild}>{ "Dismiss" }</Button>
+        </Banner>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct PinBannerProps {
+    pub title: AttrValue,
+}
+
+#[component]
+pub fn PinBanner(PinBannerProps { title }: &PinBannerProps) -> Html {
+    html! {
+        <Banner tone={Tone::Note} text={format!("The next kernel that you open is compared with {title}.")}>
+            <CompareButton is_comparing=true />
         </Banner>
     }
 }

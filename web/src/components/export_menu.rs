@@ -3,7 +3,7 @@ use std::rc::Rc;
 use kdscope_export::Format;
 use kdscope_link::Part;
 use kdscope_model::descriptor::Descriptor;
-use kdscope_state::{Action, Download, Downloads, Export, Extent, SaveAction};
+use kdscope_state::{Action, Download, Downloads, Export, Extent, Output, SaveAction};
 use yew::prelude::*;
 
 use super::common::{Button, DropMenu};
@@ -12,11 +12,6 @@ const PAGE: &str = "One HTML file that opens on this view and needs no server";
 const HOLDS_CODE: &str =
     "From this view, any page and the embed of the code hold the selected instructions.";
 const UNKNOWN_BITS: &str = "Some bits are unknown, and a file of raw bytes cannot say so.";
-
-const OTHER_EXPORTS: [(Export, &str); 2] = [
-    (Export::Json, "JSON"),
-    (Export::Markdown, "Markdown for a bug report"),
-];
 
 const EMBEDS: [(Export, &str); 7] = [
     (Export::EmbedDescriptor, "the descriptor"),
@@ -34,7 +29,7 @@ pub struct ExportMenuProps {
     pub is_comparing: bool,
     /// Whether the Code view has all of a kernel on screen.
     pub has_listing: bool,
-    pub downloads: Option<Downloads>,
+    pub downloads: Downloads,
 }
 
 #[component]
@@ -52,16 +47,25 @@ pub fn ExportMenu(props: &ExportMenuProps) -> Html {
         }
         _ => true,
     };
+    let downloads = &props.downloads;
     let is_empty = props.descriptor.bytes().is_empty();
     html! {
         <DropMenu class="right" title="Export">
+            <Button title="Copy a report in Markdown" action={Action::Copy(Export::Markdown)}>
+                { "Bug report" }
+            </Button>
             <p class="caption">{ "Download" }</p>
-            if let Some(downloads) = props.downloads {
-                { save(Extent::File, "The file with all edits") }
+            if let Some(own) = &downloads.own {
+                if own.archive.is_some() {
+                    { save(Extent::File, &format!("{} with all edits, out of its archive", own.path)) }
+                } else {
+                    { save(Extent::File, "The file with all edits") }
+                }
                 if downloads.has_code_object {
                     { save(Extent::CodeObject, "This code object with its edits") }
                 }
             }
+            { for downloads.others.iter().map(output_item) }
             if props.descriptor.unknown_mask().is_some() {
                 <p class="muted">{ UNKNOWN_BITS }</p>
             } else {
@@ -79,7 +83,7 @@ pub fn ExportMenu(props: &ExportMenuProps) -> Html {
                 <p class="muted">{ HOLDS_CODE }</p>
             }
             <p class="caption">{ "Copy as" }</p>
-            for (export, title) in texts.chain(OTHER_EXPORTS) {
+            for (export, title) in texts.chain([(Export::Json, "JSON")]) {
                 <Button action={Action::Copy(export)}>{ title }</Button>
             }
             <p class="caption">{ "Copy an iframe" }</p>
@@ -87,5 +91,26 @@ pub fn ExportMenu(props: &ExportMenuProps) -> Html {
                 <Button action={Action::Copy(export)}>{ format!("Embed: {title}") }</Button>
             }
         </DropMenu>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct SaveMenuProps {
+    pub outputs: Vec<Output>,
+}
+
+/// The files that have edits, for a view that has no one file on screen.
+#[component]
+pub fn SaveMenu(SaveMenuProps { outputs }: &SaveMenuProps) -> Html {
+    html! {
+        <DropMenu class="right" title="Save edits">{ for outputs.iter().map(output_item) }</DropMenu>
+    }
+}
+
+fn output_item(output: &Output) -> Html {
+    html! {
+        <Button action={Action::Save(SaveAction::OpenFor(output.kernel))}>
+            { format!("{} with its edits", output.path) }
+        </Button>
     }
 }

@@ -1,6 +1,8 @@
 //! Where the keyboard is after a change of view, and its short cuts across the page.
 
-use gloo::utils::{document, window};
+use std::iter::successors;
+
+use gloo::utils::{body, document, window};
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
@@ -59,6 +61,26 @@ fn focus_heading() -> Option<()> {
     let heading: HtmlElement = dom::find("#work h1").or_else(|| dom::find("#work"))?;
     heading.set_tab_index(-1);
     heading.focus().ok()
+}
+
+/// The element that has the focus before a render, and those around it.
+pub struct Focused(Vec<Element>);
+
+impl Focused {
+    pub fn now() -> Self {
+        Self(successors(document().active_element(), |it| it.parent_element()).collect())
+    }
+
+    /// A control that its own use removes or disables leaves the focus on what was around it.
+    pub fn keep_near(&self) -> Option<()> {
+        let (control, around) = self.0.split_first()?;
+        let is_gone = !control.is_connected() || control.has_attribute("disabled");
+        let has_moved = |it: Element| it != *control && it != *body();
+        if !is_gone || document().active_element().is_some_and(has_moved) {
+            return None;
+        }
+        dom::focus_in_place(around.iter().find(|it| it.is_connected())?)
+    }
 }
 
 #[derive(PartialEq, Properties)]

@@ -33,8 +33,8 @@ mod view_switch;
 mod window_input;
 
 pub use editor::reveal_field;
-pub use focus::enter_view;
+pub use focus::{Focused, enter_view};
 pub use hooks::{Dispatch, use_window_event};
-pub use paste_box::focus_paste_box;
+pub use paste_box::{focus_paste_box, type_on_in_paste_box};
 pub use shell::Shell;
 pub use top_bar::pick_files;

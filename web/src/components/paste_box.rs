@@ -88,6 +88,13 @@ pub fn focus_paste_box() {
     }
 }
 
+pub fn type_on_in_paste_box() {
+    if let Some(area) = dom::find::<HtmlTextAreaElement>("#paste") {
+        _ = area.focus();
+        _ = area.set_selection_range(area.text_length(), area.text_length());
+    }
+}
+
 /// The pasted text, unless it goes into the middle of other text and so is an edit of that.
 fn replacement(event: &Event) -> Option<String> {
     let area: HtmlTextAreaElement = event.target_unchecked_into();

@@ -4,7 +4,9 @@ use kdscope_model::analysis::{Finding, MetadataChange, Severity};
 use kdscope_model::descriptor::printable;
 use kdscope_patch::Fallback;
 use kdscope_protocol::Stage;
-use kdscope_state::{Action, Extent, KernelEdits, SaveAction, SaveStatus, Saving, Workspace};
+use kdscope_state::{
+    Action, Extent, KernelEdits, Output, SaveAction, SaveStatus, Saving, Workspace,
+};
 use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlDialogElement;
 use yew::prelude::*;
@@ -35,6 +37,7 @@ pub fn SaveDialog(SaveDialogProps { saving, workspace }: &SaveDialogProps) -> Ht
     });
     // Progress redraws the dialog many times, and changes no review.
     let choices = (
+        saving.output.kernel,
         saving.extent,
         saving.syncs_metadata,
         saving.refusals.clone(),
@@ -54,7 +57,19 @@ pub fn SaveDialog(SaveDialogProps { saving, workspace }: &SaveDialogProps) -> Ht
             <h2 id="save-title">
                 { format!("Save {}", printable(&saving.name(workspace).unwrap_or_default())) }
             </h2>
-            if !edits.is_empty() {
+            if let Some(archive) = &saving.output.archive {
+                <Banner tone={Tone::Note} text={format!(
+                    "{archive} itself cannot be saved, as kdscope writes no zip archives. {} {}.",
+                    match saving.extent {
+                        Extent::File => "Install or unpack it, and put this download in place of",
+                        Extent::CodeObject => "This code object is from its member",
+                    },
+                    saving.output.path
+                )} />
+            }
+            if edits.is_empty() {
+                <p>{ "It has no edits." }</p>
+            } else {
                 <div class="save-edits stack" role="group" aria-label="Edits" tabindex="0">
                     { for edits.iter().map(|edits| kernel(edits, syncs)) }
                 </div>
@@ -79,6 +94,9 @@ pub fn SaveDialog(SaveDialogProps { saving, workspace }: &SaveDialogProps) -> Ht
                     counted(left_out, "kernel")
                 )} />
             }
+            if !saving.others.is_empty() {
+                { others(&saving.others) }
+            }
             if saving.repacks(workspace) {
                 <p class="muted">{ REPACKS }</p>
             }
@@ -96,6 +114,20 @@ pub fn SaveDialog(SaveDialogProps { saving, workspace }: &SaveDialogProps) -> Ht
                 </Button>
             </div>
         </dialog>
+    }
+}
+
+/// A download is one file, so the rest come one after another.
+fn others(others: &[Output]) -> Html {
+    html! {
+        <div class="row" role="group" aria-label="Other edited files">
+            <span>{ "Also edited, and offered after this one:" }</span>
+            for other in others {
+                <Button class="link plain" action={Action::Save(SaveAction::OpenFor(other.kernel))}>
+                    { &other.path }
+                </Button>
+            }
+        </div>
     }
 }
 

@@ -5,11 +5,13 @@ use kdscope_present as present;
 use kdscope_state::{Downloads, Page, Shared, State};
 use yew::prelude::*;
 
-use super::banners::{LogBanner, LostServerBanner, ProblemBanner, RebuildBanner, WaitingBanner};
+use super::banners::{
+    LogBanner, LostServerBanner, PinBanner, ProblemBanner, RebuildBanner, WaitingBanner,
+};
 use super::changes::{ChangesPage, PairBar};
 use super::code::CodePage;
 use super::descriptor::{DescriptorPage, EmbedPage};
-use super::export_menu::ExportMenu;
+use super::export_menu::{ExportMenu, SaveMenu};
 use super::focus::{Place, SkipLink};
 use super::kernel_list::KernelListPanel;
 use super::lessons::{LessonCard, LessonsPage};
@@ -19,7 +21,7 @@ use super::reference::ReferencePage;
 use super::save_dialog::SaveDialog;
 use super::start::{Examples, Hero};
 use super::toast::Toast;
-use super::top_bar::{BackToDescriptor, DescriptorActions, TopBar};
+use super::top_bar::{BackToDescriptor, CopyLink, TopBar, UndoButtons};
 use super::view_switch::ViewSwitch;
 use super::window_input::WindowInput;
 
@@ -56,18 +58,10 @@ pub fn Shell(StateProps { state }: &StateProps) -> Html {
 
 #[component]
 fn Frame(StateProps { state }: &StateProps) -> Html {
-    let (workspace, takes_input) = (&state.workspace, state.page.takes_input());
-    let is_comparing = takes_input && workspace.pin.is_some();
+    let workspace = &state.workspace;
     // A row of the Changes view has its own neighbours, and needs the room.
     let has_list =
         matches!(state.page, Page::Start | Page::Descriptor) && !workspace.compares_row();
-    let views = html! {
-        <ViewSwitch
-            current={state.page.view()}
-            has_files={!workspace.library.is_empty()}
-            has_descriptor={workspace.shown().is_some()}
-        />
-    };
     html! {
         <div class="app" data-idle={state.is_idle().to_string()}>
             <nav aria-label="Skip links">
@@ -76,23 +70,7 @@ fn Frame(StateProps { state }: &StateProps) -> Html {
                     <SkipLink to={Place::Kernels} />
                 }
             </nav>
-            <TopBar can_compare={state.visible().is_some()} {is_comparing} {views}>
-                if let Some(document) = state.visible() {
-                    <DescriptorActions
-                        can_undo={document.can_undo()}
-                        can_redo={document.can_redo()}
-                    >
-                        <ExportMenu
-                            descriptor={document.current()}
-                            is_comparing={workspace.sides().is_some()}
-                            has_listing={state.page == Page::Code && state.code.listed().is_some_and(|it| it.is_whole())}
-                            downloads={Downloads::of(workspace)}
-                        />
-                    </DescriptorActions>
-                } else if workspace.shown().is_some() && !state.page.shows_table() {
-                    <BackToDescriptor />
-                }
-            </TopBar>
+            <Top state={state.clone()} />
             <div class="columns">
                 if has_list && !workspace.library.is_empty() {
                     <KernelListPanel
@@ -110,6 +88,43 @@ fn Frame(StateProps { state }: &StateProps) -> Html {
             }
             <Toast text={state.toast.clone()} />
         </div>
+    }
+}
+
+#[component]
+fn Top(StateProps { state }: &StateProps) -> Html {
+    let workspace = &state.workspace;
+    let views = html! {
+        <ViewSwitch
+            current={state.page.view()}
+            has_files={!workspace.library.is_empty()}
+            has_descriptor={workspace.shown().is_some()}
+        />
+    };
+    let undoing = html! {
+        if let Some(document) = state.visible().filter(|it| it.can_undo() || it.can_redo()) {
+            <UndoButtons can_undo={document.can_undo()} can_redo={document.can_redo()} />
+        }
+    };
+    let outputs = workspace.edited_outputs();
+    html! {
+        <TopBar {views} {undoing}>
+            if let Some(document) = state.visible() {
+                <ExportMenu
+                    descriptor={document.current()}
+                    is_comparing={workspace.sides().is_some()}
+                    has_listing={state.page == Page::Code && state.code.listed().is_some_and(|it| it.is_whole())}
+                    downloads={Downloads::of(workspace)}
+                />
+                <CopyLink />
+            } else if state.page.shows_table() {
+                if !outputs.is_empty() {
+                    <SaveMenu {outputs} />
+                }
+            } else if workspace.shown().is_some() {
+                <BackToDescriptor />
+            }
+        </TopBar>
     }
 }
 
@@ -135,6 +150,9 @@ fn Main(StateProps { state }: &StateProps) -> Html {
             }
             if let Some(text) = state.served.news.clone() {
                 <RebuildBanner {text} />
+            }
+            if let Some(title) = state.pinned_out_of_sight() {
+                <PinBanner {title} />
             }
             if let Some(offer) = state.log_offer() {
                 <LogBanner {offer} />
@@ -171,9 +189,9 @@ fn page(state: &State) -> Html {
         (Page::Code, Some(document)) => html! {
             <>
                 if state.workspace.compares_row() {
-                    <PairBar change={state.changes.shown(&state.workspace).cloned()} is_in_code=true />
+                    <PairBar verdict={state.changes.verdict(&state.workspace)} is_in_code=true />
                 }
-                <CodePage document={document.clone()} code={state.code.clone()} sides={state.workspace.sides()} />
+                <CodePage is_comparing={state.workspace.pin.is_some()} document={document.clone()} code={state.code.clone()} sides={state.workspace.sides()} />
             </>
         },
         (Page::Descriptor | Page::Embed(_), Some(document)) => html! {
@@ -182,7 +200,7 @@ fn page(state: &State) -> Html {
                     <LessonCard {step} descriptor={document.current()} />
                 }
                 if state.workspace.compares_row() {
-                    <PairBar change={state.changes.shown(&state.workspace).cloned()} />
+                    <PairBar verdict={state.changes.verdict(&state.workspace)} />
                 }
                 <DescriptorPage
                     document={document.clone()}

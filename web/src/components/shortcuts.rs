@@ -27,7 +27,7 @@ const SHORTCUTS: [(&str, &str); 18] = [
     ("n  N", "In the code, the next and previous match"),
     ("Shift ↑ ↓  Ctrl C", "In the code, select and copy"),
     ("Ctrl Z", "Undo; with Shift, redo"),
-    ("Esc", "Drop refused text, close a menu"),
+    ("Esc", "Drop a refused value, close a menu"),
     ("c", "Start or stop comparing"),
     ("l", "Copy the link"),
     ("?", "This list"),
@@ -65,7 +65,8 @@ fn press(event: &KeyboardEvent, dispatch: &Dispatch) {
     // AltGr, which many layouts need for brackets, reports as Ctrl and Alt together.
     let is_command = (event.ctrl_key() && !event.alt_key()) || event.meta_key();
     // Text boxes that do not edit the descriptor keep the browser's own undo.
-    let can_undo = is_command && !dom::is_within(event, "#paste, #filter");
+    let has_own_undo = dom::is_within(event, ":is(textarea, [type=text]):not([data-edits])");
+    let can_undo = is_command && !has_own_undo;
     match &*event.key().to_ascii_lowercase() {
         // Its default closes the dialog.
         "escape" => return dispatch.send(Edit::Escape),

@@ -1,3 +1,5 @@
+//! What comes in, the views, and what goes out.
+
 use kdscope_state::{Action, EXAMPLES, Edit, Export};
 use web_sys::HtmlElement;
 use yew::prelude::*;
@@ -9,9 +11,8 @@ use crate::browser::{dom, theme};
 
 #[derive(PartialEq, Properties)]
 pub struct TopBarProps {
-    pub can_compare: bool,
-    pub is_comparing: bool,
     pub views: Html,
+    pub undoing: Html,
     /// What the page below adds at its right end.
     pub children: Html,
 }
@@ -19,16 +20,14 @@ pub struct TopBarProps {
 #[component]
 pub fn TopBar(props: &TopBarProps) -> Html {
     html! {
-        <header class="top row">
+        <header class="top">
             <Inputs />
             { props.views.clone() }
-            if props.is_comparing || props.can_compare {
-                <Button action={Action::ToggleCompare}>
-                    { if props.is_comparing { "Stop comparing" } else { "Compare…" } }
-                </Button>
-            }
-            <Help />
-            { props.children.clone() }
+            <div class="row outputs">
+                { props.undoing.clone() }
+                <LearnMenu />
+                { props.children.clone() }
+            </div>
         </header>
     }
 }
@@ -37,17 +36,20 @@ pub fn TopBar(props: &TopBarProps) -> Html {
 fn Inputs() -> Html {
     let on_pick = use_dispatch().callback(Action::OpenFiles);
     html! {
-        <>
+        <div class="row inputs">
             <a class="brand" href="#">{ "kdscope" }</a>
-            <Picker id="file" label="Open file" multiple=true on_pick={&on_pick}>{ "Open file…" }</Picker>
-            <Picker label="Open folder" is_folder=true {on_pick}>{ "Folder…" }</Picker>
+            <DropMenu title="Open">
+                <Picker id="file" label="Open file" multiple=true on_pick={&on_pick}>{ "Files…" }</Picker>
+                <Picker label="Open folder" is_folder=true {on_pick}>{ "A folder…" }</Picker>
+                <p class="muted">{ "Or drop them anywhere. They stay on this computer." }</p>
+            </DropMenu>
             <Button action={Action::ShowPasteBox}>{ "Paste…" }</Button>
             <DropMenu title="Examples">
                 for example in EXAMPLES {
                     <Button action={Action::OpenExample(example)}>{ example.title }</Button>
                 }
             </DropMenu>
-        </>
+        </div>
     }
 }
 
@@ -58,47 +60,37 @@ pub fn pick_files() {
 }
 
 #[component]
-fn Help() -> Html {
-    let symbol = |symbol: &str, title: &'static str, run: fn()| {
-        html! {
-            <button type="button" {title} aria-label={title} onclick={move |_| run()}>
-                { symbol }
-            </button>
-        }
-    };
+fn LearnMenu() -> Html {
     html! {
-        <>
-            <a class="button" href="#reference">{ "Reference" }</a>
+        <DropMenu class="right learn" title="Learn">
             <a class="button" href="#lessons">{ "Lessons" }</a>
-            <span class="privacy muted grow">{ "Files stay on this computer" }</span>
-            { symbol("◐", "Switch between light and dark", theme::toggle) }
-            { symbol("?", "Keyboard shortcuts", show_shortcuts) }
-        </>
+            <a class="button" href="#reference">{ "Reference" }</a>
+            <a class="button" href="#reference/glossary">{ "Glossary" }</a>
+            <button type="button" onclick={|_| show_shortcuts()}>{ "Keyboard shortcuts" }</button>
+            <button type="button" onclick={|_| theme::toggle()}>{ "Switch between light and dark" }</button>
+        </DropMenu>
     }
 }
 
 #[derive(PartialEq, Properties)]
-pub struct DescriptorActionsProps {
+pub struct UndoButtonsProps {
     pub can_undo: bool,
     pub can_redo: bool,
-    /// The export menu.
-    pub children: Html,
 }
 
 #[component]
-pub fn DescriptorActions(props: &DescriptorActionsProps) -> Html {
-    let (undo, redo) = (Action::Edit(Edit::Undo), Action::Edit(Edit::Redo));
+pub fn UndoButtons(&UndoButtonsProps { can_undo, can_redo }: &UndoButtonsProps) -> Html {
     html! {
-        <div class="row">
-            <Button label="Undo" action={undo} disabled={!props.can_undo}>{ "↶" }</Button>
-            <Button label="Redo" action={redo} disabled={!props.can_redo}>{ "↷" }</Button>
-            { props.children.clone() }
-            <Button title="Copy a report in Markdown" action={Action::Copy(Export::Markdown)}>
-                { "Bug report" }
-            </Button>
-            <Button class="primary" action={Action::Copy(Export::Link)}>{ "Copy link" }</Button>
-        </div>
+        <>
+            <Button label="Undo" action={Action::Edit(Edit::Undo)} disabled={!can_undo}>{ "↶" }</Button>
+            <Button label="Redo" action={Action::Edit(Edit::Redo)} disabled={!can_redo}>{ "↷" }</Button>
+        </>
     }
+}
+
+#[component]
+pub fn CopyLink() -> Html {
+    html! { <Button class="primary" action={Action::Copy(Export::Link)}>{ "Copy link" }</Button> }
 }
 
 #[component]

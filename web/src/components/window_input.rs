@@ -16,10 +16,11 @@ pub fn WindowInput() -> Html {
     use_window_event("paste", move |event: &ClipboardEvent| {
         if let Some(data) = event.clipboard_data().filter(|_| !dom::is_typing(event)) {
             // Some programs put a picture of copied text on the clipboard beside it.
-            dispatch.send(match data.get_data("text/plain") {
-                Ok(text) if !text.is_empty() => Action::Paste(text.into()),
-                _ => Action::OpenFiles(files::chosen(data.files())),
-            });
+            match (data.get_data("text/plain"), files::chosen(data.files())) {
+                (Ok(text), _) if !text.is_empty() => dispatch.send(Action::Paste(text.into())),
+                (_, files) if !files.is_empty() => dispatch.send(Action::OpenFiles(files)),
+                _ => {}
+            }
         }
     });
     html! {

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use kdscope_link::Panel;
 use kdscope_model::descriptor::{Citation, Descriptor};
 use kdscope_protocol::Reply;
 use kdscope_text::{ByteOrder, Options};
@@ -14,7 +15,7 @@ use crate::export::{Download, Export};
 use crate::handle::{DiskFile, Handle};
 use crate::jobs::JobId;
 use crate::library::{BuildId, KernelId};
-use crate::route::{Bookmark, Panel, View};
+use crate::route::{Bookmark, View};
 use crate::saving::SaveAction;
 use crate::table::TableAction;
 

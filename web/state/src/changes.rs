@@ -5,14 +5,15 @@ use kdscope_library::{Comparison, KernelChange, Matching, Row};
 use kdscope_model::target::Target;
 
 use crate::handle::DiskFile;
-use crate::library::{Build, BuildId, KernelId};
+use crate::library::{Build, BuildId, KernelId, Library};
 use crate::shared::Shared;
 use crate::table::{Lines, Table};
 use crate::workspace::Workspace;
 
 /// A column that decides verdicts is shown too, where it moved.
-#[rustfmt::skip]
-const USUAL_COLUMNS: &[&str] = &["demangled", "target", "vgprs", "lds_bytes", "scratch_bytes", "occupancy"];
+const USUAL_COLUMNS: [&str; 4] = ["demangled", "target", "vgprs", "occupancy"];
+/// These give way to long names, unless they moved.
+const SIZE_COLUMNS: [&str; 2] = ["lds_bytes", "scratch_bytes"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Age {
@@ -47,6 +48,15 @@ pub enum ChangesStatus {
     Complete,
 }
 
+/// What the comparison says of the two kernels on screen.
+#[derive(Clone, Debug, PartialEq)]
+pub enum PairVerdict {
+    Changed(Box<KernelChange>),
+    Unchanged,
+    /// They are no pair of it.
+    Unrelated,
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Changes {
     /// By [`Age`]. A side may be on its way, and not yet among the open builds.
@@ -56,6 +66,8 @@ pub struct Changes {
     pub table: Table,
     /// The targets of each side.
     pub targets: [Vec<Target>; 2],
+    /// The last sides that were open, which return if a new one is refused.
+    last_sides: [Option<BuildId>; 2],
     /// The kernel at each place of each side.
     kernels: Shared<[Vec<KernelId>; 2]>,
     /// What the table was made from.
@@ -85,13 +97,59 @@ impl Changes {
         Some([kernel(0, &change.before), kernel(1, &change.after)])
     }
 
-    /// The change at the cursor, if its two kernels are what the workspace compares.
-    pub fn shown(&self, workspace: &Workspace) -> Option<&KernelChange> {
-        let place = self.table.entries.get(self.table.cursor)?.place()?;
-        let sides = [workspace.pin.as_ref()?.document, workspace.shown_id()?];
-        let kernels = sides.map(|id| workspace.kernel(id).map(|(_, kernel)| kernel));
-        let change = self.comparison()?.changes.get(place);
-        change.filter(|_| self.kernels(place) == Some(kernels))
+    /// The place of the change whose kernels meet a test.
+    fn find(&self, is_wanted: impl Fn([Option<KernelId>; 2]) -> bool) -> Option<usize> {
+        let mut places = 0..self.comparison()?.changes.len();
+        places.find(|&place| self.kernels(place).is_some_and(&is_wanted))
+    }
+
+    /// The kernel that the comparison holds this one against, and the place of their change if they differ.
+    pub(crate) fn partner(
+        &self,
+        kernel: KernelId,
+        library: &Library,
+    ) -> Option<(KernelId, Option<usize>)> {
+        let side = (0..2).rfind(|&side| self.kernels[side].contains(&kernel))?;
+        if let Some(place) = self.find(|pair| pair[side] == Some(kernel)) {
+            return Some((self.kernels(place)?[1 - side]?, Some(place)));
+        }
+        // The comparison keeps no pair that is the same, and those have one name.
+        let (own, other) = (
+            library.build(kernel.build)?,
+            library.build(self.sides[1 - side]?)?,
+        );
+        let (name, target) = (own.name(kernel)?, own.target(kernel));
+        let wanted = self.matched[side].and(self.matched[1 - side]).or(target);
+        let chip = |target: Option<Target>| target.map(|it| it.processor);
+        let namesakes = self.kernels[1 - side].iter().copied().filter(|&id| {
+            other
+                .name(id)
+                .is_some_and(|it| it.symbol() == name.symbol())
+                && chip(other.target(id)) == chip(wanted)
+        });
+        let nearest =
+            namesakes.min_by_key(|&id| (other.target(id) != wanted, id.key != kernel.key))?;
+        let is_free = self.find(|pair| pair[1 - side] == Some(nearest)).is_none();
+        is_free.then_some((nearest, None))
+    }
+
+    pub fn verdict(&self, workspace: &Workspace) -> PairVerdict {
+        let kernel = |id| Some(workspace.kernel(id?)?.1);
+        let pinned = kernel(workspace.pin.as_ref().map(|pin| pin.document));
+        let found =
+            kernel(workspace.shown_id()).and_then(|it| self.partner(it, &workspace.library));
+        let swapped = || {
+            let (shown, place) = self.partner(pinned?, &workspace.library)?;
+            (Some(shown) == kernel(workspace.shown_id())).then_some(place)
+        };
+        let place = found.filter(|it| Some(it.0) == pinned).map(|it| it.1);
+        match (place.or_else(swapped), self.comparison()) {
+            (Some(Some(place)), Some(all)) => {
+                PairVerdict::Changed(all.changes[place].clone().into())
+            }
+            (Some(None), Some(_)) => PairVerdict::Unchanged,
+            _ => PairVerdict::Unrelated,
+        }
     }
 
     /// The position of the pair this far from the cursor, or of the last in that direction.
@@ -113,27 +171,22 @@ impl Changes {
     }
 
     pub(crate) fn choose(&mut self, age: Age, build: BuildId) {
-        (self.sides[age as usize], self.matched) = (Some(build), [None; 2]);
+        self.sides[age as usize] = Some(build);
     }
 
-    pub(crate) fn choose_both(&mut self, builds: [BuildId; 2]) {
-        if self.sides != builds.map(Some) {
-            (self.sides, self.matched) = (builds.map(Some), [None; 2]);
-        }
-    }
-
-    /// Lets go of a side that is gone, and fills an empty one where only one build can be meant.
+    /// Replaces a side that is gone with the one before it, and fills an empty one where only one build can be meant.
     pub(crate) fn settle_sides(
         &mut self,
         open: &[Shared<Build>],
         is_coming: impl Fn(BuildId) -> bool,
     ) {
-        for side in &mut self.sides {
-            if side
-                .take_if(|id| open.iter().all(|it| it.id != *id) && !is_coming(*id))
-                .is_some()
-            {
-                self.matched = [None; 2];
+        let is_open = |id: &BuildId| open.iter().any(|it| it.id == *id);
+        for (side, last) in self.sides.iter_mut().zip(&mut self.last_sides) {
+            match *side {
+                Some(id) if is_open(&id) => *last = *side,
+                Some(id) if !is_coming(id) => *side = last.filter(is_open),
+                Some(_) => {}
+                None => *last = None,
             }
         }
         let unused = open
@@ -177,35 +230,31 @@ impl Changes {
             ) => {
                 self.compare([before, after]);
             }
-            _ if self.basis.take().is_some() => self.table.start_afresh(),
+            _ if self.basis.take().is_some() => self.table.clear(),
             _ => {}
         }
     }
 
     fn compare(&mut self, builds: [&Build; 2]) {
+        let sides = builds.map(|build| build.id);
+        if self.basis.as_ref().is_none_or(|old| old.sides != sides) {
+            self.targets = builds.map(targets_of);
+            for (matched, targets) in self.matched.iter_mut().zip(&self.targets) {
+                matched.take_if(|it| !targets.contains(it));
+            }
+        }
         let basis = Basis {
-            sides: builds.map(|build| build.id),
+            sides,
             pair: self.matched[0].zip(self.matched[1]),
             has_errors: self.status == ChangesStatus::Complete,
         };
-        if self.basis.as_ref() == Some(&basis) {
-            return;
-        }
-        if (self.basis.as_ref())
-            .is_some_and(|old| (old.sides, old.pair) != (basis.sides, basis.pair))
-        {
-            self.table.start_afresh();
+        match &self.basis {
+            Some(old) if *old == basis => return,
+            Some(old) if (old.sides, old.pair) != (sides, basis.pair) => self.table.clear(),
+            _ => {}
         }
         let mut matching = Matching::default();
         matching.targets.extend(basis.pair);
-        self.targets = builds.map(|build| {
-            let mut targets =
-                Vec::from_iter(build.engine.kernels().filter_map(|it| it.target().known()));
-            targets.dedup();
-            targets.sort_by_cached_key(|it| (it.processor.family as u8, it.to_string()));
-            targets.dedup();
-            targets
-        });
         let Compared {
             comparison,
             keys,
@@ -216,17 +265,28 @@ impl Changes {
             let build = builds[side].id;
             Vec::from_iter(keys[side].iter().map(|&key| KernelId { build, key }))
         });
-        let moved = comparison
-            .headline
-            .deciding_trends()
-            .map(|trend| trend.column.id);
-        self.table.usual_columns = USUAL_COLUMNS.iter().copied().chain(moved).collect();
-        if new.iter().any(|(row, _)| row.file != new[0].0.file) {
-            self.table.usual_columns.push("file");
-        }
-        self.table
-            .set_lines(Lines::Changes(Shared::new(comparison)));
+        let comparison = Shared::new(comparison);
+        self.table.set_lines(Lines::Changes(comparison.clone()));
+        let has_moved = |id: &&str| {
+            let mut shifts = comparison.changes.iter().flat_map(KernelChange::shifts);
+            !self.table.has_long_names || shifts.any(|it| it.column.id == *id)
+        };
+        let sizes = SIZE_COLUMNS.into_iter().filter(has_moved);
+        let deciding = comparison.headline.deciding_trends().map(|it| it.column.id);
+        let has_files = new.iter().any(|(row, _)| row.file != new[0].0.file);
+        self.table.usual_columns = (USUAL_COLUMNS.into_iter().chain(sizes).chain(deciding))
+            .chain(has_files.then_some("file"))
+            .collect();
         self.table.labels = self.table.lines.labels();
         (self.kernels, self.basis) = (Shared::new(ids), Some(basis));
     }
+}
+
+/// The oldest generation first.
+fn targets_of(build: &Build) -> Vec<Target> {
+    let mut targets = Vec::from_iter(build.engine.kernels().filter_map(|it| it.target().known()));
+    targets.dedup();
+    targets.sort_by_cached_key(|it| (it.processor.family as u8, it.to_string()));
+    targets.dedup();
+    targets
 }

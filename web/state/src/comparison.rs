@@ -42,13 +42,15 @@ impl Workspace {
 
     /// Where a document came from; may be empty.
     pub(crate) fn source(&self, id: DocumentId) -> &str {
-        match self.document(id).map(|document| &document.origin) {
+        let document = self.document(id);
+        match document.map(|document| &document.origin) {
             Some(Origin::File(_)) => self
                 .kernel(id)
                 .map_or("", |(build, kernel)| build.file_title(kernel.file())),
             Some(Origin::ClosedFile(title)) => title,
             Some(Origin::Link) => "from the link",
-            Some(Origin::BeforeEdits) => "before the edits",
+            Some(Origin::Copy) if document.is_some_and(|it| it.is_edited()) => "a copy",
+            Some(Origin::Copy) => "before the edits",
             Some(Origin::Counts) => "built from counts",
             Some(Origin::Log | Origin::Packet(_)) => "from the log",
             Some(Origin::Text(_) | Origin::Lesson(_) | Origin::Sample) | None => "",

@@ -47,7 +47,10 @@ pub enum Effect {
         listing: String,
     },
     PickFiles,
+    /// Selects its text, for the next to replace.
     FocusPasteBox,
+    /// Puts the caret after its text.
+    TypeOnInPasteBox,
     /// Another view is on screen: it starts at its top, and takes the focus.
     EnterView,
     /// Scrolls to the field that starts at this bit.

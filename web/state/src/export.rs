@@ -6,6 +6,7 @@ use kdscope_model::descriptor::Descriptor;
 use kdscope_model::layout::PlacedWord;
 use kdscope_report as report;
 
+use crate::outputs::Output;
 use crate::workspace::Workspace;
 
 const IFRAME_ATTRIBUTES: &str = r#"title="kdscope" width="100%" style="border:0""#;
@@ -76,18 +77,28 @@ pub enum Download {
     Diagram(PlacedWord),
 }
 
-/// What can be downloaded of the binary that the shown kernel lies in.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// What can be downloaded of the open files.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Downloads {
+    /// The file that the shown kernel lies in.
+    pub own: Option<Output>,
     /// Whether its code object is less than the whole file.
     pub has_code_object: bool,
+    /// The other files that have edits.
+    pub others: Vec<Output>,
 }
 
 impl Downloads {
-    pub fn of(workspace: &Workspace) -> Option<Self> {
-        let (file, shown) = workspace.shown_kernel()?;
-        Some(Self {
-            has_code_object: !file.code_object(shown)?.location.place.is_empty(),
-        })
+    pub fn of(workspace: &Workspace) -> Self {
+        let shown = workspace.shown_kernel();
+        let own = shown.and_then(|(_, kernel)| Output::of(kernel, workspace));
+        let object = shown.and_then(|(build, kernel)| build.code_object(kernel));
+        let mut others = workspace.edited_outputs();
+        others.retain(|other| Some(other) != own.as_ref());
+        Self {
+            has_code_object: object.is_some_and(|it| !it.location.place.is_empty()),
+            own,
+            others,
+        }
     }
 }

@@ -28,6 +28,7 @@ mod jobs;
 mod library;
 mod log;
 mod opening;
+mod outputs;
 mod paste;
 mod route;
 mod saving;
@@ -40,21 +41,24 @@ mod workspace;
 
 pub use action::{Action, Event, LessonAction};
 pub use aside::Aside;
-pub use changes::{Age, Changes, ChangesAction, ChangesStatus};
+pub use changes::{Age, Changes, ChangesAction, ChangesStatus, PairVerdict};
 pub use code::{CodeAction, CodeView, Content, Listed, Pair, Search};
 pub use comparison::Side;
 pub use document::{
-    Decoded, Document, DocumentId, Draft, Edit, Input, LessonStep, Origin, Panels, StepProgress,
+    Decoded, Document, DocumentId, Draft, Edit, Input, LessonStep, Mistake, Origin, Panels,
+    StepProgress,
 };
 pub use effect::{Address, Contents, Effect};
 pub use examples::{EXAMPLES, Example};
 pub use export::{Download, Downloads, Export};
 pub use handle::{DiskFile, Handle};
 pub use jobs::JobId;
+pub use kdscope_link::Panel;
 pub use library::{Activity, Build, BuildId, FileId, KernelId, KernelList, Library};
 pub use log::{LogOffer, Suspects};
+pub use outputs::Output;
 pub use paste::{JobInput, LONG_TEXT, PasteBox, Reading};
-pub use route::{Bookmark, Page, Panel, View};
+pub use route::{Bookmark, Page, View};
 pub use saving::{Extent, KernelEdits, SaveAction, SaveStatus, Saving};
 pub use served::Served;
 pub use shared::Shared;

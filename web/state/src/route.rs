@@ -60,17 +60,6 @@ pub enum View {
     Changes,
 }
 
-/// The panels beside a descriptor.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Panel {
-    #[default]
-    Registers,
-    Occupancy,
-    Assembly,
-    Metadata,
-    File,
-}
-
 /// What the user takes for one view. Moving among the kernels of a build stays within it.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Scene {

@@ -2,13 +2,14 @@
 
 use kdscope_model::analysis::{self, Review};
 use kdscope_model::descriptor::{Descriptor, ProcessorSource};
-use kdscope_patch::{Edit, Fallback};
+use kdscope_patch::{Edit, Fallback, KernelRef};
 use kdscope_present as present;
 use kdscope_protocol::{Refusal, Save, Stage};
 use kdscope_report::file_stem;
 
 use crate::document::Document;
 use crate::library::KernelId;
+use crate::outputs::Output;
 use crate::shared::Shared;
 use crate::workspace::Workspace;
 
@@ -23,6 +24,8 @@ pub enum Extent {
 pub enum SaveAction {
     /// Opens the dialog for the shown kernel's file. With no edits to list, it saves at once.
     Open(Extent),
+    /// The same for the whole file that holds this kernel.
+    OpenFor(KernelId),
     Choose(Extent),
     SyncMetadata(bool),
     Confirm,
@@ -32,8 +35,10 @@ pub enum SaveAction {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Saving {
-    /// The kernel whose file or code object it is.
-    pub kernel: KernelId,
+    /// The file, by the kernel whose code object is meant.
+    pub output: Output,
+    /// The other files with unsaved edits, which are offered after this one.
+    pub others: Vec<Output>,
     pub extent: Extent,
     pub syncs_metadata: bool,
     pub status: SaveStatus,
@@ -78,9 +83,13 @@ impl Saving {
             Some(&build.code_object(id)?.location)
         };
         workspace.edited_kernels().filter(move |&(id, _)| {
-            id.file() == self.kernel.file()
-                && (self.extent == Extent::File || location(id) == location(self.kernel))
+            self.holds(id, workspace)
+                && (self.extent == Extent::File || location(id) == location(self.output.kernel))
         })
+    }
+
+    fn holds(&self, id: KernelId, workspace: &Workspace) -> bool {
+        Output::of(id, workspace).as_ref() == Some(&self.output)
     }
 
     /// Those of them that go into the download.
@@ -92,7 +101,7 @@ impl Saving {
     }
 
     fn refusal(&self, id: KernelId, workspace: &Workspace) -> Option<&Refusal> {
-        let kernel = workspace.library.build(id.build)?.kernel(id)?.reference()?;
+        let kernel = reference(id, workspace)?;
         self.refusals.iter().find(|it| it.kernel == kernel)
     }
 
@@ -104,8 +113,7 @@ impl Saving {
 
     /// How many edited kernels of the file lie in other code objects than the one that is saved.
     pub fn left_out(&self, workspace: &Workspace) -> usize {
-        let in_file =
-            (workspace.edited_kernels()).filter(|(id, _)| id.file() == self.kernel.file());
+        let in_file = (workspace.edited_kernels()).filter(|&(id, _)| self.holds(id, workspace));
         in_file.count() - self.kernels(workspace).count()
     }
 
@@ -126,13 +134,17 @@ impl Saving {
 
     /// What the download is called.
     pub fn name(&self, workspace: &Workspace) -> Option<String> {
-        let build = workspace.library.build(self.kernel.build)?;
-        let name = &build.disk(self.kernel.file())?.name;
+        let kernel = self.output.kernel;
+        let build = workspace.library.build(kernel.build)?;
+        let name = match &self.output.member {
+            Some(_) => self.output.path.rsplit(['/', '\\']).next()?,
+            None => &build.disk(kernel.file())?.name,
+        };
         let prefix = self.kernels(workspace).next().map_or("", |_| "patched-");
         Some(match self.extent {
             Extent::File => format!("{prefix}{name}"),
             Extent::CodeObject => {
-                let stem = file_stem(&build.kernel(self.kernel)?.descriptor());
+                let stem = file_stem(&build.kernel(kernel)?.descriptor());
                 format!("{prefix}{name}-{stem}.hsaco")
             }
         })
@@ -140,14 +152,14 @@ impl Saving {
 
     /// Whether the download has compressed bundles that the edits change.
     pub fn repacks(&self, workspace: &Workspace) -> bool {
-        self.job(workspace).is_some_and(|job| job.repacks())
+        let is_refused = matches!(self.status, SaveStatus::Refused(_));
+        !is_refused && self.job(workspace).is_some_and(|job| job.repacks())
     }
 
     pub(crate) fn job(&self, workspace: &Workspace) -> Option<Save> {
-        let build = workspace.library.build(self.kernel.build)?;
         let edit = |(id, document): (_, &Shared<Document>)| {
             let bytes = document.current().bytes().into();
-            let edit = Edit::new(build.kernel(id)?.reference()?, bytes);
+            let edit = Edit::new(reference(id, workspace)?, bytes);
             // The worker cannot work out the changes for a processor that only the user named.
             let before = as_in_file(document);
             Some(
@@ -159,14 +171,24 @@ impl Saving {
                 },
             )
         };
-        let location = &build.code_object(self.kernel)?.location;
+        let location = reference(self.output.kernel, workspace)?.location;
         Some(Save {
-            object: (self.extent == Extent::CodeObject).then(|| location.clone()),
+            member: self.output.member.clone(),
+            object: (self.extent == Extent::CodeObject).then_some(location),
             edits: self.accepted(workspace).map(edit).collect::<Option<_>>()?,
             syncs_metadata: self.syncs_metadata,
             is_dry_run: false,
         })
     }
+}
+
+/// A kernel as it lies in its [`Output`].
+fn reference(id: KernelId, workspace: &Workspace) -> Option<KernelRef> {
+    let mut kernel = workspace.library.build(id.build)?.kernel(id)?.reference()?;
+    if let Some((_, within)) = kernel.location.in_member() {
+        kernel.location = within;
+    }
+    Some(kernel)
 }
 
 /// The unedited kernel for the file's own target or, where the file names none, for the chosen one.

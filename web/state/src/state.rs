@@ -2,8 +2,9 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use kdscope_engine::Depth;
-use kdscope_link::{self as link, View};
+use kdscope_link::{self as link, Panel, View};
 use kdscope_model::descriptor::Descriptor;
+use kdscope_present as present;
 
 use crate::changes::Changes;
 use crate::code::{CodeView, Fetched};
@@ -14,7 +15,7 @@ use crate::library::{Activity, Build, KernelId, KernelList};
 use crate::log::OpenLog;
 use crate::opening::{Incoming, Question};
 use crate::paste::PasteBox;
-use crate::route::{Page, Panel, Scene};
+use crate::route::{Page, Scene};
 use crate::saving::Saving;
 use crate::served::Served;
 use crate::shared::Shared;
@@ -119,6 +120,7 @@ impl State {
         let mut view = View::new(Descriptor::clone(document.current()));
         view.shown.original = document.is_edited().then(|| document.unedited());
         view.selected_bit = self.selected_bit;
+        view.panel = self.panel;
         view.shown.given_target = document.given_target();
         if let Some([pinned, _]) = self.workspace.sides() {
             view.compared = Some(link::Side {
@@ -131,6 +133,26 @@ impl State {
             view.embed = Some(embed.clone());
         }
         Some(view)
+    }
+
+    /// The name of the pinned descriptor, on a page that takes input and shows neither side.
+    pub fn pinned_out_of_sight(&self) -> Option<String> {
+        let pin = self.workspace.pin.as_ref()?;
+        (self.page.takes_input() && self.visible().is_none())
+            .then(|| present::titles(&pin.snapshot).name)
+    }
+
+    /// Whether there are edits that neither a download nor the address holds.
+    pub fn has_unsaved_work(&self) -> bool {
+        let is_linked = matches!(self.page, Page::Descriptor | Page::Embed(_))
+            && self.visible().is_some_and(|it| it.lesson_step().is_none());
+        let pinned = self.workspace.pin.as_ref().map(|pin| pin.document);
+        let linked = [self.workspace.shown_id(), pinned].map(|id| id.filter(|_| is_linked));
+        self.workspace.documents().any(|(id, document)| {
+            let is_kept = linked.contains(&Some(id)) && self.workspace.kernel(id).is_none();
+            document.lesson_step().is_none()
+                && (document.has_unapplied_assembly() || (document.has_unsaved_edits() && !is_kept))
+        })
     }
 
     /// The open builds and those on their way.

@@ -62,8 +62,8 @@ pub fn ChangesPage(props: &ChangesPageProps) -> Html {
                 <p class="warning" role="status">{ text }</p>
             }
             if let Some(comparison) = changes.comparison().cloned() {
-                <Summary {comparison} filter={table.query.text.clone()} target={table.query.target} />
-                if table.lines.count() > 0 {
+                <Summary comparison={comparison.clone()} filter={table.query.text.clone()} target={table.query.target} />
+                if comparison.all_changes().next().is_some() {
                     <Toolbar table={table.clone()} hint="Filter: attn worse=scratch vgprs>64" />
                     if let Some(text) = shortfall(table, false, is_busy) {
                         <p class="muted" role="status">{ text }</p>

@@ -1,5 +1,5 @@
 use kdscope_library::{KernelChange, Shift};
-use kdscope_state::{Action, View};
+use kdscope_state::{Action, PairVerdict, View};
 use yew::prelude::*;
 
 use crate::components::common::Button;
@@ -7,8 +7,7 @@ use crate::components::table::verdict_mark;
 
 #[derive(PartialEq, Properties)]
 pub struct PairBarProps {
-    /// `None` once the user has moved on to other sides.
-    pub change: Option<KernelChange>,
+    pub verdict: PairVerdict,
     /// The Code view says the cause itself.
     #[prop_or_default]
     pub is_in_code: bool,
@@ -16,8 +15,13 @@ pub struct PairBarProps {
 
 /// Goes above the two descriptors of a row. Spills and code size are in no field, so it says those.
 #[component]
-pub fn PairBar(PairBarProps { change, is_in_code }: &PairBarProps) -> Html {
-    let verdict = |change: &KernelChange| {
+pub fn PairBar(
+    PairBarProps {
+        verdict,
+        is_in_code,
+    }: &PairBarProps,
+) -> Html {
+    let changed = |change: &KernelChange| {
         let (class, symbol) = verdict_mark(change.verdict);
         let moved = |Shift { column, .. }| format!("{} {}", column.heading, change.text(column));
         html! {
@@ -29,9 +33,18 @@ pub fn PairBar(PairBarProps { change, is_in_code }: &PairBarProps) -> Html {
             </>
         }
     };
+    let verdict = match verdict {
+        PairVerdict::Changed(change) => changed(change),
+        PairVerdict::Unchanged => html! {
+            <><strong>{ "same" }</strong>{ ": no field differs, and no figure that decides a verdict." }</>
+        },
+        PairVerdict::Unrelated => {
+            "These two are not a pair of the builds, so there is no verdict.".into()
+        }
+    };
     html! {
         <nav class="pair-bar card row" aria-label="Changes">
-            <p class="grow">{ change.as_ref().map(verdict) }</p>
+            <p class="grow">{ verdict }</p>
             if !is_in_code {
                 <Button class="small" action={Action::ShowView(View::Code)}>{ "Compare the code" }</Button>
             }

@@ -5,7 +5,7 @@ use kdscope_present as present;
 use kdscope_state::{Decoded, Listed, Shared, Side};
 use yew::prelude::*;
 
-use crate::components::common::InstructionLink;
+use crate::components::common::{CompareButton, InstructionLink};
 
 #[derive(PartialEq, Properties)]
 pub struct LeadProps {
@@ -13,6 +13,7 @@ pub struct LeadProps {
     pub listed: Option<Shared<Listed>>,
     pub has_title: bool,
     pub has_why: bool,
+    pub is_comparing: bool,
 }
 
 #[component]
@@ -22,6 +23,7 @@ pub fn Lead(
         listed,
         has_title,
         has_why,
+        is_comparing,
     }: &LeadProps,
 ) -> Html {
     let (descriptor, name) = (&decoded.descriptor, &decoded.titles.name);
@@ -47,6 +49,7 @@ pub fn Lead(
                 <div class="row">
                     <h1 title={name.clone()}>{ name }</h1>
                     <p class="muted">{ Vec::from_iter(facts.into_iter().flatten()).join(" · ") }</p>
+                    <CompareButton is_comparing={*is_comparing} />
                 </div>
             }
             if let Some(why) = present::why(descriptor).filter(|_| *has_why) {

@@ -39,6 +39,8 @@ pub struct CodePageProps {
     pub sides: Option<[Side; 2]>,
     #[prop_or_default]
     pub is_embedded: bool,
+    #[prop_or_default]
+    pub is_comparing: bool,
 }
 
 #[component]
@@ -53,7 +55,7 @@ pub fn CodePage(props: &CodePageProps) -> Html {
         .zip(props.sides.clone());
     html! {
         <div class="code-page stack">
-            <Lead decoded={decoded.clone()} listed={code.listed().cloned()} has_title={!props.is_embedded} has_why={pair.is_none() && decoded.descriptor.stop().is_none()} />
+            <Lead decoded={decoded.clone()} listed={code.listed().cloned()} has_title={!props.is_embedded} is_comparing={props.is_comparing} has_why={pair.is_none() && decoded.descriptor.stop().is_none()} />
             if decoded.descriptor.facts.crash.is_some() {
                 <Crash descriptor={&decoded.descriptor} is_brief=true />
             }

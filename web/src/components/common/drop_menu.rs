@@ -22,7 +22,7 @@ pub fn DropMenu(props: &DropMenuProps) -> Html {
         move |event: &Event| {
             // A click on the title toggles it anyway.
             let is_on_title = event.target_dyn_into() == title.cast::<HtmlElement>();
-            if !is_on_title && !dom::is_within(event, ".drop-menu label") {
+            if !is_on_title && !dom::is_within(event, ".drop-menu label:not(.file-button)") {
                 close(&menu, &title);
             }
         }

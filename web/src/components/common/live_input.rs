@@ -1,4 +1,4 @@
-use kdscope_state::{Draft, Edit, Input};
+use kdscope_state::{Draft, Edit, Input, Mistake};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
@@ -58,6 +58,7 @@ pub fn LiveInput(props: &LiveInputProps) -> Html {
             placeholder={&props.placeholder}
             aria-label={&props.label}
             aria-invalid={draft.and_then(Draft::refusal).map(|_| "true")}
+            data-edits=""
             data-bits={props.bits.clone()}
             tabindex={(!props.is_tab_stop).then_some("-1")}
             spellcheck="false"
@@ -79,7 +80,7 @@ pub struct RefusalProps {
 #[component]
 pub fn Refusal(RefusalProps { draft }: &RefusalProps) -> Html {
     html! {
-        if let Some(reason) = draft.as_ref().and_then(Draft::refusal) {
+        if let Some(Mistake { reason, .. }) = draft.as_ref().and_then(Draft::refusal) {
             <span class="refusal" role="alert">{ format!("✕ {reason}") }</span>
         }
     }

@@ -2,6 +2,7 @@
 
 mod banner;
 mod button;
+mod compare_button;
 mod disclosure;
 mod drop_menu;
 mod instruction_link;
@@ -16,6 +17,7 @@ mod table;
 
 pub use banner::{Banner, Tone};
 pub use button::{Button, Choice, Destination};
+pub use compare_button::CompareButton;
 pub use disclosure::Disclosure;
 pub use drop_menu::DropMenu;
 pub use instruction_link::InstructionLink;

@@ -12,15 +12,13 @@ pub struct AsideMenuProps {
 #[component]
 pub fn AsideMenu(AsideMenuProps { work }: &AsideMenuProps) -> Html {
     html! {
-        if !work.is_empty() {
-            <DropMenu class="aside" title={format!("Earlier edits ({})", work.len())}>
-                for aside in work {
-                    <Button action={Action::ShowDocument(aside.id)}>
-                        { &aside.title }
-                        <span class="muted">{ format!(" {}", aside.about) }</span>
-                    </Button>
-                }
-            </DropMenu>
-        }
+        <DropMenu class="aside" title={format!("Earlier edits ({})", work.len())}>
+            for aside in work {
+                <Button action={Action::ShowDocument(aside.id)}>
+                    { &aside.title }
+                    <span class="muted">{ format!(" {}", aside.about) }</span>
+                </Button>
+            }
+        </DropMenu>
     }
 }

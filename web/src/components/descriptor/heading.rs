@@ -3,7 +3,7 @@ use yew::prelude::*;
 
 use super::aside_menu::AsideMenu;
 use super::target_menus::TargetMenus;
-use crate::components::common::{Button, Item, Select};
+use crate::components::common::{Button, CompareButton, Item, Select};
 use crate::components::focus::{Place, SkipLink};
 use crate::components::numbers::counted;
 
@@ -15,16 +15,12 @@ pub struct HeadingProps {
     pub decoded: Shared<Decoded>,
     pub kernel: Option<(Shared<Build>, KernelId)>,
     pub aside: Vec<Aside>,
+    pub is_comparing: bool,
 }
 
 #[component]
-pub fn Heading(
-    HeadingProps {
-        decoded,
-        kernel,
-        aside,
-    }: &HeadingProps,
-) -> Html {
+pub fn Heading(props: &HeadingProps) -> Html {
+    let (decoded, kernel) = (&props.decoded, &props.kernel);
     let layout = decoded.titles.kind;
     html! {
         <div class="title row">
@@ -39,12 +35,15 @@ pub fn Heading(
                     <SkipLink to={Place::Fields} />
                 }
                 <EditCount decoded={decoded.clone()} />
-                <AsideMenu work={aside.clone()} />
+                if !props.aside.is_empty() {
+                    <AsideMenu work={props.aside.clone()} />
+                }
             </div>
             <TargetMenus descriptor={&decoded.descriptor} />
             if let Some((build, kernel)) = kernel.clone() {
                 <BuiltFor {build} {kernel} />
             }
+            <CompareButton is_comparing={props.is_comparing} />
         </div>
     }
 }

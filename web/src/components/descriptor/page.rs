@@ -56,6 +56,7 @@ pub fn DescriptorPage(props: &DescriptorPageProps) -> Html {
                         decoded={decoded.clone()}
                         kernel={kernel.clone()}
                         aside={workspace.work_aside()}
+                        is_comparing={workspace.pin.is_some()}
                     />
                     <Guesses document={document.clone()} />
                     if let Some(reading) = reading.cloned() {

@@ -2,6 +2,7 @@ use kdscope_model::analysis::Severity;
 use kdscope_state::{Decoded, Shared};
 use yew::prelude::*;
 
+use crate::browser::dom;
 use crate::components::common::symbol_of;
 use crate::components::numbers::counted;
 
@@ -26,11 +27,18 @@ pub fn StatusLine(StatusLineProps { decoded }: &StatusLineProps) -> Html {
     html! {
         <div class="status-line" aria-hidden="true">
             for tile in &decoded.tiles {
-                <span data-label={tile.label} data-text={tile.value.clone()} />
+                <span data-label={tile.label} data-text={tile.value.clone()} onclick={|_| go_to(".tiles")} />
             }
             for (tone, text) in problems.into_iter().flatten() {
-                <span class={tone} data-text={text} />
+                <span class={tone} data-text={text} onclick={move |_| go_to(&format!(".finding.{tone}"))} />
             }
         </div>
+    }
+}
+
+fn go_to(selector: &str) {
+    if let Some(element) = dom::find(selector) {
+        dom::reveal(&element);
+        dom::focus_in_place(&element);
     }
 }

@@ -44,9 +44,10 @@ pub fn Bytes(BytesProps { decoded, marks }: &BytesProps) -> Html {
         html! { <ByteRow {start} {cells} labels={labels.join(" · ")} /> }
     };
     let draft = decoded
-        .draft
-        .clone()
-        .filter(|it| matches!(it.input, Input::Byte(_)));
+        .drafts
+        .iter()
+        .find(|it| matches!(it.input, Input::Byte(_)))
+        .cloned();
     html! {
         <section
             class={classes!("card", "bytes", (size <= MOST_STICKY).then_some("sticky"))}

@@ -33,7 +33,8 @@ pub fn AssemblyPanel(AssemblyPanelProps { decoded, selected }: &AssemblyPanelPro
     let value = draft
         .as_ref()
         .map_or_else(|| assembly.text().into(), |it| it.text.clone());
-    let is_refused = draft.as_ref().and_then(Draft::refusal).is_some();
+    let mistake = draft.as_ref().and_then(Draft::refusal);
+    let (is_refused, faulty_line) = (mistake.is_some(), mistake.and_then(|it| it.line));
     let is_pending = draft.as_ref().is_some_and(Draft::is_pending);
     let (tone, verdict) = match assembly.exact {
         _ if is_refused => ("muted", "This text is not applied"),
@@ -58,6 +59,11 @@ pub fn AssemblyPanel(AssemblyPanelProps { decoded, selected }: &AssemblyPanelPro
             <div class="assembly-status">
                 <div class="row">
                     <p class={classes!(tone, "grow")}>{ verdict }</p>
+                    if is_refused {
+                        <Button class="small" action={Action::Edit(Edit::DiscardAssembly)}>
+                            { "Discard it" }
+                        </Button>
+                    }
                     { copy(Format::Assembly, "Copy") }
                 </div>
                 <Refusal {draft} />
@@ -70,9 +76,11 @@ pub fn AssemblyPanel(AssemblyPanelProps { decoded, selected }: &AssemblyPanelPro
             }
             <div class="assembly">
                 <div>
-                    { backdrop(&value, &assembly, slot.map(|slot| slot.id())) }
+                    { backdrop(&value, &assembly, slot.map(|slot| slot.id()), faulty_line) }
                     <textarea
                         aria-label="Assembly"
+                        aria-invalid={is_refused.then_some("true")}
+                        data-edits={(!is_refused).then_some("")}
                         wrap="off"
                         spellcheck="false"
                         autocomplete="off"
@@ -87,8 +95,8 @@ pub fn AssemblyPanel(AssemblyPanelProps { decoded, selected }: &AssemblyPanelPro
     }
 }
 
-/// A copy of the text to lie under it, with the lines that set a field marked.
-fn backdrop(text: &str, assembly: &Assembly, field: Option<String>) -> Html {
+/// A copy of the text to lie under it, with numbered lines. Those that set a field are marked, and so is a mistake.
+fn backdrop(text: &str, assembly: &Assembly, field: Option<String>, faulty: Option<usize>) -> Html {
     let lines = assembly.lines.iter();
     let own = lines.filter(|line| field.as_ref().is_some_and(|id| line.fields.contains(id)));
     // Text that is being typed has its own order and spacing, so lines are matched by their words.
@@ -98,8 +106,13 @@ fn backdrop(text: &str, assembly: &Assembly, field: Option<String>) -> Html {
     };
     html! {
         <pre aria-hidden="true">
-            for line in text.split('\n') {
-                <@{if is_marked(line) { "mark" } else { "span" }}>{ format!("{line}\n") }</@>
+            for (number, line) in (1..).zip(text.split('\n')) {
+                <@{if is_marked(line) { "mark" } else { "span" }}
+                    class={classes!((faulty == Some(number)).then_some("faulty"))}
+                    data-line={number.to_string()}
+                >
+                    { format!("{line}\n") }
+                </@>
             }
         </pre>
     }

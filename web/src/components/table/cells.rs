@@ -4,11 +4,14 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use kdscope_library::{Column, KernelChange, Line, Row, Summary, Value, Verdict};
-use kdscope_present::Labels;
+use kdscope_present::{Labels, path_label};
 use kdscope_state::Table;
 use yew::prelude::*;
 
 use super::name::KernelName;
+
+/// A longer name may take two lines.
+const ONE_LINE: usize = 40;
 
 /// A column's width: at least so many pixels, and a share of what is left over.
 pub struct Track {
@@ -34,8 +37,11 @@ impl Track {
     pub fn of(column: &Column, table: &Table) -> Self {
         // A change has two figures in a cell.
         let (least, share) = match (column.id, table.lines.are_changes()) {
+            ("demangled" | "name", _) if table.has_long_names => (290, 30),
             ("demangled" | "name", _) => (210, 8),
+            ("file", _) if table.has_long_names => (170, 8),
             ("file", _) => (140, 4),
+            ("advice", _) if table.has_long_names => (150, 3),
             ("advice", _) => (184, 3),
             ("target", false) => (target_width(table), 1),
             ("target", true) => (target_width(table).max(150), 2),
@@ -44,9 +50,9 @@ impl Track {
             ("instructions", true) => (140, 1),
             (_, true) => (100, 1),
             ("instructions" | "live_vgprs" | "loop_spills", false) => (104, 1),
-            ("code_bytes" | "lds_bytes", false) => (88, 1),
-            ("scratch_bytes" | "warnings", false) => (76, 1),
-            (_, false) => (60, 1),
+            ("code_bytes", false) => (88, 1),
+            ("lds_bytes" | "scratch_bytes" | "warnings", false) => (74, 1),
+            (_, false) => (56, 1),
         };
         Self { least, share }
     }
@@ -54,7 +60,7 @@ impl Track {
 
 fn target_width(table: &Table) -> u32 {
     let letters = table.targets.iter().map(|(it, _)| it.to_string().len());
-    16 + 8 * letters.fold("gfx1030".len(), usize::max) as u32
+    14 + 7 * letters.fold("gfx1030".len(), usize::max) as u32
 }
 
 impl fmt::Display for Track {
@@ -92,7 +98,7 @@ pub fn of(line: &dyn Line, column: &'static Column, labels: &Labels) -> Html {
     match (column.id, line.change()) {
         ("demangled", _) => name(row, labels),
         ("file", _) => html! {
-            <div role="gridcell" class="path" title={column.text(row)}><bdi>{ column.text(row) }</bdi></div>
+            <div role="gridcell" class="path" title={column.text(row)}><bdi>{ path_label(row) }</bdi></div>
         },
         (_, Some(change)) if column.is_number() => shift(change, column),
         (_, Some(change)) => prose(change.text(column)),
@@ -102,9 +108,15 @@ pub fn of(line: &dyn Line, column: &'static Column, labels: &Labels) -> Html {
 }
 
 fn name(row: &Row, labels: &Labels) -> Html {
+    let label = labels.of(&row.name);
+    let is_long = label.stem.len() + label.rest.len() > ONE_LINE;
     html! {
         <div role="gridcell" class="kernel-name" title={row.name.shown().to_owned()}>
-            <KernelName label={labels.of(&row.name)} />
+            if is_long {
+                <span class="two-lines"><KernelName {label} /></span>
+            } else {
+                <KernelName {label} />
+            }
             if row.is_edited {
                 <span class="tag edited">{ "● edited" }</span>
             }

@@ -76,6 +76,8 @@ pub fn ColumnsMenu(props: &ColumnsMenuProps) -> Html {
 #[derive(PartialEq, Properties)]
 pub struct TableExportMenuProps {
     pub rows: usize,
+    /// How many more come from targets that only one side has.
+    pub unlisted: usize,
     pub is_partial: bool,
 }
 
@@ -84,6 +86,11 @@ pub fn TableExportMenu(props: &TableExportMenuProps) -> Html {
     html! {
         <DropMenu class="right" title="Export">
             <p class="muted">{ counted(props.rows, "row") + ", with the columns on screen" }</p>
+            if props.unlisted > 0 {
+                <p class="muted">
+                    { format!("and {} of the targets that only one side has", counted(props.unlisted, "kernel")) }
+                </p>
+            }
             if props.is_partial {
                 <p class="warning">{ "Some of their cells have not been read, and will be empty." }</p>
             }

@@ -46,7 +46,7 @@ pub fn Toolbar(
                 { children.clone() }
                 <GroupSwitch query={table.query.clone()} />
                 <ColumnsMenu columns={table.columns()} is_chosen={table.chosen_columns.is_some()} />
-                <TableExportMenu rows={matching} is_partial={table.is_partial()} />
+                <TableExportMenu rows={matching} unlisted={table.unlisted().count()} is_partial={table.is_partial()} />
                 <span class="tally muted" role="status">
                     { format!("{} of {}", grouped(matching), grouped(all)) }
                 </span>

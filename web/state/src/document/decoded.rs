@@ -1,6 +1,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use kdscope_link::Panel;
 use kdscope_model::analysis::{self, Finding, Severity};
 use kdscope_model::descriptor::{Contents, Descriptor, ProcessorSource};
 use kdscope_model::layout::{PlacedWord, Slot};
@@ -9,7 +10,6 @@ use kdscope_present::{self as present, Titles};
 
 use super::draft::{Draft, Input};
 use super::editing::Document;
-use crate::route::Panel;
 
 /// What several parts of the screen need of a document, worked out once for each change.
 pub struct Decoded {
@@ -26,7 +26,7 @@ pub struct Decoded {
     pub cleared: Vec<&'static str>,
     pub tiles: Vec<Tile>,
     pub unedited_tiles: Vec<Tile>,
-    pub draft: Option<Draft>,
+    pub drafts: Vec<Draft>,
     slots: Vec<Slot>,
 }
 
@@ -70,7 +70,7 @@ impl Decoded {
             slots: descriptor.slots(),
             tiles: present::tiles(&descriptor),
             unedited_tiles: present::tiles(&unedited),
-            draft: document.draft().cloned(),
+            drafts: document.drafts().cloned().collect(),
             awaits_details: document.awaits_details(),
             descriptor,
             unedited,
@@ -99,7 +99,7 @@ impl Decoded {
     }
 
     pub fn draft_of(&self, input: &Input) -> Option<Draft> {
-        self.draft.clone().filter(|draft| draft.input == *input)
+        self.drafts.iter().find(|it| it.input == *input).cloned()
     }
 
     /// The words in the order of their bytes.

@@ -32,9 +32,24 @@ pub struct Draft {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Status {
     Accepted,
-    Refused(Rc<str>),
-    /// With the worker. The last refusal stays in sight meanwhile, or it would flicker.
-    Assembling(Option<Rc<str>>),
+    Refused(Mistake),
+    /// With the worker. The last mistake stays in sight meanwhile, or it would flicker.
+    Assembling(Option<Mistake>),
+}
+
+/// Why a text was refused.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mistake {
+    pub reason: Rc<str>,
+    /// Counted from 1.
+    pub line: Option<usize>,
+}
+
+impl Mistake {
+    pub(crate) fn new(reason: impl ToString, line: Option<usize>) -> Self {
+        let reason = reason.to_string().into();
+        Self { reason, line }
+    }
 }
 
 impl Draft {
@@ -43,13 +58,16 @@ impl Draft {
         matches!(self.status, Status::Assembling(_))
     }
 
-    /// Why the text was refused.
-    pub fn refusal(&self) -> Option<Rc<str>> {
+    pub fn refusal(&self) -> Option<Mistake> {
         match &self.status {
             Status::Accepted => None,
-            Status::Refused(reason) => Some(reason.clone()),
-            Status::Assembling(reason) => reason.clone(),
+            Status::Refused(mistake) => Some(mistake.clone()),
+            Status::Assembling(mistake) => mistake.clone(),
         }
+    }
+
+    pub(super) fn is_unapplied_assembly(&self) -> bool {
+        self.input == Input::Assembly && self.status != Status::Accepted
     }
 }
 
@@ -75,4 +93,10 @@ impl Input {
         };
         Some(written.map(|()| after))
     }
+}
+
+/// The first line in which two texts differ.
+pub(super) fn changed_line(old: &str, new: &str) -> usize {
+    let pairs = old.lines().zip(new.lines());
+    pairs.take_while(|(old, new)| old == new).count()
 }

@@ -2,13 +2,16 @@ use std::mem::take;
 use std::ops::Range;
 use std::rc::Rc;
 
+use kdscope_export as export;
 use kdscope_model::analysis::Fix;
 use kdscope_model::descriptor::{Descriptor, ProcessorSource};
 use kdscope_model::target::Target;
 
-use super::draft::{Draft, Input, Status};
+use super::draft::{Draft, Input, Mistake, Status, changed_line};
 use super::history::History;
 use super::origin::{Details, LessonStep, Origin};
+
+const OVERTAKEN: &str = "the descriptor changed meanwhile; type on to apply this text";
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
@@ -22,8 +25,9 @@ pub enum Edit {
     Begin(Input, Rc<str>),
     /// The input lost focus. Refused text stays, with its reason.
     Leave(Input),
-    /// Ends the typing, and drops refused text.
+    /// Ends the typing, and drops a refused value. Refused assembly stays.
     Escape,
+    DiscardAssembly,
     Write(Range<usize>, u64),
     Fix(Fix),
     Retarget(Target),
@@ -40,6 +44,10 @@ pub struct Document {
     pub origin: Origin,
     history: History,
     typing: Option<Typing>,
+    /// Refused assembly may hold many edits, so it outlasts its typing until it is mended or discarded.
+    set_aside: Option<Draft>,
+    /// The line of the assembly that was last typed in.
+    line: Option<usize>,
     /// Edits that wait for the assembly that was typed before them.
     held: Vec<Edit>,
     /// The bytes when they were last downloaded in their file.
@@ -60,9 +68,18 @@ impl Document {
             origin,
             history: History::new(descriptor),
             typing: None,
+            set_aside: None,
+            line: None,
             held: Vec::new(),
             saved: None,
         }
+    }
+
+    /// A document of its own for one of the versions, which has the same original.
+    pub(crate) fn copy_at(&self, version: &Descriptor) -> Self {
+        let mut copy = Self::new(Descriptor::clone(self.original()), Origin::Copy);
+        copy.change(|it| it.clone_from(version));
+        copy
     }
 
     pub fn current(&self) -> &Rc<Descriptor> {
@@ -105,6 +122,11 @@ impl Document {
         Some(&self.typing.as_ref()?.draft)
     }
 
+    /// That one, and the assembly that was set aside.
+    pub fn drafts(&self) -> impl Iterator<Item = &Draft> {
+        self.draft().into_iter().chain(&self.set_aside)
+    }
+
     pub fn is_edited(&self) -> bool {
         !self.current().same_bits(self.original())
     }
@@ -139,14 +161,13 @@ impl Document {
         self.has_unapplied_assembly() || self.versions().skip(1).any(is_work)
     }
 
-    fn has_unapplied_assembly(&self) -> bool {
-        (self.draft())
-            .is_some_and(|it| it.input == Input::Assembly && it.status != Status::Accepted)
+    pub(crate) fn has_unapplied_assembly(&self) -> bool {
+        self.drafts().any(Draft::is_unapplied_assembly)
     }
 
-    /// For another document. Assembly may hold many edits, so it waits for the user's return.
+    /// For another document. Assembly that is with the worker is applied even so.
     pub(crate) fn leave(&mut self) {
-        if !self.has_unapplied_assembly() {
+        if self.unassembled().is_none() {
             self.end_typing();
         }
     }
@@ -188,6 +209,10 @@ impl Document {
                 }
             }
             Edit::Escape => self.end_typing(),
+            Edit::DiscardAssembly => {
+                self.end_typing();
+                self.set_aside = None;
+            }
             // Bits, menus and fixes offer only what fits, and a refused write changes nothing.
             Edit::Write(bits, value) => self.change(|it| _ = it.write(bits, value)),
             Edit::Fix(fix) => self.change(|it| _ = fix.apply(it)),
@@ -236,8 +261,7 @@ impl Document {
             .then_some((&draft.text, self.history.present()))
     }
 
-    /// Assembly holds many edits, so a mistake in it keeps the last good result.
-    pub(crate) fn take_assembled(&mut self, text: Rc<str>, result: Result<&Descriptor, String>) {
+    pub(crate) fn take_assembled(&mut self, text: Rc<str>, result: Result<&Descriptor, Mistake>) {
         let Some((_, before)) = self.unassembled().filter(|(typed, _)| **typed == text) else {
             return;
         };
@@ -247,7 +271,7 @@ impl Document {
                 after.copy_bits_from(assembled);
                 (Status::Accepted, Some(Rc::new(after)))
             }
-            Err(reason) => (Status::Refused(reason.into()), self.typed().cloned()),
+            Err(mistake) => (Status::Refused(mistake), None),
         };
         self.set_typing(Input::Assembly, text, status, result);
         take(&mut self.held)
@@ -260,19 +284,32 @@ impl Document {
     }
 
     fn type_text(&mut self, input: Input, text: Rc<str>, continues: bool) {
+        let continues = continues && (input != Input::Assembly || self.stays_in_line(&text));
         if !continues || self.draft().is_none_or(|draft| draft.input != input) {
             self.end_typing();
         }
         let (status, result) = match input.read(&text, self.history.present()) {
             Some(Ok(result)) => (Status::Accepted, Some(Rc::new(result))),
             // Typing 99 into four bits must not leave the 9 behind.
-            Some(Err(error)) => (Status::Refused(error.to_string().into()), None),
+            Some(Err(error)) => (Status::Refused(Mistake::new(error, None)), None),
             None => {
-                let refusal = self.draft().and_then(Draft::refusal);
+                let earlier = self.set_aside.take();
+                let refusal = earlier.as_ref().or(self.draft()).and_then(Draft::refusal);
                 (Status::Assembling(refusal), self.typed().cloned())
             }
         };
         self.set_typing(input, text, status, result);
+    }
+
+    /// Each line of assembly is a step of its own, so that a mistake takes back only its line's edit.
+    fn stays_in_line(&mut self, text: &str) -> bool {
+        let typed = self.draft().filter(|it| it.input == Input::Assembly);
+        let is_applied = typed.is_some_and(|it| it.status == Status::Accepted);
+        let line = match typed {
+            Some(draft) => changed_line(&draft.text, text),
+            None => changed_line(&export::assembly(self.current()).text(), text),
+        };
+        self.line.replace(line) == Some(line) || !is_applied
     }
 
     fn set_typing(
@@ -292,8 +329,15 @@ impl Document {
     }
 
     fn end_typing(&mut self) {
-        if let Some(result) = self.typing.take().and_then(|typing| typing.result) {
-            self.history.push(result);
+        let Some(Typing { mut draft, result }) = self.typing.take() else {
+            return;
+        };
+        result.into_iter().for_each(|it| self.history.push(it));
+        if draft.is_pending() {
+            draft.status = Status::Refused(Mistake::new(OVERTAKEN, None));
+        }
+        if draft.is_unapplied_assembly() {
+            self.set_aside = Some(draft);
         }
     }
 }

@@ -28,8 +28,8 @@ pub enum Origin {
     Log,
     /// The packet that launches this document's kernel, which gets its edits.
     Packet(DocumentId),
-    /// A copy of another document as it was before some edits.
-    BeforeEdits,
+    /// An earlier version of another document.
+    Copy,
     /// Built from counts that came without bytes.
     Counts,
     Lesson(LessonStep),

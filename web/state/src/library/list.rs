@@ -8,7 +8,7 @@ use super::build::Build;
 use super::builds::Library;
 use crate::ids::KernelId;
 use crate::shared::Shared;
-use crate::table::{Lines, Table};
+use crate::table::{Lines, Query, Table};
 
 #[rustfmt::skip]
 const USUAL_COLUMNS: &[&str] = &[
@@ -39,6 +39,8 @@ pub struct KernelList {
     pub lacks_kernels: bool,
     /// The kernel of each line, in order.
     kernels: Shared<Vec<KernelId>>,
+    /// The kernel on screen, and its last position among those that answer this query.
+    vacated: Option<(KernelId, Query, usize)>,
     /// What the rows were made from.
     source: Library,
     /// How many names the labels know.
@@ -64,6 +66,18 @@ impl KernelList {
         self.matching().position(|other| other == id)
     }
 
+    /// The position this far from a kernel's, or from where it was until an edit took it out.
+    pub(crate) fn position_from(&self, id: KernelId, distance: isize) -> Option<usize> {
+        if let Some(position) = self.position(id) {
+            return Some(position.saturating_add_signed(distance));
+        }
+        let (kernel, query, position) = self.vacated.as_ref()?;
+        // The next kernel has moved up into its place.
+        let distance = distance - isize::from(distance > 0);
+        (*kernel == id && *query == self.table.query)
+            .then(|| position.saturating_add_signed(distance))
+    }
+
     pub(crate) fn point_at(&mut self, id: KernelId) {
         if let Ok(place) = self.kernels.binary_search(&id) {
             self.table.point_at(place);
@@ -78,21 +92,29 @@ impl KernelList {
     }
 
     /// Follows a change in the files or in the edits, if there was one.
-    pub(crate) fn follow(&mut self, library: &Library, activity: Activity) {
+    pub(crate) fn follow(
+        &mut self,
+        library: &Library,
+        activity: Activity,
+        shown: Option<KernelId>,
+    ) {
         self.activity = activity;
         if self.source == *library {
             return;
         }
+        if let Some((shown, position)) = shown.and_then(|id| Some((id, self.position(id)?))) {
+            self.vacated = Some((shown, self.table.query.clone(), position));
+        }
         let (kernels, rows) = library.rows();
         let has_several_files = rows.first().map(|it| &it.file) != rows.last().map(|it| &it.file);
-        // A laptop's screen has room for the file's name or for two more figures.
-        let more: &[_] = if has_several_files {
-            &["file"]
-        } else {
-            &["used_sgprs", "code_bytes"]
+        self.table.set_lines(Lines::Kernels(Shared::new(rows)));
+        // A laptop's screen has room for the file's name, for long names or for two more figures.
+        let more: &[_] = match (has_several_files, self.table.has_long_names) {
+            (true, _) => &["file"],
+            (false, true) => &[],
+            (false, false) => &["used_sgprs", "code_bytes"],
         };
         self.table.usual_columns = [USUAL_COLUMNS, more].concat();
-        self.table.set_lines(Lines::Kernels(Shared::new(rows)));
         self.kernels = Shared::new(kernels);
         self.builds = Shared::new(library.builds().cloned().collect());
         let mut gaps = library.builds().flat_map(|build| build.engine.gaps());

@@ -5,9 +5,11 @@ use kdscope_library::{
     self as library, Column, Comparison, Filter, Group, Line, Row, RowTarget, Selection, Sort,
 };
 use kdscope_present::Labels;
-use kdscope_report::{self as report, TableFormat};
+use kdscope_report as report;
 
 use crate::shared::Shared;
+
+const LONG_SYMBOL: usize = 48;
 
 /// What a table is of. The core does the work on either kind.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,17 +57,17 @@ impl Lines {
         with_slice!(self, lines => group.range(lines, column))
     }
 
+    /// By their symbols, as the names may not be demangled yet.
+    pub(super) fn has_long_names(&self) -> bool {
+        (0..self.count()).any(|place| self.get(place).row().name.symbol().len() > LONG_SYMBOL)
+    }
+
     pub(crate) fn labels(&self) -> Shared<Labels> {
         Shared::new(with_slice!(self, lines => Labels::new(lines)))
     }
 
-    pub(crate) fn write(
-        &self,
-        format: TableFormat,
-        columns: &[&'static Column],
-        places: &[usize],
-    ) -> String {
-        with_slice!(self, lines => report::Table::new(format, columns).whole(lines, places))
+    pub(super) fn write(&self, table: &report::Table, places: &[usize]) -> String {
+        with_slice!(self, lines => places.iter().map(|&it| table.line(&lines[it])).collect())
     }
 
     pub(super) fn order(&self, sort: Option<Sort>) -> Vec<usize> {

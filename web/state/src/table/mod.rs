@@ -6,8 +6,9 @@ mod query;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use kdscope_library::{COLUMNS, Column, Filter, Group, RowTarget, Stage};
+use kdscope_library::{COLUMNS, Column, Filter, Group, KernelChange, RowTarget, Stage};
 use kdscope_present::Labels;
+use kdscope_report::{self as report, TableFormat};
 pub use lines::Lines;
 pub use query::{Query, TableAction, TableExport};
 
@@ -38,6 +39,8 @@ pub struct Table {
     pub query: Query,
     pub lines: Lines,
     pub labels: Shared<Labels>,
+    /// Whether the names need much of the table's width.
+    pub has_long_names: bool,
     /// How many lines each target has, the oldest generation first.
     pub targets: Shared<Vec<(RowTarget, usize)>>,
     /// The places of the lines that match, in their order on screen.
@@ -99,6 +102,7 @@ impl Table {
         self.stage = (0..lines.count())
             .map(|it| lines.get(it).row().summary.stage)
             .min();
+        self.has_long_names = lines.has_long_names();
         self.lines = lines;
         let is_gone = |target: &mut RowTarget| self.targets.iter().all(|(it, _)| it != target);
         self.query.target.take_if(is_gone);
@@ -111,6 +115,36 @@ impl Table {
             chosen_columns: self.chosen_columns.take(),
             ..Self::default()
         };
+    }
+
+    /// For other lines, of which the user asks the same.
+    pub(crate) fn clear(&mut self) {
+        let (query, clicked) = (self.query.clone(), self.clicked.take());
+        self.start_afresh();
+        (self.query, self.clicked) = (query, clicked);
+    }
+
+    /// Every line that matches, with the columns on screen.
+    pub(crate) fn write(&self, format: TableFormat) -> String {
+        let columns = self.columns();
+        let table = report::Table::new(format, &columns);
+        let mut text = table.heading(self.lines.are_changes());
+        text += &self.lines.write(&table, &self.matching);
+        text.extend(self.unlisted().map(|change| table.line(change)));
+        text
+    }
+
+    /// The kernels that match, of the targets that only one side has. They have no rows on screen.
+    pub fn unlisted(&self) -> impl Iterator<Item = &KernelChange> {
+        let (filter, _) = self.lines.parse(&self.query.text);
+        let targets = match &self.lines {
+            Lines::Changes(comparison) => &comparison.one_sided[..],
+            Lines::Kernels(_) => &[],
+        };
+        let targets =
+            (targets.iter()).filter(|it| self.query.target.is_none_or(|own| own == it.target));
+        let changes = targets.flat_map(|target| &target.changes);
+        changes.filter(move |&change| filter.admits(change))
     }
 
     pub(crate) fn ask(&mut self, query: Query) {

@@ -1,7 +1,5 @@
 //! Pinning, and choosing the other side.
 
-use kdscope_model::descriptor::Descriptor;
-
 use crate::document::{DocumentId, Origin};
 use crate::library::BuildId;
 use crate::state::{State, Visit};
@@ -28,7 +26,7 @@ impl State {
 
     pub(super) fn compare_with_unedited(&mut self) {
         if let Some(unedited) = self.visible().map(|document| document.unedited()) {
-            let id = self.add_document(unedited, Origin::BeforeEdits);
+            let id = self.add_document(unedited, Origin::Copy);
             self.workspace.pin(id, PinnedBy::User);
         }
     }
@@ -47,10 +45,14 @@ impl State {
         let Some((shown, pin)) = sides.zip(self.workspace.pin.clone()) else {
             return;
         };
-        let other = if pin.document == shown {
-            self.add_document(Descriptor::clone(&pin.snapshot), Origin::BeforeEdits)
-        } else {
-            pin.document
+        let other = match self.workspace.shown().filter(|_| pin.document == shown) {
+            Some(document) => {
+                let copy = document.copy_at(&pin.snapshot);
+                let id = DocumentId::Lone(self.next_id());
+                self.workspace.insert(id, copy);
+                id
+            }
+            None => pin.document,
         };
         self.workspace.pin(shown, pin.by);
         self.show(other, Visit::New);

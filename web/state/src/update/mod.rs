@@ -69,7 +69,7 @@ impl State {
             Action::BuildDescriptor => self.build_descriptor(),
             Action::Select(bit) => self.selected_bit = bit,
 
-            Action::ShowKernel(kernel) => self.show_kernel(kernel, Visit::New),
+            Action::ShowKernel(kernel) => self.move_to(kernel, Visit::New),
             Action::StepKernel(distance) => self.step(distance),
             Action::StepTarget(distance) => self.step_target(distance),
             Action::Table(action) => self.act_on_table(action),

@@ -105,7 +105,7 @@ impl State {
             id
         });
         self.show(id, Visit::New);
-        self.selected_bit = view.selected_bit;
+        (self.selected_bit, self.panel) = (view.selected_bit, view.panel);
         let page = view.code.as_ref().map_or(Page::Descriptor, |_| Page::Code);
         self.page = view.embed.clone().map_or(page, Page::Embed);
         if let Some(link::Excerpt {

@@ -18,12 +18,19 @@ use crate::state::{State, Visit};
 use crate::workspace::PinnedBy;
 
 const DROP_EDITS: &str = "The open file has edits that you have not downloaded. Drop them?";
+const NO_FILES: &str = "There is nothing to open: the folder holds no files.";
 /// Of each build that has no kernels.
 const CAUSES_SHOWN: usize = 4;
 
 impl State {
     pub(super) fn open_files(&mut self, files: Vec<DiskFile>) {
+        if files.is_empty() {
+            return self.report(NO_FILES.into());
+        }
         let files = self.take_sources(files);
+        if files.is_empty() {
+            return;
+        }
         match self.page {
             Page::Changes if self.changes.sides[0].is_none() => self.open_sides(files, Age::Before),
             Page::Changes => self.open_sides(files, Age::After),
@@ -78,11 +85,13 @@ impl State {
 
     /// One file or folder becomes this side, and two become both.
     pub(super) fn open_sides(&mut self, files: Vec<DiskFile>, age: Age) {
+        let is_empty = files.is_empty();
         let builds = self.take_in(files);
         match &builds[..] {
+            [] if is_empty => self.report(NO_FILES.into()),
             [] => {}
             [only] => self.changes.choose(age, only.id),
-            [before, after, ..] => self.changes.choose_both([before.id, after.id]),
+            [before, after, ..] => self.changes.sides = [Some(before.id), Some(after.id)],
         }
         let arrival = Arrival::Side;
         self.incoming

@@ -52,7 +52,8 @@ impl State {
 
     pub(super) fn calculate(&mut self, text: Rc<str>) {
         self.paste_box.options = Options::default();
-        self.focus_paste_box();
+        self.show_paste_box();
+        self.emit(Effect::TypeOnInPasteBox);
         self.type_text(text);
     }
 

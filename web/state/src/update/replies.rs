@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use kdscope_protocol::Reply;
 
+use crate::document::Mistake;
 use crate::handle::Handle;
 use crate::jobs::{JobId, Purpose, Task, TextRequest};
 use crate::library::FileId;
@@ -42,7 +43,7 @@ impl State {
             (Task::ReadText(request), Reply::Text(Ok(paste)), _) => self.take_text(request, *paste),
             (Task::ReadText(request), Reply::Text(Err(it)), _) => self.refuse_text(request, it),
             (Task::Assemble(id, text), Reply::Reassembled(result), _) => {
-                let result = result.as_deref().map_err(ToString::to_string);
+                let result = result.as_deref().map_err(|it| Mistake::new(it, it.line));
                 self.workspace
                     .change(id, |it| it.take_assembled(text, result));
             }
@@ -97,8 +98,9 @@ impl State {
                 self.report(format!("This kernel's code could not be listed: {cause}."));
             }
             Task::Assemble(id, text) => {
-                self.workspace
-                    .change(id, |it| it.take_assembled(text, Err(cause)));
+                self.workspace.change(id, |it| {
+                    it.take_assembled(text, Err(Mistake::new(cause, None)))
+                });
             }
             // A file that has changed fails the next job that the user waits for.
             Task::Checksum(_) | Task::StaleText | Task::Save { .. } => {}

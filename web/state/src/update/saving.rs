@@ -7,6 +7,7 @@ use crate::effect::{Contents, Effect};
 use crate::handle::Handle;
 use crate::jobs::Task;
 use crate::library::KernelId;
+use crate::outputs::Output;
 use crate::paste::JobInput;
 use crate::saving::{Extent, SaveAction, SaveStatus, Saving};
 use crate::state::State;
@@ -19,9 +20,18 @@ impl State {
             (saving.status, saving.fallback) = (SaveStatus::Reviewing, None);
         }
         match (action, &mut self.saving) {
-            (SaveAction::Open(extent), _) => _ = self.open_saving(extent),
+            (SaveAction::Open(extent), _) => {
+                let shown = self.workspace.shown_kernel().map(|(_, kernel)| kernel);
+                shown.and_then(|kernel| self.open_saving(kernel, extent));
+            }
+            (SaveAction::OpenFor(kernel), _) => _ = self.open_saving(kernel, Extent::File),
             (SaveAction::Choose(extent), Some(saving)) => {
+                let edited = Vec::from_iter(saving.kernels(&self.workspace).map(|(id, _)| id));
                 saving.extent = extent;
+                // The kernel on screen may lie in a code object that has no edits.
+                if saving.kernels(&self.workspace).next().is_none() {
+                    saving.output.kernel = edited.first().copied().unwrap_or(saving.output.kernel);
+                }
                 self.check_edits();
             }
             (SaveAction::SyncMetadata(syncs), Some(saving)) => {
@@ -33,11 +43,13 @@ impl State {
         }
     }
 
-    fn open_saving(&mut self, extent: Extent) -> Option<()> {
-        let (file, kernel) = self.workspace.shown_kernel()?;
-        file.code_object(kernel)?;
+    fn open_saving(&mut self, kernel: KernelId, extent: Extent) -> Option<()> {
+        let output = Output::of(kernel, &self.workspace)?;
+        let mut others = self.workspace.unsaved_outputs();
+        others.retain(|other| *other != output);
         let saving = self.saving.insert(Saving {
-            kernel,
+            output,
+            others,
             extent,
             syncs_metadata: true,
             status: SaveStatus::Reviewing,
@@ -45,7 +57,7 @@ impl State {
             refusals: Vec::new(),
         });
         let has_edits = saving.kernels(&self.workspace).next().is_some();
-        if !has_edits && saving.left_out(&self.workspace) == 0 {
+        if !has_edits && saving.others.is_empty() && saving.left_out(&self.workspace) == 0 {
             self.start_saving()
         } else {
             self.check_edits()
@@ -71,7 +83,8 @@ impl State {
 
     fn start_save_job(&mut self, job: Save, status: SaveStatus) -> Option<()> {
         let (saving, workspace) = (self.saving.as_mut()?, &self.workspace);
-        let disk = (workspace.library.build(saving.kernel.build)?).disk(saving.kernel.file())?;
+        let file = saving.output.file();
+        let disk = workspace.library.build(file.build)?.disk(file)?;
         let edits = saving.accepted(workspace);
         let task = Task::Save {
             name: saving.name(workspace)?,
@@ -84,7 +97,12 @@ impl State {
 
     /// The dialog goes with its file.
     pub(super) fn follow_saved_file(&mut self) {
-        let is_orphan = |it: &Saving| self.workspace.library.build(it.kernel.build).is_none();
+        let is_orphan = |it: &Saving| {
+            self.workspace
+                .library
+                .build(it.output.kernel.build)
+                .is_none()
+        };
         if self.saving.as_ref().is_some_and(is_orphan) {
             self.advance_saving(SaveAction::Cancel);
         }
@@ -106,11 +124,20 @@ impl State {
             self.workspace
                 .change(DocumentId::Kernel(kernel), |it| it.mark_saved(bytes));
         }
-        let refused = self.saving.take().map_or(0, |it| it.refusals.len());
-        self.say(match refused {
+        let Some(saved) = self.saving.take() else {
+            return;
+        };
+        self.say(match saved.refusals.len() {
             0 => format!("Saving {name}"),
             _ => format!("Saving {name}, without the edits that were left out"),
         });
         self.emit(Effect::Download(name, Contents::Blob(blob)));
+        if let [next, rest @ ..] = &saved.others[..] {
+            self.advance_saving(SaveAction::OpenFor(next.kernel));
+            // A file that keeps unsaved edits, as some were refused, must not come round again.
+            self.saving
+                .iter_mut()
+                .for_each(|it| it.others = rest.into());
+        }
     }
 }

@@ -147,13 +147,14 @@ impl State {
     /// Brings the rows up to date with the files and the edits.
     pub(super) fn follow_files(&mut self) {
         let activity = self.activity();
-        self.list.follow(&self.workspace.library, activity);
+        let shown = self.visible_kernel();
+        self.list.follow(&self.workspace.library, activity, shown);
     }
 
     pub(super) fn step_kernel(&mut self, distance: isize) {
         let from = self.visible_kernel();
-        let position = from.and_then(|kernel| self.list.position(kernel));
-        let position = position.map_or(0, |position| position.saturating_add_signed(distance));
+        let position = from.and_then(|kernel| self.list.position_from(kernel, distance));
+        let position = position.unwrap_or(0);
         let matching = &self.list.table.matching;
         if let Some(&to) = matching.get(position).or(matching.last())
             && self.page.takes_input()
@@ -163,17 +164,6 @@ impl State {
                 self.list.kernel(to),
                 from.map_or(Visit::New, |_| Visit::Same),
             );
-        }
-    }
-
-    pub(super) fn step_target(&mut self, distance: isize) {
-        let Some((build, own)) = self.visible().and(self.workspace.shown_kernel()) else {
-            return;
-        };
-        let copies = build.copies(own);
-        if let Some(from) = copies.iter().position(|&copy| copy == own) {
-            let to = (from as isize + distance).rem_euclid(copies.len() as isize);
-            self.show_kernel(copies[to as usize], Visit::Same);
         }
     }
 }

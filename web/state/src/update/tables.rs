@@ -4,11 +4,13 @@ use kdscope_report::TableFormat;
 
 use crate::changes::ChangesAction;
 use crate::effect::{Contents, Effect};
-use crate::library::BuildId;
+use crate::library::{BuildId, KernelId};
 use crate::route::{Page, View};
 use crate::state::{State, Visit};
 use crate::table::{Table, TableAction, TableExport, TableItem};
 use crate::workspace::PinnedBy;
+
+const NO_PARTNER: &str = "The comparison has no other side for this target.";
 
 impl State {
     pub(super) fn show_view(&mut self, view: View) {
@@ -103,10 +105,40 @@ impl State {
         Some(())
     }
 
+    /// Shows a kernel. In a pair of the Changes view, the other side moves with it.
+    pub(super) fn move_to(&mut self, kernel: KernelId, visit: Visit) {
+        if self.workspace.compares_row() {
+            let found = self.changes.partner(kernel, &self.workspace.library);
+            let place = found.and_then(|(_, place)| place);
+            place.inspect(|&place| self.changes.table.point_at(place));
+            let partner = found.filter(|&(other, _)| other != kernel);
+            match partner.and_then(|(other, _)| self.workspace.open_kernel(other)) {
+                Some(other) => self.workspace.pin(other, PinnedBy::Row),
+                None => {
+                    self.workspace.end_row_comparison();
+                    self.say(NO_PARTNER.into());
+                }
+            }
+        }
+        self.show_kernel(kernel, visit);
+    }
+
+    pub(super) fn step_target(&mut self, distance: isize) {
+        let Some((build, own)) = self.visible().and(self.workspace.shown_kernel()) else {
+            return;
+        };
+        let copies = build.copies(own);
+        let from = copies.iter().position(|&copy| copy == own);
+        if let Some(from) = from.filter(|_| copies.len() > 1) {
+            let to = (from as isize + distance).rem_euclid(copies.len() as isize);
+            self.move_to(copies[to as usize], Visit::Same);
+        }
+    }
+
     fn export_table(&mut self, export: TableExport) {
         let (TableExport::Copy(format) | TableExport::Download(format)) = export;
         let table = self.table_mut();
-        let text = table.lines.write(format, &table.columns(), &table.matching);
+        let text = table.write(format);
         let stem = if table.lines.are_changes() {
             "changes"
         } else {
@@ -131,7 +163,7 @@ impl State {
             ChangesAction::Open(age, files) => self.open_sides(files, age),
             ChangesAction::Choose(age, build) => changes.choose(age, build),
             ChangesAction::Compare(builds) => {
-                changes.choose_both(builds);
+                changes.sides = builds.map(Some);
                 self.enter(Page::Changes);
             }
             ChangesAction::Swap => {

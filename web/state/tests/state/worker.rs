@@ -74,6 +74,11 @@ fn home(file: &[u8], kernel: &KernelRef) -> CodeObject {
 /// Its compressor never makes a bundle fit.
 fn saved(save: Save, file: &[u8]) -> Vec<Reply> {
     let is_dry_run = save.is_dry_run;
+    let member = save.member.as_ref().map(|member| {
+        let stored = member.stored();
+        (member.unpack(&file[stored.start as usize..stored.end as usize])).unwrap()
+    });
+    let file = member.as_deref().unwrap_or(file);
     let copy = save.write_back(file.len() as u64).unwrap();
     let mut copy = copy.with_compressor(|raw, _| raw.into());
     copy.scan().over(file).for_each(|item| copy.take(item));

@@ -52,6 +52,11 @@ impl File {
         }
     }
 
+    pub async fn of_bytes(bytes: &[u8]) -> Outcome<Self> {
+        let source = Source::Blob(store(bytes).await?);
+        Ok(Self::new(source, Checksums::default()))
+    }
+
     pub fn size(&self) -> u64 {
         self.source.size()
     }

@@ -1,12 +1,17 @@
 //! Long names, shortened to where they differ.
 
+mod form;
+
+use alloc::format;
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::cell::OnceCell;
 
 use hashbrown::{HashMap, HashSet};
-use kdscope_library::{Line, Name};
+use kdscope_library::{Line, Name, Row};
+
+use self::form::{Form, without_parameters};
 
 /// Names up to this length fit a table as they are.
 const SHORT: usize = 56;
@@ -36,8 +41,7 @@ struct Family {
 
 #[derive(Debug)]
 struct Shared {
-    /// Whether some are overloads, which only their parameters tell apart.
-    needs_parameters: bool,
+    form: Form,
     has_several: bool,
     /// For each piece from the start, whether all have the same there.
     from_start: Vec<bool>,
@@ -66,15 +70,24 @@ impl Labels {
             let (stem, rest) = (String::new(), without_parameters(name.shown()).into());
             return Label { stem, rest };
         };
-        let text = after_stem(name, shared.needs_parameters);
+        let text = shared.form.of(name);
         Label {
             stem: stem(name).into(),
             rest: match stem(name).len() + text.len() <= SHORT {
-                true => text.into(),
-                false => shared.shorten(text),
+                true => text,
+                false => shared.shorten(&text),
             },
         }
     }
+}
+
+/// A row's path, with `…` for a file's name that only repeats the kernel's. Its folder then tells more.
+pub fn path_label(row: &Row) -> String {
+    let named_for_kernel = row.file.rsplit_once('/').filter(|(_, file)| {
+        let stem = file.rsplit_once('.').map_or(*file, |(stem, _)| stem);
+        !stem.is_empty() && row.name.shown().ends_with(stem)
+    });
+    named_for_kernel.map_or_else(|| (*row.file).into(), |(folder, _)| format!("{folder}/…"))
 }
 
 fn stem(name: &Name) -> &str {
@@ -86,31 +99,6 @@ fn stem(name: &Name) -> &str {
     }
 }
 
-fn after_stem(name: &Name, with_parameters: bool) -> &str {
-    let rest = &name.shown()[stem(name).len()..];
-    match with_parameters {
-        true => rest,
-        false => {
-            &rest[..without_parameters(name.shown())
-                .len()
-                .saturating_sub(stem(name).len())]
-        }
-    }
-}
-
-/// Up to the bracket that the last one closes.
-fn without_parameters(name: &str) -> &str {
-    let mut depth = 0;
-    let start = name.bytes().rposition(|byte| {
-        depth += i32::from(byte == b')') - i32::from(byte == b'(');
-        depth == 0
-    });
-    match start {
-        Some(start @ 1..) if name.ends_with(')') => &name[..start],
-        _ => name,
-    }
-}
-
 fn pieces(text: &str) -> impl DoubleEndedIterator<Item = &str> {
     let is_generated = !text.contains(['<', '(']);
     text.split_inclusive(move |c| matches!(c, '<' | '(' | ' ' | ':') || (is_generated && c == '_'))
@@ -118,14 +106,9 @@ fn pieces(text: &str) -> impl DoubleEndedIterator<Item = &str> {
 
 impl Shared {
     fn among(names: &[Arc<Name>]) -> Self {
-        let distinct = |with_parameters| -> HashSet<&str> {
-            let texts = names.iter().map(|name| after_stem(name, with_parameters));
-            texts.collect()
-        };
-        let (whole, short) = (distinct(true), distinct(false));
-        let needs_parameters = short.len() < whole.len();
-        let texts = if needs_parameters { whole } else { short };
-        let first = Vec::from_iter(pieces(after_stem(&names[0], needs_parameters)));
+        let (form, texts) = Form::briefest(names);
+        let first = form.of(&names[0]);
+        let first = Vec::from_iter(pieces(&first));
         let (mut from_start, mut at_end) = (alloc::vec![true; first.len()], first.len());
         for text in &texts {
             let mut own = pieces(text);
@@ -136,7 +119,7 @@ impl Shared {
             at_end = at_end.min(backwards.take_while(|(a, b)| a == *b).count());
         }
         Self {
-            needs_parameters,
+            form,
             has_several: texts.len() > 1,
             from_start,
             at_end,
