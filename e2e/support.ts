@@ -158,3 +158,9 @@ export function withScratch(file: Buffer, descriptor: Buffer) {
   edited[file.lastIndexOf(key, at) + key.length] = 16;
   return edited;
 }
+
+/** Follows a link or presses a button of the Learn menu. */
+export async function learn(page: Page, name: string) {
+  await page.getByText("Learn ▾").click();
+  await page.locator(".learn").getByText(name, { exact: true }).click();
+}

@@ -20,7 +20,7 @@ test("repacking a bundle of 19 MB", async ({ page }) => {
     await Promise.all([page.waitForEvent("download"), button(page, "Save").click()]);
     times.push(performance.now() - start);
   }
-  console.log(`repacking a bundle of 19 MB in the page: ${median(times)} ms (goal: at most 3000)`);
+  console.log(`repacking a bundle of 19 MB in the page: ${median(times)} ms`);
 });
 
 test("opening kernels of a bundle of 400 MB", async ({ page }) => {
@@ -40,5 +40,5 @@ test("opening kernels of a bundle of 400 MB", async ({ page }) => {
     };
     times.push(await kernels(page).getByRole("option").last().evaluate(click));
   }
-  console.log(`a click on a kernel of a 400 MB compressed bundle: ${median(times)} ms (goal: at most 100)`);
+  console.log(`a click on a kernel of a 400 MB compressed bundle: ${median(times)} ms`);
 });

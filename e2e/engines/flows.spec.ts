@@ -102,6 +102,38 @@ for (const [engine, launch] of Object.entries(ENGINES)) {
     await user.click(".status-line");
   });
 
+  test(`${engine} finds why a loop spills, and shares its instructions`, async ({ user }) => {
+    await user.click(".choice", "A loop that spills");
+    await user.click(".row-window > *", "spilling");
+    await user.click("nav button", "Code");
+    await user.sees("[data-testid=why]", "spills");
+    await user.press("Next spill");
+    await user.sees(".instruction[aria-current]", "scratch_");
+    await user.press("Copy link");
+    await user.sees("[role=status]", "instructions");
+  });
+
+  test(`${engine} follows a crash to its instruction`, async ({ user }) => {
+    await user.click(".choice", "A crash");
+    await user.click("[data-testid=suspects] button", "gfx942");
+    await user.sees(".instruction[aria-current]", "s_waitcnt");
+    await user.click("nav button", "Descriptor");
+    await user.press("Open the packet");
+    await user.sees(".fields", "workgroup_size_x");
+  });
+
+  test(`${engine} keeps refused assembly, and marks its line`, async ({ user }) => {
+    await user.click(".choice", "Assembler directives");
+    await user.click("[role=tab]", "Assembly");
+    await user.click(".assembly-status");
+    await user.run(() => document.querySelector<HTMLElement>(".assembly textarea")?.focus());
+    await user.type("?");
+    await user.sees(".assembly .faulty", "?");
+    await user.click(RESERVED_BIT);
+    await user.sees(".findings", "reserved");
+    await user.sees(".assembly .faulty", "?");
+  });
+
   test(`${engine} filters a library and exports its rows`, async ({ user }) => {
     await user.choose("Open file", example("library.so"));
     await expect.poll(() => user.read(KERNELS, "data-checking")).toBe("false");
@@ -119,7 +151,9 @@ for (const [engine, launch] of Object.entries(ENGINES)) {
     await user.choose("After: file", example("xnack-bad.o"));
     await user.click(".row-window > *", "new errors");
     await user.sees(".compare", "1 field differs");
-    await user.run(() => history.back());
+    await user.press("Compare the code");
+    await user.sees(".code-pair", "s_endpgm");
+    await user.press("All changes");
     await user.sees(".row-window", "worse");
   });
 
@@ -133,6 +167,7 @@ for (const [engine, launch] of Object.entries(ENGINES)) {
     await user.press("Examples");
     await user.press("One wrong bit");
     await user.sees(".compare", "1 field differs");
+    await user.press("Learn");
     await user.press("Lessons");
     await user.click("a.choice");
     await user.sees(".lesson", "step 1");

@@ -11,6 +11,7 @@ import {
   expectBytes,
   exportAs,
   fixture,
+  learn,
   list,
   listing,
   open,
@@ -84,7 +85,7 @@ const SCREENS: Record<string, (page: Page) => Promise<void>> = {
     await expect(page.getByText("covers several chips")).toBeVisible();
   },
   "the reference": async (page) => {
-    await page.getByRole("link", { name: "Reference", exact: true }).click();
+    await learn(page, "Reference");
     await expectNoViolations(page);
     await page.goto(`${page.url()}/field/${SGPRS}`);
     await expect(page.getByRole("article")).toBeVisible();
@@ -117,7 +118,7 @@ for (const [name, show] of Object.entries(SCREENS)) {
 }
 
 test("the chosen theme is remembered", async ({ page }) => {
-  await button(page, "Switch between light and dark").click();
+  await learn(page, "Switch between light and dark");
   await page.reload();
   await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
 });

@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import {
   button,
   bytes,
@@ -35,6 +36,8 @@ test("two files are picked, judged, opened side by side, swapped and exported", 
   await expect(button(page, "Stop comparing")).toHaveCount(0);
 
   await button(page, "Swap").click();
+  await expect(editor(page, "Filter kernels")).toHaveValue("verdict=worse");
+  await count(page, "Better").click();
   await expect(rows(page)).toHaveText([/better.*no errors left/]);
   const csv = (await saved(page, () => exportAs(page, "Download as CSV"))).toString();
   expect(csv).toMatch(/^verdict,demangled,.*errors_before,errors_after,occupancy_is_upper_bound_before,.*,why\n/);
@@ -61,4 +64,18 @@ test("one target of a file is matched with another", async ({ page }) => {
   await expect(page.getByText("6 kernels compared")).toBeVisible();
   await expect(page.getByText("Compared across targets")).toBeVisible();
   expect((await cells(page, "Target"))[0]).toMatch(/→ gfx942$/);
+});
+
+test("a refused or truncated file is named with its cause, and the filter and the sides stay", async ({ page }) => {
+  await showView(page, "Changes");
+  await choose(page, [example("xnack-good.o"), example("xnack-bad.o")]);
+  await editor(page, "Filter kernels").fill("verdict=worse");
+  const whole = await readFile(example("library.so"));
+  const refused = { "cut.so": [whole.subarray(0, 3000), "truncated"], "none.so": [Buffer.alloc(0), "empty"] } as const;
+  for (const [name, [bytes, cause]] of Object.entries(refused)) {
+    await editor(page, "After: file").setInputFiles(upload(name, bytes));
+    await expect(page.getByRole("alert")).toContainText(new RegExp(`${name}: .*${cause}`));
+    await expect(rows(page)).toHaveText([/worse.*new errors/]);
+    await expect(editor(page, "Filter kernels")).toHaveValue("verdict=worse");
+  }
 });

@@ -50,7 +50,7 @@ test("a pasted crash and a dropped library lead to the instruction, and so does 
   await suspect(page, "gfx942").click();
   await expectStop(page);
 
-  await exportAs(page, "Markdown for a bug report");
+  await exportAs(page, "Bug report");
   await expect(page.getByText("Bug report copied")).toBeVisible();
   const report = await clipboard(page);
   expect(report).toContain('vmcnt(0)" at +0x58');

@@ -1,5 +1,5 @@
 import type { Page } from "@playwright/test";
-import { EDGE, editor, expect, paste, test } from "../support";
+import { button, EDGE, editor, example, expect, expectBytes, open, paste, pasteBox, SGPRS, test } from "../support";
 
 const heading = (page: Page) => page.getByRole("heading", { level: 1 });
 const skip = (page: Page, to: string) => page.getByRole("link", { name: `Skip to ${to}` });
@@ -11,6 +11,7 @@ test("each change of view puts the focus on its heading", async ({ page }) => {
   await page.getByRole("button", { name: "Two words from a log" }).press("Enter");
   await expect(page.locator(".title h1")).toBeFocused();
   for (const name of ["Reference", "Lessons"]) {
+    await page.getByText("Learn ▾").press("Enter");
     await page.getByRole("link", { name, exact: true }).press("Enter");
     await expect(heading(page)).toHaveText(name);
     await expect(heading(page)).toBeFocused();
@@ -46,4 +47,42 @@ test("a bit strip is one tab stop, from any of its bits", async ({ page }) => {
     await page.keyboard.press(key);
     await expect(strip.locator(":focus")).toHaveCount(0);
   }
+});
+
+test("a button that its own use removes leaves the focus near", async ({ page, site }) => {
+  await open(page, example("xnack-bad.o"), 1);
+  await page.locator(".finding .primary").press("Enter");
+  await expect(page.getByText("cleared xnack-sgpr-margin")).toBeVisible();
+  await expect(page.locator(".findings:focus-within")).toBeVisible();
+
+  await page.goto(`${site.url}#lessons/launch`);
+  while (!(await button(page, "Do it for me").isVisible())) await button(page, "Next step").click();
+  await button(page, "Do it for me").press("Enter");
+  await expect(page.locator(".lesson")).toContainText("✓");
+  await expect(page.locator(".lesson:focus-within")).toBeVisible();
+});
+
+test("Ctrl Z undoes the typing in a box that does not edit the descriptor", async ({ page }) => {
+  const calculator = page.getByLabel("Occupancy calculator");
+  await calculator.pressSequentially("gfx9");
+  await calculator.press("ControlOrMeta+z");
+  await expect(calculator).not.toHaveValue("gfx9");
+
+  await paste(page, EDGE);
+  await editor(page, SGPRS).fill("0");
+  const byName = page.getByLabel("Find a chip");
+  await byName.pressSequentially("Navi");
+  await byName.press("ControlOrMeta+z");
+  await expect(byName).not.toHaveValue("Navi");
+  await expectBytes(page, /0000af00/);
+  await editor(page, SGPRS).press("ControlOrMeta+z");
+  await expectBytes(page, EDGE);
+});
+
+test("typing goes on from the calculator's text", async ({ page }) => {
+  await page.getByLabel("Occupancy calculator").fill("gfx942 140 vgprs");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("region", { name: "Occupancy" })).toContainText("3 of 8 waves");
+  await page.keyboard.type(" 64 KiB lds");
+  await expect(pasteBox(page)).toHaveValue("gfx942 140 vgprs 64 KiB lds");
 });

@@ -1,5 +1,22 @@
 import type { Page } from "@playwright/test";
-import { button, choose, EDGE, editor, example, expect, open, paste, row, rows, test, upload } from "../support";
+import {
+  button,
+  choose,
+  chosenLine,
+  EDGE,
+  editor,
+  example,
+  expect,
+  list,
+  open,
+  paste,
+  row,
+  rows,
+  SGPRS,
+  showView,
+  test,
+  upload,
+} from "../support";
 
 const SIZES = {
   "a small laptop": { width: 1280, height: 720 },
@@ -25,6 +42,7 @@ for (const [name, viewport] of Object.entries(SIZES)) {
     test("nothing is clipped, and the fields begin on the first screen", async ({ page }) => {
       await open(page, example("xnack-bad.o"), 1);
       await expect(page.locator(".finding.error")).toBeVisible();
+      await expect(page.locator(".fields tr").first()).toBeInViewport({ ratio: 1 });
       if (viewport.width > 1000) {
         await expect(page.locator(".fields tr").nth(2)).toBeInViewport({ ratio: 1 });
         await expect(page.getByRole("tab", { name: "File" })).toBeInViewport({ ratio: 1 });
@@ -59,6 +77,52 @@ test("on a small laptop the table shows its targets and its advice whole", async
   await paste(page, `--offload-arch=gfx90a:sramecc+:xnack-\n${remarks("a")}${remarks("b")}`);
   await expect(rows(page).first()).toContainText(/gfx90a:sramecc\+:xnack-.*4 fewer give/);
   expect(await clipped(page)).toEqual([]);
+});
+
+test("on a small phone the first screen has a row of a library, and a field of its kernel", async ({ page }) => {
+  await page.setViewportSize({ width: 390, height: 664 });
+  await list(page, example("library.so"), 18);
+  await expect(rows(page).nth(2)).toBeInViewport({ ratio: 0.3 });
+  await rows(page).first().click();
+  await expect(page.locator(".verdicts")).toBeVisible();
+  await expect(page.locator(".fields tr").first()).toBeInViewport({ ratio: 1 });
+});
+
+test("the top bar has three groups, in one row on a laptop and two on a phone", async ({ page }) => {
+  await paste(page, EDGE);
+  const controls = page.locator(".top :is(button, summary):visible");
+  const views = ["Library", "Descriptor", "Code", "Changes"];
+  await expect(controls).toHaveText(["Open ▾", "Paste…", "Examples ▾", ...views, "Learn ▾", "Export ▾", "Copy link"]);
+  await editor(page, SGPRS).fill("0");
+  await expect(button(page, "Undo")).toBeVisible();
+  const lines = () =>
+    controls.evaluateAll((all) => new Set(all.map((it) => Math.round(it.getBoundingClientRect().top / 20))).size);
+  await page.setViewportSize(SIZES["a small laptop"]);
+  expect(await lines()).toBe(1);
+  await page.setViewportSize(SIZES["a phone"]);
+  expect(await lines()).toBe(2);
+});
+
+test("a listing's rows have room for descenders", async ({ page }) => {
+  await open(page, example("xnack-bad.o"), 1);
+  await showView(page, "Code");
+  await expect(chosenLine(page)).toBeVisible();
+  const overhangs = await page
+    .locator(".instruction .mnemonic")
+    .evaluateAll((all) =>
+      all.map((it) => it.getBoundingClientRect().bottom - (it.parentElement?.getBoundingClientRect().bottom ?? 0)),
+    );
+  expect(Math.max(...overhangs)).toBeLessThanOrEqual(0);
+  expect(overhangs.length).toBeGreaterThan(3);
+});
+
+test("the pinned finding leads to the finding", async ({ page }) => {
+  await page.setViewportSize(SIZES["a small laptop"]);
+  await open(page, example("xnack-good.o"), 1);
+  await editor(page, "kernel_code_properties.enable_sgpr_private_segment_buffer").uncheck();
+  await expect(page.locator(".finding.error").first()).not.toBeInViewport();
+  await page.locator(".status-line .error").click();
+  await expect(page.locator(".finding.error").first()).toBeInViewport({ ratio: 0.99 });
 });
 
 test("a bit stays under the pointer when a finding goes, even at the top of the page", async ({ page }) => {

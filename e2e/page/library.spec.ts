@@ -117,6 +117,13 @@ const WAYS: Record<string, (page: Page, folder: string) => Promise<void>> = {
   },
 };
 
+test("an empty folder that is dropped gets a message", async ({ page }) => {
+  const folder = test.info().outputPath("empty");
+  await mkdir(folder, { recursive: true });
+  await WAYS.dropped(page, folder);
+  await expect(page.getByRole("alert")).toContainText("the folder holds no files");
+});
+
 for (const [way, open] of Object.entries(WAYS)) {
   test(`a folder that is ${way} counts files with no GPU code and names damaged ones`, async ({ page }) => {
     await open(page, await makeFolder());

@@ -1,3 +1,4 @@
+import { writeFile } from "node:fs/promises";
 import {
   button,
   bytes,
@@ -11,10 +12,12 @@ import {
   exportAs,
   hex,
   kernels,
+  learn,
   open,
   paste,
   row,
   SGPRS,
+  saved,
   test,
 } from "../support";
 
@@ -60,7 +63,7 @@ test("Back and Forward move between kernels and keep their edits", async ({ page
   await expect(kernels(page).getByRole("option").first()).toHaveAttribute("aria-selected", "true");
   await page.goForward();
   await expectBytes(page, third);
-  await page.getByRole("link", { name: "Reference", exact: true }).click();
+  await learn(page, "Reference");
   await expect(bytes(page)).toHaveCount(0);
   await page.goBack();
   await expectBytes(page, third);
@@ -149,4 +152,32 @@ test("a reload straight after typing has every digit", async ({ page }) => {
   await page.keyboard.type("12");
   await page.reload();
   await expect(editor(page, SGPRS)).toHaveValue("12");
+});
+
+test("a link and a saved page open on the panel that they were made from", async ({ page, context }) => {
+  await paste(page, EDGE);
+  await page.getByRole("tab", { name: "Occupancy" }).click();
+  await button(page, "Copy link").click();
+  const path = test.info().outputPath("saved.html");
+  await writeFile(path, await saved(page, () => exportAs(page, "Save as a page")));
+  for (const url of [await clipboard(page), `file://${path}`]) {
+    const other = await context.newPage();
+    await other.goto(url);
+    await expect(other.getByRole("tab", { selected: true })).toHaveText("Occupancy");
+  }
+});
+
+test("a reload asks first while edits are out of sight", async ({ page }) => {
+  const questions: string[] = [];
+  page.on("dialog", (dialog) => questions.push(dialog.type()) && dialog.accept());
+  await page.getByRole("button", { name: /^Two words from a log/ }).click();
+  await editor(page, SGPRS).fill("0");
+  await page.reload();
+  await expect(editor(page, SGPRS)).toHaveValue("0");
+  expect(questions).toEqual([]);
+  await page.getByText("Examples ▾").click();
+  await button(page, "Assembler directives").click();
+  await expect(page.getByText("Earlier edits (1)")).toBeVisible();
+  await page.reload();
+  expect(questions).toEqual(["beforeunload"]);
 });

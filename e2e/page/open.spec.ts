@@ -65,7 +65,7 @@ test("the token is in no address, link, report or saved page, and a reload still
     ["Copy link", "Link copied"],
     ["Bug report", "Bug report copied"],
   ]) {
-    await button(page, name).click();
+    await (name === "Copy link" ? button(page, name).click() : exportAs(page, name));
     await expect(page.getByText(done)).toBeVisible();
     shared.push(await clipboard(page));
   }

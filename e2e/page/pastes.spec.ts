@@ -110,7 +110,7 @@ test("exports paste back to the same bytes", async ({ page }) => {
     await expectBytes(page, endingIn("c000af00 88000000 01000000 00000000"));
   }
   await editor(page, SGPRS).fill("0");
-  await exportAs(page, "Markdown for a bug report");
+  await exportAs(page, "Bug report");
   expect(await clipboard(page)).toContain(page.url());
 });
 

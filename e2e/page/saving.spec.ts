@@ -1,10 +1,12 @@
 import { createHash, randomBytes } from "node:crypto";
-import { readFile } from "node:fs/promises";
+import { copyFile, mkdir, readFile } from "node:fs/promises";
+import { join } from "node:path";
 import { deflateSync } from "node:zlib";
 import type { Page } from "@playwright/test";
 import {
   bundleOf,
   button,
+  choose,
   cli,
   editor,
   expect,
@@ -12,8 +14,10 @@ import {
   fixture,
   kernels,
   open,
+  rows,
   saveAs,
   saved,
+  showView,
   test,
   upload,
   VGPRS,
@@ -156,4 +160,42 @@ test("a kernel of a large compressed bundle opens without the bundle being read 
   await page.getByRole("tab", { name: "Metadata" }).click();
   await expect(page.getByRole("tabpanel")).toContainText("Kernarg bytes");
   await expect(page.getByRole("alert")).toHaveCount(0);
+});
+
+for (const member of ["host.so", "ccob3.hipfb"]) {
+  test(`an edit in a wheel is saved in its member ${member}`, async ({ page }) => {
+    await choose(page, binary("wheel.whl"));
+    await editor(page, "Filter kernels").fill(`file=${member}`);
+    await rows(page).first().click();
+    await editor(page, LDS).fill("64");
+    await exportAs(page, `pkg/lib/${member} with all edits, out of its archive`);
+    await expect(dialog(page)).toContainText("wheel.whl itself cannot be saved");
+    await expect(dialog(page).getByRole("heading", { level: 2 })).toHaveText(`Save patched-${member}`);
+    expect(await saved(page, () => button(page, "Save").click())).toEqual(set(member, `${LDS}=64`));
+  });
+}
+
+test("each edited file of a folder is offered, from the Library view too", async ({ page }) => {
+  const folder = test.info().outputPath("build");
+  await mkdir(folder, { recursive: true });
+  const names = ["k.co", "v5.hsaco"];
+  for (const name of names) await copyFile(binary(name), join(folder, name));
+  await editor(page, "Open folder").setInputFiles(folder);
+  for (const name of names) {
+    await rows(page)
+      .filter({ has: page.getByTitle(`build/${name}`) })
+      .first()
+      .click();
+    await editor(page, LDS).fill("1024");
+    await showView(page, "Library");
+  }
+  await page.getByText("Save edits ▾").click();
+  await expect(button(page, "build/v5.hsaco with its edits")).toBeVisible();
+  await button(page, "build/k.co with its edits").click();
+  await expect(dialog(page).getByRole("group", { name: "Other edited files" })).toContainText("build/v5.hsaco");
+  for (const name of names) {
+    await expect(dialog(page)).toContainText(`Save patched-${name}`);
+    expect(await saved(page, () => button(page, "Save").click())).toEqual(set(name, `${LDS}=1024`));
+  }
+  await expect(dialog(page)).toHaveCount(0);
 });

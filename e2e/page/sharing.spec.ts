@@ -25,10 +25,10 @@ async function embedded(page: Page) {
   return { host, frame, expectUnmoved };
 }
 
-test("one click copies the report that the CLI prints for the link", async ({ page, site }) => {
+test("the bug report is the one that the CLI prints for the link", async ({ page, site }) => {
   await openBadKernel(page);
   await editor(page, SGPRS).fill("2");
-  await button(page, "Bug report").click();
+  await exportAs(page, "Bug report");
   await expect(page.getByRole("status")).toContainText("Bug report copied. The address opens on this computer only");
   const report = await clipboard(page);
   expect(report).toContain(`| \`${SGPRS}\` | 1 (16 SGPRs) | 2 (24 SGPRs) |`);

@@ -114,7 +114,7 @@ test("a hostile kernel name stays text", async ({ page }) => {
   await expect(page.locator("#app b, #app img")).toHaveCount(0);
   const svg = (await saved(page, () => button(page, "SVG").first().click())).toString();
   expect(svg).not.toContain("<b>");
-  for (const format of ["FileCheck lines", "C array", "Assembly", "JSON", "Markdown for a bug report"]) {
+  for (const format of ["FileCheck lines", "C array", "Assembly", "JSON", "Bug report"]) {
     await exportAs(page, format);
     expect(await clipboard(page)).not.toContain("\x1b");
   }

@@ -1,7 +1,7 @@
-import { button, bytes, EDGE, editor, expect, paste, row, SGPRS, saved, test } from "../support";
+import { button, bytes, EDGE, editor, expect, learn, paste, row, SGPRS, saved, test } from "../support";
 
 test("the reference finds a field by another name and opens it live", async ({ page }) => {
-  await page.getByRole("link", { name: "Reference", exact: true }).click();
+  await learn(page, "Reference");
   await editor(page, "Search the reference").fill("SGPRBlocks");
   await page.keyboard.press("Enter");
   await expect(page).toHaveURL(/#reference\/field\/compute_pgm_rsrc1.granulated_wavefront_sgpr_count$/);

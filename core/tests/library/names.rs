@@ -90,7 +90,7 @@ fn a_file_that_is_named_for_its_kernel_is_told_by_its_folder() {
         row.file = path.into();
         path_label(&row)
     };
-    assert_eq!(label("aot/M=8/gemm.hsaco"), "aot/M=8/…");
+    assert_eq!(label("aot/M=8/gemm.hsaco"), "aot/M=8/");
     assert_eq!(label("aot/M=8/all.hsaco"), "aot/M=8/all.hsaco");
     assert_eq!(label("gemm.hsaco"), "gemm.hsaco");
 }

@@ -47,6 +47,11 @@ pub static EXAMPLES: &[Example] = &[
         content: Content::Crash(include_str!("examples/fault.log"), ["library.so"]),
     },
     Example {
+        title: "A loop that spills",
+        about: "Two kernels with one loop. Open the Code view to see why only one runs out of VGPRs.",
+        content: Content::Files(&["loops.co"]),
+    },
+    Example {
         title: "Just enough room",
         about: "A kernel that fills its arguments, stack and LDS. Lower a size to see the access that it breaks.",
         content: Content::Text(include_str!("examples/stage.s")),

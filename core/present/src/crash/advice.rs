@@ -104,7 +104,7 @@ pub(super) fn next_step(
         (Some(_), _) if matches!(crash.event(), Some(Event::MemoryFault | Event::AddressError)) => {
             match place::suspects(evidence).as_deref() {
                 Some([_]) => "Hold the index of that access against the size of the buffer that the host passes.".into(),
-                _ => "To stop at the very access, run it again in rocgdb with `set amdgpu precise-memory on`.".into(),
+                _ => "To stop at the very access, run it again in rocgdb after \"set amdgpu precise-memory on\".".into(),
             }
         }
         _ => return None,

@@ -81,13 +81,13 @@ impl Labels {
     }
 }
 
-/// A row's path, with `…` for a file's name that only repeats the kernel's. Its folder then tells more.
+/// A row's path, without a file's name that only repeats the kernel's. Its folder then tells more.
 pub fn path_label(row: &Row) -> String {
     let named_for_kernel = row.file.rsplit_once('/').filter(|(_, file)| {
         let stem = file.rsplit_once('.').map_or(*file, |(stem, _)| stem);
         !stem.is_empty() && row.name.shown().ends_with(stem)
     });
-    named_for_kernel.map_or_else(|| (*row.file).into(), |(folder, _)| format!("{folder}/…"))
+    named_for_kernel.map_or_else(|| (*row.file).into(), |(folder, _)| format!("{folder}/"))
 }
 
 fn stem(name: &Name) -> &str {

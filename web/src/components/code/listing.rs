@@ -127,6 +127,7 @@ pub fn Instructions(
         <div
             ref={&window.node}
             class={classes!("instructions", "mono", code.shows_bytes.then_some("with-bytes"))}
+            style={format!("--letters:{}", listed.widest)}
             role="listbox"
             aria-label="Instructions"
             aria-multiselectable="true"
@@ -261,7 +262,7 @@ fn Instruction(props: &InstructionProps) -> Html {
                     <span class="mark" data-leads-to={mark.field.clone()}>{ &mark.text }</span>
                 }
                 if let Some(frame) = listing.telling_frame(index, |_| true) {
-                    <span class="muted">{ present::source_line(frame) }</span>
+                    <span class="muted path"><bdi>{ present::source_line(frame) }</bdi></span>
                 }
             </span>
         </div>

@@ -100,9 +100,11 @@ fn BuiltFor(BuiltForProps { build, kernel }: &BuiltForProps) -> Html {
                         value={build.target_name(*kernel)}
                         items={copies.iter().map(item).collect::<Vec<_>>()}
                     />
-                    <Button class="small" action={Action::StepTarget(-1)}>{ "Previous" }</Button>
-                    <Button class="small" action={Action::StepTarget(1)}>{ "Next" }</Button>
-                    <span class="origin muted">{ counted(copies.len(), "target") }</span>
+                    <span class="row target-steps">
+                        <Button class="small" action={Action::StepTarget(-1)}>{ "Previous" }</Button>
+                        <Button class="small" action={Action::StepTarget(1)}>{ "Next" }</Button>
+                        <span class="origin muted">{ counted(copies.len(), "target") }</span>
+                    </span>
                 }
             </div>
         }

@@ -37,9 +37,9 @@ impl Track {
     pub fn of(column: &Column, table: &Table) -> Self {
         // A change has two figures in a cell.
         let (least, share) = match (column.id, table.lines.are_changes()) {
-            ("demangled" | "name", _) if table.has_long_names => (290, 30),
+            ("demangled" | "name", _) if table.has_long_names => (280, 30),
             ("demangled" | "name", _) => (210, 8),
-            ("file", _) if table.has_long_names => (170, 8),
+            ("file", _) if table.has_long_names => (180, 8),
             ("file", _) => (140, 4),
             ("advice", _) if table.has_long_names => (150, 3),
             ("advice", _) => (184, 3),

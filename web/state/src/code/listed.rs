@@ -21,6 +21,8 @@ pub struct Listed {
     pub rows: Vec<CodeRow>,
     /// The row of each line.
     pub row_of: Vec<usize>,
+    /// The length of the longest instruction's text.
+    pub widest: usize,
     pub(super) sources: Sources,
 }
 
@@ -42,8 +44,10 @@ impl Listed {
             has_text,
         );
         let is_line = |row: &usize| matches!(rows[*row], CodeRow::Instruction(_));
+        let lengths = listing.lines.iter().map(|it| it.shown_text().len());
         Self {
             row_of: (0..rows.len()).filter(is_line).collect(),
+            widest: lengths.max().unwrap_or(0),
             sources: sources.clone(),
             listing,
             outline,

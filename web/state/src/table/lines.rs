@@ -9,7 +9,7 @@ use kdscope_report as report;
 
 use crate::shared::Shared;
 
-const LONG_SYMBOL: usize = 48;
+const LONG_SYMBOL: usize = 40;
 
 /// What a table is of. The core does the work on either kind.
 #[derive(Clone, Debug, PartialEq)]

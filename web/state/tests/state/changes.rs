@@ -1,5 +1,9 @@
 use kdscope_library::Verdict;
-use kdscope_state::{Action, Age, ChangesAction, ChangesStatus, Page, PinnedBy, TableAction, View};
+use kdscope_report::TableFormat;
+use kdscope_state::{
+    Action, Age, ChangesAction, ChangesStatus, Effect, Page, PairVerdict, PinnedBy, Query,
+    TableAction, TableExport, View,
+};
 
 use crate::browser::{Browser, SGPRS, WORDS, bytes_of, file, fixture};
 
@@ -176,4 +180,90 @@ fn a_further_file_is_the_new_build_and_two_are_both() {
         ["xnack-bad.o", "xnack-good.o"].map(fixture).into(),
     ));
     assert_eq!(verdicts(&browser), [Verdict::Better]);
+}
+
+#[test]
+fn a_refused_file_and_a_swap_keep_the_sides_and_the_filter() {
+    let mut browser = compared();
+    let sides = browser.state.changes.sides;
+    let text = "edge".into();
+    browser.act(TableAction::Ask(Query {
+        text,
+        ..Query::default()
+    }));
+    for age in Age::BOTH {
+        browser.act(ChangesAction::Open(age, vec![fixture("empty.o")]));
+        assert!(
+            browser
+                .state
+                .problem
+                .as_ref()
+                .unwrap()
+                .starts_with("empty.o: ")
+        );
+        assert_eq!(browser.state.changes.sides, sides);
+    }
+    browser.act(ChangesAction::Swap);
+    assert_eq!(verdicts(&browser), [Verdict::Better]);
+    assert_eq!(browser.state.changes.table.query.text, "edge");
+}
+
+#[test]
+fn an_export_has_the_kernels_of_a_target_that_one_side_lacks() {
+    let mut browser = Browser::new();
+    browser.act(Action::ShowView(View::Changes));
+    browser.act(Action::OpenFiles(
+        ["xnack-good.o", "library.so"].map(fixture).into(),
+    ));
+    let mut added = |text: &str| {
+        browser.act(TableAction::Ask(Query {
+            text: text.into(),
+            ..Query::default()
+        }));
+        let export = TableAction::Export(TableExport::Copy(TableFormat::Csv));
+        match browser.state.update(export.into()).pop() {
+            Some(Effect::Copy(_, csv)) => csv.lines().filter(|it| it.starts_with("added,")).count(),
+            other => panic!("{other:?}"),
+        }
+    };
+    // The library has six kernels for each of three targets.
+    assert_eq!(
+        [added(""), added("target=gfx942"), added("verdict=worse")],
+        [18, 6, 0]
+    );
+    assert!(
+        !browser
+            .state
+            .changes
+            .comparison()
+            .unwrap()
+            .one_sided
+            .is_empty()
+    );
+}
+
+#[test]
+fn both_sides_of_a_pair_move_to_another_target() {
+    let mut browser = Browser::new();
+    browser.open_first_of("library.so");
+    // Only the first target's copy changes.
+    let (old, mut bytes) = (
+        browser.descriptor().bytes().to_vec(),
+        bytes_of("library.so"),
+    );
+    let at = bytes.windows(64).position(|it| it == old).unwrap();
+    bytes[at + 5] = 16;
+    browser.act(Action::ShowView(View::Changes));
+    browser.act(ChangesAction::Open(Age::After, vec![file("new.so", bytes)]));
+    browser.act(TableAction::Open(0));
+    for is_changed in [false, false, true] {
+        browser.act(Action::StepTarget(1));
+        let [before, after] = browser.state.workspace.sides().unwrap();
+        assert_eq!((&*before.source, &*after.source), ("library.so", "new.so"));
+        assert_eq!(before.descriptor.target, after.descriptor.target);
+        match browser.state.changes.verdict(&browser.state.workspace) {
+            PairVerdict::Changed(change) => assert!(is_changed && change.verdict == Verdict::Worse),
+            verdict => assert!(!is_changed && verdict == PairVerdict::Unchanged),
+        }
+    }
 }

@@ -1,7 +1,7 @@
 use std::rc::Rc;
 
 use kdscope_binary as binary;
-use kdscope_state::{Action, Edit, PinnedBy, View};
+use kdscope_state::{Action, Edit, Export, PinnedBy, View};
 
 use crate::browser::{Browser, OTHER_WORDS, SGPRS, WORDS, bytes_of, example, file};
 
@@ -153,4 +153,34 @@ fn going_back_to_an_example_that_is_a_comparison_keeps_the_users_pin() {
     browser.act(example("Two words from a log"));
     let [pinned, _] = browser.state.workspace.sides().unwrap();
     assert_eq!(pinned.descriptor.get(SGPRS), Some(1));
+}
+
+#[test]
+fn both_sides_stay_marked_as_edited_after_a_swap() {
+    let mut browser = Browser::new();
+    browser.paste(WORDS);
+    browser.type_in(SGPRS, "3");
+    browser.act(Action::ToggleCompare);
+    browser.type_in(SGPRS, "5");
+    browser.act(Action::SwapSides);
+    let sides = browser.state.workspace.sides().unwrap();
+    let facts = sides.map(|it| {
+        (
+            it.descriptor.get(SGPRS),
+            it.unedited.unwrap().get(SGPRS),
+            it.source,
+        )
+    });
+    assert_eq!(
+        facts,
+        [
+            (Some(5), Some(1), "".into()),
+            (Some(3), Some(1), "a copy".into())
+        ]
+    );
+    let report = browser.copied(Export::Markdown);
+    assert!(
+        report.contains("Edited in kdscope") && report.contains("#### Edits"),
+        "{report}"
+    );
 }

@@ -34,7 +34,12 @@ fn a_refused_value_leaves_none_of_its_digits_behind() {
     browser.type_in(SGPRS, "3");
     browser.type_in(SGPRS, "99");
     assert_eq!(browser.sgprs(), 3);
-    let refusal = browser.document().draft().unwrap().refusal();
+    let refusal = browser
+        .document()
+        .draft()
+        .unwrap()
+        .refusal()
+        .map(|it| it.reason);
     assert_eq!(refusal.as_deref(), Some("must be 0 to 15"));
 }
 
@@ -92,24 +97,35 @@ fn a_row_follows_its_edits_and_their_undoing() {
 }
 
 #[test]
-fn a_mistake_in_the_assembly_keeps_its_last_good_result() {
+fn a_mistake_in_the_assembly_takes_back_only_the_edit_of_its_line() {
     let mut browser = Browser::new();
     browser.open("xnack-bad.o");
     let text = kdscope_export::assembly(browser.descriptor()).text();
-    let typing = |size: &str| Edit::Type {
-        input: Input::Assembly,
-        text: (text.replace("group_segment_fixed_size 0", size)).into(),
-        continues: true,
-    };
-    browser.act(typing("group_segment_fixed_size 64"));
-    browser.act(typing("group_segment_fixed_sise 128"));
-    assert!(browser.document().draft().unwrap().refusal().is_some());
+    let text = text.replace("group_segment_fixed_size 0", "group_segment_fixed_size 64");
+    for size in ["0", "1", "16", "16x"] {
+        let line = format!("private_segment_fixed_size {size}");
+        browser.act(Edit::Type {
+            input: Input::Assembly,
+            text: text.replace("private_segment_fixed_size 0", &line).into(),
+            continues: true,
+        });
+    }
+    let sizes = ["group", "private"].map(|it| format!("{it}_segment_fixed_size"));
     assert_eq!(
-        browser.descriptor().get("group_segment_fixed_size"),
-        Some(64)
+        sizes.map(|it| browser.descriptor().get(&it)),
+        [Some(64), Some(0)]
     );
     browser.act(Edit::Undo);
     assert!(!browser.document().can_undo());
+    assert!(
+        browser
+            .document()
+            .drafts()
+            .any(|it| it.text.contains("16x"))
+    );
+    assert!(browser.state.has_unsaved_work());
+    browser.act(Edit::DiscardAssembly);
+    assert!(!browser.state.has_unsaved_work());
 }
 
 #[test]
@@ -181,7 +197,8 @@ fn refused_assembly_waits_while_another_kernel_is_shown() {
         text: text.into(),
         continues: false,
     });
-    let draft = |browser: &Browser| Some(browser.state.visible()?.draft()?.text.to_string());
+    let draft =
+        |browser: &Browser| Some(browser.state.visible()?.drafts().next()?.text.to_string());
     browser.act(Action::StepKernel(1));
     assert_eq!(draft(&browser), None);
     browser.act(Action::StepKernel(-1));

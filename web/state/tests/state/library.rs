@@ -272,3 +272,26 @@ fn pasted_counts_of_several_kernels_open_as_rows() {
     browser.filter("vgpr_spills>0 used_vgprs=64");
     assert_eq!(browser.cells("name"), ["b"]);
 }
+
+#[test]
+fn steps_go_on_from_where_an_edit_took_the_kernel_out_of_the_filter() {
+    for distance in [1, -1] {
+        let mut browser = Browser::new();
+        browser.open("library.so");
+        let text = "scratch_bytes=0".into();
+        browser.act(TableAction::Ask(Query {
+            text,
+            ..Query::default()
+        }));
+        let kernels = Vec::from_iter(browser.state.list.matching());
+        browser.act(Action::ShowKernel(kernels[3]));
+        browser.type_in("private_segment_fixed_size", "16");
+        browser.settle();
+        assert_eq!(browser.state.list.position(kernels[3]), None);
+        browser.act(Action::StepKernel(distance));
+        assert_eq!(
+            browser.state.visible_kernel(),
+            Some(kernels[(3 + distance) as usize])
+        );
+    }
+}

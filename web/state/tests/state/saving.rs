@@ -162,3 +162,16 @@ fn a_copied_link_that_others_cannot_open_says_so() {
         assert_eq!(state.toast.unwrap().contains("any copy of kdscope"), warns);
     }
 }
+
+#[test]
+fn the_code_object_that_is_offered_in_place_of_a_file_has_the_edits() {
+    let mut browser = reviewing("ccob3.hipfb", "64");
+    browser.act(SaveAction::Cancel);
+    browser.act(Action::StepKernel(1));
+    browser.act(SaveAction::Open(Extent::File));
+    browser.act(SaveAction::Confirm);
+    browser.act(SaveAction::Choose(Extent::CodeObject));
+    browser.act(SaveAction::Confirm);
+    assert_eq!(browser.downloads, ["patched-ccob3.hipfb-k-gfx1100.hsaco"]);
+    assert!(!browser.state.has_unsaved_work());
+}

@@ -8,7 +8,7 @@ use kdscope_model::descriptor::Citation;
 use kdscope_present::teach::lessons;
 use kdscope_state::{
     Action, Age, ChangesAction, CodeAction, DiskFile, Document, EXAMPLES, Edit, Extent, Input,
-    LessonAction, Page, Query, SaveAction, State, TableAction, View,
+    LessonAction, Page, Panel, Query, SaveAction, State, TableAction, View,
 };
 use kdscope_text::ByteOrder;
 
@@ -68,6 +68,7 @@ fn any_edit(rng: &mut Rng, document: &Document) -> Edit {
                 Edit::Redo,
                 Edit::Revert,
                 Edit::Escape,
+                Edit::DiscardAssembly,
                 Edit::Leave(input),
             ],
         ),
@@ -157,6 +158,7 @@ fn any_action(rng: &mut Rng, state: &State) -> Action {
                 CodeAction::CopySelection.into(),
                 Action::StepTarget(-1),
                 Action::CompareWithUnedited,
+                Action::ShowPanel(Panel::Assembly),
                 Action::ReadInOrder(ByteOrder::Memory),
                 Action::Save(SaveAction::Open(Extent::File)),
                 Action::Save(SaveAction::Confirm),
