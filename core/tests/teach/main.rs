@@ -5,6 +5,7 @@
 extern crate kdscope_wasm_test;
 
 mod diagrams;
+mod glossary;
 mod lessons;
 #[cfg(not(target_arch = "wasm32"))]
 mod markdown;

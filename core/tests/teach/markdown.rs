@@ -9,7 +9,10 @@ use kdscope_present::teach::{Article, Block, Cell, Kind, reference};
 const COMMAND: &str = "UPDATE_DOCS=1 cargo test -p kdscope-core --test teach";
 
 fn file(kind: &str) -> String {
-    format!("{kind}s.md")
+    match kind {
+        "term" => "glossary.md".into(),
+        _ => format!("{kind}s.md"),
+    }
 }
 
 /// The anchor that a heading with this text gets: lower case, without dots.

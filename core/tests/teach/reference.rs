@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use kdscope_model::analysis::rules;
 use kdscope_model::layout::Layout;
 use kdscope_model::target::Processor;
-use kdscope_present::teach::{Block, entry, reference, search};
+use kdscope_present::teach::{Block, Kind, entry, reference, search};
 
 fn text_of(address: &str) -> String {
     let text = |block| match block {
@@ -101,7 +101,7 @@ fn every_link_leads_somewhere_and_every_example_has_its_field() {
         let examples = entry.examples();
         assert_eq!(
             examples.is_empty(),
-            entry.address == "check/missing-descriptor",
+            entry.kind == Kind::Term || entry.address == "check/missing-descriptor",
             "{}",
             entry.address
         );

@@ -6,4 +6,6 @@ mod reference;
 
 pub use diagram::diagram;
 pub use lessons::{LaunchStage, Lesson, Step, launch_diagram, lessons};
-pub use reference::{Article, Block, Cell, Kind, Live, entry, reference, search};
+pub use reference::{
+    Article, Block, Cell, Kind, Live, Piece, Term, TermMarker, entry, reference, search,
+};

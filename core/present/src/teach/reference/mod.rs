@@ -1,6 +1,7 @@
 //! The reference. Its index is light; an entry's content is made when it is asked for.
 
 mod fields;
+mod glossary;
 mod layouts;
 mod others;
 mod search;
@@ -9,6 +10,7 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
+pub use glossary::{Piece, Term, TermMarker};
 use kdscope_model::analysis::rules;
 use kdscope_model::descriptor::Descriptor;
 use kdscope_model::layout::{Field, Layout, Word, dword_index};
@@ -18,6 +20,7 @@ pub use search::search;
 /// What an entry is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
+    Term,
     Layout,
     Word,
     Field,
@@ -29,6 +32,7 @@ pub enum Kind {
 impl Kind {
     /// Every kind, in the reference's order.
     pub const ALL: &'static [Kind] = &[
+        Self::Term,
         Self::Layout,
         Self::Word,
         Self::Field,
@@ -39,12 +43,21 @@ impl Kind {
 
     /// The first part of its entries' addresses.
     pub fn name(self) -> &'static str {
-        ["layout", "word", "field", "directive", "check", "processor"][self as usize]
+        [
+            "term",
+            "layout",
+            "word",
+            "field",
+            "directive",
+            "check",
+            "processor",
+        ][self as usize]
     }
 
     /// A heading for all its entries.
     pub fn heading(self) -> &'static str {
         [
+            "Glossary",
             "Layouts",
             "Words and registers",
             "Fields",
@@ -133,6 +146,7 @@ impl Article {
     /// The content.
     pub fn blocks(&self) -> Vec<Block> {
         let mut blocks = match self.kind {
+            Kind::Term => return glossary::blocks(&self.title),
             Kind::Layout => layouts::layout(&self.title),
             Kind::Word => layouts::word(&self.title),
             Kind::Field => fields::field(&self.title),
@@ -154,9 +168,10 @@ impl Article {
         blocks
     }
 
-    /// Descriptors that show it: one for each layout that has a field, and a check's bad and good example.
+    /// Descriptors that show it: one for each layout that has a field, and a check's bad and good example. A term has none.
     pub fn examples(&self) -> Vec<Live> {
         match self.kind {
+            Kind::Term => Vec::new(),
             Kind::Check => others::check_examples(&self.title),
             Kind::Processor => Vec::from([others::processor_example(&self.title)]),
             Kind::Layout | Kind::Word | Kind::Field | Kind::Directive => {
@@ -295,7 +310,7 @@ pub fn reference() -> Vec<Article> {
             .iter()
             .for_each(|name| entry.add_name(name));
     }
-    entries
+    glossary::entries().into_iter().chain(entries).collect()
 }
 
 /// The entry at an address.

@@ -22,6 +22,7 @@ enum Place {
 /// The entries that any name of theirs, or else their summary, finds. The best come first.
 pub fn search(query: &str) -> Vec<Article> {
     let entries = reference();
+    let typed = query.trim();
     let query = &without_header_marks(query, &entries);
     let whole = letters(query);
     let words: Vec<String> = query.split([' ', ':', '.']).map(letters).collect();
@@ -32,7 +33,11 @@ pub fn search(query: &str) -> Vec<Article> {
         false => rank(entry, &whole, &words),
     };
     let mut found = Vec::from_iter(entries.filter_map(|entry| Some((rank(&entry)?, entry))));
-    found.sort_by_key(|&(rank, _)| rank);
+    // Among equals, `VGPRS` is the field and `VGPRs` the term. Where the spelling does not tell, the term comes second.
+    found.sort_by_cached_key(|(rank, entry)| {
+        let is_as_typed = entry.names.iter().any(|name| name == typed);
+        (*rank, entry.kind == Kind::Term && !is_as_typed)
+    });
     if found
         .first()
         .is_some_and(|(rank, _)| rank.0 < Place::Misspelt)
@@ -91,7 +96,9 @@ fn rank(entry: &Article, whole: &str, words: &[String]) -> Option<(Place, usize,
     };
     let has_words = |text: &str| words.iter().all(|word| text.contains(word.as_str()));
     let all_names = names.join(" ");
-    let place = if names.iter().any(|name| name == field || has_words(name)) {
+    let singular = whole.strip_suffix('s').filter(|_| entry.kind == Kind::Term);
+    let is_found = |name: &str| name == field || Some(name) == singular || has_words(name);
+    let place = if names.iter().any(|name| is_found(name)) {
         Place::OneName
     } else if has_words(&all_names) {
         Place::SeveralNames
