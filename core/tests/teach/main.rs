@@ -6,6 +6,7 @@ extern crate kdscope_wasm_test;
 
 mod diagrams;
 mod glossary;
+mod header_names;
 mod lessons;
 #[cfg(not(target_arch = "wasm32"))]
 mod markdown;

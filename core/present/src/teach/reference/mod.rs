@@ -2,6 +2,7 @@
 
 mod fields;
 mod glossary;
+mod header_names;
 mod layouts;
 mod others;
 mod search;
@@ -154,16 +155,23 @@ impl Article {
             Kind::Check => others::check(&self.title),
             Kind::Processor => others::processor(&self.title),
         };
+        let in_headers = header_names::of(self.kind, &rows(self.kind, &self.title));
         let others: Vec<&str> = self.names[1..]
             .iter()
             .map(String::as_str)
             .filter(|name| !self.title.ends_with(name))
+            .filter(|name| in_headers.iter().all(|it| it.name != *name))
             .collect();
         if !others.is_empty() {
             blocks.push(Block::Paragraph(format!(
                 "Other names: {}.",
                 others.join(", ")
             )));
+        }
+        for names in in_headers.chunk_by(|a, b| a.header == b.header) {
+            let header = names[0].header;
+            let names = Vec::from_iter(names.iter().map(|it| it.name.as_str())).join(", ");
+            blocks.push(Block::Paragraph(format!("In LLVM's {header}: {names}.")));
         }
         blocks
     }
@@ -177,6 +185,12 @@ impl Article {
             Kind::Layout | Kind::Word | Kind::Field | Kind::Directive => {
                 fields::examples(&rows(self.kind, &self.title))
             }
+        }
+    }
+
+    fn add_header_names(&mut self, row: TableField) {
+        for found in header_names::of(self.kind, &[row]) {
+            self.add_name(&found.name);
         }
     }
 
@@ -272,10 +286,12 @@ pub fn reference() -> Vec<Article> {
             .concat()
             .iter()
             .for_each(|name| entry.add_name(name));
+        entry.add_header_names(row);
         let keyed = match word.name {
             "" => entry,
             name => find_or_add(&mut words, Kind::Word, name, layouts::about_word(name)),
         };
+        keyed.add_header_names(row);
         if layout.row().is_keyed() {
             for key in [word.key(Family::Gfx12), word.key(Family::Gfx90a)]
                 .into_iter()

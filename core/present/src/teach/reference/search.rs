@@ -23,7 +23,7 @@ enum Place {
 pub fn search(query: &str) -> Vec<Article> {
     let entries = reference();
     let typed = query.trim();
-    let query = &without_header_marks(query, &entries);
+    let query = &without_header_marks(without_llvm_marks(typed, &entries), &entries);
     let whole = letters(query);
     let words: Vec<String> = query.split([' ', ':', '.']).map(letters).collect();
     let entries = entries.into_iter().filter(|_| !whole.is_empty());
@@ -33,10 +33,11 @@ pub fn search(query: &str) -> Vec<Article> {
         false => rank(entry, &whole, &words),
     };
     let mut found = Vec::from_iter(entries.filter_map(|entry| Some((rank(&entry)?, entry))));
-    // Among equals, `VGPRS` is the field and `VGPRs` the term. Where the spelling does not tell, the term comes second.
+    // Among equals, `VGPRS` is the field and `VGPRs` the term. `KERNARG_PRELOAD_OFFSET` is a word, and in lower case a field.
     found.sort_by_cached_key(|(rank, entry)| {
         let is_as_typed = entry.names.iter().any(|name| name == typed);
-        (*rank, entry.kind == Kind::Term && !is_as_typed)
+        let yields = matches!(entry.kind, Kind::Term | Kind::Word) && !is_as_typed;
+        (*rank, yields)
     });
     if found
         .first()
@@ -45,6 +46,26 @@ pub fn search(query: &str) -> Vec<Article> {
         found.retain(|(rank, _)| rank.0 < Place::Misspelt);
     }
     found.into_iter().map(|(_, entry)| entry).collect()
+}
+
+/// One of LLVM's constants without its namespace, and without the ending that makes it a shift or a width.
+fn without_llvm_marks<'a>(query: &'a str, entries: &[Article]) -> &'a str {
+    let name = query
+        .rsplit_once("amdhsa::")
+        .map_or(query, |(_, name)| name);
+    let is_known = |bare: &str| {
+        let bare = letters(bare);
+        let mut names = entries.iter().flat_map(|entry| &entry.names);
+        names.any(|known| letters(known) == bare)
+    };
+    match name.rsplit_once('_') {
+        Some((bare, "SHIFT" | "WIDTH" | "shift" | "width"))
+            if !bare.ends_with('_') && is_known(bare) && !is_known(name) =>
+        {
+            bare
+        }
+        _ => name,
+    }
 }
 
 /// A register or field as the drivers' headers write it, in our own spelling: `regX`, `mmX`, `X__FIELD_MASK`,
