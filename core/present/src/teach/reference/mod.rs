@@ -1,6 +1,8 @@
 //! The reference. Its index is light; an entry's content is made when it is asked for.
 
 mod fields;
+mod glossary;
+mod header_names;
 mod layouts;
 mod others;
 mod search;
@@ -9,6 +11,7 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
+pub use glossary::{Piece, Term, TermMarker};
 use kdscope_model::analysis::rules;
 use kdscope_model::descriptor::Descriptor;
 use kdscope_model::layout::{Field, Layout, Word, dword_index};
@@ -18,6 +21,7 @@ pub use search::search;
 /// What an entry is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
+    Term,
     Layout,
     Word,
     Field,
@@ -29,6 +33,7 @@ pub enum Kind {
 impl Kind {
     /// Every kind, in the reference's order.
     pub const ALL: &'static [Kind] = &[
+        Self::Term,
         Self::Layout,
         Self::Word,
         Self::Field,
@@ -39,12 +44,21 @@ impl Kind {
 
     /// The first part of its entries' addresses.
     pub fn name(self) -> &'static str {
-        ["layout", "word", "field", "directive", "check", "processor"][self as usize]
+        [
+            "term",
+            "layout",
+            "word",
+            "field",
+            "directive",
+            "check",
+            "processor",
+        ][self as usize]
     }
 
     /// A heading for all its entries.
     pub fn heading(self) -> &'static str {
         [
+            "Glossary",
             "Layouts",
             "Words and registers",
             "Fields",
@@ -133,6 +147,7 @@ impl Article {
     /// The content.
     pub fn blocks(&self) -> Vec<Block> {
         let mut blocks = match self.kind {
+            Kind::Term => return glossary::blocks(&self.title),
             Kind::Layout => layouts::layout(&self.title),
             Kind::Word => layouts::word(&self.title),
             Kind::Field => fields::field(&self.title),
@@ -140,10 +155,12 @@ impl Article {
             Kind::Check => others::check(&self.title),
             Kind::Processor => others::processor(&self.title),
         };
+        let in_headers = header_names::of(self.kind, &rows(self.kind, &self.title));
         let others: Vec<&str> = self.names[1..]
             .iter()
             .map(String::as_str)
             .filter(|name| !self.title.ends_with(name))
+            .filter(|name| in_headers.iter().all(|it| it.name != *name))
             .collect();
         if !others.is_empty() {
             blocks.push(Block::Paragraph(format!(
@@ -151,17 +168,29 @@ impl Article {
                 others.join(", ")
             )));
         }
+        for names in in_headers.chunk_by(|a, b| a.header == b.header) {
+            let header = names[0].header;
+            let names = Vec::from_iter(names.iter().map(|it| it.name.as_str())).join(", ");
+            blocks.push(Block::Paragraph(format!("In LLVM's {header}: {names}.")));
+        }
         blocks
     }
 
-    /// Descriptors that show it: one for each layout that has a field, and a check's bad and good example.
+    /// Descriptors that show it: one for each layout that has a field, and a check's bad and good example. A term has none.
     pub fn examples(&self) -> Vec<Live> {
         match self.kind {
+            Kind::Term => Vec::new(),
             Kind::Check => others::check_examples(&self.title),
             Kind::Processor => Vec::from([others::processor_example(&self.title)]),
             Kind::Layout | Kind::Word | Kind::Field | Kind::Directive => {
                 fields::examples(&rows(self.kind, &self.title))
             }
+        }
+    }
+
+    fn add_header_names(&mut self, row: TableField) {
+        for found in header_names::of(self.kind, &[row]) {
+            self.add_name(&found.name);
         }
     }
 
@@ -257,10 +286,12 @@ pub fn reference() -> Vec<Article> {
             .concat()
             .iter()
             .for_each(|name| entry.add_name(name));
+        entry.add_header_names(row);
         let keyed = match word.name {
             "" => entry,
             name => find_or_add(&mut words, Kind::Word, name, layouts::about_word(name)),
         };
+        keyed.add_header_names(row);
         if layout.row().is_keyed() {
             for key in [word.key(Family::Gfx12), word.key(Family::Gfx90a)]
                 .into_iter()
@@ -295,7 +326,7 @@ pub fn reference() -> Vec<Article> {
             .iter()
             .for_each(|name| entry.add_name(name));
     }
-    entries
+    glossary::entries().into_iter().chain(entries).collect()
 }
 
 /// The entry at an address.

@@ -22,7 +22,8 @@ enum Place {
 /// The entries that any name of theirs, or else their summary, finds. The best come first.
 pub fn search(query: &str) -> Vec<Article> {
     let entries = reference();
-    let query = &without_header_marks(query, &entries);
+    let typed = query.trim();
+    let query = &without_header_marks(without_llvm_marks(typed, &entries), &entries);
     let whole = letters(query);
     let words: Vec<String> = query.split([' ', ':', '.']).map(letters).collect();
     let entries = entries.into_iter().filter(|_| !whole.is_empty());
@@ -32,7 +33,12 @@ pub fn search(query: &str) -> Vec<Article> {
         false => rank(entry, &whole, &words),
     };
     let mut found = Vec::from_iter(entries.filter_map(|entry| Some((rank(&entry)?, entry))));
-    found.sort_by_key(|&(rank, _)| rank);
+    // Among equals, `VGPRS` is the field and `VGPRs` the term. `KERNARG_PRELOAD_OFFSET` is a word, and in lower case a field.
+    found.sort_by_cached_key(|(rank, entry)| {
+        let is_as_typed = entry.names.iter().any(|name| name == typed);
+        let yields = matches!(entry.kind, Kind::Term | Kind::Word) && !is_as_typed;
+        (*rank, yields)
+    });
     if found
         .first()
         .is_some_and(|(rank, _)| rank.0 < Place::Misspelt)
@@ -40,6 +46,26 @@ pub fn search(query: &str) -> Vec<Article> {
         found.retain(|(rank, _)| rank.0 < Place::Misspelt);
     }
     found.into_iter().map(|(_, entry)| entry).collect()
+}
+
+/// One of LLVM's constants without its namespace, and without the ending that makes it a shift or a width.
+fn without_llvm_marks<'a>(query: &'a str, entries: &[Article]) -> &'a str {
+    let name = query
+        .rsplit_once("amdhsa::")
+        .map_or(query, |(_, name)| name);
+    let is_known = |bare: &str| {
+        let bare = letters(bare);
+        let mut names = entries.iter().flat_map(|entry| &entry.names);
+        names.any(|known| letters(known) == bare)
+    };
+    match name.rsplit_once('_') {
+        Some((bare, "SHIFT" | "WIDTH" | "shift" | "width"))
+            if !bare.ends_with('_') && is_known(bare) && !is_known(name) =>
+        {
+            bare
+        }
+        _ => name,
+    }
 }
 
 /// A register or field as the drivers' headers write it, in our own spelling: `regX`, `mmX`, `X__FIELD_MASK`,
@@ -91,7 +117,9 @@ fn rank(entry: &Article, whole: &str, words: &[String]) -> Option<(Place, usize,
     };
     let has_words = |text: &str| words.iter().all(|word| text.contains(word.as_str()));
     let all_names = names.join(" ");
-    let place = if names.iter().any(|name| name == field || has_words(name)) {
+    let singular = whole.strip_suffix('s').filter(|_| entry.kind == Kind::Term);
+    let is_found = |name: &str| name == field || Some(name) == singular || has_words(name);
+    let place = if names.iter().any(|name| is_found(name)) {
         Place::OneName
     } else if has_words(&all_names) {
         Place::SeveralNames
