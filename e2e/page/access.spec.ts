@@ -90,6 +90,25 @@ const SCREENS: Record<string, (page: Page) => Promise<void>> = {
     await page.goto(`${page.url()}/field/${SGPRS}`);
     await expect(page.getByRole("article")).toBeVisible();
   },
+  "the glossary and the menus": async (page) => {
+    await learn(page, "Glossary");
+    await page.getByText("Open ▾").click();
+    await expectNoViolations(page);
+    await page.getByText("Learn ▾").click();
+  },
+  "a crash and its launch": async (page) => {
+    await page.getByRole("button", { name: /^A crash/ }).click();
+    await page.getByTestId("suspects").getByRole("button", { name: "gfx942" }).click();
+    await expect(chosenLine(page)).toBeVisible();
+    await expectNoViolations(page);
+    await showView(page, "Descriptor");
+  },
+  "refused assembly": async (page) => {
+    await paste(page, EDGE);
+    await page.getByRole("tab", { name: "Assembly" }).click();
+    await page.getByRole("textbox", { name: "Assembly" }).press("?");
+    await expect(page.locator(".assembly .faulty")).toBeVisible();
+  },
   "a lesson": async (page) => {
     await page.goto(`${page.url()}#lessons`);
     await expect(page.locator("a.choice").first()).toBeVisible();

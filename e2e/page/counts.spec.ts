@@ -66,3 +66,17 @@ test("a link opens from a sentence, from Markdown and from wrapped mail", async 
     await expect(editor(page, "Processor")).toHaveValue("gfx900");
   }
 });
+
+test("the calculator reads registers and dynamic LDS, and gives no wave to a kernel that cannot start", async ({
+  page,
+}) => {
+  await page.getByLabel("Occupancy calculator").fill("gfx942 140 registers");
+  await page.keyboard.press("Enter");
+  const answer = page.getByRole("region", { name: "Occupancy" });
+  await expect(answer).toContainText("3 of 8 waves");
+  // A CU's 64 KiB hold two work-groups of four waves, which is two for each SIMD.
+  await pasteBox(page).fill("gfx942 32 vgprs 32 KiB dynamic LDS 256 threads");
+  await expect(answer).toContainText("2 of 8 waves");
+  await pasteBox(page).fill("gfx942 32 vgprs 128 KiB LDS");
+  await expect(page.locator(".tile", { hasText: "Occupancy" })).toContainText("0 / 8");
+});

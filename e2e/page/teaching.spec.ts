@@ -1,4 +1,4 @@
-import { button, bytes, EDGE, editor, expect, learn, paste, row, SGPRS, saved, test } from "../support";
+import { button, bytes, EDGE, editor, example, expect, learn, open, paste, row, SGPRS, saved, test } from "../support";
 
 test("the reference finds a field by another name and opens it live", async ({ page }) => {
   await learn(page, "Reference");
@@ -34,4 +34,37 @@ test("a bit diagram is saved as SVG", async ({ page }) => {
   const svg = (await saved(page, () => button(page, "SVG").first().click())).toString();
   expect(svg).toContain("<svg");
   expect(svg).toContain("compute_pgm_rsrc1");
+});
+
+test("the reference finds terms, and fields by their names in LLVM's header", async ({ page }) => {
+  await learn(page, "Reference");
+  for (const [search, address] of [
+    ["wave32", "term/wave32"],
+    ["occupancy", "term/occupancy"],
+    ["COMPUTE_PGM_RSRC3_GFX90A_ACCUM_OFFSET", "field/compute_pgm_rsrc3.accum_offset"],
+  ]) {
+    await editor(page, "Search the reference").fill(search);
+    await page.keyboard.press("Enter");
+    await expect(page).toHaveURL(new RegExp(`#reference/${address}$`));
+  }
+});
+
+test("a lesson, a finding and a tile each lead to the glossary, once for a term", async ({ page, site }) => {
+  await open(page, example("xnack-bad.o"), 1);
+  for (const part of [".tiles", ".findings"]) {
+    await page
+      .locator(part)
+      .getByRole("link", { name: /^SGPRs?$/ })
+      .click();
+    await expect(page.getByRole("article")).toContainText("A scalar register");
+    await page.goBack();
+  }
+  await page.goto(`${site.url}#lessons`);
+  await page.locator("a.choice").first().click();
+  const term = page.locator(".lesson .term").first();
+  const definition = (await term.getAttribute("title")) ?? "none";
+  await term.click();
+  await expect(page.getByRole("article")).toContainText(definition);
+  await button(page, "Back to the descriptor").click();
+  await expect(page.locator(".lesson")).toContainText("step 1");
 });

@@ -120,6 +120,7 @@ fn url(address: &Address) -> String {
 fn stored(address: &Address) -> JsValue {
     let bytes = address
         .bookmark
-        .and_then(|it| postcard::to_allocvec(&it).ok());
+        .as_ref()
+        .and_then(|it| postcard::to_allocvec(it).ok());
     bytes.map(|bytes| Uint8Array::from(&bytes[..])).into()
 }

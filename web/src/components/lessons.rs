@@ -1,11 +1,11 @@
 use std::rc::Rc;
 
 use kdscope_model::descriptor::Descriptor;
-use kdscope_present::teach::{Lesson, launch_diagram, lessons};
+use kdscope_present::teach::{Lesson, TermMarker, launch_diagram, lessons};
 use kdscope_state::{Action, LessonAction, LessonStep, StepProgress};
 use yew::prelude::*;
 
-use super::common::{Button, Choice, Destination};
+use super::common::{Button, Choice, Destination, with_terms};
 
 const STRAYED: &str =
     "You have changed more than this step asks for, so what it says may not hold here.";
@@ -51,7 +51,7 @@ pub fn LessonCard(LessonCardProps { step, descriptor }: &LessonCardProps) -> Htm
             <Button class={classes!(class)} action={Action::Lesson(action)}>{ text }</Button>
         }
     };
-    let (tone, outcome) = match (progress, step.step().action()) {
+    let (tone, outcome): (_, String) = match (progress, step.step().action()) {
         (StepProgress::Strayed, _) => ("warning", STRAYED.into()),
         (StepProgress::ToDo, Some(action)) => ("muted", format!("Your turn: {action}.")),
         _ => ("good", format!("✓ {}", step.step().effect)),
@@ -62,6 +62,7 @@ pub fn LessonCard(LessonCardProps { step, descriptor }: &LessonCardProps) -> Htm
         StepProgress::Done => None,
     };
     let emphasis = help.is_none().then_some("primary");
+    let mut terms = TermMarker::default();
     let place = format!("step {} of {}", index + 1, lesson.steps.len());
     html! {
         <section class="card lesson stack" aria-label="Lesson">
@@ -83,8 +84,8 @@ pub fn LessonCard(LessonCardProps { step, descriptor }: &LessonCardProps) -> Htm
                 }
                 { button("Leave", LessonAction::Leave, None) }
             </div>
-            <p>{ step.step().text }</p>
-            <p class={tone} aria-live="polite">{ outcome }</p>
+            <p>{ with_terms(step.step().text, &mut terms) }</p>
+            <p class={tone} aria-live="polite">{ with_terms(&outcome, &mut terms) }</p>
             if let Some(stages) = launch_diagram(descriptor) {
                 <ol class="launch-diagram" aria-label="From the packet to the code">
                     for stage in stages {

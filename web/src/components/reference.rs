@@ -12,6 +12,7 @@ use super::hooks::use_dispatch;
 use crate::browser::address;
 
 const RESULTS_SHOWN: usize = 60;
+const GLOSSARY: &str = "glossary";
 
 static ENTRIES: LazyLock<Vec<Article>> = LazyLock::new(teach::reference);
 
@@ -44,6 +45,8 @@ pub fn ReferencePage(ReferencePageProps { address, search }: &ReferencePageProps
             <article key={address.as_str()} class="page stack" tabindex="0">
                 if let Some(entry) = current {
                     <ArticlePage {entry} />
+                } else if address == GLOSSARY {
+                    <Glossary />
                 } else {
                     <Index missing={address} />
                 }
@@ -133,7 +136,9 @@ fn Index(IndexProps { missing }: &IndexProps) -> Html {
             <p>
                 { "Every layout, field, directive, check and processor, made from the tables that \
                    decode your bytes. Search by any name: VGPRS, VGPRBlocks and \
-                   .amdhsa_next_free_vgpr all lead to one field." }
+                   .amdhsa_next_free_vgpr all lead to one field. The " }
+                <a href={href(GLOSSARY)}>{ "glossary" }</a>
+                { " explains wave, SGPR, occupancy and the other terms." }
             </p>
             <ul class="choices">
                 for entry in entries_of(Kind::Layout) {
@@ -144,6 +149,25 @@ fn Index(IndexProps { missing }: &IndexProps) -> Html {
                     />
                 }
             </ul>
+        </>
+    }
+}
+
+#[component]
+fn Glossary() -> Html {
+    html! {
+        <>
+            <h1>{ "Glossary" }</h1>
+            <div class="card">
+                <Table>
+                    for entry in entries_of(Kind::Term) {
+                        <tr>
+                            <th scope="row"><a href={href(&entry.address)}>{ &entry.title }</a></th>
+                            <td>{ entry.summary }</td>
+                        </tr>
+                    }
+                </Table>
+            </div>
         </>
     }
 }

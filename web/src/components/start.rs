@@ -79,8 +79,10 @@ pub fn Examples() -> Html {
             <p class="muted">
                 { "New to the format? Take a " }
                 <a href="#lessons">{ "short lesson" }</a>
-                { " or look a field up in the " }
+                { ", or look up a field in the " }
                 <a href="#reference">{ "reference" }</a>
+                { " or a term in the " }
+                <a href="#reference/glossary">{ "glossary" }</a>
                 { ". Results are checked against LLVM and released binaries, not on a GPU." }
             </p>
         </div>

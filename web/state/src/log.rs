@@ -65,12 +65,18 @@ fn logged(kernel: &Descriptor) -> (Option<&Descriptor>, Option<Crash>) {
 }
 
 impl State {
-    /// The log, with the edits of its packet.
-    pub(crate) fn edited_log(&self) -> Option<RuntimeLog> {
+    /// The log's packet, with its edits.
+    pub(crate) fn logged_packet(&self) -> Option<&Descriptor> {
         let open = self.log.as_ref()?;
-        let mut log = RuntimeLog::clone(&open.given);
-        if let Some(document) = open.document.and_then(|id| self.workspace.document(id)) {
-            log.packet.clone_from(document.current());
+        let document = open.document.and_then(|id| self.workspace.document(id));
+        Some(document.map_or(&open.given.packet, |it| it.current()))
+    }
+
+    /// The log with that packet. It may hold a thousand other launches, so it is copied only after an edit.
+    pub(crate) fn edited_log(&self) -> Option<Rc<RuntimeLog>> {
+        let (mut log, packet) = (self.log.as_ref()?.given.clone(), self.logged_packet()?);
+        if log.packet != *packet {
+            Rc::make_mut(&mut log).packet.clone_from(packet);
         }
         Some(log)
     }

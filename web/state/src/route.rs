@@ -69,13 +69,15 @@ pub(crate) enum Scene {
 }
 
 /// What a history entry keeps beside its link, so that Back finds the very documents again.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bookmark {
     /// Ids mean nothing after a reload.
     pub(crate) session: u32,
     pub(crate) shown: DocumentId,
     pub(crate) pin: Option<(DocumentId, PinnedBy)>,
     pub(crate) lesson_step: Option<usize>,
+    /// The link to the kernel of the Code view, whose address holds none.
+    pub(crate) link: Option<String>,
 }
 
 impl Bookmark {

@@ -52,6 +52,8 @@ pub struct State {
     pub(crate) address: Address,
     /// The fragment of the link to the shown document, as it was last made.
     pub(crate) link: String,
+    /// In the Code view, what that was made from.
+    pub(crate) linked: Option<Workspace>,
     /// The link of the Code view that was opened, and its document. It stays the address, so that a reload finds the code.
     pub(crate) code_link: Option<(DocumentId, String)>,
     pub(crate) session: u32,
@@ -144,8 +146,7 @@ impl State {
 
     /// Whether there are edits that neither a download nor the address holds.
     pub fn has_unsaved_work(&self) -> bool {
-        let is_linked = matches!(self.page, Page::Descriptor | Page::Embed(_))
-            && self.visible().is_some_and(|it| it.lesson_step().is_none());
+        let is_linked = self.visible().is_some_and(|it| it.lesson_step().is_none());
         let pinned = self.workspace.pin.as_ref().map(|pin| pin.document);
         let linked = [self.workspace.shown_id(), pinned].map(|id| id.filter(|_| is_linked));
         self.workspace.documents().any(|(id, document)| {

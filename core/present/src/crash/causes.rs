@@ -5,9 +5,9 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use kdscope_model::analysis::{
-    Answer, Aspect, Kernel, LARGEST_WORKGROUP, Promise, Severity, launch_verdicts,
+    Answer, Aspect, LARGEST_WORKGROUP, Promise, Severity, launch_verdicts,
 };
-use kdscope_model::crash::{Cause, Client, Event, Miss, Pointer, Precision};
+use kdscope_model::crash::{Cause, Client, Event, Miss, Precision};
 use kdscope_model::descriptor::{LoadFault, Placement, printable, volume};
 use kdscope_model::numbers::{bytes, in_thousands};
 
@@ -16,13 +16,10 @@ use super::{Claim, Evidence, place};
 
 /// The least that any processor which runs HSA allows.
 const USUAL_LDS: u32 = 64 << 10;
-const LEAST_SCRATCH: u32 = 131_056;
-/// Nothing is ever mapped below this, so such an address is a null pointer and an offset.
-const NULL_REACH: u64 = 1 << 20;
 
-type Weighed = Option<(ClaimKind, String)>;
+pub(super) type Weighed = Option<(ClaimKind, String)>;
 
-fn say(kind: ClaimKind, text: &str) -> Weighed {
+pub(super) fn say(kind: ClaimKind, text: &str) -> Weighed {
     Some((kind, text.into()))
 }
 
@@ -62,7 +59,7 @@ pub(super) fn weigh(evidence: &Evidence) -> Vec<(Cause, Claim)> {
 }
 
 impl Evidence<'_> {
-    fn subject(&self) -> &str {
+    pub(super) fn subject(&self) -> &str {
         if self.name.is_empty() {
             "The launch"
         } else {
@@ -80,7 +77,7 @@ impl Evidence<'_> {
     }
 
     /// Whether no access that can be under way at the stop is of the fault's kind.
-    fn has_no_suspect(&self) -> bool {
+    pub(super) fn has_no_suspect(&self) -> bool {
         let is_of_memory = matches!(
             self.crash.event(),
             Some(Event::MemoryFault | Event::AddressError)
@@ -97,7 +94,7 @@ impl Evidence<'_> {
             })
     }
 
-    fn finding(&self, id: &str) -> Option<String> {
+    pub(super) fn finding(&self, id: &str) -> Option<String> {
         let found = self
             .findings
             .iter()
@@ -105,7 +102,7 @@ impl Evidence<'_> {
         Some(printable(&found.message).into())
     }
 
-    fn promise(&self, promise: Promise) -> Option<Answer> {
+    pub(super) fn promise(&self, promise: Promise) -> Option<Answer> {
         Some(
             self.promises
                 .iter()
@@ -114,7 +111,7 @@ impl Evidence<'_> {
         )
     }
 
-    fn aspect(&self, aspect: Aspect) -> Option<Answer> {
+    pub(super) fn aspect(&self, aspect: Aspect) -> Option<Answer> {
         Some(self.launch.iter().find(|it| it.aspect == aspect)?.answer)
     }
 
@@ -296,130 +293,6 @@ impl Evidence<'_> {
             Cause::KernelName => say(
                 Possible,
                 "The program asked for a name that the file lacks. HSA wants the mangled name, with .kd behind it.",
-            ),
-        }
-    }
-
-    fn scratch(&self) -> Weighed {
-        let Some(size) = self.packet.and_then(|it| it.scratch_bytes()) else {
-            return say(
-                Possible,
-                "The launch asked for more scratch than a work-item can have.",
-            );
-        };
-        let known = self
-            .processor
-            .and(self.kernel)
-            .map(Kernel::new)
-            .filter(|it| it.stated_lanes.is_some());
-        let for_lanes = |lanes: fn(&[u32]) -> Option<&u32>| {
-            let processor = self.processor?;
-            Some(processor.max_scratch_per_wave() / lanes(processor.wave_sizes())?)
-        };
-        let own = known.map(|it| it.most_scratch());
-        let least = own
-            .or(for_lanes(|it| it.iter().max()))
-            .unwrap_or(LEAST_SCRATCH);
-        let asked = |most: u32, of: &str| {
-            format!(
-                "{} asked for {} of scratch for each work-item, past the limit of {}{of}.",
-                self.subject(),
-                bytes(size),
-                bytes(most)
-            )
-        };
-        Some(match own.or(for_lanes(|it| it.iter().min())) {
-            Some(most) if size > most => (Proved, asked(most, "")),
-            None if size > least => (Likely, asked(least, " in waves of 64 before gfx12")),
-            _ if size > least => (Likely, asked(least, " in waves of 64")),
-            _ => (
-                RuledOut,
-                format!("The scratch is {}, within the limit.", bytes(size)),
-            ),
-        })
-    }
-
-    fn pointer(&self) -> Weighed {
-        let fault = &self.crash.fault;
-        let suspects = place::suspects(self).unwrap_or_default();
-        let mut offsets = Vec::from_iter(
-            suspects
-                .iter()
-                .flat_map(|it| it.pointer.arguments())
-                .copied(),
-        );
-        offsets.sort_unstable();
-        offsets.dedup();
-        let are_traced =
-            !offsets.is_empty() && suspects.iter().all(|it| it.pointer != Pointer::Unknown);
-        let through = self
-            .kernel
-            .filter(|_| are_traced)
-            .map(|it| place::arguments(it, &offsets));
-        let among = through.as_ref().map_or(String::new(), |it| {
-            format!(" The pointers in use here come from {it}.")
-        });
-        let is_near_null = fault.address.is_some_and(|it| it < NULL_REACH);
-        match fault.client {
-            Some(Client::InstructionFetch) => say(
-                Likely,
-                "The wave jumped through a bad pointer, or its code was unloaded while it ran.",
-            ),
-            Some(Client::CommandProcessor) => say(
-                Likely,
-                "The descriptor, the queue or a signal was freed before the launch was done with it.",
-            ),
-            Some(Client::CopyEngine) => say(
-                Likely,
-                "A copy had a bad pointer or size. No kernel made the access.",
-            ),
-            Some(Client::Other) => None,
-            _ if is_near_null => Some((Likely, format!("A pointer is null.{among}"))),
-            _ if fault.is_mapped == Some(true) => Some((
-                Likely,
-                format!("A pointer leads to memory that is read-only.{among}"),
-            )),
-            _ if self.has_no_suspect() => say(
-                Possible,
-                "An earlier access, or another wave's, had a bad pointer or index. None that is under way here can be the one.",
-            ),
-            _ => Some((
-                if through.is_some() { Likely } else { Possible },
-                format!(
-                    "An index is past the end of its buffer, or a pointer is freed or is the host's.{among}"
-                ),
-            )),
-        }
-    }
-
-    fn stack(&self) -> Weighed {
-        let may_be_stack = |pointer: &Pointer| {
-            !matches!(
-                pointer,
-                Pointer::Argument(_) | Pointer::Kernarg | Pointer::CodeObject
-            )
-        };
-        let is_absent = place::suspects(self)
-            .is_some_and(|all| !all.is_empty() && !all.iter().any(|it| may_be_stack(&it.pointer)));
-        let is_launch_short = self.aspect(Aspect::Scratch) == Some(Answer::Short);
-        let message = (self
-            .finding("stack-overrun")
-            .or(self.finding("scratch-disabled")))
-        .or(is_launch_short
-            .then(|| "The launch gives the kernel too little scratch for its stack.".into()));
-        match message {
-            _ if self.crash.fault.client == Some(Client::ScalarMemory) => say(
-                RuledOut,
-                "The stack is reached by vector instructions, and this was none.",
-            ),
-            Some(message) => Some((Likely, message)),
-            None if self.promise(Promise::Scratch) == Some(Answer::Fits) => {
-                say(RuledOut, "The stack holds every access to it.")
-            }
-            None if is_absent => say(RuledOut, "No access to the stack can be under way."),
-            None => say(
-                Possible,
-                "The stack overflowed, by recursion or an index into a private array.",
             ),
         }
     }

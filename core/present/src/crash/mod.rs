@@ -3,6 +3,7 @@
 mod advice;
 mod causes;
 mod event;
+mod memory;
 mod place;
 
 use alloc::string::String;

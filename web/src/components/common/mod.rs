@@ -14,6 +14,7 @@ mod search_box;
 mod select;
 mod severity;
 mod table;
+mod terms;
 
 pub use banner::{Banner, Tone};
 pub use button::{Button, Choice, Destination};
@@ -29,3 +30,4 @@ pub use search_box::{SearchBox, focus_search_box};
 pub use select::{Item, Select, processor_items};
 pub use severity::{SeverityMark, symbol_of};
 pub use table::{Captioned, Table, TextRow};
+pub use terms::with_terms;

@@ -2,11 +2,12 @@ use kdscope_model::analysis::{Finding, Severity};
 use kdscope_model::descriptor::printable;
 use kdscope_present as present;
 use kdscope_present::Coverage;
+use kdscope_present::teach::TermMarker;
 use kdscope_state::{Action, Decoded, Edit, Shared};
 use yew::prelude::*;
 
 use super::verdicts::{LaunchVerdicts, Verdicts};
-use crate::components::common::{Banner, Button, InstructionLink, Tone, symbol_of};
+use crate::components::common::{Banner, Button, InstructionLink, Tone, symbol_of, with_terms};
 use crate::components::editor::data_bits;
 
 const FUTILE: &str =
@@ -23,6 +24,7 @@ pub fn Findings(FindingsProps { decoded }: &FindingsProps) -> Html {
         .edited_fields()
         .any(|it| decoded.descriptor.is_relocated(it));
     let coverage = present::coverage(&decoded.descriptor);
+    let mut terms = TermMarker::default();
     html! {
         <section class="findings stack" aria-label="Findings">
             if decoded.awaits_details {
@@ -33,7 +35,7 @@ pub fn Findings(FindingsProps { decoded }: &FindingsProps) -> Html {
             if !decoded.cleared.is_empty() && !decoded.awaits_details {
                 <Banner tone={Tone::Good} text={format!("✓ Your edit cleared {}.", decoded.cleared.join(", "))} />
             }
-            { for decoded.findings.iter().map(finding) }
+            { for decoded.findings.iter().map(|it| finding(it, &mut terms)) }
             if !decoded.verdicts.is_empty() {
                 <Verdicts decoded={decoded.clone()} />
             }
@@ -71,7 +73,7 @@ fn absence_of_problems(decoded: &Decoded, coverage: &Coverage) -> Option<String>
         .then(|| format!("No errors or warnings{scope}. {}", coverage.summary))
 }
 
-fn finding(finding: &Finding) -> Html {
+fn finding(finding: &Finding, terms: &mut TermMarker) -> Html {
     let (id, tone) = (finding.id, finding.severity.name());
     html! {
         <div
@@ -81,7 +83,7 @@ fn finding(finding: &Finding) -> Html {
             <p class="grow">
                 <strong class={tone}>{ format!("{} {tone} ", symbol_of(finding.severity)) }</strong>
                 <a class="mono" href={format!("#reference/check/{id}")}>{ id }</a>
-                { format!(" {}", printable(&finding.message)) }
+                { " " }{ with_terms(&printable(&finding.message), terms) }
                 if let Some(to) = finding.instructions.first().cloned() {
                     { " " }<InstructionLink {to} text="Show the instruction" />
                 }

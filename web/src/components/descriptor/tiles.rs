@@ -1,8 +1,10 @@
+use kdscope_present::teach::TermMarker;
 use kdscope_present::{Tile, TileKind};
 use kdscope_state::{Action, Decoded, Panel, Shared, View};
 use yew::prelude::*;
 
 use crate::browser::dom;
+use crate::components::common::with_terms;
 use crate::components::editor::field_bits;
 use crate::components::hooks::use_dispatch;
 
@@ -15,6 +17,7 @@ pub struct TilesProps {
 #[component]
 pub fn Tiles(TilesProps { decoded }: &TilesProps) -> Html {
     let dispatch = use_dispatch();
+    let mut terms = TermMarker::default();
     let tile = |(now, before): (&Tile, &Tile)| {
         let onclick = panel_for(now.kind)
             .filter(|&panel| decoded.offers(panel))
@@ -31,16 +34,18 @@ pub fn Tiles(TilesProps { decoded }: &TilesProps) -> Html {
         let style = format!("--letters:{}", now.detail.len().max(1));
         let bits = field_bits(decoded, now.field.as_deref());
         html! {
-            <button type="button" class="card tile" {style} data-bits={bits} {onclick}>
-                <span class="muted">{ now.label }</span>
-                <strong>
-                    { &now.value }
-                    if before.value != now.value {
-                        <s title="Before the edits">{ &before.value }</s>
-                    }
-                </strong>
+            <div class="card tile" {style} data-bits={bits}>
+                <span class="muted">{ with_terms(now.label, &mut terms) }</span>
+                <button type="button" class="plain" aria-label={format!("{} {}", now.label, now.value)} {onclick}>
+                    <strong>
+                        { &now.value }
+                        if before.value != now.value {
+                            <s title="Before the edits">{ &before.value }</s>
+                        }
+                    </strong>
+                </button>
                 <span class="tile-detail">{ &now.detail }</span>
-            </button>
+            </div>
         }
     };
     let tiles = decoded.tiles.iter().zip(&decoded.unedited_tiles);

@@ -5,7 +5,7 @@ use kdscope_model::crash::{Miss, ProgramCounter, Stop};
 use kdscope_text::RuntimeLog;
 
 use crate::document::{DocumentId, Origin};
-use crate::library::KernelId;
+use crate::library::{BuildId, KernelId};
 use crate::log::{OpenLog, Suspects};
 use crate::route::Page;
 use crate::shared::Shared;
@@ -67,34 +67,40 @@ impl State {
 
     /// It waits for the metadata, which has the kernels' addresses.
     fn search_for_log(&mut self) -> Option<()> {
-        let packet = self.edited_log()?.packet;
+        let (open, packet) = self.log.as_ref().zip(self.logged_packet())?;
         let is_early = |pass: Depth| pass <= Depth::Metadata;
         let builds = self.workspace.library.builds();
         let is_awaited = !self.incoming.is_empty()
             || (builds.clone())
                 .any(|it| !it.are_names_indexed() || it.engine.pass().is_some_and(is_early));
-        let ids = Vec::from_iter(builds.clone().map(|it| it.id));
-        let searched = (!is_awaited).then(|| (ids.clone(), packet.stated_processor()));
+        let ids = Vec::from_iter(builds.map(|it| it.id));
+        let searched = (!is_awaited).then(|| (ids, packet.stated_processor()));
+        let suspects = match &searched {
+            None => Suspects::Awaited,
+            Some(_) if searched == open.searched => return None,
+            Some((ids, _)) => self.suspects_among(ids, Search::new(packet)),
+        };
         let open = self.log.as_mut()?;
-        if searched.is_none() || searched != open.searched {
-            let search = Search::new(&packet);
-            let has_several = builds.clone().flat_map(|it| it.kernels()).nth(1).is_some();
-            open.searched = searched;
-            open.suspects = match () {
-                () if is_awaited => Suspects::Awaited,
-                () if ids.is_empty() => Suspects::NoFiles,
-                () if has_several && !search.has_clues() => Suspects::Any,
-                () => {
-                    let found = search.among(builds.map(|it| &it.engine)).into_iter();
-                    let id = |(place, key)| KernelId {
-                        build: ids[place],
-                        key,
-                    };
-                    Suspects::Found(Shared::new(found.map(id).collect()))
-                }
-            };
-        }
+        (open.searched, open.suspects) = (searched, suspects);
         Some(())
+    }
+
+    /// `ids` are those of the open builds.
+    fn suspects_among(&self, ids: &[BuildId], search: Search) -> Suspects {
+        let builds = self.workspace.library.builds();
+        let has_several = builds.clone().flat_map(|it| it.kernels()).nth(1).is_some();
+        if ids.is_empty() {
+            Suspects::NoFiles
+        } else if has_several && !search.has_clues() {
+            Suspects::Any
+        } else {
+            let found = search.among(builds.map(|it| &it.engine)).into_iter();
+            let id = |(place, key)| KernelId {
+                build: ids[place],
+                key,
+            };
+            Suspects::Found(Shared::new(found.map(id).collect()))
+        }
     }
 
     /// Takes where a counter leads in a kernel's code, and shows that place to a user who is still there.

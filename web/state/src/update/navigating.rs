@@ -22,23 +22,19 @@ impl State {
             ("library", _) if self.workspace.library.is_empty() => self.page = Page::Start,
             ("library", _) => self.enter(Page::Library),
             ("code", _) => {
-                let own = bookmark
-                    .filter(|it| it.session == self.session)
-                    .map(|it| it.shown);
-                own.filter(|&id| self.workspace.document(id).is_some())
-                    .inspect(|&id| self.show(id, Visit::New));
+                self.return_to_kernel(bookmark.as_ref());
                 self.enter_code();
             }
             ("changes", _) => self.enter(Page::Changes),
             ("reference", address) => self.page = Page::Reference(address.into()),
             ("lessons", id) => match lessons().iter().position(|lesson| lesson.id == id) {
-                Some(lesson) => self.open_lesson(lesson, bookmark),
+                Some(lesson) => self.open_lesson(lesson, bookmark.as_ref()),
                 None => self.page = Page::Lessons,
             },
             _ => match link::decode(&format!("#{fragment}")) {
                 Ok(view) => {
                     self.end_brought_comparison();
-                    self.open_view(view, bookmark);
+                    self.open_view(view, bookmark.as_ref());
                     let shown = self
                         .workspace
                         .shown_id()
@@ -59,7 +55,18 @@ impl State {
         self.address = Address { fragment, bookmark };
     }
 
-    fn open_lesson(&mut self, lesson: usize, bookmark: Option<Bookmark>) {
+    /// After a reload the files are gone, and the bookmark's link stands in for them.
+    fn return_to_kernel(&mut self, bookmark: Option<&Bookmark>) -> Option<()> {
+        let bookmark = bookmark?;
+        if bookmark.session == self.session && self.workspace.document(bookmark.shown).is_some() {
+            self.show(bookmark.shown, Visit::New);
+        } else {
+            self.open_view(link::decode(bookmark.link.as_ref()?).ok()?, Some(bookmark));
+        }
+        Some(())
+    }
+
+    fn open_lesson(&mut self, lesson: usize, bookmark: Option<&Bookmark>) {
         self.end_brought_comparison();
         let step_of = |id| self.workspace.document(id)?.lesson_step();
         let own = bookmark.filter(|it| it.session == self.session);
@@ -79,7 +86,7 @@ impl State {
     }
 
     /// Shows what a link holds. With a bookmark, that is the documents that it was made from.
-    pub(super) fn open_view(&mut self, view: View, bookmark: Option<Bookmark>) {
+    pub(super) fn open_view(&mut self, view: View, bookmark: Option<&Bookmark>) {
         let unedited = view
             .shown
             .original
@@ -134,7 +141,7 @@ impl State {
     }
 
     /// An entry that has no comparison leaves the pin as it is.
-    fn restore_pin(&mut self, bookmark: Option<Bookmark>, view: &View) {
+    fn restore_pin(&mut self, bookmark: Option<&Bookmark>, view: &View) {
         let is_own = bookmark.is_some_and(|it| it.session == self.session);
         let kept = bookmark.and_then(|it| it.pin);
         if let Some((id, by)) = kept.filter(|it| is_own && self.workspace.document(it.0).is_some())
@@ -200,9 +207,12 @@ impl State {
 
     pub(super) fn write_address(&mut self) {
         // A table's address needs no link, and a folder would make one for each of its replies.
-        if !self.page.shows_table() && self.page != Page::Code {
+        // Nor does moving about in the code change it.
+        let is_current = self.page == Page::Code && self.linked.as_ref() == Some(&self.workspace);
+        if !self.page.shows_table() && !is_current {
             self.make_link();
         }
+        self.linked = (self.page == Page::Code).then(|| self.workspace.clone());
         let visit = take(&mut self.visit);
         // The start screen leaves the address as it is, so that a damaged link can be mended by
         // hand.
@@ -251,6 +261,7 @@ impl State {
             shown: self.workspace.shown_id()?,
             pin: (self.workspace.pin.as_ref()).map(|pin| (pin.document, pin.by)),
             lesson_step: self.visible()?.lesson_step().map(|step| step.index),
+            link: (self.page == Page::Code).then(|| self.link.clone()),
         })
     }
 }

@@ -245,21 +245,27 @@ fn an_export_has_the_kernels_of_a_target_that_one_side_lacks() {
 #[test]
 fn both_sides_of_a_pair_move_to_another_target() {
     let mut browser = Browser::new();
-    browser.open_first_of("library.so");
+    browser.open_first_of("plain.hipfb");
     // Only the first target's copy changes.
     let (old, mut bytes) = (
         browser.descriptor().bytes().to_vec(),
-        bytes_of("library.so"),
+        bytes_of("plain.hipfb"),
     );
     let at = bytes.windows(64).position(|it| it == old).unwrap();
     bytes[at + 5] = 16;
     browser.act(Action::ShowView(View::Changes));
-    browser.act(ChangesAction::Open(Age::After, vec![file("new.so", bytes)]));
+    browser.act(ChangesAction::Open(
+        Age::After,
+        vec![file("new.hipfb", bytes)],
+    ));
     browser.act(TableAction::Open(0));
-    for is_changed in [false, false, true] {
+    for is_changed in [false, true] {
         browser.act(Action::StepTarget(1));
         let [before, after] = browser.state.workspace.sides().unwrap();
-        assert_eq!((&*before.source, &*after.source), ("library.so", "new.so"));
+        assert_eq!(
+            (&*before.source, &*after.source),
+            ("plain.hipfb", "new.hipfb")
+        );
         assert_eq!(before.descriptor.target, after.descriptor.target);
         match browser.state.changes.verdict(&browser.state.workspace) {
             PairVerdict::Changed(change) => assert!(is_changed && change.verdict == Verdict::Worse),

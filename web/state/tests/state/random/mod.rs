@@ -64,7 +64,7 @@ fn check_reload_keeps_the_view(browser: &Browser) {
     let before = &browser.state;
     if before
         .visible()
-        .is_some_and(|it| it.lesson_step().is_none() && before.page != Page::Code)
+        .is_some_and(|it| it.lesson_step().is_none())
     {
         let after = browser.reloaded().state;
         assert_eq!(after.view(), before.view());

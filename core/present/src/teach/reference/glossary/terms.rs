@@ -22,6 +22,10 @@ pub(super) static TERMS: &[Term] = &[
         .about("A point in the code at which the waves of a work-group wait for each other. \
             That is why they must all be resident at once. From gfx12.5, a named barrier can hold just some of them.")
         .see(&["term/work-group", "term/resident", "field/compute_pgm_rsrc3.named_bar_cnt"]),
+    term("baseline", &["baselines"])
+        .about("A record of a good build's figures, made by kdscope list, that later builds are compared with. \
+            It stands in for the old build, so that CI need not keep that.")
+        .see(&["term/occupancy", "term/spill", "term/scratch"]),
     term("buffer resource", &["buffer resources"]).also(&["buffer descriptor", "V#"]).elsewhere(&["SRD"])
         .about("Four dwords, held in SGPRs, that give buffer instructions the address, size and format of a range of memory. \
             The hardware checks accesses against the size: a load outside it gives 0, and a store is dropped.")
@@ -69,6 +73,10 @@ pub(super) static TERMS: &[Term] = &[
         .about("The register with a bit for each lane of a wave, which says whether vector instructions act on that lane. \
             Where lanes take different branches, the code runs both sides and switches lanes off for each.")
         .see(&["term/lane", "term/vcc", "check/wave-size-mismatch"]),
+    term("finding", &["findings"])
+        .about("What one of kdscope's checks has to say of a descriptor: an error, a warning or a note. \
+            It has the id of its rule, marks the bits concerned, and offers a fix where a safe one exists.")
+        .see(&["term/verdict", "check/vgpr-shortfall"]),
     term("flat scratch", &[])
         .about("The register pair that tells flat instructions, whose addresses may lead to any kind of memory, where a wave's scratch is. \
             Before gfx10 it takes room at the top of the wave's SGPRs. On gfx9.4 and from gfx11 the hardware sets it up.")
@@ -186,6 +194,11 @@ pub(super) static TERMS: &[Term] = &[
         .about("The scalar register pair in which vector comparisons and carries leave a bit for each lane. \
             Before gfx10 it takes the top two of the wave's SGPRs.")
         .see(&["term/sgpr", "term/exec", "directive/amdhsa_reserve_vcc"]),
+    term("verdict", &["verdicts"])
+        .about("Whether the descriptor gives what the code needs of one resource: fits, short or unknown. \
+            Fits holds for every instruction, short has an instruction that shows it, and unknown means that kdscope could prove neither. \
+            Between two builds, a kernel's verdict says whether it got worse or better.")
+        .see(&["term/finding", "check/stack-overrun"]),
     term("VGPR", &["VGPRs", "vector registers"]).also(&["vector register"]).elsewhere(&["registers per thread"])
         .about("A vector register: 32 bits for each lane of a wave, where a work-item keeps its own values. \
             Code calls them v0, v1 and so on. The waves on a SIMD share one file of them, so the more each takes, the fewer fit.")
