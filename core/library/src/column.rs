@@ -130,7 +130,7 @@ pub static COLUMNS: &[Column] = &[
     column("code_bytes", "Code", Metadata, figure!(Bytes, code_bytes), "the size of the kernel's function, without those that it calls").or(&["code"]),
     column("occupancy", "Occupancy", Metadata, figure!(Waves, resources.occupancy), "waves per SIMD, as the compiler counts them").or(&["waves"])
         .judged(["Occupancy", "falls", "rises"], ["fewer waves", "fewer waves", "more waves", "more waves"]),
-    column("limiter", "Limiter", Metadata, Cell::Limiter, "what holds occupancy down: vgprs, sgprs, lds or workgroup"),
+    column("limiter", "Limiter", Metadata, Cell::Limiter, "what holds occupancy down: vgprs, sgprs, lds, workgroup or scratch"),
     column("advice", "Limited by", Metadata, Cell::Advice, "what to cut for more resident waves"),
     column("errors", "Errors", Complete, figure!(Count, findings.errors), "findings that are errors")
         .judged(["Errors", "grow", "shrink"], ["new errors", "more errors", "fewer errors", "no errors left"]),

@@ -127,12 +127,14 @@ impl Overview {
             term: format!("occupancy={waves}"),
         };
         let most = chosen().filter_map(Row::wave_slots).max().unwrap_or(0);
-        let mut histogram = Vec::from_iter((1..=most).map(bar));
+        let mut histogram = Vec::from_iter((0..=most).map(bar));
         for waves in chosen().filter_map(|row| row.summary.resources.occupancy) {
-            if let Some(bar) = histogram.get_mut((waves as usize).wrapping_sub(1)) {
+            if let Some(bar) = histogram.get_mut(waves as usize) {
                 bar.kernels += 1;
             }
         }
+        // Only a kernel that cannot start has no wave, which is too rare to keep a place for.
+        histogram.retain(|bar| bar.waves > 0 || bar.kernels > 0);
         let ids = rules().iter().map(|rule| rule.id);
         Self {
             kernels: places.len(),

@@ -242,14 +242,25 @@ fn occupancy(kernel: &Kernel) -> Tile {
         true => format!("{} ", labels::AT_MOST),
         false => String::new(),
     };
+    let starts = waves > 0;
     let detail = joined(&[
-        Some("waves per SIMD".into()),
+        Some(
+            if starts {
+                "waves per SIMD"
+            } else {
+                "no wave can run"
+            }
+            .into(),
+        ),
         (resident != waves).then(|| format!("{resident} resident")),
-        model.unknown_lds().map(|cause| match cause {
-            UnknownLds::CodeUnread => "unread code may use LDS".into(),
-            _ => "before dynamic LDS".into(),
-        }),
-        (model.uncounted().next()).map(|_| "by the counts given".into()),
+        model
+            .unknown_lds()
+            .filter(|_| starts)
+            .map(|cause| match cause {
+                UnknownLds::CodeUnread => "unread code may use LDS".into(),
+                _ => "before dynamic LDS".into(),
+            }),
+        (model.uncounted().next().filter(|_| starts)).map(|_| "by the counts given".into()),
         (!names.is_empty()).then(|| format!("limited by {}", listed(&names))),
     ]);
     let field = limits.first().and_then(|limit| kernel.id(limit.setting()?));

@@ -81,7 +81,7 @@ fn a_mistake_is_explained() {
         (
             "limiter=x",
             "limiter=x",
-            "vgprs, sgprs, lds, workgroup, none",
+            "vgprs, sgprs, lds, workgroup, scratch, none",
         ),
         ("a 64<vgprs", "64<vgprs", "starts with its column"),
         ("a or b", "or", "no \"or\""),

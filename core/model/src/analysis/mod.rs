@@ -7,6 +7,7 @@ mod allocation;
 pub mod checks;
 mod content;
 mod diff;
+mod excess;
 mod figures;
 mod kernel;
 mod launch;

@@ -20,7 +20,7 @@ pub struct Resources {
     pub lds_bytes: Option<u32>,
     /// Scratch for a lane.
     pub scratch_bytes: Option<u32>,
-    /// Waves per SIMD, as the compiler counts them.
+    /// Waves per SIMD, as the compiler counts them; 0 where none can start.
     pub occupancy: Option<u32>,
     /// The same, counting only work-groups that fit whole.
     pub resident_waves: Option<u32>,

@@ -4,10 +4,10 @@ use alloc::format;
 use alloc::string::String;
 
 use super::{Kernel, Report, Rule, Scope, Severity, example, recorded_modes};
+use crate::analysis::excess::NAMES_OF_A_KIND;
 use crate::analysis::sample;
-use crate::descriptor::{Descriptor, Packet, cited};
+use crate::descriptor::{Descriptor, cited};
 use crate::layout::Setting;
-use crate::target::Agprs;
 
 fn needing_4096_bytes(lds: u64) -> Descriptor {
     let kernel = sample::kernel("gfx942").with_setting(Setting::Lds, lds);
@@ -120,7 +120,7 @@ fn vgpr_limits(kernel: &Kernel, report: &mut Report) {
     };
     let (most, name) = (kernel.processor.max_vgprs(), kernel.processor.name);
     let shared = kernel.shared_vgprs();
-    if vgprs.saturating_add(shared) > most {
+    if vgprs > kernel.most_vgprs() {
         let and_shared = if shared > 0 {
             format!(" and {shared} shared ones")
         } else {
@@ -154,37 +154,28 @@ fn vgpr_limits(kernel: &Kernel, report: &mut Report) {
 
 /// What counts can claim and no field could.
 fn count_limits(kernel: &Kernel, report: &mut Report) {
-    /// Drivers and profilers give this many for a full set.
-    const SGPRS_WITH_TEMPORARIES: u32 = 128;
-    /// An operand has eight bits for a VGPR or an AGPR.
-    const NAMES_OF_A_KIND: u32 = 256;
     if !kernel.rests_on_counts() {
         return;
     }
     let (processor, counts) = (kernel.processor, kernel.metadata);
     let name = processor.name;
-    if let Some(sgprs) = counts.sgprs.filter(|&sgprs| sgprs > SGPRS_WITH_TEMPORARIES) {
+    if let Some(sgprs) = kernel.excess_sgprs() {
         let most = processor.addressable_sgprs();
         let message =
             format!("The kernel asks for {sgprs} SGPRs, but code on {name} can name {most}.");
         report.add(kernel.slot(Setting::Sgprs), message);
     }
-    if let (Some(agprs @ 1..), Agprs::None) = (counts.agprs, processor.agprs()) {
+    if let Some(agprs) = kernel.absent_agprs() {
         report.add(
             None,
             format!("The kernel asks for {agprs} AGPRs, but {name} has none."),
         );
     }
-    if let (Some(agprs), Agprs::Unified) = (counts.agprs, processor.agprs()) {
-        let arch = counts.vgprs.unwrap_or(0).saturating_sub(agprs);
-        for (count, kind) in [(arch, "arch VGPRs"), (agprs, "AGPRs")] {
-            if count > NAMES_OF_A_KIND {
-                let message = format!(
-                    "The kernel asks for {count} {kind}, but code on {name} can name {NAMES_OF_A_KIND}."
-                );
-                report.add(kernel.slot(Setting::Vgprs), message);
-            }
-        }
+    for (count, kind) in kernel.unnameable_vgprs() {
+        let message = format!(
+            "The kernel asks for {count} {kind}, but code on {name} can name {NAMES_OF_A_KIND}."
+        );
+        report.add(kernel.slot(Setting::Vgprs), message);
     }
     if let Some(lanes) = counts
         .wave_size
@@ -215,12 +206,8 @@ fn size_limits(kernel: &Kernel, report: &mut Report) {
         );
         report.add(kernel.slot(Setting::Lds), message);
     }
-    let (most, packet) = (
-        kernel.most_scratch(),
-        kernel.descriptor.facts.launch.packet(),
-    );
-    let asked = kernel.scratch.max(packet.and_then(Packet::scratch_bytes));
-    if let Some(scratch) = asked.filter(|&scratch| scratch > most) {
+    if let Some(scratch) = kernel.excess_scratch() {
+        let most = kernel.most_scratch();
         let message = format!(
             "Each lane needs {scratch} bytes of scratch, but {name} can give it {most}. The launch would fail."
         );

@@ -34,7 +34,7 @@ impl Model<'_> {
             cut(
                 Limit::Vgprs,
                 self.vgprs,
-                (processor.total_vgprs(lanes) / slots).min(processor.max_vgprs()),
+                (processor.total_vgprs(lanes) / slots).min(self.kernel.most_vgprs()),
                 processor.vgpr_allocation_granule(lanes),
             ),
             cut(
@@ -57,7 +57,7 @@ impl Model<'_> {
         let is_short = |cut: &Cut| {
             cut.limit == Limit::Vgprs && self.excess(cut) > 0 && self.kernel.spills_vgprs()
         };
-        if cuts.iter().any(|cut| is_fixed(cut) || is_short(cut)) {
+        if cuts.iter().any(|cut| is_fixed(cut) || is_short(cut)) || !self.after(&cuts).can_start() {
             cuts.clear();
         }
         cuts
@@ -80,6 +80,7 @@ impl Model<'_> {
                 Limit::Sgprs => self.sgprs = cut.to,
                 Limit::Lds => self.lds = cut.to,
                 Limit::WorkgroupSize => self.size = cut.to,
+                Limit::Scratch => {}
             }
         }
         self

@@ -4,6 +4,7 @@ mod advice;
 mod headroom;
 mod model;
 mod sentences;
+mod start;
 
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -23,25 +24,37 @@ pub enum Limit {
     Sgprs,
     Lds,
     WorkgroupSize,
+    /// Only where a lane cannot have as much, so that no wave starts.
+    Scratch,
 }
 
 impl Limit {
-    pub const ALL: [Self; 4] = [Self::Vgprs, Self::Sgprs, Self::Lds, Self::WorkgroupSize];
+    pub const ALL: [Self; 5] = [
+        Self::Vgprs,
+        Self::Sgprs,
+        Self::Lds,
+        Self::WorkgroupSize,
+        Self::Scratch,
+    ];
 
     /// The name in the `limiter` column.
     pub fn id(self) -> &'static str {
-        ["vgprs", "sgprs", "lds", "workgroup"][self as usize]
+        ["vgprs", "sgprs", "lds", "workgroup", "scratch"][self as usize]
     }
 
     /// The name in a sentence.
     pub fn name(self) -> &'static str {
-        ["VGPRs", "SGPRs", "LDS", "work-group size"][self as usize]
+        ["VGPRs", "SGPRs", "LDS", "work-group size", "scratch"][self as usize]
     }
 
     pub fn setting(self) -> Option<Setting> {
-        [Setting::Vgprs, Setting::Sgprs, Setting::Lds]
-            .get(self as usize)
-            .copied()
+        match self {
+            Self::Vgprs => Some(Setting::Vgprs),
+            Self::Sgprs => Some(Setting::Sgprs),
+            Self::Lds => Some(Setting::Lds),
+            Self::WorkgroupSize => None,
+            Self::Scratch => Some(Setting::Scratch),
+        }
     }
 }
 
@@ -84,7 +97,7 @@ pub struct Cut {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Occupancy {
-    /// Waves per SIMD, as the compiler counts them.
+    /// Waves per SIMD, as the compiler counts them; 0 where none can start.
     pub waves: u32,
     /// The same, counting only work-groups that fit whole.
     pub resident_waves: u32,

@@ -32,15 +32,18 @@ pub fn given_workgroup(kernel: &Kernel) -> Option<(u32, SizeSource)> {
 
 pub fn waves_by_vgprs(kernel: &Kernel, vgprs: u32) -> u32 {
     let processor = kernel.processor;
+    if vgprs > processor.max_vgprs() {
+        return 0;
+    }
     let granule = processor.vgpr_allocation_granule(kernel.lanes);
     let blocks = processor.total_vgprs(kernel.lanes) / granule;
     (blocks / vgprs.max(1).div_ceil(granule)).clamp(1, processor.max_waves_per_simd())
 }
 
-/// The most work-items whose waves all fit at once beside these VGPRs.
+/// The most work-items whose waves all fit at once beside these VGPRs, unless not even one wave does.
 pub fn largest_workgroup(kernel: &Kernel) -> Option<u32> {
     let simds = kernel.processor.simds_per_workgroup(kernel.in_wgp_mode()?);
-    Some(waves_by_vgprs(kernel, kernel.vgprs?) * simds * kernel.lanes)
+    Some(waves_by_vgprs(kernel, kernel.vgprs?) * simds * kernel.lanes).filter(|&size| size > 0)
 }
 
 /// Why the LDS that a launch adds may not be zero.
@@ -137,7 +140,8 @@ impl<'a> Model<'a> {
 
     /// The occupancy that stood beside the counts, if neither LLVM 23 nor LLVM 22 would print it for them.
     pub fn disputed_report(&self) -> Option<u32> {
-        let agrees = |waves| waves == self.waves() || Some(waves) == self.older_llvm_waves();
+        let agrees =
+            |waves| waves == self.compilers_waves() || Some(waves) == self.older_llvm_waves();
         (self.kernel.metadata.reported_occupancy).filter(|&waves| !agrees(waves))
     }
 
@@ -201,8 +205,16 @@ impl<'a> Model<'a> {
         self.lds.div_ceil(granule).saturating_mul(granule)
     }
 
-    /// The compiler's figure.
+    /// The compiler's figure, or 0 where no wave can start.
     pub fn waves(&self) -> u32 {
+        if self.can_start() {
+            self.compilers_waves()
+        } else {
+            0
+        }
+    }
+
+    pub(super) fn compilers_waves(&self) -> u32 {
         self.by_registers()
             .min(self.by_workgroups(self.lds_in_blocks()))
     }
@@ -214,9 +226,7 @@ impl<'a> Model<'a> {
 
     /// The compiler's figure without the waves of a work-group that only partly fits beside the registers.
     pub fn resident_waves(&self) -> u32 {
-        let processor = self.kernel.processor;
-        let is_too_large = self.lds > processor.max_lds() || self.vgprs > processor.max_vgprs();
-        if is_too_large || self.size > LARGEST_WORKGROUP {
+        if !self.can_start() || self.size > LARGEST_WORKGROUP {
             0
         } else if self.needs_whole_groups() {
             self.waves_of(self.groups(self.by_registers(), self.lds_in_blocks()))
@@ -235,11 +245,12 @@ impl<'a> Model<'a> {
         let waves = waves_by_vgprs(self.kernel, self.vgprs)
             .min(by_sgprs.map_or(u32::MAX, |&(_, waves)| waves))
             .min(self.by_workgroups(self.lds));
-        (waves != self.waves() && !self.kernel.processor.is_new_in_llvm_23()).then_some(waves)
+        (waves != self.waves() && self.can_start() && !self.kernel.processor.is_new_in_llvm_23())
+            .then_some(waves)
     }
 
     pub fn is_upper_bound(&self) -> bool {
-        self.unknown_lds().is_some() || self.uncounted().next().is_some()
+        (self.unknown_lds().is_some() || self.uncounted().next().is_some()) && self.can_start()
     }
 
     /// The resources that the counts leave out, and that could lower the figure.
@@ -293,8 +304,11 @@ impl<'a> Model<'a> {
         }
     }
 
-    /// Everything that holds the compiler's figure where it is.
+    /// Everything that holds the figure where it is.
     pub fn limits(&self) -> Vec<Limit> {
+        if !self.can_start() {
+            return Vec::from_iter(Limit::ALL.into_iter().filter(|&it| self.is_stopped_by(it)));
+        }
         let waves = self.waves();
         let with_lds = self.by_workgroups(self.lds_in_blocks());
         let without_lds = self.by_workgroups(0);

@@ -13,6 +13,13 @@ const FAILS: &str = "Not even one work-group of this size fits, so such a launch
 
 pub(super) fn reason(model: &Model, limits: &[Limit]) -> String {
     let names: Vec<_> = limits.iter().map(|limit| limit.name()).collect();
+    if !model.can_start() {
+        return format!(
+            "Limited by {}: the kernel asks for more than {} can give, so such a launch would fail.",
+            listed(&names),
+            model.kernel.processor.name
+        );
+    }
     let fails = model.resident_waves() == 0;
     let mut reason = match names[..] {
         [] if fails => return FAILS.into(),
@@ -45,6 +52,10 @@ pub(super) fn caveats(model: &Model) -> Vec<String> {
     let (waves, resident) = (model.waves(), model.resident_waves());
     let processor = model.kernel.processor;
     let mut caveats = Vec::new();
+    // What is unknown or assumed could only lower a figure, and this one is 0.
+    if !model.can_start() {
+        return caveats;
+    }
     let uncounted: Vec<_> = model.uncounted().map(Limit::name).collect();
     if !uncounted.is_empty() {
         caveats.push(format!(
@@ -108,15 +119,15 @@ pub(super) fn advice(model: &Model, cuts: &[Cut]) -> Vec<String> {
         advice.push(cut_advice(model, cuts));
     }
     let spills = model.kernel.spills_vgprs() && model.limits().contains(&Limit::Vgprs);
-    let size_matters =
-        model.limits().contains(&Limit::WorkgroupSize) || model.resident_waves() < model.waves();
+    let size_matters = model.limits().contains(&Limit::WorkgroupSize)
+        || model.resident_waves() < model.compilers_waves();
     if let Some(better) = model.at_better_size().filter(|_| size_matters) {
         advice.push(format!(
             "Work-groups of {} would leave room for {}.",
             better.size,
             counted(better.resident_waves(), "waves")
         ));
-    } else if size_matters && cuts.is_empty() && !spills {
+    } else if size_matters && cuts.is_empty() && !spills && model.can_start() {
         advice.push(
             "Another work-group size helps only together with fewer registers or less LDS.".into(),
         );
@@ -135,7 +146,7 @@ pub(super) fn advice(model: &Model, cuts: &[Cut]) -> Vec<String> {
 fn cut_advice(model: &Model, cuts: &[Cut]) -> String {
     let (kernel, resident) = (model.kernel, model.resident_waves());
     let gain = match model.after(cuts).resident_waves() {
-        waves if resident < model.waves() => counted(waves, "resident waves"),
+        waves if resident == 0 || resident < model.waves() => counted(waves, "resident waves"),
         waves if waves == resident + 1 => "another wave".into(),
         waves => counted(waves, "waves"),
     };
