@@ -19,6 +19,7 @@ mod promises;
 mod robustness;
 mod rules;
 mod starting;
+mod stopped;
 
 use kdscope_binary as binary;
 use kdscope_library::{Comparison, Matching, Names, Summary};

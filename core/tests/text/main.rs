@@ -32,6 +32,7 @@ mod shaders;
 mod statuses;
 mod tables;
 mod targets;
+mod typed_counts;
 mod words;
 mod wrappings;
 

@@ -221,7 +221,7 @@ fn a_value_that_is_skipped_is_named() {
             "VGPRs 140, LDS 8192",
         ),
         ("vgprs=140 ldss=8192", "8192"),
-        ("140 vgprs, dynamic LDS 8192", "dynamic LDS 8192"),
+        ("140 vgprs, available LDS 8192", "available LDS 8192"),
         (".vgpr_count: 8\n.group_segment_fixed_size: 8k", "8k"),
         ("11274: 0x2f0000\n11275: 0x4g0", "0x4g0"),
     ] {

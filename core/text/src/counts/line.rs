@@ -9,11 +9,13 @@ use kdscope_model::target::Processor;
 
 use super::units;
 use crate::fields;
-use crate::vocabulary::{self, CountKind, QUALIFIERS};
+use crate::vocabulary::{self, CountKind, QUALIFIERS, Wording};
 use crate::wrapping::Line;
 
 /// Before a number, these make it a change in a count: "cut 12 VGPRs".
 const DIFFERENCES: [&str; 7] = ["cut", "save", "saves", "saved", "by", "extra", "another"];
+/// These label a size only beside a unit, or before `:` or `=`: "32 KiB shared", but not "8 shared VGPRs".
+const ADJECTIVES: [&str; 4] = ["shared", "static", "dynamic", "stack"];
 const MOST_WORDS_IN_A_LABEL: usize = 4;
 
 /// A count beside its label.
@@ -47,12 +49,12 @@ impl<'a> LabelledCount<'a> {
 pub struct LineCounts<'a> {
     pub all: Vec<LabelledCount<'a>>,
     pub loose: Vec<&'a str>,
-    /// Phrases that count something else than a kernel's own use, such as `dynamic LDS 4096`.
+    /// Phrases that count something else than a kernel's own use, such as `user SGPRs 6`.
     pub others: Vec<&'a str>,
 }
 
 /// The longest label that starts the text, and what follows it.
-fn label(text: &str) -> Option<(CountKind, &str, &str)> {
+fn label(text: &str, wording: Wording) -> Option<(CountKind, &str, &str)> {
     let (mut longest, mut end) = (None, 0);
     for _ in 0..MOST_WORDS_IN_A_LABEL {
         let (word, rest) = span(&text[end..], |c| c.is_ascii_alphabetic() || c == '_');
@@ -62,7 +64,8 @@ fn label(text: &str) -> Option<(CountKind, &str, &str)> {
         }
         // Only `wave64` has its number within the word.
         let is_whole = !rest.starts_with(scan::in_word) || word == "wave";
-        longest = vocabulary::count_kind(&text[..end])
+        longest = wording
+            .count_kind(&text[..end])
             .filter(|_| is_whole)
             .map(|key| (key, &text[..end], rest))
             .or(longest);
@@ -72,7 +75,13 @@ fn label(text: &str) -> Option<(CountKind, &str, &str)> {
         }
         end += 1;
     }
-    longest
+    let (key, label, rest) = longest?;
+    Some(match skip(rest, "").strip_prefix("(dynamic)") {
+        Some(rest) if key == CountKind::Lds && wording == Wording::Typed => {
+            (CountKind::DynamicLds, label, rest)
+        }
+        _ => (key, label, units::after_per(key, rest)),
+    })
 }
 
 /// `lds_kb`, and what follows it.
@@ -114,10 +123,10 @@ pub fn value<'a>(key: CountKind, digits: &'a str, unit: &str) -> Result<u32, &'a
     /// No processor has as many, so this is a sum over many shaders.
     const MOST_REGISTERS: u32 = 4096;
     let count = match key {
-        CountKind::Lds | CountKind::Scratch if unit == "dwords" => {
+        _ if key.is_size() && unit == "dwords" => {
             count_of(digits, "", 0).map(|count| count.saturating_mul(4))
         }
-        CountKind::Lds | CountKind::Scratch if unit != "blocks" => {
+        _ if key.is_size() && unit != "blocks" => {
             count_of(&(String::from(digits) + " " + unit), "bytes", 0)
         }
         CountKind::Workgroup => kdscope_model::descriptor::Launch::parse_workgroup_size(digits),
@@ -135,6 +144,10 @@ pub fn value<'a>(key: CountKind, digits: &'a str, unit: &str) -> Result<u32, &'a
 
 impl<'a> LineCounts<'a> {
     pub fn of(line: &Line<'a>) -> Self {
+        Self::worded(line, Wording::Exact)
+    }
+
+    pub fn worded(line: &Line<'a>, wording: Wording) -> Self {
         let mut items = Self::default();
         let (mut rest, mut previous) = (line.text, "");
         loop {
@@ -151,8 +164,9 @@ impl<'a> LineCounts<'a> {
                     line,
                     previous,
                     &rest[gap.len() - usize::from(is_negative)..],
+                    wording,
                 ),
-                false => label_first(line, text).map(|(item, end)| {
+                false => label_first(line, text, wording).map(|(item, end)| {
                     let is_other = item.is_some() && QUALIFIERS.contains(&previous);
                     if is_other {
                         items.others.push(phrase(line, previous, end));
@@ -176,17 +190,23 @@ impl<'a> LineCounts<'a> {
         line: &Line<'a>,
         previous: &str,
         text: &'a str,
+        wording: Wording,
     ) -> Option<(Option<LabelledCount<'a>>, &'a str)> {
         let (digits, unit, rest) = amount(text)?;
         let is_in_name = !previous.is_empty()
             && previous != "vega"
             && !Processor::called(&[previous, digits].concat()).is_empty();
-        let start = skip(rest, "");
-        let labelled = label(start.strip_prefix("of ").unwrap_or(start)).filter(|(key, _, end)| {
+        // A hyphen joins the two in "a 64-VGPR kernel".
+        let joined = rest.strip_prefix('-').filter(|_| wording == Wording::Typed);
+        let start = joined.unwrap_or(skip(rest, ""));
+        let start = start.strip_prefix("of ").unwrap_or(start);
+        let labelled = label(start, wording).filter(|(key, label, end)| {
             !matches!(
                 key,
                 CountKind::Occupancy | CountKind::WaveSize | CountKind::DynamicStack
             ) && !skip(end, "").starts_with([':', '='])
+                && !(ADJECTIVES.contains(label)
+                    && (unit.is_empty() || qualifies_a_label(end, wording)))
         });
         let Some((key, label, end)) = labelled.filter(|_| !is_in_name) else {
             if !is_in_name && !rest.starts_with(scan::in_word) && previous != "vega" {
@@ -195,10 +215,8 @@ impl<'a> LineCounts<'a> {
             return Some((None, span(rest, scan::in_word).1));
         };
         // What the hardware has is not what the kernel uses, and a number of work-groups is not their size.
-        let is_other = scan::starts_with_any(
-            skip(end, ""),
-            &["per simd", "per cu", "per wgp", "available"],
-        ) || matches!(label, "workgroups" | "work-groups" | "block")
+        let is_other = scan::starts_with_any(skip(end, ""), &["per ", "available"])
+            || matches!(label, "workgroups" | "work-groups" | "block")
             || DIFFERENCES.contains(&previous)
             || scan::starts_with_any(skip(end, ""), &["more", "less", "fewer", "too many"]);
         if is_other {
@@ -215,6 +233,11 @@ impl<'a> LineCounts<'a> {
     }
 }
 
+/// Whether a label follows that has no number of its own, as in "8 KiB static scratch".
+fn qualifies_a_label(rest: &str, wording: Wording) -> bool {
+    label(skip(rest, ""), wording).is_some_and(|(.., end)| amount(skip(end, ":=")).is_none())
+}
+
 /// The line as typed, from the start of one of its slices to the start of another.
 fn phrase<'a>(line: &Line<'a>, start: &str, end: &str) -> &'a str {
     let offset = |part: &str| part.as_ptr().addr() - line.text.as_ptr().addr();
@@ -222,17 +245,24 @@ fn phrase<'a>(line: &Line<'a>, start: &str, end: &str) -> &'a str {
 }
 
 /// `VGPRs: 140`, `ScratchSize [bytes/lane]: 48`, `lds 8k`.
-fn label_first<'a>(line: &Line<'a>, text: &'a str) -> Option<(Option<LabelledCount<'a>>, &'a str)> {
-    let (key, label, mut rest) = label(text).or_else(|| label_with_unit(text))?;
-    let mut own_unit =
-        vocabulary::split_heading(label).and_then(|(_, words)| units::after_label(key, words));
+fn label_first<'a>(
+    line: &Line<'a>,
+    text: &'a str,
+    wording: Wording,
+) -> Option<(Option<LabelledCount<'a>>, &'a str)> {
+    let (key, label, mut rest) = label(text, wording).or_else(|| label_with_unit(text))?;
+    let is_only_typed = wording.count_kind(label) != vocabulary::count_kind(label);
+    let mut own_unit = match is_only_typed {
+        true => Some(""),
+        false => {
+            vocabulary::split_heading(label).and_then(|(_, words)| units::after_label(key, words))
+        }
+    };
     let (word, after_word) = span(
         skip(rest, "").strip_prefix("in ").unwrap_or(skip(rest, "")),
         scan::in_word,
     );
-    if let Some(unit) =
-        units::size(word).filter(|_| matches!(key, CountKind::Lds | CountKind::Scratch))
-    {
+    if let Some(unit) = units::size(word).filter(|_| key.is_size()) {
         (own_unit, rest) = (Some(unit), after_word);
     }
     // Brackets hold a unit, or in rocprof's text the count itself: `vgpr(24)`.
@@ -286,6 +316,13 @@ fn label_first<'a>(line: &Line<'a>, text: &'a str) -> Option<(Option<LabelledCou
         ),
         _ => return None,
     };
+    // "registers: 0x2e12 0xaf0084" lists some, and "shared 5 files" counts something else.
+    let is_doubtful = value.is_err()
+        || !key.is_size() && start.starts_with("0x")
+        || ADJECTIVES.contains(&label) && !is_assigned && unit.is_empty();
+    if is_doubtful && is_only_typed {
+        return None;
+    }
     let is_field = matches!(label, "vgprs" | "sgprs") && fields::is_field_spelling(line, label);
     // "wave 3" is a wave's number.
     let is_other = is_field || matches!(label, "wave" | "block") && value.is_err();

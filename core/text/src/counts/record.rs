@@ -44,6 +44,14 @@ impl<'a> KernelCounts<'a> {
             .any(|key| self.get(key).is_some())
     }
 
+    /// The fixed LDS. Whoever gives only the dynamic LDS has given it all.
+    pub fn lds(&self) -> Option<u32> {
+        match self.has(CountKind::Lds) {
+            true => self.get(CountKind::Lds),
+            false => self.get(CountKind::DynamicLds).map(|_| 0),
+        }
+    }
+
     /// Notes each value that is no count.
     pub fn note_skipped(&self, notes: &mut Notes) {
         let whose = match excerpt(&self.name) {
@@ -74,7 +82,7 @@ impl<'a> KernelCounts<'a> {
             vgprs: self.get(CountKind::AllVgprs).or(vgprs.map(with_agprs)),
             agprs,
             sgprs: self.get(CountKind::Sgprs),
-            lds_bytes: self.get(CountKind::Lds),
+            lds_bytes: self.lds(),
             scratch_bytes: self.get(CountKind::Scratch),
             vgpr_spills: self.get(CountKind::VgprSpills),
             sgpr_spills: self.get(CountKind::SgprSpills),
@@ -88,7 +96,17 @@ impl<'a> KernelCounts<'a> {
 
     pub fn descriptor(&self, target: Target, origin: Origin, notes: &mut Notes) -> Descriptor {
         let mut entry = descriptor(target, &self.name, self.metadata(target, origin, notes));
-        entry.facts.launch.workgroup_size = self.get(CountKind::Workgroup);
+        let lanes = (self.get(CountKind::WaveSize)).unwrap_or(target.processor.wave_sizes()[0]);
+        let waves = self.get(CountKind::WorkgroupWaves).filter(|&it| it > 0);
+        if waves.is_some()
+            && !self.has(CountKind::WaveSize)
+            && target.processor.wave_sizes().len() > 1
+        {
+            notes.add(&format!("The work-group's waves are taken to have {lanes} lanes; add wave32 or wave64 to say."));
+        }
+        let by_waves = waves.map(|waves| waves.saturating_mul(lanes));
+        entry.facts.launch.workgroup_size = self.get(CountKind::Workgroup).or(by_waves);
+        entry.facts.launch.dynamic_lds = self.get(CountKind::DynamicLds);
         entry
     }
 }

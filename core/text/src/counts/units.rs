@@ -1,5 +1,7 @@
 //! The unit of a count: behind its number, or in its label, as in `LDS (KB)`.
 
+use kdscope_assembler::scan::{skip, span};
+
 use crate::vocabulary::CountKind;
 
 /// The spellings of each unit of size, the usual one first.
@@ -20,7 +22,7 @@ pub fn size(word: &str) -> Option<&'static str> {
 /// Whether a word beside a label leaves the count as kdscope means it.
 fn is_neutral(key: CountKind, word: &str) -> bool {
     let own: &[&str] = match key {
-        CountKind::Lds => &[
+        CountKind::Lds | CountKind::DynamicLds => &[
             "block",
             "workgroup",
             "work",
@@ -44,15 +46,25 @@ fn is_neutral(key: CountKind, word: &str) -> bool {
             &["wave", "registers", "regs"]
         }
         CountKind::Occupancy => &["waves", "wave", "wavefronts", "simd", "eu"],
-        CountKind::Workgroup | CountKind::LargestWorkgroup | CountKind::WaveSize => {
-            &["threads", "lanes", "workitems", "work", "items"]
-        }
-        CountKind::DynamicStack => &[],
+        CountKind::Workgroup | CountKind::LargestWorkgroup => &[
+            "threads",
+            "lanes",
+            "workitems",
+            "work",
+            "items",
+            "block",
+            "workgroup",
+            "group",
+            "wg",
+        ],
+        CountKind::WaveSize => &["threads", "lanes", "workitems", "work", "items"],
+        CountKind::DynamicStack | CountKind::WorkgroupWaves => &[],
     };
     own.contains(&word)
         || [
             "in",
             "per",
+            "kernel",
             "size",
             "count",
             "used",
@@ -68,12 +80,20 @@ pub fn after_label(key: CountKind, words: &str) -> Option<&'static str> {
     let mut unit = "";
     for word in words.split(|c: char| !c.is_alphanumeric() && c != '%') {
         match size(word) {
-            Some(size) if unit.is_empty() && matches!(key, CountKind::Lds | CountKind::Scratch) => {
-                unit = size
-            }
+            Some(size) if unit.is_empty() && key.is_size() => unit = size,
             _ if word.is_empty() || is_neutral(key, word) => {}
             _ => return None,
         }
     }
     Some(unit)
+}
+
+/// What follows a `per thread` or `/block` that leaves the count as it is, so that its noun is not taken for a label.
+pub fn after_per(key: CountKind, text: &str) -> &str {
+    let words = (skip(text, "").strip_prefix("per ")).or(text.strip_prefix('/'));
+    let words = words.map(|words| span(words, |c| c.is_ascii_alphabetic() || c == '-'));
+    match words {
+        Some((noun, rest)) if !noun.is_empty() && after_label(key, noun) == Some("") => rest,
+        _ => text,
+    }
 }

@@ -7,18 +7,29 @@ use alloc::vec::Vec;
 use kdscope_assembler::scan::{self, excerpt};
 use kdscope_model::descriptor::Origin;
 
+use super::log;
 use crate::counts::{self, KernelCounts, LabelledCount, LineCounts};
 use crate::dump;
 use crate::error::Error;
 use crate::evidence::Evidence;
 use crate::reading::{Input, Notes, Outcome, Reading, Shape};
 use crate::text_kind::TextKind;
-use crate::vocabulary::{self, CountKind};
+use crate::vocabulary::{self, CountKind, Wording};
 use crate::wrapping::Line;
 
 pub fn read(input: &Input) -> Outcome {
     let is_short = input.is_hand_written();
-    if !(input.mentions(&["gpr", " registers"]) || is_short && input.mentions(&["lds"])) {
+    let is_brief = is_short || is_list(input.lines);
+    let typed_words = [
+        "lds",
+        "regs",
+        "register",
+        "shared",
+        "smem",
+        "shmem",
+        "local data share",
+    ];
+    if !(input.mentions(&["gpr", " registers"]) || is_brief && input.mentions(&typed_words)) {
         return Ok(None);
     }
     let kind = TextKind::of(input.lines);
@@ -26,10 +37,16 @@ pub fn read(input: &Input) -> Outcome {
         return Ok(None);
     }
     let is_hand_written = is_short && kind.is_none();
+    // A debugger's `Shared(2048)` belongs to its launch.
+    let is_log = || input.lines.iter().any(|it| log::may_be_printed_in(it.text));
+    let wording = match is_brief && kind.is_none() && !is_log() {
+        true => Wording::Typed,
+        false => Wording::Exact,
+    };
     let mut reading = Reading::default();
     let (mut record, mut loose, mut others) = (KernelCounts::default(), Vec::new(), Vec::new());
     for line in input.lines.iter().filter(is_prose) {
-        let mut items = LineCounts::of(line);
+        let mut items = LineCounts::worded(line, wording);
         loose.extend(items.loose.into_iter().filter(|_| is_hand_written));
         others.extend(items.others);
         // Only Mesa counts in blocks, whose size depends on the processor and the stage.
@@ -72,6 +89,14 @@ pub fn read(input: &Input) -> Outcome {
         ));
     }
     reading.offer(Evidence::Phrases)
+}
+
+/// Whether the lines could be counts that someone typed one below the other.
+fn is_list(lines: &[Line]) -> bool {
+    const MOST_LINES: usize = 12;
+    const MOST_WORDS: usize = 7;
+    let is_entry = |line: &Line| line.text.split_whitespace().nth(MOST_WORDS).is_none();
+    lines.len() <= MOST_LINES && lines.iter().all(is_entry)
 }
 
 fn is_prose(line: &&Line) -> bool {
@@ -119,6 +144,7 @@ fn add(
                 | CountKind::Agprs
                 | CountKind::Sgprs
                 | CountKind::Lds
+                | CountKind::DynamicLds
         )
     };
     let mut wrong = record
@@ -131,8 +157,7 @@ fn add(
             excerpt(text)
         )));
     }
-    let is_enough =
-        record.has_registers() || is_hand_written && record.get(CountKind::Lds).is_some();
+    let is_enough = record.has_registers() || is_hand_written && record.lds().is_some();
     if is_enough {
         let entry = record.descriptor(input.target, Origin::Text, &mut reading.notes);
         if reading.descriptors.last() != Some(&entry) {

@@ -10,6 +10,8 @@ pub enum CountKind {
     Agprs,
     Sgprs,
     Lds,
+    /// What a launch adds to that.
+    DynamicLds,
     Scratch,
     VgprSpills,
     SgprSpills,
@@ -17,7 +19,31 @@ pub enum CountKind {
     Occupancy,
     WaveSize,
     Workgroup,
+    /// Its size in waves.
+    WorkgroupWaves,
     LargestWorkgroup,
+}
+
+impl CountKind {
+    /// Whether it counts bytes.
+    pub fn is_size(self) -> bool {
+        matches!(self, Self::Lds | Self::DynamicLds | Self::Scratch)
+    }
+}
+
+/// Whose labels a text is searched for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wording {
+    /// Only those that mean a count wherever they stand.
+    Exact,
+    /// Also those that people type, which may mean anything in a log or an article.
+    Typed,
+}
+
+impl Wording {
+    pub fn count_kind(self, label: &str) -> Option<CountKind> {
+        count_kind(label).or_else(|| kind_in(TYPED_LABELS, label).filter(|_| self == Self::Typed))
+    }
 }
 
 /// Without blanks, underscores and hyphens.
@@ -37,6 +63,24 @@ const LABELS: &[(CountKind, &[&str])] = &[
     (CountKind::WaveSize, &["wave", "wavesize", "wavefrontsize", "subgroupsize"]),
     (CountKind::Workgroup, &["workgroup", "workgroups", "workgroupsize", "wg", "wgr", "wgsize", "block", "blocksize", "threads", "workitems"]),
     (CountKind::LargestWorkgroup, &["maxflatworkgroupsize"]),
+];
+
+/// Many are CUDA's or Triton's words.
+#[rustfmt::skip]
+const TYPED_LABELS: &[(CountKind, &[&str])] = &[
+    (CountKind::Vgprs, &["registers", "regs", "nregs", "numregs", "registercount", "registerusage", "vregs", "vectorregs", "vectorregister"]),
+    (CountKind::Agprs, &["accvgpr", "accregs", "accregisters", "accumulationregisters", "accumulatorregisters"]),
+    (CountKind::Sgprs, &["sregs", "scalarregs", "scalarregister"]),
+    (CountKind::Lds, &["shared", "smem", "shmem", "sharedmem", "localdatashare", "groupsegment", "static", "staticlds", "fixedlds",
+        "staticshared", "staticsmem", "staticsharedmem", "staticsharedmemory"]),
+    (CountKind::DynamicLds, &["dynamic", "dynamiclds", "dynamicldssize", "dynlds", "dynamicshared", "dynamicsmem", "dynsmem", "dynamicsharedmem",
+        "dynamicsharedmemory", "externshared", "sharedmembytes"]),
+    (CountKind::Scratch, &["stack", "stacksize", "scratchmemory", "privatememory", "privatesegment"]),
+    (CountKind::VgprSpills, &["spilledregisters", "spilledregs", "registersspilled", "regsspilled", "registerspills"]),
+    (CountKind::WaveSize, &["warpsize", "wavefront"]),
+    (CountKind::Workgroup, &["blockdim", "threadblock", "threadblocksize", "groupsize", "localsize", "numthreads"]),
+    (CountKind::WorkgroupWaves, &["numwarps", "warpsperblock", "wavesperblock", "wavespergroup", "wavesperworkgroup", "wavefrontsperworkgroup"]),
+    (CountKind::LargestWorkgroup, &["launchbounds"]),
 ];
 
 /// Before a label, these make it another count: `Pre-Sched VGPRs`, `user SGPRs`, `max occupancy`.
@@ -61,13 +105,17 @@ pub const QUALIFIERS: [&str; 17] = [
 ];
 /// What a label, or the heading of a column, counts.
 pub fn count_kind(label: &str) -> Option<CountKind> {
+    kind_in(LABELS, label)
+}
+
+fn kind_in(labels: &[(CountKind, &[&str])], label: &str) -> Option<CountKind> {
     let letters = || {
         label
             .bytes()
             .filter(u8::is_ascii_alphanumeric)
             .map(|it| it.to_ascii_lowercase())
     };
-    let row = LABELS
+    let row = labels
         .iter()
         .find(|row| row.1.iter().any(|known| known.bytes().eq(letters())))?;
     Some(row.0)

@@ -29,9 +29,14 @@ use crate::wrapping::{Line, Lines};
 
 /// Whether a whole text, in lower case, has a sign of any reader's. Few have, and this spares them the readers.
 pub fn may_be_in(text: &str) -> bool {
+    has_any(text, &triton::SIGNS) || may_be_printed_in(text)
+}
+
+/// The same without Triton's JSON, whose keys people type too.
+pub fn may_be_printed_in(text: &str) -> bool {
     #[rustfmt::skip]
     let signs = [
-        &excess::SIGNS[..], &faults::SIGNS, &launches::SIGNS, &packet::SIGNS, &rocgdb::SIGNS, &status::SIGNS, &triton::SIGNS, &waves::SIGNS,
+        &excess::SIGNS[..], &faults::SIGNS, &launches::SIGNS, &packet::SIGNS, &rocgdb::SIGNS, &status::SIGNS, &waves::SIGNS,
     ];
     let text = &text.replace('\t', " ");
     signs.iter().any(|it| has_any(text, it))
