@@ -43,7 +43,7 @@ def main(commands: list[str]) -> None:
     own, *others = (statistics.median(times) for times in zip(*rounds))
     print(f"{CODE_OBJECT.name} in memory: {own * 1e3:.3f} ms")
     for command, other in zip(commands, others):
-        print(f"{command} check --json: {other * 1e3:.2f} ms, {other / own:.1f} times that (goal: at least 20)")
+        print(f"{command} check --json: {other * 1e3:.2f} ms, {other / own:.1f} times that")
 
 
 if __name__ == "__main__":

@@ -123,20 +123,15 @@ impl<'a> Selector<'a> {
     /// After the survey: why the log's crash is told of none of the selected kernels. A counter settles that by itself.
     pub fn doubt(&self) -> Option<String> {
         let Selection { log, nth, .. } = self.selection;
-        let packet = &log
-            .as_ref()
-            .filter(|_| !self.selection.has_counter())?
-            .packet;
-        let (logged, sought) = (&packet.facts.name, SoughtName::new(&packet.facts.name));
-        let is_other =
-            |name: &String| !name.is_empty() && sought.rate(name, || demangle(name)) <= Match::Part;
+        let log = log.as_ref().filter(|_| !self.selection.has_counter())?;
+        let (packet, logged) = (&log.packet, &log.packet.facts.name);
         match self.names.len() {
             _ if packet.facts.crash.is_none()
                 || self.search.as_ref().is_some_and(|it| !it.has_match()) =>
             {
                 None
             }
-            1.. if !logged.is_empty() && self.names.iter().all(is_other) => {
+            1.. if !self.names.iter().any(|name| log.may_name(name)) => {
                 Some("that is another kernel, so only its launch is used".into())
             }
             count @ 2.. if nth.is_none() && (logged.is_empty() || self.search.is_some()) => {

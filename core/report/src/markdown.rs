@@ -10,7 +10,6 @@ use kdscope_library::{self as library, Comparison};
 use kdscope_link::{self as link, View};
 use kdscope_model::analysis::{Change, FieldDiff, Finding, Side, check, diff, occupancy};
 use kdscope_model::descriptor::{Descriptor, ProcessorSource, demangle, place_of, printable};
-use kdscope_model::layout::Layout;
 use kdscope_model::target::Target;
 use kdscope_present::{
     LAUNCH_COLUMNS, VERDICT_COLUMNS, account, change_sentences, coverage, device_scratch,
@@ -119,9 +118,7 @@ fn states(view: &View) -> Vec<State<'_>> {
 fn target(descriptor: &Descriptor) -> String {
     match descriptor.facts.processor {
         ProcessorSource::Unknown(mach) => format!("unknown processor {mach:#04x}"),
-        ProcessorSource::Assumed if descriptor.layout() == Layout::DispatchPacket => {
-            labels::ANY_PROCESSOR.into()
-        }
+        _ if descriptor.is_for_any_processor() => labels::ANY_PROCESSOR.into(),
         _ => code(&descriptor.target.to_string()),
     }
 }

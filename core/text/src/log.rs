@@ -69,9 +69,14 @@ impl RuntimeLog {
 
     /// Whether its packet may be a launch of this kernel: the names agree, or one of the two has none.
     pub fn is_about(&self, kernel: &Descriptor) -> bool {
-        let (logged, own) = (&self.packet.facts.name, &kernel.facts.name);
-        kernel.layout().describes_code()
-            && (logged.is_empty() || own.is_empty() || is_name_of(logged, own))
+        kernel.layout().describes_code() && self.may_name(&kernel.facts.name)
+    }
+
+    /// The same, for a kernel of which only the symbol is known.
+    #[doc(hidden)]
+    pub fn may_name(&self, symbol: &str) -> bool {
+        let logged = &self.packet.facts.name;
+        logged.is_empty() || symbol.is_empty() || is_name_of(logged, symbol)
     }
 
     /// Has a kernel judged by its own launch if the log has one, and else by the packet, whatever its name.
