@@ -9,6 +9,7 @@ pub mod messages;
 mod pool;
 mod progress;
 mod save;
+mod terminal;
 
 use std::ffi::OsString;
 use std::io::{self, BufWriter, Write};

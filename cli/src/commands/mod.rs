@@ -10,8 +10,9 @@ mod listing;
 pub mod open;
 pub mod set;
 pub mod show;
+mod table;
 
-use std::io::{self, Write};
+use std::io;
 
 use anyhow::Result;
 use kdscope_engine::Outcome;
@@ -19,7 +20,7 @@ use kdscope_export::labels;
 use kdscope_library::Gate;
 use kdscope_model::analysis::Finding;
 use kdscope_model::descriptor::{Descriptor, ProcessorSource, demangle, printable};
-use kdscope_model::layout::Layout;
+use table::print_table;
 
 use crate::Output;
 use crate::input::{self, Hit, Inputs};
@@ -74,9 +75,7 @@ fn readable(name: &str) -> String {
 fn target(descriptor: &Descriptor) -> String {
     match descriptor.facts.processor {
         ProcessorSource::Unknown(mach) => format!("unknown ({mach:#04x})"),
-        ProcessorSource::Assumed if descriptor.layout() == Layout::DispatchPacket => {
-            labels::ANY_PROCESSOR.into()
-        }
+        _ if descriptor.is_for_any_processor() => labels::ANY_PROCESSOR.into(),
         ProcessorSource::Assumed => format!("{} {}", descriptor.target, labels::ASSUMED),
         _ => descriptor.target.to_string(),
     }
@@ -97,25 +96,4 @@ fn finding_line(finding: &Finding) -> String {
         finding.id,
         printable(&finding.message)
     )
-}
-
-/// Prints indented rows with their columns lined up.
-fn print_table<const N: usize>(out: &mut impl Write, rows: &[[String; N]]) -> io::Result<()> {
-    // One very wide cell, such as 128 bytes in hex, should not push the others off the screen.
-    let width = |column: usize| {
-        rows.iter()
-            .map(|row| row[column].chars().count())
-            .filter(|&width| width <= 64)
-            .max()
-            .unwrap_or(0)
-    };
-    let widths: [usize; N] = std::array::from_fn(width);
-    for row in rows {
-        let cells = row
-            .iter()
-            .zip(widths)
-            .map(|(cell, width)| format!("  {:width$}", printable(cell)));
-        writeln!(out, "{}", cells.collect::<String>().trim_end())?;
-    }
-    Ok(())
 }

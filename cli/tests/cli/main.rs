@@ -20,6 +20,8 @@ mod progress;
 mod reports;
 mod set;
 mod sharing;
+#[cfg(target_os = "linux")]
+mod terminal;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

@@ -1,13 +1,12 @@
 //! What long work shows meanwhile.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Read};
 use std::process::Stdio;
-use std::thread::{self, sleep};
+use std::thread::sleep;
 use std::time::Duration;
 
-use rustix::pty::{self, OpenptFlags};
-
+use crate::terminal::shown_on_terminal;
 use crate::{command, example};
 
 const FILES: usize = 200;
@@ -31,20 +30,7 @@ fn list_slowly(stderr: impl Into<Stdio>) -> Vec<u8> {
 
 #[test]
 fn a_terminal_is_told_how_far_the_work_has_come_and_is_left_clean() {
-    let screen = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC);
-    let screen = screen.unwrap();
-    pty::unlockpt(&screen).unwrap();
-    let path = pty::ptsname(&screen, Vec::new()).unwrap();
-    let terminal = File::options().write(true).open(path.to_str().unwrap());
-    // A terminal that nobody reads fills up on a slow machine, and would block the program.
-    let reader = thread::spawn(|| {
-        let mut shown = Vec::new();
-        // A terminal that has been closed ends with an error.
-        _ = File::from(screen).read_to_end(&mut shown);
-        shown
-    });
-    list_slowly(terminal.unwrap());
-    let shown = String::from_utf8(reader.join().unwrap()).unwrap();
+    let shown = shown_on_terminal(80, |terminal| drop(list_slowly(terminal)));
     assert!(shown.contains(&format!(" of {FILES}: ")), "{shown:?}");
     assert!(shown.ends_with(ERASE), "{shown:?}");
 }

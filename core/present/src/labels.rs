@@ -48,8 +48,12 @@ struct Shared {
 impl Labels {
     /// Finds the relatives among these lines.
     pub fn new(lines: &[impl Line]) -> Self {
+        Self::among(lines.iter().map(|line| &line.row().name))
+    }
+
+    pub(super) fn among<'a>(names: impl Iterator<Item = &'a Arc<Name>>) -> Self {
         let (mut families, mut seen) = (HashMap::<String, Family>::new(), HashSet::new());
-        for name in lines.iter().map(|line| &line.row().name) {
+        for name in names {
             if seen.insert(Arc::as_ptr(name)) {
                 let family = families.entry_ref(stem(name)).or_default();
                 family.names.push(name.clone());

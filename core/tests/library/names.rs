@@ -1,5 +1,5 @@
 use kdscope_library::{Name, group};
-use kdscope_present::Labels;
+use kdscope_present::{Labels, fitted};
 
 use super::*;
 
@@ -85,5 +85,50 @@ fn different_names_never_get_one_label() {
         let labels = labels(&Vec::from_iter(names.iter().map(String::as_str)));
         let distinct = std::collections::BTreeSet::from_iter(&labels);
         assert_eq!(distinct.len(), names.len(), "{names:?} {labels:?}");
+    }
+}
+
+#[test]
+fn a_fitted_text_keeps_the_words_that_set_it_apart() {
+    let paths = [
+        "build/kernels/gfx942/attention/forward_fp16.co",
+        "build/kernels/gfx950/attention/forward_fp16.co",
+        "build/kernels/gfx942/attention/forward_bf16.co",
+        "build/kernels/gfx942/attention/forward_fp16.co",
+    ];
+    assert_eq!(fitted(&paths, 46), paths);
+    assert_eq!(
+        fitted(&paths, 18),
+        [
+            "…gfx942/…fp16.…",
+            "…kernels/gfx950/…",
+            "…gfx942/…bf16.…",
+            "…gfx942/…fp16.…"
+        ]
+    );
+}
+
+#[test]
+fn fitted_texts_stay_distinct_and_within_any_width() {
+    let mut random = fastrand::Rng::with_seed(450);
+    let words = [
+        "a",
+        "ab_",
+        "é<",
+        "128, ",
+        "…",
+        "::",
+        "averyveryverylongword",
+    ];
+    let mut text = |_| String::from_iter((0..random.usize(..12)).map(|_| words[random.usize(..7)]));
+    let texts = std::collections::BTreeSet::from_iter((0..300).map(&mut text));
+    let texts = Vec::from_iter(texts.iter().map(String::as_str));
+    for width in 6..60 {
+        let short = std::collections::BTreeSet::from_iter(fitted(&texts, width));
+        assert_eq!(short.len(), texts.len(), "{width}");
+        assert!(
+            short.iter().all(|it| it.chars().count() <= width),
+            "{width}"
+        );
     }
 }

@@ -8,12 +8,14 @@ use kdscope_model::numbers::several;
 use kdscope_present as present;
 
 use super::pairs::Pair;
-use crate::Output;
 use crate::commands::title;
+use crate::{Output, terminal};
 
 /// The equal rows that are printed on each side of a difference.
 const CONTEXT: usize = 3;
-/// Of an instruction on the left. A longer one pushes its row out, and is not cut.
+/// Of an offset with the gap behind it.
+const PLACE_WIDTH: usize = 12;
+/// Of an instruction on the left. In a pipe, a longer one pushes its row out.
 const TEXT_WIDTH: usize = 56;
 
 /// `is_alone` says that the pair's names are printed above.
@@ -89,10 +91,18 @@ fn row(out: &mut Output, row: &AlignedRow, listings: [&Listing; 2]) -> io::Resul
         (None, _) => '>',
         _ => '|',
     };
-    let (old, new, width) = (
-        old.unwrap_or_default(),
-        new.unwrap_or_default(),
-        12 + TEXT_WIDTH,
-    );
-    writeln!(out, "{}", format!("{old:width$} {mark}{new}").trim_end())
+    let [old, new] = [old, new].map(Option::unwrap_or_default);
+    let usual = PLACE_WIDTH + TEXT_WIDTH;
+    let Some(width) = terminal::width().map(|width| width / 2 - 1) else {
+        return writeln!(out, "{}", format!("{old:usual$} {mark}{new}").trim_end());
+    };
+    // An instruction is all figures, so it goes on below and is not cut.
+    let width = width.min(usual);
+    let indent = (PLACE_WIDTH + 2).min(width.saturating_sub(terminal::LEAST_TEXT_WIDTH));
+    let sides = [&old, &new].map(|text| terminal::wrap(text, width, indent));
+    for line in 0..sides[0].len().max(sides[1].len()) {
+        let [old, new] = sides.each_ref().map(|it| it.get(line).map_or("", |it| it));
+        writeln!(out, "{}", format!("{old:width$} {mark}{new}").trim_end())?;
+    }
+    Ok(())
 }

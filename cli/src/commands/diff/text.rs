@@ -5,9 +5,14 @@ use std::io::{self, Write};
 use kdscope_library::{Column, Comparison, KernelChange, Line, Side, Verdict};
 use kdscope_model::analysis::{self, Change, FieldDiff};
 use kdscope_model::descriptor::printable;
+use kdscope_present::fitted_names;
 
 use crate::Output;
 use crate::commands::{print_table, title};
+use crate::terminal::{self, LEAST_TEXT_WIDTH};
+
+/// Of the further lines of one that is too long for the terminal.
+const DETAIL_INDENT: usize = 4;
 
 /// Two descriptors, field by field.
 pub fn pair(
@@ -91,12 +96,25 @@ fn figures(change: &KernelChange) -> String {
     }
 }
 
+/// An indented sentence.
+fn detail(out: &mut Output, text: &str) -> io::Result<()> {
+    terminal::print_line(out, &format!("  {text}"), DETAIL_INDENT)
+}
+
+/// The kernels' names, short enough to stand between a verdict and a target on a line of this width.
+fn names_within(changes: &[&KernelChange], width: usize) -> Vec<String> {
+    let around = |it: &&KernelChange| format!("{}  on {}", it.verdict.id(), it.row().target).len();
+    let room = width.saturating_sub(changes.iter().map(around).max().unwrap_or(0));
+    let names = Vec::from_iter(changes.iter().map(|change| &change.row().name));
+    fitted_names(&names, room.max(LEAST_TEXT_WIDTH))
+}
+
 /// The headline, then each kernel. With a gate, only those that fail it, and those that came or went.
 pub fn builds(out: &mut Output, comparison: &Comparison) -> io::Result<()> {
     let (headline, gate) = (&comparison.headline, comparison.gate());
     writeln!(out, "{headline}")?;
     for sentence in comparison.sentences() {
-        writeln!(out, "  {}", printable(&sentence))?;
+        detail(out, &printable(&sentence))?;
     }
     let has_news = |change: &&KernelChange| match gate {
         Some(_) => comparison.fails(change) || change.rows().is_none(),
@@ -105,22 +123,34 @@ pub fn builds(out: &mut Output, comparison: &Comparison) -> io::Result<()> {
     writeln!(out)?;
     let one_sided = comparison.one_sided.iter().flat_map(|it| &it.changes);
     let failing = one_sided.filter(|change| comparison.fails(change));
-    for change in comparison.changes.iter().filter(has_news).chain(failing) {
+    let changes = Vec::from_iter(comparison.changes.iter().filter(has_news).chain(failing));
+    let short_names = terminal::width().map(|width| names_within(&changes, width));
+    for (place, change) in changes.into_iter().enumerate() {
         if out.get_ref().is_closed {
             break;
         }
         let row = change.row();
         let verdict = change.verdict.id();
-        writeln!(out, "{verdict} {} on {}", row.name.shown(), row.target)?;
+        let name = short_names
+            .as_ref()
+            .map_or_else(|| row.name.shown(), |it| &it[place]);
+        terminal::print_line(
+            out,
+            &format!("{verdict} {name} on {}", row.target),
+            DETAIL_INDENT,
+        )?;
         if change.rows().is_some() {
-            writeln!(out, "  {}{}", printable(&change.why()), figures(change))?;
+            detail(
+                out,
+                &format!("{}{}", printable(&change.why()), figures(change)),
+            )?;
         }
         if let Some(cause) = change.cause_sentence() {
-            writeln!(out, "  {cause}")?;
+            detail(out, &cause)?;
         }
         for column in &comparison.watched {
             if let Some(figure) = change.fault_of_new(column) {
-                writeln!(out, "  {} is {figure}", column.id)?;
+                detail(out, &format!("{} is {figure}", column.id))?;
             }
         }
         fields(out, &change.fields)?;

@@ -1,3 +1,4 @@
+mod fitted;
 mod text;
 
 use std::io::{self, Write};
@@ -12,7 +13,7 @@ use text::TextTable;
 use super::{Status, print_each};
 use crate::args::{Columns, List, Selection};
 use crate::input::{self, Hit, Inputs};
-use crate::{Output, say};
+use crate::{Output, say, terminal};
 
 const USUAL: [&str; 7] = [
     "target",
@@ -107,6 +108,8 @@ struct Shape {
 
 enum LineFormat {
     Text,
+    /// For a terminal of this width. It waits for all rows, as they decide how each name is shortened.
+    Fitted(usize),
     Json,
     Table(Table),
 }
@@ -125,7 +128,7 @@ impl Shape {
         let format = match arguments.format.table() {
             _ if arguments.json => LineFormat::Json,
             Some(format) => LineFormat::Table(Table::new(format, &columns)),
-            None => LineFormat::Text,
+            None => terminal::width().map_or(LineFormat::Text, LineFormat::Fitted),
         };
         Self { columns, format }
     }
@@ -133,7 +136,9 @@ impl Shape {
     fn line(&self, hit: Hit, descriptor: &Descriptor, row: Option<&Row>) -> String {
         match (&self.format, row) {
             (LineFormat::Table(table), Some(row)) => table.line(row),
-            (LineFormat::Text, Some(row)) => text::cells(&self.columns, row, descriptor),
+            (LineFormat::Text | LineFormat::Fitted(_), Some(row)) => {
+                text::cells(&self.columns, row, descriptor)
+            }
             _ => {
                 let mut json = JsonLine::new(Keys::List);
                 (json.file, json.place) = (hit.file_if_several(), hit.place());
@@ -164,8 +169,8 @@ impl Listing<'_> {
         if is_measuring {
             self.text.measure(&line);
         }
-        let waits =
-            is_measuring && self.waiting.0.len() < text::rows_to_measure(&self.shape.columns);
+        let waits = matches!(self.shape.format, LineFormat::Fitted(_))
+            || is_measuring && self.waiting.0.len() < text::rows_to_measure(&self.shape.columns);
         match row.filter(|_| self.sort.is_some() || waits) {
             Some(row) => {
                 self.waiting.0.push(row);
@@ -199,6 +204,11 @@ impl Listing<'_> {
             Some(sort) => sort.order(&rows),
             None => (0..rows.len()).collect(),
         };
+        if let LineFormat::Fitted(width) = self.shape.format {
+            let in_order = order.iter().map(|&place| (&rows[place], &*lines[place]));
+            let (rows, lines): (Vec<_>, Vec<_>) = in_order.unzip();
+            return fitted::print(out, &self.shape.columns, &rows, &lines, width);
+        }
         order
             .into_iter()
             .try_for_each(|place| self.print(out, &lines[place]))

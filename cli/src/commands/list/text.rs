@@ -1,4 +1,4 @@
-//! Rows for a terminal. A figure is one word, so that `sort` and `awk` can count the columns.
+//! Rows as plain text. A figure is one word, so that `sort` and `awk` can count the columns.
 
 use std::fmt::Write as _;
 use std::io::{self, Write};
@@ -11,7 +11,7 @@ use crate::Output;
 use crate::commands::target;
 
 /// No printable cell has one.
-const SEPARATOR: char = '\t';
+pub const SEPARATOR: char = '\t';
 /// A longer cell does not widen its column.
 const WIDEST: usize = 72;
 const SPACES: [u8; WIDEST] = [b' '; WIDEST];
@@ -35,7 +35,16 @@ fn least_width(column: &Column) -> Option<usize> {
     }
 }
 
-fn heading(column: &Column) -> String {
+/// The blanks in front of the column at this place of a line.
+pub fn gap_before(column: &Column, place: usize) -> &'static str {
+    match place {
+        0 => "",
+        _ if column.is_number() => " ",
+        _ => "  ",
+    }
+}
+
+pub fn heading(column: &Column) -> String {
     match column.id {
         "demangled" => "NAME".into(),
         _ => column.heading.to_uppercase().replace(' ', "_"),
@@ -103,8 +112,7 @@ impl TextTable {
         });
         let cells = columns.iter().zip(&self.widths).zip(cells);
         for (place, ((column, &width), cell)) in cells.enumerate() {
-            let gap = if column.is_number() { " " } else { "  " };
-            out.write_all(if place == 0 { b"" } else { gap.as_bytes() })?;
+            out.write_all(gap_before(column, place).as_bytes())?;
             // `write!` would pad a space at a time.
             let shown = if cell.is_ascii() {
                 cell.len()
