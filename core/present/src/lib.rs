@@ -30,7 +30,7 @@ pub use crash::{Account, Claim, ClaimKind, account};
 pub use fitting::{fitted, fitted_names};
 pub use generations::{FieldReading, Generation, across_generations, slot_across_generations};
 pub use kdscope_model::layout::{Tile, TileKind};
-pub use labels::{Label, Labels};
+pub use labels::{Label, Labels, path_label};
 pub use landmarks::{Landmark, LandmarkKind, landmarks_in};
 pub use launch::{
     LAUNCH_COLUMNS, LAUNCH_TITLE, device_scratch, launch_cells, launch_outcome, launch_rows,
