@@ -19,6 +19,7 @@ export default defineConfig({
     { name: "page", testDir: "page" },
     { name: "engines", testDir: "engines" },
     { name: "corpus", testDir: "corpus" },
+    { name: "pictures", testDir: "pictures" },
     { name: "bench", testDir: "bench", timeout: 1_200_000 },
   ],
 });

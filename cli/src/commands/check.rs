@@ -5,7 +5,7 @@ use anyhow::Result;
 use kdscope_engine::{Depth, Gap};
 use kdscope_model::analysis::{self, Finding, Severity};
 use kdscope_model::descriptor::printable;
-use kdscope_present::{self as present, CodeTally, VerdictTally};
+use kdscope_present::{self as present, Account, CodeTally, VerdictTally};
 use kdscope_report::{JsonLine, Keys};
 
 use super::{Status, crash, finding_line, print_table, readable, title};
@@ -33,12 +33,10 @@ pub fn run(arguments: &Check, selection: &Selection, out: &mut Output) -> Result
             arguments.json.then(|| json(hit, arguments)),
         )
     };
-    let mut first = None;
+    let mut account = None;
     inputs.walk(render, |hit, (mut findings, verdicts, json)| {
-        if let Some(crashed) = hit.descriptor().filter(|it| it.facts.crash.is_some()) {
-            first.get_or_insert_with(|| {
-                (crashed.clone(), hit.input.logged_file().map(String::from))
-            });
+        if let Some(descriptor) = hit.descriptor().filter(|_| account.is_none()) {
+            account = present::account(descriptor, hit.input.logged_file());
         }
         hit.descriptor().into_iter().for_each(|it| coverage.add(it));
         verdicts.inspect(|it| proved.add(it));
@@ -56,9 +54,7 @@ pub fn run(arguments: &Check, selection: &Selection, out: &mut Output) -> Result
     let is_lone_log =
         descriptors == 1 && counts.is_empty() && inputs.build.gaps().contains(&Gap::NoKernel);
     if is_lone_log && !arguments.json {
-        first.map_or(Ok(()), |(it, file)| {
-            crash::print(out, "", &it, file.as_deref())
-        })?;
+        crash::print(out, "", account)?;
     } else if !arguments.json {
         let plural = if descriptors == 1 { "" } else { "s" };
         writeln!(
@@ -84,12 +80,13 @@ pub fn run(arguments: &Check, selection: &Selection, out: &mut Output) -> Result
         }
         print_table(out, &proved.rows())?;
         // With several kernels left, only what the log says by itself is sure.
-        match selection.log.as_ref().filter(|_| descriptors > 1) {
-            Some(log) => crash::print(out, "\n", &log.packet, log.file.as_deref())?,
-            None => first.map_or(Ok(()), |(it, file)| {
-                crash::print(out, "\n", &it, file.as_deref())
-            })?,
+        if let Some(log) = selection.log.as_ref().filter(|_| descriptors > 1) {
+            account = present::account(&log.packet, None).map(Account::before_choice);
         }
+        crash::print(
+            out, "
+", account,
+        )?;
     }
     let least = if arguments.strict {
         Severity::Warning

@@ -2,19 +2,13 @@
 
 use std::io::{self, Write};
 
-use kdscope_model::descriptor::Descriptor;
-use kdscope_present as present;
+use kdscope_present::Account;
 
 use super::print_table;
 
-/// Prints nothing for a descriptor that has no crash. `file` is the one that its log names.
-pub fn print(
-    out: &mut impl Write,
-    separator: &str,
-    descriptor: &Descriptor,
-    file: Option<&str>,
-) -> io::Result<()> {
-    let Some(account) = present::account(descriptor, file) else {
+/// Prints nothing where there is no crash.
+pub fn print(out: &mut impl Write, separator: &str, account: Option<Account>) -> io::Result<()> {
+    let Some(account) = account else {
         return Ok(());
     };
     writeln!(out, "{separator}{}", account.headline)?;

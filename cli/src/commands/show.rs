@@ -140,8 +140,9 @@ fn section<const N: usize>(
 }
 
 fn everything(out: &mut Output, descriptor: &Descriptor, hit: Hit) -> io::Result<()> {
+    let account = present::account(descriptor, hit.input.logged_file());
     if descriptor.is_only_a_crash() {
-        return super::crash::print(out, "", descriptor, hit.input.logged_file());
+        return super::crash::print(out, "", account);
     }
     let facts = &descriptor.facts;
     writeln!(out, "{}", super::readable(descriptor.subject_name()))?;
@@ -175,7 +176,7 @@ fn everything(out: &mut Output, descriptor: &Descriptor, hit: Hit) -> io::Result
         .map(|(label, value)| [label.into(), value]);
     print_table(out, &Vec::from_iter(about))?;
 
-    super::crash::print(out, "\n", descriptor, hit.input.logged_file())?;
+    super::crash::print(out, "\n", account)?;
 
     let findings = analysis::check(descriptor);
     let coverage = present::coverage(descriptor).sentences();

@@ -88,6 +88,7 @@ fn several_targets_are_asked_about() {
     let checked = with_log(&log_text("hang-named"), &["check", &file])
         .exits(0)
         .says(question);
+    assert!(!checked.out.contains("Give kdscope"), "it has the file");
     checked
         .says("gfx942")
         .says("gfx1100")

@@ -17,7 +17,7 @@ pub struct CrashProps {
     /// Folds what is only possible or ruled out, to leave room for the code.
     #[prop_or_default]
     pub is_brief: bool,
-    /// Whether its children offer kernels. Choosing one is then the next step.
+    /// Whether its children offer kernels.
     #[prop_or_default]
     pub has_choice: bool,
     #[prop_or_default]
@@ -27,15 +27,23 @@ pub struct CrashProps {
 /// For a descriptor that has a crash.
 #[component]
 pub fn Crash(props: &CrashProps) -> Html {
-    let account = use_memo((props.descriptor.clone(), props.file.clone()), |it| {
-        present::account(&it.0, it.1.as_deref())
+    let basis = (
+        props.descriptor.clone(),
+        props.file.clone(),
+        props.has_choice,
+    );
+    let account = use_memo(basis, |(descriptor, file, has_choice)| {
+        let account = present::account(descriptor, file.as_deref())?;
+        Some(if *has_choice {
+            account.before_choice()
+        } else {
+            account
+        })
     });
     let Some(account) = &*account else {
         return Html::default();
     };
-    let all =
-        (account.claims.iter()).filter(|it| !props.has_choice || it.kind != ClaimKind::NextStep);
-    let (folded, shown): (Vec<_>, _) = all.partition(|it| {
+    let (folded, shown): (Vec<_>, _) = account.claims.iter().partition(|it| {
         props.is_brief && matches!(it.kind, ClaimKind::Possible | ClaimKind::RuledOut)
     });
     html! {

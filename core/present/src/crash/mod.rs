@@ -29,6 +29,14 @@ pub struct Account {
     pub claims: Vec<Claim>,
 }
 
+impl Account {
+    /// For a log that fits several of the kernels at hand. Choosing one is then the next step.
+    pub fn before_choice(mut self) -> Self {
+        self.claims.retain(|it| it.kind != ClaimKind::NextStep);
+        self
+    }
+}
+
 /// One line of an account.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Claim {

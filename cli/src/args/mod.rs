@@ -1,18 +1,21 @@
 //! The command line.
 
+mod values;
+
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use anyhow::Context;
-use clap::builder::{PathBufValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use kdscope_library::{COLUMNS, Column, Sort};
 use kdscope_model::analysis::rules;
-use kdscope_model::descriptor::{Launch, parse_count, printable};
+use kdscope_model::descriptor::Launch;
 use kdscope_model::layout::Layout;
 use kdscope_model::target::Target;
 use kdscope_report::TableFormat;
 use kdscope_text::{ByteOrder, RuntimeLog};
+
+pub use self::values::gate_column;
 
 /// List, decode, check, compare and patch AMDGPU kernel descriptors.
 ///
@@ -60,7 +63,7 @@ pub struct List {
     #[arg(long, conflicts_with = "format")]
     pub json: bool,
     /// Print these columns, or all; with --json, add them as keys
-    #[arg(long, value_name = "ID,...", value_parser = columns)]
+    #[arg(long, value_name = "ID,...", value_parser = values::columns)]
     pub columns: Option<Columns>,
     /// Print only the kernels that have these words and meet these conditions: 'attn vgpr_spills>0 occupancy<=2'
     #[arg(long = "where", value_name = "FILTER", allow_hyphen_values = true)]
@@ -124,7 +127,7 @@ pub struct Show {
     #[arg(long, conflicts_with_all = ["asm", "hex", "bug_report", "no_code"])]
     pub code: bool,
     /// Find the instruction at this address of the code object, and the accesses that may be under way there
-    #[arg(long, value_name = "ADDRESS", value_parser = address, conflicts_with_all = ["asm", "hex", "no_code"])]
+    #[arg(long, value_name = "ADDRESS", value_parser = values::address, conflicts_with_all = ["asm", "hex", "no_code"])]
     pub pc: Option<u64>,
     #[command(flatten)]
     pub site: Site,
@@ -262,16 +265,16 @@ pub struct Selection {
     #[arg(long, global = true, value_name = "ID")]
     pub target: Option<Target>,
     /// Select the Nth of the descriptors that the other options leave, from 1
-    #[arg(long, global = true, value_name = "N", value_parser = nth)]
+    #[arg(long, global = true, value_name = "N", value_parser = values::nth)]
     pub nth: Option<NonZeroUsize>,
     /// Read text or raw bytes as this layout; select it within a binary
-    #[arg(long, global = true, value_parser = layout())]
+    #[arg(long, global = true, value_parser = values::layout())]
     pub layout: Option<Layout>,
     /// Read a dump's groups of digits as bytes in memory order, or as little-endian values
-    #[arg(long, global = true, value_parser = byte_order(), value_name = "ORDER")]
+    #[arg(long, global = true, value_parser = values::byte_order(), value_name = "ORDER")]
     pub byte_order: Option<ByteOrder>,
     /// Read a register's value that has no 0x as decimal or as hex
-    #[arg(long, global = true, value_parser = radix())]
+    #[arg(long, global = true, value_parser = values::radix())]
     pub radix: Option<u32>,
     /// Build a descriptor from each entry that has only counts; all else in it is the assembler's default
     #[arg(long, global = true)]
@@ -280,7 +283,7 @@ pub struct Selection {
     #[arg(long, global = true, value_name = "NAME")]
     pub register: Option<String>,
     /// The wave size of a shader, or of counts, that do not give it
-    #[arg(long, global = true, value_name = "LANES", value_parser = wave_size())]
+    #[arg(long, global = true, value_name = "LANES", value_parser = values::wave_size())]
     pub wave_size: Option<u32>,
     /// Judge by a launch with this many work-items in a work-group: 256 or 16x16
     #[arg(long, global = true, value_name = "N", value_parser = Launch::parse_workgroup_size)]
@@ -289,7 +292,7 @@ pub struct Selection {
     #[arg(long, global = true, value_name = "BYTES", value_parser = Launch::parse_dynamic_lds)]
     pub dynamic_lds: Option<u32>,
     /// Judge by the launch and explain the crash in this log, and select its kernel unless --kernel is given
-    #[arg(long, global = true, value_name = "FILE", value_parser = log())]
+    #[arg(long, global = true, value_name = "FILE", value_parser = values::log())]
     pub log: Option<RuntimeLog>,
     /// Do not read the machine code: take the metadata at its word, and bound the occupancy where the launch may give LDS
     #[arg(long, global = true)]
@@ -313,90 +316,4 @@ fn column_help() -> String {
         .iter()
         .map(|it| format!("\n  {:14} {}", it.id, it.about));
     format!("Columns:{}", String::from_iter(lines))
-}
-
-fn columns(text: &str) -> anyhow::Result<Columns> {
-    if text.trim().eq_ignore_ascii_case("all") {
-        return Ok(Columns::All);
-    }
-    let mut columns = Vec::new();
-    for id in text.split([',', ' ']).filter(|id| !id.is_empty()) {
-        columns.extend(Some(Column::named(id)?).filter(|column| !columns.contains(column)));
-    }
-    anyhow::ensure!(!columns.is_empty(), "name a column, or all");
-    Ok(Columns::These(columns))
-}
-
-pub fn gate_column(id: &str) -> anyhow::Result<&'static Column> {
-    let column = Column::named(id)?;
-    let choices = COLUMNS.iter().filter(|it| it.can_worsen()).map(|it| it.id);
-    anyhow::ensure!(
-        column.can_worsen(),
-        "{} cannot get worse; choose from {}",
-        column.id,
-        Vec::from_iter(choices).join(", ")
-    );
-    Ok(column)
-}
-
-fn nth(text: &str) -> anyhow::Result<NonZeroUsize> {
-    NonZeroUsize::new(parse_count(text)?.try_into()?).context("the first is 1")
-}
-
-/// Disassemblers print an address in hex, with zeros in front or a letter in it, and our JSON in decimal.
-fn address(text: &str) -> anyhow::Result<u64> {
-    let text = text.trim().trim_end_matches(':').to_ascii_lowercase();
-    let is_decimal = !text.starts_with('0') && text.bytes().all(|it| it.is_ascii_digit());
-    let radix = if is_decimal { 10 } else { 16 };
-    u64::from_str_radix(text.strip_prefix("0x").unwrap_or(&text), radix)
-        .context("an address looks like 0x1404")
-}
-
-fn wave_size() -> impl TypedValueParser<Value = u32> {
-    let sizes = [
-        PossibleValue::new("32").aliases(["wave32", "32 lanes"]),
-        PossibleValue::new("64").aliases(["wave64", "64 lanes"]),
-    ];
-    PossibleValuesParser::new(sizes).map(|size| if size.contains("32") { 32 } else { 64 })
-}
-
-fn log() -> impl TypedValueParser<Value = RuntimeLog> {
-    PathBufValueParser::new().try_map(|path| {
-        crate::input::read_log(&path).map_err(|error| printable(&format!("{error:#}")).into_owned())
-    })
-}
-
-fn layout() -> impl TypedValueParser<Value = Layout> {
-    let named = |id: String| {
-        Layout::ALL
-            .iter()
-            .copied()
-            .find(|layout| layout.id() == id)
-            .ok_or("no such layout")
-    };
-    PossibleValuesParser::new(Layout::ALL.iter().map(|layout| layout.id())).try_map(named)
-}
-
-fn radix() -> impl TypedValueParser<Value = u32> {
-    let radixes = [
-        PossibleValue::new("decimal").alias("10"),
-        PossibleValue::new("hex").alias("16"),
-    ];
-    PossibleValuesParser::new(radixes).map(|name| {
-        if matches!(&*name, "hex" | "16") {
-            16
-        } else {
-            10
-        }
-    })
-}
-
-fn byte_order() -> impl TypedValueParser<Value = ByteOrder> {
-    PossibleValuesParser::new(["memory", "value"]).map(|order| {
-        if order == "memory" {
-            ByteOrder::Memory
-        } else {
-            ByteOrder::Value
-        }
-    })
 }
