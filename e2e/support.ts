@@ -91,7 +91,8 @@ export async function list(page: Page, files: Parameters<typeof choose>[1], coun
 export async function open(page: Page, files: Parameters<typeof choose>[1], count: number) {
   await list(page, files, count);
   await showView(page, "Descriptor");
-  await expect(page.getByRole("listbox", { name: "Kernels" })).toBeVisible();
+  // A phone leaves the list of kernels out.
+  await expect(page.getByRole("listbox", { name: "Kernels", includeHidden: true })).toBeAttached();
 }
 
 export const showView = (page: Page, name: "Library" | "Descriptor" | "Code" | "Changes") =>

@@ -126,7 +126,12 @@ for (const [engine, launch] of Object.entries(ENGINES)) {
     await user.click(".choice", "Assembler directives");
     await user.click("[role=tab]", "Assembly");
     await user.click(".assembly-status");
-    await user.run(() => document.querySelector<HTMLElement>(".assembly textarea")?.focus());
+    await user.run(() => {
+      const area = document.querySelector<HTMLTextAreaElement>(".assembly textarea");
+      const place = area?.value.indexOf("next_free_vgpr") ?? 0;
+      area?.focus();
+      area?.setSelectionRange(place, place);
+    });
     await user.type("?");
     await user.sees(".assembly .faulty", "?");
     await user.click(RESERVED_BIT);

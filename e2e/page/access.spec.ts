@@ -106,7 +106,8 @@ const SCREENS: Record<string, (page: Page) => Promise<void>> = {
   "refused assembly": async (page) => {
     await paste(page, EDGE);
     await page.getByRole("tab", { name: "Assembly" }).click();
-    await page.getByRole("textbox", { name: "Assembly" }).press("?");
+    const text = page.getByRole("textbox", { name: "Assembly" });
+    await text.fill((await text.inputValue()).replace("dx10_clamp 1", "dx10_clamp ?"));
     await expect(page.locator(".assembly .faulty")).toBeVisible();
   },
   "a lesson": async (page) => {

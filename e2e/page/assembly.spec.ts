@@ -57,7 +57,7 @@ test("text with a mistake waits through Esc, a bit and Undo, until it is mended 
   await typeOver(page, "next_free_vgpr x", "8");
   await expect(editor(page, VGPRS)).toHaveValue("1");
 
-  await typeOver(page, "next_free_sgpr 8", "y");
+  await typeOver(page, "dx10_clamp 1", "y");
   await button(page, "Discard it").click();
   await expect(page.getByText("Assembles to the same bytes")).toBeVisible();
   await expect(editor(page, VGPRS)).toHaveValue("1");

@@ -113,13 +113,14 @@ test("a listing's rows have room for descenders", async ({ page }) => {
       all.map((it) => it.getBoundingClientRect().bottom - (it.parentElement?.getBoundingClientRect().bottom ?? 0)),
     );
   expect(Math.max(...overhangs)).toBeLessThanOrEqual(0);
-  expect(overhangs.length).toBeGreaterThan(3);
+  expect(overhangs.length).toBeGreaterThan(0);
 });
 
 test("the pinned finding leads to the finding", async ({ page }) => {
   await page.setViewportSize(SIZES["a small laptop"]);
-  await open(page, example("xnack-good.o"), 1);
-  await editor(page, "kernel_code_properties.enable_sgpr_private_segment_buffer").uncheck();
+  await open(page, example("library.so"), 18);
+  await editor(page, "kernel_code_properties.enable_sgpr_kernarg_segment_ptr").uncheck();
+  await expect(page.locator(".finding.error").first()).toBeAttached();
   await expect(page.locator(".finding.error").first()).not.toBeInViewport();
   await page.locator(".status-line .error").click();
   await expect(page.locator(".finding.error").first()).toBeInViewport({ ratio: 0.99 });

@@ -94,6 +94,7 @@ test("the assembly panel and the fields follow each other", async ({ page }) => 
   await expect(page.getByRole("alert")).toContainText(/line \d+.*amdhsa_next_free_vgpr/);
   await expect(page.getByRole("tabpanel")).not.toContainText("✓");
   await expect(button(page, "Copy")).toBeDisabled();
+  await button(page, "Discard it").click();
   await editor(page, "compute_pgm_rsrc1.priority").fill("1");
   await expect(page.getByText("This text is not exact")).toBeVisible();
   await expect(button(page, "Copy exact data directives")).toBeVisible();

@@ -36,7 +36,7 @@ test("the README's", async ({ page }) => {
 test("a paste", async ({ page }) => {
   const dump = await readFile(fixture("text/objdump.txt"), "utf8");
   await paste(page, dump.slice(dump.indexOf(" 0000 ")));
-  await expect(page.getByText("gfx90a").first()).toBeVisible();
+  await expect(page.getByRole("main")).toContainText("40 VGPRs");
   await take(page, "guide/paste.png");
 });
 
@@ -72,5 +72,5 @@ test("a gate", async ({ page }) => {
   await editor(page, "Before: file").setInputFiles(fixture("builds/old.whl"));
   await editor(page, "After: file").setInputFiles(fixture("builds/new.whl"));
   await expect(rows(page).first()).toContainText("worse");
-  await take(page, "guide/gate.png", 380);
+  await take(page, "guide/gate.png", 350);
 });

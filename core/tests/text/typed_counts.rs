@@ -48,6 +48,34 @@ fn cudas_tritons_and_everyday_words_are_labels() {
             "64 vgprs, warp size 64, __launch_bounds__(512)",
             "vgprs=64 wave=64 bound=512",
         ),
+        (
+            "140 regs no smem 1024 threads",
+            "vgprs=140 lds=0 group=1024",
+        ),
+        ("no dynamic LDS 140 registers", "vgprs=140 dynamic=0"),
+        (
+            "64 vgprs no dynamic stack 256 threads",
+            "vgprs=64 group=256",
+        ),
+        ("64 vgprs, uses LDS 256 threads", "vgprs=64 group=256"),
+        ("64 vgprs, sgprs 30 registers", "vgprs=64 sgprs=30"),
+        ("vgprs 64/sgprs 32", "vgprs=64 sgprs=32"),
+        (
+            "128 vgprs per wavefront, 30 sgprs per warp",
+            "vgprs=128 sgprs=30",
+        ),
+        (
+            "64 vgprs, 32 KiB LDS per thread block, 256 threads per CTA",
+            "vgprs=64 lds=32768 group=256",
+        ),
+        (
+            "64 vgprs, LDS 8 KiB per work group 256 threads",
+            "vgprs=64 lds=8192 group=256",
+        ),
+        (
+            "64 vgprs, 48 KiB LDS (dynamic) 256 threads",
+            "vgprs=64 lds=0 dynamic=49152 group=256",
+        ),
         ("256 threads per block 64 vgprs", "vgprs=64 group=256"),
         (
             "VGPRs per thread: 64, LDS per block: 4096",
@@ -74,6 +102,10 @@ fn dynamic_lds_is_added_to_the_fixed() {
         ("64 vgprs, 32k of dynamic shared memory", 0, 2),
         ("8 KiB LDS, 32 KiB dynamic LDS", 8192, 1),
         ("32 KiB LDS (dynamic), 8 KiB LDS", 8192, 1),
+        ("64 vgprs 8 KiB LDS 32 KiB LDS dynamic", 8192, 1),
+        ("LDS 8 KiB, LDS 32 KiB dynamic", 8192, 1),
+        ("LDS 8 KiB dynamic 32 KiB", 8192, 1),
+        ("LDS (dynamic): 32 KiB", 0, 2),
         ("LDS: 8 KiB + 32 KiB dynamic", 8192, 1),
         ("8 KiB static + 32 KiB dynamic LDS", 8192, 1),
     ] {
@@ -100,6 +132,18 @@ fn the_same_words_about_something_else_are_skipped_with_a_note() {
         "4096 bytes of scratch per wave",
         "8 KiB static scratch",
         "shared 5 files",
+        "LDS 8 KiB per wave",
+        "8 KiB LDS/wave",
+        "shared memory 128 bytes per thread",
+        "128 B smem/thread",
+        "2048 threads/CU",
+        "512 regs/SIMD",
+        "shared memory 8192 floats",
+        "of which 32 KiB dynamic",
+        "grid 4096 threads",
+        "4096 threads total",
+        "spills 12 registers",
+        "spill registers 12",
     ] {
         let text = format!("gfx942 64 vgprs, {other}");
         assert_eq!(counts(&text), "vgprs=64", "{text}");

@@ -75,13 +75,12 @@ fn Navigation(
             address::follow(&href(&best.address));
         }
     };
-    let open_kind = current.map_or(Kind::Layout, |entry| entry.kind);
     let list = match results.as_deref() {
         None => html! {
             for &kind in Kind::ALL {
                 <Disclosure
                     title={format!("{} ({})", kind.heading(), entries_of(kind).count())}
-                    open={kind == open_kind}
+                    open={current.is_some_and(|entry| entry.kind == kind)}
                 >
                     <ul>{ for entries_of(kind).map(|entry| link(entry, "", current)) }</ul>
                 </Disclosure>

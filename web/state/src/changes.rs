@@ -89,6 +89,12 @@ impl Changes {
         }
     }
 
+    pub(crate) fn swap(&mut self) {
+        self.sides.reverse();
+        self.last_sides.reverse();
+        self.matched.reverse();
+    }
+
     /// Each side's kernel of the change at this place.
     pub(crate) fn kernels(&self, place: usize) -> Option<[Option<KernelId>; 2]> {
         let change = self.comparison()?.changes.get(place)?;

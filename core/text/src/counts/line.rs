@@ -7,13 +7,11 @@ use kdscope_assembler::scan::{self, skip, span};
 use kdscope_model::descriptor::count_of;
 use kdscope_model::target::Processor;
 
-use super::units;
+use super::{neighbours, units};
 use crate::fields;
 use crate::vocabulary::{self, CountKind, QUALIFIERS, Wording};
 use crate::wrapping::Line;
 
-/// Before a number, these make it a change in a count: "cut 12 VGPRs".
-const DIFFERENCES: [&str; 7] = ["cut", "save", "saves", "saved", "by", "extra", "another"];
 /// These label a size only beside a unit, or before `:` or `=`: "32 KiB shared", but not "8 shared VGPRs".
 const ADJECTIVES: [&str; 4] = ["shared", "static", "dynamic", "stack"];
 const MOST_WORDS_IN_A_LABEL: usize = 4;
@@ -76,12 +74,23 @@ fn label(text: &str, wording: Wording) -> Option<(CountKind, &str, &str)> {
         end += 1;
     }
     let (key, label, rest) = longest?;
-    Some(match skip(rest, "").strip_prefix("(dynamic)") {
-        Some(rest) if key == CountKind::Lds && wording == Wording::Typed => {
-            (CountKind::DynamicLds, label, rest)
+    Some((key, label, units::after_per(key, rest)))
+}
+
+/// A count's kind and end, with a `dynamic` that trails a size of LDS.
+fn with_trailing_dynamic(key: CountKind, rest: &str, wording: Wording) -> (CountKind, &str) {
+    let start = skip(rest, "");
+    let bare = label(start, wording).and_then(|(_, label, end)| {
+        let has_own_size = skip(end, "").starts_with([':', '='])
+            || amount(skip(end, "")).is_some_and(|(_, unit, _)| !unit.is_empty());
+        (label == "dynamic" && !has_own_size).then_some(end)
+    });
+    match start.strip_prefix("(dynamic)").or(bare) {
+        Some(end) if key == CountKind::Lds && wording == Wording::Typed => {
+            (CountKind::DynamicLds, end)
         }
-        _ => (key, label, units::after_per(key, rest)),
-    })
+        _ => (key, rest),
+    }
 }
 
 /// `lds_kb`, and what follows it.
@@ -166,13 +175,7 @@ impl<'a> LineCounts<'a> {
                     &rest[gap.len() - usize::from(is_negative)..],
                     wording,
                 ),
-                false => label_first(line, text, wording).map(|(item, end)| {
-                    let is_other = item.is_some() && QUALIFIERS.contains(&previous);
-                    if is_other {
-                        items.others.push(phrase(line, previous, end));
-                    }
-                    (item.filter(|_| !is_other), end)
-                }),
+                false => items.word_first(line, previous, text, wording),
             };
             match found {
                 Some((item, end)) => {
@@ -182,6 +185,43 @@ impl<'a> LineCounts<'a> {
                 None => (previous, rest) = span(text, scan::in_word),
             }
         }
+    }
+
+    /// A phrase that starts with its label, in the light of the words around it.
+    fn word_first(
+        &mut self,
+        line: &Line<'a>,
+        previous: &str,
+        text: &'a str,
+        wording: Wording,
+    ) -> Option<(Option<LabelledCount<'a>>, &'a str)> {
+        let denied = label(text, wording).filter(|&(key, _, end)| {
+            neighbours::denies(previous, key) && !skip(end, "").starts_with([':', '='])
+        });
+        if let Some((key, label, end)) = denied {
+            let mut item = LabelledCount::assigned(key, line.as_typed(label), Ok(0));
+            item.is_assigned = false;
+            return Some((Some(item), end));
+        }
+        let (item, end) = label_first(line, text, wording)?;
+        let Some(mut item) = item else {
+            return Some((None, end));
+        };
+        // A tool's own reader knows its scale, such as Mesa's `Scratch: 64 bytes per wave`.
+        let is_typed = wording == Wording::Typed || !item.is_assigned;
+        let scaled = neighbours::after_other_scale(item.key, end).filter(|_| is_typed);
+        let is_qualified = QUALIFIERS.contains(&previous);
+        if is_qualified || scaled.is_some() {
+            let (start, end) = (
+                if is_qualified { previous } else { text },
+                scaled.unwrap_or(end),
+            );
+            self.others.push(phrase(line, start, end));
+            return Some((None, end));
+        }
+        let (key, end) = with_trailing_dynamic(item.key, units::after_per(item.key, end), wording);
+        item.key = key;
+        Some((Some(item), end))
     }
 
     /// `140 VGPRs`, `8 KiB of LDS`.
@@ -214,11 +254,9 @@ impl<'a> LineCounts<'a> {
             }
             return Some((None, span(rest, scan::in_word).1));
         };
-        // What the hardware has is not what the kernel uses, and a number of work-groups is not their size.
-        let is_other = scan::starts_with_any(skip(end, ""), &["per ", "available"])
-            || matches!(label, "workgroups" | "work-groups" | "block")
-            || DIFFERENCES.contains(&previous)
-            || scan::starts_with_any(skip(end, ""), &["more", "less", "fewer", "too many"]);
+        let scaled = neighbours::after_other_scale(key, end);
+        let is_other = scaled.is_some() || neighbours::is_other_by_start(previous, label, end);
+        let (key, end) = with_trailing_dynamic(key, scaled.unwrap_or(end), wording);
         if is_other {
             self.others.push(phrase(line, text, end));
         }
@@ -238,6 +276,14 @@ fn qualifies_a_label(rest: &str, wording: Wording) -> bool {
     label(skip(rest, ""), wording).is_some_and(|(.., end)| amount(skip(end, ":=")).is_none())
 }
 
+/// Whether the label behind a number has more right to it than that of `key` before it: "uses LDS 256 threads".
+fn claims_the_number(key: CountKind, rest: &str, wording: Wording) -> bool {
+    let is_rival = |(other, label, _): (CountKind, &str, &str)| {
+        other != key && !ADJECTIVES.contains(&label) && units::after_label(key, label).is_none()
+    };
+    label(skip(rest, ""), wording).is_some_and(is_rival) && qualifies_a_label(rest, wording)
+}
+
 /// The line as typed, from the start of one of its slices to the start of another.
 fn phrase<'a>(line: &Line<'a>, start: &str, end: &str) -> &'a str {
     let offset = |part: &str| part.as_ptr().addr() - line.text.as_ptr().addr();
@@ -250,7 +296,8 @@ fn label_first<'a>(
     text: &'a str,
     wording: Wording,
 ) -> Option<(Option<LabelledCount<'a>>, &'a str)> {
-    let (key, label, mut rest) = label(text, wording).or_else(|| label_with_unit(text))?;
+    let (key, label, rest) = label(text, wording).or_else(|| label_with_unit(text))?;
+    let (key, mut rest) = with_trailing_dynamic(key, rest, wording);
     let is_only_typed = wording.count_kind(label) != vocabulary::count_kind(label);
     let mut own_unit = match is_only_typed {
         true => Some(""),
@@ -297,6 +344,7 @@ fn label_first<'a>(
     let is_assigned = gap.contains([':', '=']);
     let (word, after_word) = span(start, scan::in_symbol);
     let (value, unit, end) = match amount(start) {
+        Some((_, "", end)) if !is_assigned && claims_the_number(key, end, wording) => return None,
         _ if key == CountKind::DynamicStack && matches!(word, "true" | "false") => {
             (Ok((word == "true").into()), "", after_word)
         }

@@ -4,6 +4,7 @@
 
 mod line;
 pub mod metadata;
+mod neighbours;
 mod record;
 pub mod units;
 

@@ -44,11 +44,14 @@ impl<'a> KernelCounts<'a> {
             .any(|key| self.get(key).is_some())
     }
 
-    /// The fixed LDS. Whoever gives only the dynamic LDS has given it all.
+    /// The fixed LDS. Whoever gives only some dynamic LDS has given it all.
     pub fn lds(&self) -> Option<u32> {
         match self.has(CountKind::Lds) {
             true => self.get(CountKind::Lds),
-            false => self.get(CountKind::DynamicLds).map(|_| 0),
+            false => self
+                .get(CountKind::DynamicLds)
+                .filter(|&it| it > 0)
+                .map(|_| 0),
         }
     }
 

@@ -28,6 +28,8 @@ fn is_neutral(key: CountKind, word: &str) -> bool {
             "work",
             "group",
             "wg",
+            "cta",
+            "threadblock",
             "static",
             "fixed",
         ],
@@ -39,11 +41,14 @@ fn is_neutral(key: CountKind, word: &str) -> bool {
             "work",
             "item",
             "wave",
+            "wavefront",
+            "warp",
+            "invocation",
             "registers",
             "regs",
         ],
         CountKind::Sgprs | CountKind::VgprSpills | CountKind::SgprSpills => {
-            &["wave", "registers", "regs"]
+            &["wave", "wavefront", "warp", "registers", "regs"]
         }
         CountKind::Occupancy => &["waves", "wave", "wavefronts", "simd", "eu"],
         CountKind::Workgroup | CountKind::LargestWorkgroup => &[
@@ -56,6 +61,8 @@ fn is_neutral(key: CountKind, word: &str) -> bool {
             "workgroup",
             "group",
             "wg",
+            "cta",
+            "threadblock",
         ],
         CountKind::WaveSize => &["threads", "lanes", "workitems", "work", "items"],
         CountKind::DynamicStack | CountKind::WorkgroupWaves => &[],
@@ -90,10 +97,20 @@ pub fn after_label(key: CountKind, words: &str) -> Option<&'static str> {
 
 /// What follows a `per thread` or `/block` that leaves the count as it is, so that its noun is not taken for a label.
 pub fn after_per(key: CountKind, text: &str) -> &str {
-    let words = (skip(text, "").strip_prefix("per ")).or(text.strip_prefix('/'));
-    let words = words.map(|words| span(words, |c| c.is_ascii_alphabetic() || c == '-'));
-    match words {
-        Some((noun, rest)) if !noun.is_empty() && after_label(key, noun) == Some("") => rest,
+    match denominator(text) {
+        Some((noun, rest)) if after_label(key, noun) == Some("") => rest,
         _ => text,
     }
+}
+
+/// The noun behind a `per` or a slash that starts the text, and what follows it.
+pub fn denominator(text: &str) -> Option<(&str, &str)> {
+    let words = (skip(text, "").strip_prefix("per ")).or(text.strip_prefix('/'))?;
+    let (noun, rest) = span(words, |c| c.is_ascii_alphabetic() || c == '-');
+    let second = match noun {
+        "thread" => rest.strip_prefix(" block").map(|rest| ("block", rest)),
+        "work" => Some(span(skip(rest, ""), |c| c.is_ascii_alphabetic())),
+        _ => None,
+    };
+    Some(second.unwrap_or((noun, rest))).filter(|_| !noun.is_empty())
 }

@@ -84,7 +84,9 @@ const TYPED_LABELS: &[(CountKind, &[&str])] = &[
 ];
 
 /// Before a label, these make it another count: `Pre-Sched VGPRs`, `user SGPRs`, `max occupancy`.
-pub const QUALIFIERS: [&str; 17] = [
+pub const QUALIFIERS: [&str; 19] = [
+    "spill",
+    "grid",
     "sched",
     "memory",
     "privmem",

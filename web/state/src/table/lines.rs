@@ -62,6 +62,11 @@ impl Lines {
         (0..self.count()).any(|place| self.get(place).row().name.symbol().len() > LONG_SYMBOL)
     }
 
+    pub(super) fn has_changed_targets(&self) -> bool {
+        let mut pairs = (0..self.count()).filter_map(|place| self.get(place).change()?.rows());
+        pairs.any(|[old, new]| old.target != new.target)
+    }
+
     pub(crate) fn labels(&self) -> Shared<Labels> {
         Shared::new(with_slice!(self, lines => Labels::new(lines)))
     }

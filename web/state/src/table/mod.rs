@@ -41,6 +41,8 @@ pub struct Table {
     pub labels: Shared<Labels>,
     /// Whether the names need much of the table's width.
     pub has_long_names: bool,
+    /// Whether a line has two targets to show.
+    pub has_changed_targets: bool,
     /// How many lines each target has, the oldest generation first.
     pub targets: Shared<Vec<(RowTarget, usize)>>,
     /// The places of the lines that match, in their order on screen.
@@ -103,6 +105,7 @@ impl Table {
             .map(|it| lines.get(it).row().summary.stage)
             .min();
         self.has_long_names = lines.has_long_names();
+        self.has_changed_targets = lines.has_changed_targets();
         self.lines = lines;
         let is_gone = |target: &mut RowTarget| self.targets.iter().all(|(it, _)| it != target);
         self.query.target.take_if(is_gone);

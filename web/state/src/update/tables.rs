@@ -166,10 +166,7 @@ impl State {
                 changes.sides = builds.map(Some);
                 self.enter(Page::Changes);
             }
-            ChangesAction::Swap => {
-                changes.sides.reverse();
-                changes.matched.reverse();
-            }
+            ChangesAction::Swap => changes.swap(),
             ChangesAction::MatchTarget(age, target) => changes.matched[age as usize] = target,
         }
     }

@@ -209,6 +209,15 @@ fn a_refused_file_and_a_swap_keep_the_sides_and_the_filter() {
 }
 
 #[test]
+fn a_swap_while_a_refused_file_loads_keeps_both_sides() {
+    let mut browser = compared();
+    let [before, after] = browser.state.changes.sides;
+    browser.start(ChangesAction::Open(Age::After, vec![fixture("empty.o")]));
+    browser.act(ChangesAction::Swap);
+    assert_eq!(browser.state.changes.sides, [after, before]);
+}
+
+#[test]
 fn an_export_has_the_kernels_of_a_target_that_one_side_lacks() {
     let mut browser = Browser::new();
     browser.act(Action::ShowView(View::Changes));
