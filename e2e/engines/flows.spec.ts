@@ -110,7 +110,7 @@ for (const [engine, launch] of Object.entries(ENGINES)) {
     await user.press("Next spill");
     await user.sees(".instruction[aria-current]", "scratch_");
     await user.press("Copy link");
-    await user.sees("[role=status]", "instructions");
+    await user.sees(".toast", "instructions");
   });
 
   test(`${engine} follows a crash to its instruction`, async ({ user }) => {
@@ -119,7 +119,7 @@ for (const [engine, launch] of Object.entries(ENGINES)) {
     await user.sees(".instruction[aria-current]", "s_waitcnt");
     await user.click("nav button", "Descriptor");
     await user.press("Open the packet");
-    await user.sees(".fields", "workgroup_size_x");
+    await user.sees(".descriptor", "workgroup_size_x");
   });
 
   test(`${engine} keeps refused assembly, and marks its line`, async ({ user }) => {

@@ -33,7 +33,7 @@ const textOf = (page: Page, selector: string) => page.$eval(selector, (element) 
 const alerts = (page: Page) => page.$$eval("[role=alert]", (all) => all.map((alert) => alert.textContent).join());
 
 async function exportAs(page: Page, name: string) {
-  await page.locator(".drop-menu.right > summary").click();
+  await page.locator("summary::-p-text(Export)").click();
   await page.locator(`button::-p-text(${name})`).click();
   await page.locator(".save-buttons > .primary").click();
 }

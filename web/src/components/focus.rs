@@ -63,6 +63,15 @@ fn focus_heading() -> Option<()> {
     heading.focus().ok()
 }
 
+/// The control that is opening a dialog. A menu closes, so its title stands for its item.
+pub fn opener() -> Option<Element> {
+    let control = document().active_element().filter(|it| *it != *body())?;
+    match control.closest(".drop-menu").ok()? {
+        Some(menu) => menu.first_element_child(),
+        None => Some(control),
+    }
+}
+
 /// The element that has the focus before a render, and those around it.
 pub struct Focused(Vec<Element>);
 

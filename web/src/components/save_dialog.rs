@@ -12,6 +12,7 @@ use web_sys::HtmlDialogElement;
 use yew::prelude::*;
 
 use super::common::{Banner, Button, Table, Tone, symbol_of};
+use super::focus;
 use super::hooks::use_dispatch;
 use super::numbers::counted;
 use crate::browser::dom;
@@ -30,10 +31,11 @@ pub struct SaveDialogProps {
 pub fn SaveDialog(SaveDialogProps { saving, workspace }: &SaveDialogProps) -> Html {
     let (dispatch, node) = (use_dispatch(), use_node_ref());
     use_effect_with(node.clone(), |node| {
+        let opener = focus::opener();
         let dialog = node.cast::<HtmlDialogElement>();
         dialog.iter().for_each(|dialog| _ = dialog.show_modal());
         // A dialog that is removed, not closed, does not give the focus back.
-        || spawn_local(async { dom::focus(".drop-menu.right > summary") })
+        || spawn_local(async move { _ = opener.as_ref().and_then(dom::focus_in_place) })
     });
     // Progress redraws the dialog many times, and changes no review.
     let choices = (

@@ -162,7 +162,8 @@ pub fn use_marks(decoded: &Decoded, selected_bit: Option<usize>) -> (Marks, Mark
             return;
         }
         // These only name a field, so a click on them goes to its row.
-        if dom::is_within(&event, ".finding, .compare") && !dom::is_within(&event, "button, a") {
+        let is_on_name = event.type_() == "click" && dom::is_within(&event, ".finding, .compare");
+        if is_on_name && !dom::is_within(&event, "button, a") {
             reveal_field(bits.start);
         }
         if !overlap(&bits, &selected) {
