@@ -100,11 +100,12 @@ pub fn data(descriptor: &Descriptor, key: fn(u32) -> u32) -> Assembly {
         if let Some(given) = word.key {
             text.push(&format!("  .long {:#x}", key(given)), &[]);
         }
+        // The unit must divide the word, or the last value would reach into the next.
         let (directive, size) = match word.word.size {
-            1 => ("byte", 1),
-            2 => ("short", 2),
             8 => ("quad", 8),
-            _ => ("long", 4),
+            size if size.is_multiple_of(4) => ("long", 4),
+            size if size.is_multiple_of(2) => ("short", 2),
+            _ => ("byte", 1),
         };
         let mut line = format!("  .{directive}");
         for offset in word.bytes().step_by(size) {

@@ -241,6 +241,7 @@ fn random_descriptors() -> impl Iterator<Item = Descriptor> {
                 Layout::KernelDescriptor,
                 Layout::AmdKernelCode,
                 Layout::BufferResource,
+                Layout::DispatchPacket,
             ])
             .unwrap();
         let bytes = (0..layout.size().unwrap())
