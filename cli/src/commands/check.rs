@@ -83,10 +83,7 @@ pub fn run(arguments: &Check, selection: &Selection, out: &mut Output) -> Result
         if let Some(log) = selection.log.as_ref().filter(|_| descriptors > 1) {
             account = present::account(&log.packet, None).map(Account::before_choice);
         }
-        crash::print(
-            out, "
-", account,
-        )?;
+        crash::print(out, "\n", account)?;
     }
     let least = if arguments.strict {
         Severity::Warning

@@ -195,8 +195,9 @@ impl<'a> LineCounts<'a> {
         text: &'a str,
         wording: Wording,
     ) -> Option<(Option<LabelledCount<'a>>, &'a str)> {
-        let denied = label(text, wording).filter(|&(key, _, end)| {
-            neighbours::denies(previous, key) && !skip(end, "").starts_with([':', '='])
+        let denied = neighbours::is_denial(previous).then(|| label(text, wording));
+        let denied = denied.flatten().filter(|&(key, _, end)| {
+            neighbours::may_be_absent(key) && !skip(end, "").starts_with([':', '='])
         });
         if let Some((key, label, end)) = denied {
             let mut item = LabelledCount::assigned(key, line.as_typed(label), Ok(0));

@@ -41,10 +41,12 @@ pub fn after_other_scale(key: CountKind, rest: &str) -> Option<&str> {
 }
 
 /// Whether the word before a label says that there is none of it: "no LDS".
-pub fn denies(previous: &str, key: CountKind) -> bool {
-    let may_be_absent = matches!(
-        key,
-        CountKind::Agprs | CountKind::VgprSpills | CountKind::SgprSpills | CountKind::DynamicStack
-    );
-    matches!(previous, "no" | "without") && (key.is_size() || may_be_absent)
+pub fn is_denial(previous: &str) -> bool {
+    matches!(previous, "no" | "without")
+}
+
+/// Whether a kernel can have none of it.
+pub fn may_be_absent(key: CountKind) -> bool {
+    use CountKind::{Agprs, DynamicStack, SgprSpills, VgprSpills};
+    key.is_size() || matches!(key, Agprs | VgprSpills | SgprSpills | DynamicStack)
 }
